@@ -1,0 +1,1 @@
+"""The roles of the graph and their implementations."""

@@ -1,0 +1,1 @@
+"""The roles, done by image processing and exact folding."""

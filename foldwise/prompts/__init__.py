@@ -1,0 +1,1 @@
+"""Prompts, question templates, wording tables and the rule base."""

@@ -1,0 +1,42 @@
+"""Everything that a role may know about a puzzle. It never holds the key."""
+
+from pydantic import BaseModel
+
+from foldwise.schema.candidate import Candidate
+from foldwise.schema.checklist import Question
+from foldwise.schema.clue import Clues
+from foldwise.schema.goal import Goal
+from foldwise.schema.scene import Scene
+from foldwise.schema.topology import Topology
+
+
+class Pictures(BaseModel):
+    """The sample's pictures, as digests in the picture store."""
+
+    image: str | None = None
+    reference: str | None = None
+    options: dict[str, str] = {}
+
+
+class Case(BaseModel):
+    question: str = ""
+    choices: dict[str, str] = {}
+    pictures: Pictures = Pictures()
+    goal: Goal = Goal()
+    scene: Scene | None = None
+    """None when geometry could not read the pictures."""
+    topology: dict[str, Topology] = {}
+    """Under `REFERENCE` for a shared net, else under each option's label."""
+    candidates: dict[str, Candidate] = {}
+    clues: Clues | None = None
+    asked: list[Question] = []
+    """The questions of earlier rounds."""
+    round: int = 0
+    """Rounds of verification finished."""
+    notes: list[str] = []
+    """A role may append a sentence here, and the result will carry it."""
+
+    @property
+    def remaining(self) -> list[str]:
+        """Labels of the options that are not refuted."""
+        return [label for label, candidate in self.candidates.items() if candidate.status != "refuted"]

@@ -1,0 +1,27 @@
+"""Errors whose message is one line meant for the user."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+
+class FoldwiseError(Exception):
+    """Base of every error that Foldwise raises on purpose."""
+
+
+class PuzzleError(FoldwiseError, ValueError):
+    """A sample is malformed, or one of its files cannot be read."""
+
+
+class ConfigurationError(FoldwiseError, ValueError):
+    """Settings that cannot work, or a missing extra."""
+
+
+@contextmanager
+def needs_extra(extra: str) -> Iterator[None]:
+    """Wrap the lazy imports of an optional dependency, so that its absence names the extra."""
+    try:
+        yield
+    except ModuleNotFoundError as error:
+        raise ConfigurationError(
+            f"{error.name} is missing: install the '{extra}' extra, with pip install \".[{extra}]\" in your clone"
+        ) from error

@@ -1,0 +1,29 @@
+"""What a question asks for."""
+
+from typing import Literal
+
+from pydantic import BaseModel
+
+Polarity = Literal["can", "cannot", "odd"]
+
+
+class Goal(BaseModel):
+    """`odd` stands in for a missing question: the only option that fits, or the only one that does not."""
+
+    polarity: Polarity = "odd"
+    count: int | None = 1
+    """How many options to name; None for all that apply."""
+    yes_no: bool = False
+    """The wording asks for yes or no. It counts only when there is a single candidate."""
+    inside: bool = False
+    """The net folds toward the viewer, so the drawn side ends up inside."""
+    solid: str | None = None
+    """The kind of solid that the question names, if it names just one."""
+    listed: int | None = None
+    """How many options the question says there are."""
+    none_label: str | None = None
+    """The choice that means "none of the above"."""
+    figure_choices: dict[str, list[int]] = {}
+    """Text choices that point at figures ("1 and 3"), as zero-based positions in reading order."""
+    unsupported: str | None = None
+    """Why folding and matching cannot answer this question, as one sentence."""

@@ -1,0 +1,67 @@
+"""What was read from the pictures. Coordinates are pixels of the stored picture, x right and y down."""
+
+from typing import Literal
+
+from pydantic import BaseModel
+
+Point = tuple[float, float]
+Task = Literal["net_to_solid", "solid_to_net", "valid_net", "lone_net", "steps"]
+
+REFERENCE = "reference"
+"""Stands where an option's label would, for the figure that the options are compared with."""
+
+
+class Patch(BaseModel):
+    """Where a picture shows one face of the solid."""
+
+    face: int
+    """Index into `Solid.faces`."""
+    corners: list[Point]
+    """One for each vertex of that face, in the same order."""
+
+
+class Reading(BaseModel):
+    """One way to see a figure as a net or a view of a solid."""
+
+    solid: str
+    """A key of `tools.geometry.solids.KINDS`."""
+    shape: list[float] = []
+    """That kind's proportions."""
+    patches: list[Patch]
+    """A net's are in reading order, which numbers its faces from 1. A face split into flaps has several."""
+    misfit: float = 0.0
+    """How badly this explains the drawing: 0 is perfect, and from 1 it is in doubt."""
+    pen: float = 1.0
+    """Width of the outline."""
+    sheet: list[Point] = []
+    """Outline of the paper, for a net whose patches are not all whole."""
+    flaw: str | None = None
+    """Why this net does not fold into the solid."""
+
+    @property
+    def numbers(self) -> dict[int, int]:
+        """Each face's number on the net."""
+        return {face: k + 1 for k, face in enumerate(dict.fromkeys(patch.face for patch in self.patches))}
+
+
+class Figure(BaseModel):
+    picture: str
+    """Digest in the picture store."""
+    box: tuple[int, int, int, int]
+    """Left, top, right, bottom."""
+    readings: list[Reading] = []
+    """Best first; empty when the figure was found but not understood."""
+
+
+class Scene(BaseModel):
+    task: Task
+    reference: Figure | None = None
+    options: dict[str, Figure] = {}
+    doubt: str | None = None
+    """Why the layout may be misread. A scene in doubt is never `solved`."""
+
+    def net(self, option: str) -> Figure | None:
+        return self.reference if self.task in ("net_to_solid", "lone_net") else self.options.get(option)
+
+    def view(self, option: str) -> Figure | None:
+        return {"net_to_solid": self.options.get(option), "solid_to_net": self.reference}.get(self.task)

@@ -1,0 +1,1 @@
+"""Pure helpers for the roles: geometry, vision, drawing and retrieval. No LangGraph here."""

@@ -1,0 +1,1 @@
+"""Solids, nets, folding and placements. No pixels here."""

@@ -1,0 +1,58 @@
+"""The ways to lay a solid onto itself. Each one places a view's faces on the folded net."""
+
+from dataclasses import dataclass
+from functools import cache
+
+import numpy as np
+
+from foldwise.tools.geometry.solids import Faces, Solid, across
+from foldwise.tools.geometry.tolerances import EXACT
+
+
+@dataclass(frozen=True)
+class Placement:
+    """Face `f` lands on `faces[f]`, and its corner `k` on corner `turns[f] + k` (`turns[f] - k` if mirrored)."""
+
+    vertices: tuple[int, ...]
+    faces: tuple[int, ...]
+    turns: tuple[int, ...]
+    mirrored: bool
+
+
+def _spread(faces: Faces, target: int, turn: int, mirrored: bool) -> Placement | None:
+    """Extend a placement of face 0 across shared edges, if the solid allows it."""
+    landed, queue, vertices = {0: (target, turn)}, [0], dict[int, int]()
+    step = -1 if mirrored else 1
+    for f in queue:
+        g, turn = landed[f]
+        n = len(faces[f])
+        if len(faces[g]) != n:
+            return None
+        for k in range(n):
+            corner = (turn + step * k) % n
+            if vertices.setdefault(faces[f][k], faces[g][corner]) != faces[g][corner]:
+                return None
+            neighbour, side = across(faces)[f, k]
+            if neighbour not in landed:
+                image, image_side = across(faces)[g, (corner - mirrored) % n]
+                landed[neighbour] = image, (image_side + mirrored - step * side) % len(faces[image])
+                queue.append(neighbour)
+    images, turns = zip(*(landed[f] for f in range(len(faces))), strict=True)
+    return Placement(tuple(vertices[v] for v in range(len(vertices))), images, turns, mirrored)
+
+
+@cache
+def loose_placements(faces: Faces, mirrored: bool = False) -> tuple[Placement, ...]:
+    """Placements that keep how the faces meet, whatever their proportions. The identity comes first."""
+    found = (_spread(faces, g, turn, mirrored) for g, face in enumerate(faces) for turn in range(len(face)))
+    return tuple(placement for placement in found if placement)
+
+
+def placements(solid: Solid, mirrored: bool = False) -> list[Placement]:
+    """Placements that also keep every length: 24 for a cube, 4 for a cuboid."""
+    distances = np.linalg.norm(solid.vertices[:, None] - solid.vertices, axis=-1)
+    return [
+        placement
+        for placement in loose_placements(solid.faces, mirrored)
+        if np.allclose(distances[np.ix_(placement.vertices, placement.vertices)], distances, atol=EXACT)
+    ]
