@@ -1,0 +1,226 @@
+"""Pictures as people save them, to upright RGB pixels of a workable size."""
+
+import base64
+import io
+import struct
+import threading
+import warnings
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import IO
+from urllib.parse import unquote
+
+import cv2
+import numpy as np
+from PIL import ExifTags, Image, UnidentifiedImageError
+
+from foldwise.schema.errors import ConfigurationError, PuzzleError, needs_extra
+from foldwise.schema.puzzle import PictureSource, is_url
+
+MAX_SIDE = 2400
+"""A larger picture is reduced to this many pixels on its long side."""
+MAX_PIXELS = 150_000_000
+"""A larger picture is refused from its header."""
+MAX_BYTES = 500_000_000
+
+# Listed, because some of Pillow's other readers start programs, such as Ghostscript.
+_FORMATS = ("PNG", "JPEG", "WEBP", "GIF", "BMP", "TIFF", "AVIF", "PPM", "JPEG2000")
+_HEIF_BRANDS = (b"heic", b"heix", b"heim", b"heis", b"hevc", b"hevx", b"mif1", b"msf1")
+_SIGNATURES = (b"\x89PNG", b"\xff\xd8\xff", b"RIFF", b"GIF8", b"II*\0", b"MM\0*")
+_DAMAGE = (OSError, SyntaxError, ValueError, EOFError, RuntimeError, TypeError, IndexError, struct.error)
+"""What Pillow's decoders raise on a damaged file."""
+_UPRIGHT = {
+    2: Image.Transpose.FLIP_LEFT_RIGHT,
+    3: Image.Transpose.ROTATE_180,
+    4: Image.Transpose.FLIP_TOP_BOTTOM,
+    5: Image.Transpose.TRANSPOSE,
+    6: Image.Transpose.ROTATE_270,
+    7: Image.Transpose.TRANSVERSE,
+    8: Image.Transpose.ROTATE_90,
+}
+_BAND_PIXELS = 2_000_000
+_decoding = threading.Lock()
+"""Warning filters are global, and one full-size picture at a time bounds memory."""
+
+
+def load_pixels(source: PictureSource, name: str = "picture") -> np.ndarray:
+    """Shape (height, width, 3), uint8. Errors name a path by itself, and any other source by `name`."""
+    name = source_name(source, name)
+    if isinstance(source, Image.Image):
+        with _faults(name):
+            small = _shrunk_upright(source, name)
+    else:
+        with open_source(source, name) as file, _faults(name), _identify(file, name) as image:
+            _check_size(image, name)
+            # A JPEG decodes straight to a half, a quarter or an eighth of its size.
+            image.draft(None, _fitted(image.size))
+            small = _shrunk_upright(image, name)
+    return _on_paper(small)
+
+
+def source_name(source: PictureSource, name: str) -> str:
+    """What to call a source in a one-line message."""
+    if isinstance(source, Path) or (isinstance(source, str) and not source[:20].lstrip().lower().startswith("data:")):
+        name = str(source)
+    name = name if len(name) <= 300 else f"{name[:60]}...{name[-60:]}"
+    return name if name.isprintable() else repr(name)
+
+
+def open_source(source: str | Path | bytes, name: str) -> IO[bytes]:
+    """The bytes of a path, a data URL or bytes, known to be neither empty nor oversized."""
+    if isinstance(source, str) and is_url(source):
+        source = _from_data_url(source, name)
+    if isinstance(source, bytes):
+        _check_bytes(len(source), name)
+        return io.BytesIO(source)
+    try:
+        path = Path(source).expanduser()
+        size = path.stat().st_size
+        if not path.is_file():
+            raise PuzzleError(f"{name}: is {'a folder' if path.is_dir() else 'a device or pipe'}, not a picture")
+        _check_bytes(size, name)
+        return path.open("rb")
+    except PuzzleError:
+        raise
+    except FileNotFoundError:
+        raise PuzzleError(f"{name}: no such file") from None
+    except (OSError, ValueError, RuntimeError) as error:
+        raise PuzzleError(f"{name}: cannot be opened ({getattr(error, 'strerror', None) or error})") from None
+
+
+def _from_data_url(url: str, name: str) -> bytes:
+    header, _, payload = url.strip().partition(",")
+    if not header.lower().startswith("data:"):
+        raise PuzzleError(f"{name}: web addresses are not fetched; download the picture and give its path")
+    if not header.lower().endswith(";base64"):
+        raise PuzzleError(f"{name}: a data URL must look like data:image/png;base64,...")
+    _check_bytes(len(payload) * 3 // 4, name)
+    digits = "".join(unquote(payload).split()).rstrip("=")
+    try:
+        return base64.b64decode(digits + "=" * (-len(digits) % 4), altchars=b"-_", validate=True)
+    except ValueError:
+        raise PuzzleError(f"{name}: the data URL is not valid base64") from None
+
+
+def _check_bytes(size: int, name: str) -> None:
+    if not size:
+        raise PuzzleError(f"{name}: the file is empty")
+    if size > MAX_BYTES:
+        raise PuzzleError(f"{name}: too large: {size // 10**6:,} MB, and the limit is {MAX_BYTES // 10**6} MB")
+
+
+def _check_size(image: Image.Image, name: str) -> None:
+    width, height = image.size
+    if not width or not height:
+        raise PuzzleError(f"{name}: the picture is empty")
+    if width * height > MAX_PIXELS:
+        raise PuzzleError(
+            f"{name}: too large: {width} x {height} pixels, and the limit is {MAX_PIXELS // 10**6} megapixels"
+        )
+
+
+@contextmanager
+def _faults(name: str) -> Iterator[None]:
+    with _decoding, warnings.catch_warnings():
+        warnings.filterwarnings("ignore", module="PIL")
+        try:
+            yield
+        except (PuzzleError, ConfigurationError):
+            raise
+        except Image.DecompressionBombError:
+            raise PuzzleError(f"{name}: too large: over the limit of {MAX_PIXELS // 10**6} megapixels") from None
+        except _DAMAGE as error:
+            raise PuzzleError(f"{name}: the file is cut off or damaged ({' '.join(str(error).split())})") from None
+
+
+def _identify(file: IO[bytes], name: str) -> Image.Image:
+    head = file.read(512)
+    file.seek(0)
+    Image.init()
+    if head[4:8] == b"ftyp" and head[8:12] in _HEIF_BRANDS and b"avif" not in head[:32]:
+        with needs_extra("app"):
+            from pi_heif import HeifImageFile
+        return HeifImageFile(file)
+    try:
+        return Image.open(file, formats=[kind for kind in _FORMATS if kind in Image.OPEN])
+    except UnidentifiedImageError:
+        if head.startswith(_SIGNATURES):
+            cause = "the file is cut off or damaged"
+        elif head.startswith(b"%PDF"):
+            cause = "is a PDF, not a picture; `foldwise solve` reads a PDF that is given alone"
+        elif b"<svg" in head:
+            cause = "is an SVG drawing; export it as PNG"
+        else:
+            cause = "is not a picture (PNG, JPEG, WebP, GIF, BMP, TIFF, AVIF and HEIC are read)"
+        raise PuzzleError(f"{name}: {cause}") from None
+
+
+def _fitted(size: tuple[int, int]) -> tuple[int, int]:
+    scale = min(1.0, MAX_SIDE / max(size))
+    return max(1, round(size[0] * scale)), max(1, round(size[1] * scale))
+
+
+def _shrunk_upright(image: Image.Image, name: str) -> Image.Image:
+    """RGB or RGBA. Converted and narrowed band by band, so that no second full-size copy is made."""
+    _check_size(image, name)
+    image.load()
+    width, height = _fitted(image.size)
+    mode = "RGBA" if image.has_transparency_data else "RGB"
+    white = _white_level(image)
+    factor = max(1, max(image.size) // MAX_SIDE)
+    rows = factor * max(1, _BAND_PIXELS // (image.width * factor))
+    small = Image.new(mode, (width, -(-image.height // factor)))
+    for top in range(0, image.height, rows):
+        band = image.crop((0, top, image.width, min(top + rows, image.height)))
+        band = (_eight_bit(band, white) if white else band).convert(mode).reduce(factor)
+        small.paste(band.resize((width, band.height), Image.Resampling.HAMMING), (0, top // factor))
+    small = small.resize((width, height), Image.Resampling.HAMMING)
+    turn = _UPRIGHT.get(_orientation(image))
+    return small if turn is None else small.transpose(turn)
+
+
+def _orientation(image: Image.Image) -> int:
+    try:
+        return int(image.getexif().get(ExifTags.Base.Orientation, 1))
+    except _DAMAGE:
+        return 1  # Viewers, too, show a picture with broken metadata as it is stored.
+
+
+def _white_level(image: Image.Image) -> float | None:
+    """The value of white in a deep grey picture, whose data often fill only 8, 10 or 12 bits."""
+    if not image.mode.startswith(("I", "F")):
+        return None
+    rows = max(1, _BAND_PIXELS // image.width)
+    bands = (image.crop((0, top, image.width, min(top + rows, image.height))) for top in range(0, image.height, rows))
+    peak = max(float(np.nan_to_num(np.asarray(band), posinf=0).max()) for band in bands)
+    return next((level for level in (1, 255, 1023, 4095, 16383, 65535) if peak <= level), peak)
+
+
+def _eight_bit(band: Image.Image, white: float) -> Image.Image:
+    values = np.asarray(band)
+    grey = (np.nan_to_num(values).clip(0, white) * (255 / white)).round().astype(np.uint8)
+    if "transparency" in band.info:
+        return Image.fromarray(np.dstack([grey, (values != band.info["transparency"]).astype(np.uint8) * 255]))
+    return Image.fromarray(grey)
+
+
+def _on_paper(image: Image.Image) -> np.ndarray:
+    if image.mode == "RGBA":
+        paper = Image.new("RGB", image.size, "black" if _drawn_in_white(np.asarray(image)) else "white")
+        paper.paste(image, mask=image)
+        image = paper
+    return np.array(image)
+
+
+def _drawn_in_white(rgba: np.ndarray) -> bool:
+    """Whether the outlines would vanish on white paper. A white card with a transparent margin is paper itself."""
+    alpha = rgba[..., 3]
+    opaque = alpha > alpha.max() // 2
+    rim = opaque & ~cv2.erode(opaque.view(np.uint8), np.ones((3, 3), np.uint8)).view(bool)
+    light = opaque & (np.minimum(np.minimum(rgba[..., 0], rgba[..., 1]), rgba[..., 2]) > 200)
+    if (rim & light).sum() <= rim.sum() / 2:
+        return False
+    pen = max(7, max(alpha.shape) // 40)
+    broad = cv2.morphologyEx(light.view(np.uint8), cv2.MORPH_OPEN, np.ones((pen, pen), np.uint8))
+    return bool(broad.sum() < light.sum() / 2 or light.sum() > 0.999 * opaque.sum())

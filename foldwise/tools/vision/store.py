@@ -1,0 +1,114 @@
+"""Pixels by content hash, so that graph state stays small and a checkpoint resumes in another process."""
+
+import hashlib
+import os
+import re
+import threading
+import uuid
+import weakref
+from collections import OrderedDict
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+from PIL import Image
+from platformdirs import user_cache_path
+
+from foldwise.schema.errors import ConfigurationError, PuzzleError
+from foldwise.schema.puzzle import PictureSource
+from foldwise.tools.vision.loading import load_pixels
+
+__all__ = ["Picture", "add", "cache_folder", "get", "persist"]
+
+FORMAT_VERSION = 1
+RECENT = 16
+"""How many pictures stay in memory while nobody holds them."""
+
+
+@dataclass(frozen=True, eq=False)
+class Picture:
+    digest: str
+    pixels: np.ndarray = field(repr=False)
+    """Shape (height, width, 3), RGB, uint8, read-only."""
+    memo: dict[Any, Any] = field(default_factory=dict, repr=False)
+    """For whatever is derived from the pixels. It is freed with them."""
+
+
+_lock = threading.Lock()
+_held: weakref.WeakValueDictionary[str, Picture] = weakref.WeakValueDictionary()
+_recent: OrderedDict[str, Picture] = OrderedDict()
+
+
+def add(source: PictureSource, name: str = "picture") -> Picture:
+    """Load a picture. It can be found by its digest for as long as the caller holds the result."""
+    pixels = load_pixels(source, name)
+    return _remember(_digest(pixels), pixels)
+
+
+def get(digest: str) -> Picture:
+    """From memory, or else from the copy that `persist` wrote."""
+    with _lock:
+        picture = _held.get(digest)
+    if picture is not None:
+        return _remember(digest, picture.pixels)
+    if not re.fullmatch(r"[0-9a-f]{32}", digest):
+        raise PuzzleError(f"{digest[:40]!r} is not a picture's digest")
+    path = _path(digest)
+    if not path.exists():
+        if any(path.parent.parent.glob(f"v*/{digest}.*")):
+            raise PuzzleError(f"picture {digest} was stored by a newer Foldwise: upgrade, or solve the sample again")
+        raise PuzzleError(f"picture {digest} is neither in memory nor in {path.parent}: solve the sample again")
+    try:
+        picture = add(path)
+    except PuzzleError:
+        picture = None
+    if picture is None or picture.digest != digest:
+        raise PuzzleError(f"{path}: the stored picture is damaged; delete it and solve the sample again")
+    return picture
+
+
+def persist(picture: Picture) -> Path:
+    """Write the copy that `get` falls back on, unless it is there."""
+    path = _path(picture.digest)
+    if path.exists():
+        return path
+    draft = path.with_suffix(f".{uuid.uuid4().hex}.part")
+    try:
+        path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
+        try:
+            Image.fromarray(picture.pixels).save(draft, "PNG", compress_level=1)
+            draft.replace(path)
+        finally:
+            draft.unlink(missing_ok=True)
+    except OSError as error:
+        raise ConfigurationError(
+            f"cannot write to {path.parent} ({error.strerror or error}): set FOLDWISE_CACHE to a writable folder"
+        ) from error
+    return path
+
+
+def cache_folder() -> Path:
+    """Where Foldwise keeps what it can make again. It may not exist yet."""
+    chosen = os.environ.get("FOLDWISE_CACHE")
+    return Path(chosen).expanduser() if chosen else user_cache_path("foldwise", appauthor=False)
+
+
+def _path(digest: str) -> Path:
+    return cache_folder() / "pictures" / f"v{FORMAT_VERSION}" / f"{digest}.png"
+
+
+def _digest(pixels: np.ndarray) -> str:
+    content = hashlib.sha256(repr(pixels.shape).encode())
+    content.update(pixels.data)
+    return content.hexdigest()[:32]
+
+
+def _remember(digest: str, pixels: np.ndarray) -> Picture:
+    pixels.flags.writeable = False
+    with _lock:
+        picture = _recent[digest] = _held.setdefault(digest, Picture(digest, pixels))
+        _recent.move_to_end(digest)
+        while len(_recent) > RECENT:
+            _recent.popitem(last=False)
+    return picture
