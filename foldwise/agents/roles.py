@@ -6,6 +6,7 @@ from foldwise.schema.candidate import Finding
 from foldwise.schema.case import Case
 from foldwise.schema.checklist import Question
 from foldwise.schema.clue import Clues
+from foldwise.schema.result import Decision
 from foldwise.schema.scene import Scene
 from foldwise.schema.topology import Topology
 
@@ -56,3 +57,9 @@ class Verifier(Protocol):
 class Confirmer(Protocol):
     def confirm(self, case: Case) -> list[Finding]:
         """Ask the survivors every remaining question, and give every option, refuted or not, its `cost`."""
+
+
+@runtime_checkable
+class Fuser(Protocol):
+    def fuse(self, case: Case, proposal: Decision) -> Decision:
+        """The last word, given what the decision rule proposes. A changed answer is never `solved`."""

@@ -6,6 +6,8 @@ from foldwise.schema.candidate import Candidate
 from foldwise.schema.checklist import Question
 from foldwise.schema.clue import Clues
 from foldwise.schema.goal import Goal
+from foldwise.schema.result import Failure, Usage
+from foldwise.schema.retrieved import Exemplar, Rule
 from foldwise.schema.scene import Scene
 from foldwise.schema.topology import Topology
 
@@ -25,9 +27,16 @@ class Case(BaseModel):
     goal: Goal = Goal()
     scene: Scene | None = None
     """None when geometry could not read the pictures."""
+    cause: str | None = None
+    """Why geometry cannot answer: the pictures were not read, or the question is of another kind."""
+    exemplars: dict[str, Exemplar] = {}
+    """Keyed as `topology` is. Empty unless a model infers the topology."""
+    rules: list[Rule] = []
     topology: dict[str, Topology] = {}
     """Under `REFERENCE` for a shared net, else under each option's label."""
     candidates: dict[str, Candidate] = {}
+    prior: dict[str, Candidate] | None = None
+    """What geometry found, once the hybrid engine has handed the puzzle to the model."""
     clues: Clues | None = None
     asked: list[Question] = []
     """The questions of earlier rounds."""
@@ -35,6 +44,9 @@ class Case(BaseModel):
     """Rounds of verification finished."""
     notes: list[str] = []
     """A role may append a sentence here, and the result will carry it."""
+    usage: Usage = Usage()
+    """A role that calls a model adds to this."""
+    failures: list[Failure] = []
 
     @property
     def remaining(self) -> list[str]:

@@ -1,0 +1,113 @@
+"""The decision rule that every engine shares: from the options' standing to an answer, a status and a confidence."""
+
+import math
+from collections.abc import Collection
+
+from foldwise.agents.rationale import explain, explain_no_answer
+from foldwise.schema.candidate import ACCEPT, REJECT, Candidate
+from foldwise.schema.case import Case
+from foldwise.schema.result import Decision
+
+_STANDING = {"confirmed": 0, "open": 1, "refuted": 2}
+_UNDECIDED = (ACCEPT + REJECT) / 2
+_USUAL_COST = {"confirmed": ACCEPT / 2, "open": _UNDECIDED, "refuted": 1.5 * REJECT}
+_WORDS = {"yes": ("yes", "true", "sí", "si", "是", "能", "可以"), "no": ("no", "false", "否", "不是", "不能", "不可以")}
+
+
+def confidence(solved: bool, margin: float | None, chance: float) -> float:
+    """`margin` is the gap in cost between the answer and its closest rival; None when only a word parts them."""
+    if solved:
+        return 0.99
+    lead = 0.2 if margin is None else 1 - math.exp(-max(margin, 0) / 0.4)
+    return round(chance + max(0.9 - chance, 0) * lead, 3)
+
+
+def decide(case: Case) -> Decision:
+    """`solved` needs a sure layout, geometry's proof of every option, and exactly what was asked for."""
+    candidates = case.candidates
+    if not any(c.status != "open" or c.cost is not None for c in candidates.values()):
+        return Decision(rationale=explain_no_answer(case))
+    certain = (
+        case.scene is not None
+        and case.scene.doubt is None
+        and case.cause is None
+        and case.prior is None
+        and all(c.proved for c in candidates.values())
+    )
+    fitting = wants_fit(case)
+    answer, exact, chosen = _yes_or_no(case) if asks_yes_or_no(case) else _choose(case, fitting)
+    solved = certain and exact
+    return Decision(
+        answer=answer,
+        status="solved" if solved else "uncertain",
+        confidence=confidence(solved, _margin(candidates, chosen, fitting), 1 / max(len(candidates), 2)),
+        rationale=explain(case, answer, solved=solved, fitting=fitting, exact=exact),
+    )
+
+
+def asks_yes_or_no(case: Case) -> bool:
+    """One figure with no question is no odd one out either."""
+    return len(case.candidates) == 1 and (case.goal.yes_no or case.goal.polarity == "odd")
+
+
+def wants_fit(case: Case) -> bool:
+    """Whether the answer names options that fit. The odd one out is at the end that stands further apart."""
+    if case.goal.polarity != "odd":
+        return case.goal.polarity == "can"
+    if len(case.candidates) <= 2 or len(case.remaining) == 1:
+        return True
+    if len(case.remaining) == len(case.candidates) - 1:
+        return False
+    costs = sorted(map(_cost, case.candidates.values()))
+    return costs[1] - costs[0] >= costs[-1] - costs[-2]
+
+
+def _cost(candidate: Candidate) -> float:
+    return _USUAL_COST[candidate.status] if candidate.cost is None else candidate.cost
+
+
+def _yes_or_no(case: Case) -> tuple[str, bool, list[str]]:
+    ((label, candidate),) = case.candidates.items()
+    fits = candidate.status == "confirmed" or (candidate.status == "open" and _cost(candidate) <= _UNDECIDED)
+    word = "yes" if fits != (case.goal.polarity == "cannot") else "no"
+    choice = next((key for key, text in case.choices.items() if text.strip(" .。").lower() in _WORDS[word]), word)
+    return choice, True, [label] * (word == "yes")
+
+
+def _choose(case: Case, fitting: bool) -> tuple[str, bool, list[str]]:
+    """The answer, whether it is exactly what was asked for, and the options behind it."""
+    goal, candidates, sign = case.goal, case.candidates, 1 if fitting else -1
+    ranked = sorted(candidates, key=lambda k: (sign * _STANDING[candidates[k].status], sign * _cost(candidates[k])))
+    qualifying = [label for label in candidates if (candidates[label].status != "refuted") == fitting]
+    if not qualifying and goal.none_label and all(_clearly_out(c, fitting) for c in candidates.values()):
+        return goal.none_label, True, []
+    if goal.figure_choices:
+        return _choose_text(case, qualifying, sign)
+    count = goal.count or max(len(qualifying), 1)
+    chosen = [label for label in candidates if label in ranked[:count]]
+    return ",".join(chosen), len(qualifying) == count, chosen
+
+
+def _clearly_out(candidate: Candidate, fitting: bool) -> bool:
+    return candidate.status == ("refuted" if fitting else "confirmed") and (candidate.cost is None or candidate.proved)
+
+
+def _choose_text(case: Case, qualifying: list[str], sign: int) -> tuple[str, bool, list[str]]:
+    """Choices such as "1 and 3": the one that names the qualifying figures, or else the closest."""
+    figures = dict(enumerate(case.candidates))
+    named = {choice: {figures.get(k, "") for k in places} for choice, places in case.goal.figure_choices.items()}
+
+    def distance(choice: str) -> tuple[bool, float]:
+        cost = sum(_cost(case.candidates[label]) - _UNDECIDED for label in named[choice] if label)
+        return named[choice] != set(qualifying), sign * cost
+
+    best = min(named, key=distance)
+    return best, list(named.values()).count(set(qualifying)) == 1, [label for label in named[best] if label]
+
+
+def _margin(candidates: dict[str, Candidate], chosen: Collection[str], fitting: bool) -> float | None:
+    sign = 1 if fitting else -1
+    inside = [sign * _cost(c) for label, c in candidates.items() if label in chosen]
+    outside = [sign * _cost(c) for label, c in candidates.items() if label not in chosen]
+    margin = min(outside, default=sign * _UNDECIDED) - max(inside, default=sign * _UNDECIDED)
+    return None if margin > 0 and any(c.cost is None for c in candidates.values()) else margin

@@ -1,0 +1,80 @@
+"""Swaps a sample's pictures for digests before LangGraph sees them, so no trace or checkpoint holds pixels."""
+
+import asyncio
+from collections.abc import AsyncIterator, Iterator
+from contextlib import aclosing
+from typing import Any
+
+from langchain_core.runnables import RunnableConfig, ensure_config
+from langgraph.graph import StateGraph
+from langgraph.graph.state import CompiledStateGraph
+from langgraph.types import Command
+
+from foldwise.graph.state import Sample
+from foldwise.schema.puzzle import Puzzle
+from foldwise.tools.vision import store
+
+_LENT_CHECKPOINTER = "__pregel_checkpointer"
+"""Where a parent graph or the LangGraph server puts its checkpointer in the config."""
+
+
+class Admitted(dict):
+    """A sample with digests for pictures. The pictures stay in the store while `held` is alive."""
+
+    held: list[store.Picture]
+
+
+def admit(sample: Any) -> Admitted:
+    """Check a sample and load its pictures. Its id, key and metadata stop here."""
+    if isinstance(sample, Admitted):
+        return sample
+    puzzle, held = Puzzle.parse(sample), []
+
+    def digest(source: Any, name: str) -> str:
+        held.append(store.add(source, name))
+        return held[-1].digest
+
+    admitted = Admitted(
+        Sample(
+            image=None if puzzle.image is None else digest(puzzle.image, "image"),
+            reference=None if puzzle.reference is None else digest(puzzle.reference, "reference"),
+            options={label: digest(source, f"option {label}") for label, source in puzzle.options.items()},
+            question=puzzle.question or "",
+            choices=puzzle.choices,
+        )
+    )
+    admitted.held = held
+    return admitted
+
+
+class PuzzleGraph(CompiledStateGraph):
+    """`invoke`, `batch`, `astream_events` and the rest all come through `stream` or `astream`."""
+
+    def stream(self, input: Any, config: RunnableConfig | None = None, **options: Any) -> Iterator[Any]:  # type: ignore[override]
+        sample, _held = self._prepare(input, config)
+        yield from super().stream(sample, config, **options)
+
+    async def astream(self, input: Any, config: RunnableConfig | None = None, **options: Any) -> AsyncIterator[Any]:  # type: ignore[override]
+        sample, _held = await asyncio.to_thread(self._prepare, input, config)
+        async with aclosing(super().astream(sample, config, **options)) as chunks:  # type: ignore[type-var]
+            async for chunk in chunks:
+                yield chunk
+
+    def _prepare(self, sample: Any, config: RunnableConfig | None) -> tuple[Any, list[store.Picture]]:
+        saved = self.checkpointer or ensure_config(config).get("configurable", {}).get(_LENT_CHECKPOINTER)
+        if saved and (sample is None or isinstance(sample, Command)):
+            return sample, []
+        admitted = admit(sample)
+        if saved:
+            for picture in admitted.held:
+                store.persist(picture)
+        return dict(admitted), admitted.held
+
+
+class PuzzleBuilder(StateGraph):
+    """So that `graph.builder.compile(checkpointer=...)` takes pictures too."""
+
+    def compile(self, *arguments: Any, name: str | None = "foldwise", **options: Any) -> PuzzleGraph:  # type: ignore[override]
+        compiled = super().compile(*arguments, name=name, **options)
+        compiled.__class__ = PuzzleGraph
+        return compiled  # type: ignore[return-value]

@@ -1,0 +1,111 @@
+"""The nodes. Each builds a `Case` for one role and writes back what the role returns."""
+
+from collections import Counter
+
+from langgraph.runtime import Runtime
+
+from foldwise.agents.decision import decide
+from foldwise.graph.context import Context, context_of
+from foldwise.graph.state import Sample, State, case_of, state_of, update
+from foldwise.graph.turn import judge, play
+from foldwise.graph.verify import parse_questions
+from foldwise.schema.candidate import Candidate
+from foldwise.schema.case import Case, Pictures
+from foldwise.schema.clue import Clues
+from foldwise.schema.goal import Goal
+from foldwise.schema.result import Decision, Result, Verdict
+from foldwise.schema.scene import Scene
+from foldwise.schema.topology import Topology
+
+
+def read(state: Sample, runtime: Runtime[Context]) -> State:
+    """Writes every key, so that a second puzzle on a checkpointed thread starts clean."""
+    context = context_of(runtime)
+    pictures = Pictures(image=state.get("image"), reference=state.get("reference"), options=state.get("options", {}))
+    case = Case(question=state.get("question", ""), choices=state.get("choices", {}), pictures=pictures)
+    case.goal = _goal(case, context)
+    scene, _ = play("reader", case, context)
+    if isinstance(scene, str):
+        case.cause = case.goal.unsupported or scene
+    else:
+        case.scene = Scene.model_validate(scene)
+        case.cause = None if case.scene.task == "steps" else case.goal.unsupported
+        if case.cause is None:
+            case.candidates = {label: Candidate() for label in case.scene.options}
+    return {**_output(Result()), **state_of(case), "checklist": [], "progress": False}
+
+
+def _goal(case: Case, context: Context) -> Goal:
+    from foldwise.tools.questions import parse_question
+
+    overrides = {"polarity": context.polarity, "inside": context.inside}
+    goal = parse_question(case.question, case.choices)
+    return goal.model_copy(update={name: value for name, value in overrides.items() if value is not None})
+
+
+def infer_topology(state: State, runtime: Runtime[Context]) -> State:
+    case = case_of(state)
+    topology, _ = play("topology", case, context_of(runtime))
+    case.topology = {label: Topology.model_validate(value) for label, value in (topology or {}).items()}
+    return update(case, "topology")
+
+
+def filter_textures(state: State, runtime: Runtime[Context]) -> State:
+    return judge("texture_filter", state, runtime)
+
+
+def filter_topology(state: State, runtime: Runtime[Context]) -> State:
+    return judge("topology_filter", state, runtime)
+
+
+def analyze_clues(state: State, runtime: Runtime[Context]) -> State:
+    case = case_of(state)
+    clues, _ = play("clue_analyst", case, context_of(runtime))
+    case.clues = None if clues is None else Clues.model_validate(clues)
+    return update(case, "clues")
+
+
+def write_checklist(state: State, runtime: Runtime[Context]) -> State:
+    case = case_of(state)
+    questions, _ = play("checklist_writer", case, context_of(runtime))
+    return {"checklist": [question.model_dump() for question in parse_questions(questions or ())], **update(case)}
+
+
+def confirm(state: State, runtime: Runtime[Context]) -> State:
+    return judge("confirmer", state, runtime, proves=True)
+
+
+def fuse(state: State, runtime: Runtime[Context]) -> State:
+    case = case_of(state)
+    proposal = decide(case)
+    word, fuser = play("fuser", case, context_of(runtime), proposal.model_copy())
+    decision = proposal if word is None else Decision.model_validate(word)
+    changed = decision.answer != proposal.answer
+    if decision.answer is None:
+        decision.status, decision.confidence = "unanswered", 0.0
+    elif changed or proposal.status != "solved" or decision.status != "solved":
+        decision.status = "uncertain"
+    result = Result(
+        **decision.model_dump(),
+        verdicts={label: _verdict(candidate) for label, candidate in case.candidates.items()},
+        engine=fuser if changed else _decider(case, decision),
+        rounds=case.round,
+    )
+    return {**_output(result), **update(case)}
+
+
+def _verdict(candidate: Candidate) -> Verdict:
+    fits = None if candidate.status == "open" else candidate.status == "confirmed"
+    return Verdict(fits=fits, **candidate.model_dump(include={"stage", "engine", "evidence", "faces"}))
+
+
+def _decider(case: Case, decision: Decision) -> str:
+    """Geometry, unless the answer rests on someone else's word."""
+    words = Counter(c.engine for c in case.candidates.values() if c.engine and c.engine != "geometry")
+    if decision.status != "solved" and words:
+        return words.most_common(1)[0][0]
+    return "model" if decision.answer is None and (case.failures or case.usage.calls) else "geometry"
+
+
+def _output(result: Result) -> State:
+    return State(**result.model_dump(mode="json"))  # type: ignore[typeddict-item]

@@ -1,0 +1,79 @@
+"""The graph's input, state and output. The state is plain JSON: a `Case`, field by field, and the result."""
+
+from typing import Any
+
+from typing_extensions import TypedDict
+
+from foldwise.schema.case import Case
+from foldwise.schema.errors import ConfigurationError
+
+FORMAT = 1
+"""The version of the state's layout, which checkpoints store."""
+
+Json = dict[str, Any]
+
+
+class Sample(TypedDict, total=False):
+    """Callers give pictures as paths, bytes, data URLs or PIL images. Nodes see their digests."""
+
+    image: str | None
+    reference: str | None
+    options: dict[str, str]
+    question: str
+    choices: dict[str, str]
+
+
+class Output(TypedDict, total=False):
+    """The fields of `schema.result.Result`."""
+
+    answer: str | None
+    status: str
+    confidence: float
+    verdicts: dict[str, Json]
+    rationale: str
+    engine: str
+    rounds: int
+    notes: list[str]
+    usage: dict[str, int]
+    failures: list[Json]
+
+
+class State(Sample, Output, total=False):
+    format: int
+    pictures: Json
+    goal: Json
+    scene: Json | None
+    cause: str | None
+    exemplars: dict[str, Json]
+    rules: list[Json]
+    topology: dict[str, Json]
+    candidates: dict[str, Json]
+    prior: dict[str, Json] | None
+    clues: Json | None
+    checklist: list[Json]
+    asked: list[Json]
+    round: int
+    progress: bool
+    """Whether the last round struck something or asked something new."""
+    steps: Json | None
+    """The stepped-solid branch's own findings."""
+
+
+def case_of(state: State) -> Case:
+    """A fresh copy for a role, so nothing that it changes reaches the state unless a node writes it back."""
+    if state.get("format", FORMAT) > FORMAT:
+        raise ConfigurationError(
+            f"this state has format {state['format']}, and this Foldwise reads up to {FORMAT}: upgrade to resume it"
+        )
+    return Case.model_validate(state)
+
+
+def update(case: Case, *fields: str) -> State:
+    """Those fields as a state update, with what any role may add to: notes, usage and failures."""
+    case.notes = list(dict.fromkeys(case.notes))
+    return State(**case.model_dump(mode="json", include={*fields, "notes", "usage", "failures"}))  # type: ignore[typeddict-item]
+
+
+def state_of(case: Case) -> State:
+    """A whole state, for example to invoke `verify_graph` on."""
+    return {"format": FORMAT, **update(case, *Case.model_fields)}

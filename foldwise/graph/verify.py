@@ -1,0 +1,84 @@
+"""The verify step, compiled by itself so that a trainer can score a checklist on any saved state."""
+
+from collections.abc import Iterable
+from contextlib import suppress
+from typing import Any
+
+from langgraph.graph import START, StateGraph
+from langgraph.runtime import Runtime
+from pydantic import ValidationError
+from typing_extensions import TypedDict
+
+from foldwise.graph.context import Context, context_of
+from foldwise.graph.findings import record
+from foldwise.graph.state import Json, State, case_of, update
+from foldwise.graph.turn import play
+from foldwise.prompts.templates import templates
+from foldwise.schema.case import Case
+from foldwise.schema.checklist import Question
+
+
+class Verified(TypedDict):
+    candidates: dict[str, Json]
+    checklist: list[Json]
+    """The questions that were put: the well-formed new ones."""
+    asked: list[Json]
+    round: int
+    progress: bool
+    notes: list[str]
+    usage: dict[str, int]
+    failures: list[Json]
+
+
+def parse_questions(items: Iterable[Any]) -> list[Question]:
+    """Those items that have the fields of a question."""
+    questions = []
+    for item in items:
+        with suppress(ValidationError):
+            questions.append(Question.model_validate(item))
+    return questions
+
+
+def screen(case: Case, questions: Iterable[Question]) -> list[Question]:
+    """The questions worth putting: each once, not asked before, with slots that the clues can fill."""
+    asked = set(case.asked)
+    return [q for q in dict.fromkeys(questions) if q not in asked and _well_formed(case, q)]
+
+
+def _well_formed(case: Case, question: Question) -> bool:
+    template = templates().get(question.template)
+    if template is None or question.option not in case.remaining:
+        return False
+    others = set(case.clues.options if case.clues else case.candidates) - {question.option}
+    if question.other not in (others if template.compares else {None}):
+        return False
+    if case.clues is None:
+        return question.face != question.neighbour
+    faces = case.clues.options.get(question.option, [])
+    return any(face.name == question.face and question.neighbour in face.edges for face in faces)
+
+
+def answer_checklist(state: State, runtime: Runtime[Context]) -> State:
+    case, context = case_of(state), context_of(runtime)
+    checklist = screen(case, parse_questions(state.get("checklist") or ()))
+    struck = False
+    if checklist:
+        findings, engine = play("verifier", case, context, list(checklist))
+        struck = record(case, findings, "verify", engine)
+    elif context.names("verifier") and not case.asked:
+        case.notes.append("The verifier was not called: there was no question to put to it.")
+    case.asked += checklist
+    case.round += 1
+    return {
+        **update(case, "candidates", "asked", "round"),
+        "checklist": [question.model_dump() for question in checklist],
+        "progress": struck or bool(checklist),
+    }
+
+
+verify_graph = (
+    StateGraph(State, context_schema=Context, output_schema=Verified)
+    .add_node(answer_checklist)
+    .add_edge(START, "answer_checklist")
+    .compile(name="verify", checkpointer=False)
+)
