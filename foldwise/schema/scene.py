@@ -49,6 +49,8 @@ class Figure(BaseModel):
     """Digest in the picture store."""
     box: tuple[int, int, int, int]
     """Left, top, right, bottom."""
+    paper: tuple[int, int, int] = (255, 255, 255)
+    """The colour around it."""
     readings: list[Reading] = []
     """Best first; empty when the figure was found but not understood."""
 

@@ -1,0 +1,185 @@
+"""Finding the figures on a page, among frames, rules, labels and text."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import cv2
+import numpy as np
+
+from foldwise.tools.vision import polygons
+from foldwise.tools.vision.paper import estimate_paper, ink_mask, ink_strength
+
+WORKING_SIDE = 1500
+"""Larger pages are searched at a reduced size."""
+SMALLEST_FIGURE = 22
+"""Pixels across. Nothing smaller holds patterns that could be compared."""
+MOST_FIGURES = 80
+"""Only the largest blots of a page are looked at, which bounds the work on photographs and noise."""
+
+
+@dataclass(frozen=True)
+class Search:
+    """How to separate figures from paper."""
+
+    faintest: int = 18
+    """The weakest ink, of 255."""
+    bridge: float = 0.0
+    """Gaps up to this share of the page's size are closed first, for dashed or broken outlines."""
+    cropped: bool = False
+    """The picture's edge closes outlines that run off it."""
+
+
+@dataclass(frozen=True, eq=False)
+class Blob:
+    """A filled silhouette, in the pixels of the whole picture."""
+
+    outline: np.ndarray
+    paper: tuple[int, int, int]
+
+    @cached_property
+    def area(self) -> float:
+        return polygons.area(self.outline)
+
+    @cached_property
+    def box(self) -> tuple[int, int, int, int]:
+        """Left, top, right, bottom."""
+        x, y = self.outline.real, self.outline.imag
+        return int(x.min()), int(y.min()), int(x.max()) + 1, int(y.max()) + 1
+
+    @cached_property
+    def solidity(self) -> float:
+        """The share of its convex hull that it fills."""
+        return self.area / polygons.area(polygons.hull(self.outline))
+
+
+def find_figures(pixels: np.ndarray, search: Search | None = None) -> list[Blob]:
+    """Silhouettes in reading order. Large letters are among them; lines, frames and specks are not."""
+    shrink = int(np.ceil(max(pixels.shape[:2]) / WORKING_SIDE))
+    if min(pixels.shape[:2]) < SMALLEST_FIGURE * shrink:
+        return []
+    if shrink > 1:
+        pixels = cv2.resize(pixels, None, fx=1 / shrink, fy=1 / shrink, interpolation=cv2.INTER_AREA)
+    found = _search_panel(pixels, None, search or Search(), depth=0)
+    return reading_order([Blob((blob.outline + 0.5 + 0.5j) * shrink - 0.5 - 0.5j, blob.paper) for blob in found])
+
+
+def reading_order(blobs: list[Blob]) -> list[Blob]:
+    """Row by row, left to right. A row is a run of figures whose middles lie within one another's height."""
+    rows: list[list[Blob]] = []
+    for blob in sorted(blobs, key=lambda blob: blob.box[1] + blob.box[3]):
+        _, top, _, bottom = blob.box
+        last = rows[-1][-1].box if rows else None
+        if last and min(bottom, last[3]) - max(top, last[1]) > 0.4 * min(bottom - top, last[3] - last[1]):
+            rows[-1].append(blob)
+        else:
+            rows.append([blob])
+    return [blob for row in rows for blob in sorted(row, key=lambda blob: blob.box[0])]
+
+
+def _search_panel(pixels: np.ndarray, within: np.ndarray | None, search: Search, depth: int) -> list[Blob]:
+    """Figures on one stretch of paper: the page, or a card of another colour on it."""
+    paper = estimate_paper(pixels)
+    ink = ink_mask(ink_strength(pixels, paper), search.faintest)
+    if within is not None:
+        ink &= within
+    if search.bridge:
+        ink = _fill(ink, max(1, round(search.bridge * np.sqrt(ink.size) / 2)), keep_holes=True)
+    if search.cropped and depth == 0:
+        _close_at_edges(ink)
+    return _search_ink(pixels, paper, ink, search, depth)
+
+
+def _close_at_edges(ink: np.ndarray) -> None:
+    for edge, inner in ((ink[0], ink[1]), (ink[-1], ink[-2]), (ink[:, 0], ink[:, 1]), (ink[:, -1], ink[:, -2])):
+        touching = np.flatnonzero(edge | inner)
+        if len(touching):
+            edge[touching[0] : touching[-1] + 1] = 255
+
+
+def _search_ink(pixels: np.ndarray, paper: np.ndarray, ink: np.ndarray, search: Search, depth: int) -> list[Blob]:
+    contours = cv2.findContours(ink, cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_SIMPLE)[0]
+    boxed = [(contour, box) for contour in contours if min((box := cv2.boundingRect(contour))[2:]) >= SMALLEST_FIGURE]
+    boxed.sort(key=lambda item: -item[1][2] * item[1][3])
+    blobs: list[Blob] = []
+    for contour, (x, y, width, height) in boxed[:MOST_FIGURES]:
+        centre = x + width / 2, y + height / 2
+        if any(_holds(blob, centre, width * height) for blob in blobs):
+            continue
+        window = np.s_[y : y + height, x : x + width]
+        row, column = int(centre[1] * paper.shape[0] / ink.shape[0]), int(centre[0] * paper.shape[1] / ink.shape[1])
+        local_paper = paper[row : row + 1, column : column + 1]
+        filled = np.zeros((height, width), np.uint8)
+        cv2.drawContours(filled, [contour], 0, 255, cv2.FILLED, offset=(-x, -y))
+        inner = []
+        if depth < 4 and _is_rectangle(contour):
+            inner = _search_frame(pixels[window], local_paper, ink[window] & filled, filled, search, depth + 1)
+        for blob in inner or _silhouettes(filled, local_paper):
+            blobs.append(Blob(blob.outline + complex(x, y), blob.paper))
+    return blobs
+
+
+def _holds(blob: Blob, centre: tuple[float, float], size: int) -> bool:
+    """Whether a smaller blot is a pattern on this figure, seen through a gap in its outline."""
+    left, top, right, bottom = blob.box
+    if not (left < centre[0] < right and top < centre[1] < bottom and size < blob.area):
+        return False
+    return cv2.pointPolygonTest(polygons.to_pairs(blob.outline), centre, False) > 0
+
+
+def _is_rectangle(contour: np.ndarray) -> bool:
+    """Rounded corners, a tilt and the keystone of a photograph are allowed."""
+    _, (width, height), _ = cv2.minAreaRect(contour)
+    covered = cv2.contourArea(contour)
+    if covered > 0.96 * width * height:
+        return True
+    if covered < 0.85 * width * height:
+        return False
+    return covered > 0.985 * cv2.contourArea(cv2.approxPolyN(contour, 4))
+
+
+def _search_frame(
+    pixels: np.ndarray, paper: np.ndarray, ink: np.ndarray, filled: np.ndarray, search: Search, depth: int
+) -> list[Blob]:
+    """The figures inside a ruled box, a table of boxes or a filled card."""
+    cells = np.zeros_like(ink)
+    for hole in cv2.findContours(filled & ~ink, cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_SIMPLE)[0]:
+        # The hull mends a cell that a figure touches.
+        if cv2.contourArea(hole) > 0.01 * ink.size and _is_rectangle(cell := cv2.convexHull(hole)):
+            cv2.drawContours(cells, [cell], 0, 255, cv2.FILLED)
+    if cv2.countNonZero(cells) > 0.6 * cv2.countNonZero(filled):
+        return _search_ink(pixels, paper, ink & _shrink(cells, 1), search, depth)
+    within = _shrink(filled, 2 + round(0.01 * min(ink.shape)))
+    return _search_panel(pixels, within, search, depth)
+
+
+def _shrink(mask: np.ndarray, radius: int) -> np.ndarray:
+    return cv2.erode(mask, np.ones((2 * radius + 1,) * 2, np.uint8), borderType=cv2.BORDER_CONSTANT, borderValue=0)
+
+
+def _fill(mask: np.ndarray, radius: int, keep_holes: bool = False) -> np.ndarray:
+    """Close gaps up to twice the radius, and fill what that encloses."""
+    padded = cv2.copyMakeBorder(mask, *(radius + 1,) * 4, cv2.BORDER_CONSTANT, value=0)
+    grown = cv2.dilate(padded, np.ones((2 * radius + 1,) * 2, np.uint8))
+    if keep_holes:
+        return _shrink(grown, radius - 1)[radius + 1 : -radius - 1, radius + 1 : -radius - 1].copy()
+    outer = cv2.findContours(grown, cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_SIMPLE)[0]
+    cv2.drawContours(grown, outer, -1, 255, cv2.FILLED)
+    return _shrink(grown, radius)[radius + 1 : -radius - 1, radius + 1 : -radius - 1]
+
+
+def _silhouettes(filled: np.ndarray, paper: np.ndarray) -> list[Blob]:
+    """Mend small gaps in the outline, then cut off the lines and labels that touch the figure."""
+    size = np.sqrt(filled.size)
+    mended = _fill(filled, max(1, round(0.025 * size)))
+    # Mending also rounds the notches between faces, so it is kept only where it caught a leak.
+    if cv2.countNonZero(mended) > 1.06 * cv2.countNonZero(filled):
+        filled = mended
+    radius = max(2, round(0.018 * size))
+    core = cv2.dilate(_shrink(filled, radius), np.ones((2 * radius + 1,) * 2, np.uint8))
+    body = filled & cv2.dilate(core, np.ones((2 * radius - 1,) * 2, np.uint8))
+    red, green, blue = map(int, paper.ravel())
+    return [
+        Blob(polygons.anticlockwise(polygons.to_complex(contour)), (red, green, blue))
+        for contour in cv2.findContours(body, cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_NONE)[0]
+        if cv2.contourArea(contour) > 0.7 * SMALLEST_FIGURE**2 and min(cv2.boundingRect(contour)[2:]) >= SMALLEST_FIGURE
+    ]

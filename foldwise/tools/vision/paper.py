@@ -1,0 +1,59 @@
+"""Telling ink from paper, on tinted, unevenly lit or dark pages."""
+
+import cv2
+import numpy as np
+
+DARK_PAPER = 90
+"""Paper darker than this (of 255) is dark mode, and is read as its negative."""
+_THUMBNAIL = 40
+_SAME_PAPER = 10
+"""Levels by which a thumbnail pixel may differ from the fitted paper and still be paper."""
+
+
+def estimate_paper(pixels: np.ndarray) -> np.ndarray:
+    """The colour of the bare paper: a small RGB picture to stretch over the page, or one pixel if it is even."""
+    small = cv2.resize(pixels, (_THUMBNAIL, _THUMBNAIL), interpolation=cv2.INTER_NEAREST_EXACT).astype(np.float32)
+    ring = np.ones((_THUMBNAIL, _THUMBNAIL), bool)
+    ring[3:-3, 3:-3] = False
+    edge = small[ring]
+    # A tightly cropped figure covers much of the border, and is nearly always darker than its paper.
+    order = edge.sum(axis=1).argsort()
+    bright = edge[order[int(0.8 * len(order))]]
+    colour = bright if bright.max() >= DARK_PAPER else edge[order[len(order) // 2]]
+    if (abs(edge - colour).max(axis=1) <= 2).mean() > 0.3:
+        return colour.astype(np.uint8).reshape(1, 1, 3)
+    y, x = np.mgrid[-1 : 1 : _THUMBNAIL * 1j, -1 : 1 : _THUMBNAIL * 1j]
+    basis = np.stack([np.ones_like(x), x, y, x * x, x * y, y * y], axis=-1)
+    fitted, reach = np.broadcast_to(colour, small.shape), ring
+    for tolerance in (2.5, 1.5, 1, 1, 1):
+        bare = reach & (abs(small - fitted).max(axis=2) < tolerance * _SAME_PAPER)
+        rows = basis[bare]
+        weights = np.linalg.solve(rows.T @ rows + 0.05 * np.eye(6), rows.T @ (small[bare] - colour))
+        fitted, reach = colour + basis @ weights, ring | (tolerance == 1)
+    return fitted.clip(0, 255).astype(np.uint8)
+
+
+def ink_strength(pixels: np.ndarray, paper: np.ndarray) -> np.ndarray:
+    """How far each pixel is from the paper's colour, from 0 to 255."""
+    height, width = pixels.shape[:2]
+    if paper.size == 3:
+        red, green, blue = cv2.split(cv2.absdiff(pixels, (*map(float, paper.ravel()), 0.0)))  # type: ignore[call-overload]
+    else:
+        red, green, blue = cv2.split(cv2.absdiff(pixels, cv2.resize(paper, (width, height))))
+    return cv2.max(cv2.max(red, green), blue)
+
+
+def ink_mask(strength: np.ndarray, faintest: int) -> np.ndarray:
+    """Ink as 255. Next to strong ink the bar is higher, which drops blur and JPEG ringing."""
+    bar = cv2.convertScaleAbs(cv2.dilate(strength, np.ones((7, 7), np.uint8)), alpha=0.25)
+    return cv2.compare(strength, np.maximum(bar, faintest), cv2.CMP_GT)
+
+
+def on_white(pixels: np.ndarray, paper: tuple[int, int, int]) -> np.ndarray:
+    """Float RGB from 0 to 1, as if drawn on white paper."""
+    colour, image = np.array(paper, np.float32), pixels.astype(np.float32)
+    if colour.max() < DARK_PAPER:
+        colour, image = 255 - colour, 255 - image
+    # White stays white on strongly coloured paper, where dividing would blow a channel up.
+    gain = 1 / np.maximum(colour, 0.6 * colour.max())
+    return np.minimum(cv2.transform(image, np.diag(gain)), 1.0)

@@ -1,0 +1,105 @@
+"""Polygons in pictures. A point is x + iy with y down, and outlines run anticlockwise on the screen."""
+
+import cv2
+import numpy as np
+
+
+def to_complex(points: object) -> np.ndarray:
+    pairs = np.asarray(points, dtype=float).reshape(-1, 2)
+    return pairs[:, 0] + 1j * pairs[:, 1]
+
+
+def to_pairs(points: np.ndarray) -> np.ndarray:
+    """Complex (...) to float32 (..., 2), as OpenCV takes points."""
+    return np.ascontiguousarray(points, dtype=np.complex64).view(np.float32).reshape(*points.shape, 2)
+
+
+def following(polygon: np.ndarray) -> np.ndarray:
+    """Each corner's successor, along the last axis."""
+    return np.concatenate([polygon[..., 1:], polygon[..., :1]], axis=-1)
+
+
+def area(polygon: np.ndarray) -> float:
+    """Positive when anticlockwise on the screen."""
+    return float((following(polygon).conj() * polygon).imag.sum() / 2)
+
+
+def anticlockwise(polygon: np.ndarray) -> np.ndarray:
+    return polygon if area(polygon) >= 0 else polygon[::-1]
+
+
+def hull(points: np.ndarray) -> np.ndarray:
+    return anticlockwise(to_complex(cv2.convexHull(to_pairs(points))))
+
+
+def resample(polygons: np.ndarray, count: int) -> np.ndarray:
+    """Evenly spaced points around each of the polygons (..., n), as (..., count)."""
+    rows = polygons.reshape(-1, polygons.shape[-1])
+    closed = np.concatenate([rows, rows[:, :1]], axis=1)
+    walked = np.concatenate([np.zeros((len(rows), 1)), abs(np.diff(closed)).cumsum(axis=1)], axis=1)
+    # One interpolation serves every row, when each is given its own stretch of the axis.
+    starts = 2.0 * np.arange(len(rows))[:, None]
+    stops = (starts + np.arange(count) / count).ravel()
+    points = np.interp(stops, (starts + walked / walked[:, -1:]).ravel(), closed.ravel())
+    return points.reshape(*polygons.shape[:-1], count)
+
+
+def whitening(polygons: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """The centre c and skew k (..., 1) for which (z - c) - k * conj(z - c) has the second moments of a disc."""
+    first, second = polygons, following(polygons)
+    wedges = (first.conj() * second).imag
+    weights = wedges / wedges.sum(-1, keepdims=True)
+    centre = (weights * (first + second)).sum(-1, keepdims=True) / 3
+    a, b = first - centre, second - centre
+    weights = (a.conj() * b).imag
+    spread = (weights * (abs(a) ** 2 + abs(b) ** 2 + (a * b.conj()).real)).sum(-1, keepdims=True)
+    lean = (weights * (a * a + b * b + a * b)).sum(-1, keepdims=True) / spread
+    return centre, lean / (1 + np.sqrt(np.maximum(1 - abs(lean) ** 2, 1e-9)))
+
+
+def nearest_sides(points: np.ndarray, polygon: np.ndarray) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+    """For each point, the nearest side of the polygon, how far along it (0 to 1), and the distance."""
+    sides = following(polygon) - polygon + 1e-9
+    offsets = points[:, None] - polygon
+    along = (offsets / sides).real.clip(0, 1)
+    distances = abs(offsets - along * sides)
+    side = distances.argmin(axis=1)
+    rows = np.arange(len(points))
+    return side, along[rows, side], distances[rows, side]
+
+
+def inward_normals(polygon: np.ndarray) -> np.ndarray:
+    """The unit normal of each side."""
+    sides = following(polygon) - polygon
+    return -1j * sides / (abs(sides) + 1e-9)
+
+
+def side_equations(polygon: np.ndarray, points: np.ndarray, slack: float) -> tuple[np.ndarray, np.ndarray]:
+    """Rows R and gaps g such that Re(R @ shift) = g moves the polygon's sides onto the points.
+
+    Points further off than `slack` count less and less, so that a blot on the outline does not drag a side.
+    """
+    side, along, distance = nearest_sides(points, polygon)
+    normal = inward_normals(polygon)[side].conj()
+    weight = 1 / np.sqrt(1 + (distance / slack) ** 2)
+    rows = np.zeros((len(points), len(polygon)), complex)
+    rows[np.arange(len(points)), side] = (1 - along) * normal * weight
+    rows[np.arange(len(points)), (side + 1) % len(polygon)] = along * normal * weight
+    return rows, ((points - polygon[side]) * normal).real * weight
+
+
+def snap(polygon: np.ndarray, points: np.ndarray, slack: float, stiffness: float = 0.1) -> np.ndarray:
+    """Move each corner freely so that the sides run through the points. Corners in a straight run barely slide."""
+    for _ in range(2):
+        rows, gaps = side_equations(polygon, points, slack)
+        design = np.concatenate([rows.real, -rows.imag], axis=1)
+        shift = np.linalg.solve(design.T @ design + stiffness * np.eye(design.shape[1]), design.T @ gaps)
+        polygon = polygon + shift[: len(polygon)] + 1j * shift[len(polygon) :]
+    return polygon
+
+
+def outline_gap(polygon: np.ndarray, points: np.ndarray) -> float:
+    """How far a polygon and a traced outline stray from each other, leaving out the worst few points."""
+    there = nearest_sides(points, polygon)[2]
+    back = nearest_sides(resample(polygon, 48), points[::2])[2]
+    return float(max(np.sort(gaps)[int(0.93 * len(gaps))] for gaps in (there, back)))
