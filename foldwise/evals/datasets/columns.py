@@ -1,0 +1,214 @@
+"""What a row's columns mean, by our conventions or those of VLMEvalKit, Hugging Face and SpatialViz."""
+
+import ast
+import base64
+import binascii
+import json
+import math
+import re
+from collections.abc import Mapping
+from pathlib import Path
+from string import ascii_uppercase
+from typing import Any
+
+from foldwise.evals.datasets.keys import read_key
+from foldwise.evals.datasets.row import Columns, Picture, Row
+from foldwise.schema.errors import PuzzleError
+
+FORMAT_VERSION = 1
+"""A row may give a `format_version`. One without it has version 1."""
+
+ALIASES = {
+    "id": ("id", "index", "question_id", "qid", "pid", "uid"),
+    "question": ("question", "problem", "prompt", "query"),
+    "answer": ("answer", "label", "ground_truth", "gt_answer", "correct_answer", "solution"),
+    "images": ("decoded_image", "images", "image", "image_path", "image_paths", "image_file", "file_name"),
+}
+_READ = {"reference", "options", "choices", "metadata", "format_version", *(n for ns in ALIASES.values() for n in ns)}
+_NUMBERED_IMAGE = re.compile(r"image_?(\d+)")
+_PLACEHOLDER = re.compile(r"<image[ _]?(\d*)>", re.IGNORECASE)
+_OPTION_PLACEHOLDER = re.compile(r"\(?\b([A-Z])[.:)]\s*(<image[ _]?\d*>)")
+_PICTURE_NAME = re.compile(r"\.(png|jpe?g|gif|bmp|webp|tiff?|avif)$", re.IGNORECASE)
+_BASE64_PICTURE = ("iVBORw0KGg", "/9j/", "R0lGOD", "UklGR", "SUkqA", "TU0AK", "data:image/")
+_METADATA_CHARACTERS = 200
+"""A longer cell in a column that we do not know is a rationale or the like, and no use for grouping."""
+
+
+def column_name(name: object) -> str:
+    return re.sub(r"[\s-]+", "_", str(name).strip().lower())
+
+
+def row_id(columns: Mapping[str, Any]) -> str | None:
+    """The row's own id, if it has one."""
+    cells = _cells(columns)
+    if _is_spatialviz(cells):
+        return "/".join(str(cells[name]) for name in ("category", "task", "level", "image_id"))
+    value = _first(cells, "id")
+    return None if value is None else str(value)
+
+
+def to_row(columns: Mapping[str, Any], place: str, id: str, folder: Path) -> Row:
+    """Raises `PuzzleError` when the columns make no puzzle."""
+    cells = _cells(columns)
+    if (version := str(cells.get("format_version", 1))) != str(FORMAT_VERSION):
+        raise PuzzleError(f"format version {version:.20} is not {FORMAT_VERSION}, which this Foldwise reads: upgrade")
+    question = "" if columns.get("question") == "" else _first(cells, "question") or ""
+    if not isinstance(question, str):
+        raise PuzzleError("the question is not text")
+    images = [_picture(cell, folder) for cell in _image_cells(cells, folder)]
+    reference = _picture(cells["reference"], folder) if "reference" in cells else None
+    listed = _listed_options(cells) or dict(_OPTION_PLACEHOLDER.findall(question))
+    options, choices, rest = _sort_options(listed, images, folder)
+    choices |= {label: str(text) for label, text in _labelled(cells.get("choices")).items() if "options" in cells}
+    if not options and len(rest) > 1:
+        options, rest = _options_by_position(rest, [label for label in listed if label not in choices])
+    image = None
+    if options and reference is None and len(rest) == 1:
+        reference = rest[0]
+    elif not options and reference is None and rest:
+        image = rest[0]
+    elif rest or not options:
+        raise PuzzleError("a row needs either one `image`, or `options` as pictures with at most one `reference`")
+    metadata = _metadata(cells)
+    labels = tuple(dict.fromkeys([*listed, *options, *choices]))
+    if not labels and isinstance(metadata.get("labels"), list):
+        labels = tuple(map(str, metadata["labels"]))
+    if image is not None and choices:
+        choices = {label: choices.get(label, label) for label in labels}
+    if "question" not in cells or _OPTION_PLACEHOLDER.search(question):
+        question = _PLACEHOLDER.sub("", _OPTION_PLACEHOLDER.sub("", question)).strip()
+    answer = read_key(_literal(_first(cells, "answer")), labels, choices)
+    return Row(place, id, question, image, reference, options, choices, labels, answer, metadata)
+
+
+def _cells(columns: Mapping[str, Any]) -> Columns:
+    """Without the empty cells, under names in one spelling."""
+    cells = {}
+    for name, value in columns.items():
+        if isinstance(value, str):
+            value = value.strip()
+        elif isinstance(value, float):
+            value = None if math.isnan(value) else int(value) if value.is_integer() else value
+        if value is not None and value not in ("", [], {}, "nan", "NaN", "null", "NULL", "#N/A"):
+            cells[column_name(name)] = value
+    return cells
+
+
+def _first(cells: Columns, meaning: str) -> Any:
+    return next((cells[name] for name in ALIASES[meaning] if name in cells), None)
+
+
+def _literal(value: Any) -> Any:
+    """A list or dict that a table holds as JSON, or as Python printed it."""
+    if isinstance(value, str) and value[:1] + value[-1:] in ("[]", "{}"):
+        for parse in (json.loads, ast.literal_eval):
+            try:
+                return parse(value)
+            except (ValueError, SyntaxError, TypeError, RecursionError, MemoryError):
+                continue
+    return value
+
+
+def _is_spatialviz(cells: Columns) -> bool:
+    return {"category", "task", "level", "image_id"} <= cells.keys()
+
+
+def _image_cells(cells: Columns, folder: Path) -> list[Any]:
+    if (value := _literal(_first(cells, "images"))) is not None:
+        return [item for item in value if item is not None] if isinstance(value, list) else [value]
+    if numbered := {int(match[1]): cells[name] for name in cells if (match := _NUMBERED_IMAGE.fullmatch(name))}:
+        return [numbered[number] for number in sorted(numbered)]
+    if _is_spatialviz(cells):
+        name = f"{row_id(cells)}.png"
+        beside = (name, f"SpatialViz_Bench_images/{name}", f"images/{name}")
+        return [next((path for path in beside if (folder / path).exists()), name)]
+    return []
+
+
+def _is_picture(cell: Any) -> bool:
+    if isinstance(cell, str):
+        return cell.startswith(_BASE64_PICTURE) or bool(_PICTURE_NAME.search(cell[-6:]))
+    return isinstance(cell, bytes | dict)
+
+
+def _picture(cell: Any, folder: Path) -> Picture:
+    if isinstance(cell, dict):
+        cell = cell.get("bytes") or cell.get("path")
+    if isinstance(cell, bytes) and cell:
+        return cell
+    if not isinstance(cell, str) or not (cell := cell.strip()) or "\0" in cell:
+        raise PuzzleError(f"{cell!r:.60} is not a picture's path or data")
+    if cell.startswith(("http://", "https://")):
+        raise PuzzleError(f"{cell:.200} is a web address, which Foldwise does not fetch: download it and give its path")
+    if _PICTURE_NAME.search(cell[-6:]) or (len(cell) < 256 and not cell.startswith(_BASE64_PICTURE)):
+        return folder / cell.replace("\\", "/")
+    data = "".join(cell.rpartition(",")[2].split()).rstrip("=")
+    try:
+        return base64.b64decode(data + "=" * (-len(data) % 4), altchars=b"-_", validate=True)
+    except (binascii.Error, ValueError) as error:
+        raise PuzzleError(
+            f"a picture of {len(cell):,} characters is not valid base64 (spreadsheets cut cells at 32,767)"
+        ) from error
+
+
+def _labelled(value: Any) -> dict[str, Any]:
+    value = _literal(value)
+    if isinstance(value, list) and len(value) <= len(ascii_uppercase):
+        lettered = zip(ascii_uppercase, value, strict=False)
+        value = {k: re.sub(rf"^\(?{k}[.:)]\s+", "", v) if isinstance(v, str) else v for k, v in lettered}
+    if value is not None and not isinstance(value, dict):
+        raise PuzzleError("options and choices must map labels to values, or be a list of at most 26")
+    return {str(k).strip(): v.strip() if isinstance(v, str) else v for k, v in (value or {}).items() if v is not None}
+
+
+def _listed_options(cells: Columns) -> dict[str, Any]:
+    lettered = {letter: cells[letter.lower()] for letter in ascii_uppercase if letter.lower() in cells}
+    return _labelled(cells.get("options") or cells.get("choices")) or lettered
+
+
+def _sort_options(
+    listed: dict[str, Any], images: list[Picture], folder: Path
+) -> tuple[dict[str, Picture], dict[str, str], list[Picture]]:
+    """The options that are pictures, those that are text, and the images that no option names."""
+    options: dict[str, Picture] = {}
+    choices: dict[str, str] = {}
+    marks = {label: mark for label, cell in listed.items() if (mark := _PLACEHOLDER.fullmatch(str(cell)[:20]))}
+    first = 0 if any(mark[1] == "0" for mark in marks.values()) else 1
+    # Placeholders without a number stand for the last images, in order.
+    places = {
+        label: int(mark[1]) - first if mark[1] else len(images) - len(marks) + k
+        for k, (label, mark) in enumerate(marks.items())
+    }
+    for label, cell in listed.items():
+        if label in places:
+            if not 0 <= places[label] < len(images):
+                raise PuzzleError(f"option {label} is {cell}, but the row has {len(images)} image(s)")
+            options[label] = images[places[label]]
+        elif _is_picture(cell):
+            options[label] = _picture(cell, folder)
+        elif str(cell).upper().removeprefix("OPTION").strip("(). ") not in (label.upper(), ""):
+            choices[label] = str(cell)
+    return options, choices, [image for k, image in enumerate(images) if k not in places.values()]
+
+
+def _options_by_position(images: list[Picture], labels: list[str]) -> tuple[dict[str, Picture], list[Picture]]:
+    if not labels and len(images) == 4:
+        raise PuzzleError("4 images could be 4 options, or a reference and 3: list the options, as in 'A. <image>'")
+    labels = labels or list(ascii_uppercase[: len(images) - 1])
+    if len(images) - len(labels) not in (0, 1):
+        raise PuzzleError(f"{len(images)} images do not match {len(labels)} options, with or without a reference")
+    return dict(zip(labels, images[-len(labels) :], strict=True)), images[: -len(labels)]
+
+
+def _metadata(cells: Columns) -> dict[str, Any]:
+    given = _literal(cells.get("metadata", {}))
+    if not isinstance(given, dict):
+        raise PuzzleError("metadata must be an object")
+    others = {
+        name: value
+        for name, value in cells.items()
+        if name not in _READ and len(name) > 1 and not _NUMBERED_IMAGE.fullmatch(name)
+        if isinstance(value, str | int | float) and len(str(value)) <= _METADATA_CHARACTERS
+    }
+    # Parquet may hold dates or bytes, and the rows of a run are JSON.
+    return json.loads(json.dumps(others | {str(k): v for k, v in given.items()}, default=str))

@@ -1,0 +1,39 @@
+"""A data set's key, in the form of a result's `answer`."""
+
+import re
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+from foldwise.schema.errors import PuzzleError
+
+_WRAPPER = re.compile(r"<answer>(.*?)</answer>|\\boxed\{(.*?)\}", re.DOTALL | re.IGNORECASE)
+_SEPARATOR = re.compile(r"[\s,;/&+|、，]+")
+_YES_NO = {"yes": "yes", "true": "yes", "no": "no", "false": "no"}
+
+
+def read_key(value: Any, labels: Sequence[str], choices: Mapping[str, str]) -> str | None:
+    """Accepts "b", "(B)", "<answer>B</answer>", "AG", ["A", "G"] or a choice's text. Refuses what names no option."""
+    text = ",".join(map(str, value)) if isinstance(value, list) else "" if value is None else str(value)
+    if wrapped := _WRAPPER.findall(text):
+        text = "".join(wrapped[-1])
+    text = text.strip()
+    if not text:
+        return None
+    if text in labels:
+        return text
+    known = {label.lower(): label for label in labels or "ABCDEFGHIJKLMNOPQRSTUVWXYZ"}
+    # A number could as well be a position, so it is not looked up among the choices' texts.
+    by_text = [label for label, choice in choices.items() if choice.lower() == text.lower() and not text.isdigit()]
+    if len(by_text) == 1 and text.lower() not in known:
+        return by_text[0]
+    if len(labels) <= 1 and (word := _YES_NO.get(text.lower().rstrip("."))):
+        return word
+    words = (word.strip("()[].:*'\"") for word in _SEPARATOR.split(text.lower()))
+    parts = [word for word in words if word not in ("", "and", "option")]
+    if len(parts) == 1 and parts[0] not in known and text.isupper() and list(parts[0]) == sorted(set(parts[0])):
+        parts = list(parts[0])
+    if parts and all(part in known for part in parts):
+        return ",".join(label for lower, label in known.items() if lower in parts)
+    expected = f"one of the options {', '.join(labels)}" if labels else "an option's letter, yes or no"
+    hint = " (a position could count from 0 or from 1: give the label)" if text.isdigit() else ""
+    raise PuzzleError(f"the key {text!r:.60} is not {expected}{hint}")

@@ -1,0 +1,195 @@
+"""A JSONL file that is written row by row, and that a killed run takes up again."""
+
+import json
+import logging
+import os
+import shutil
+import time
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from pathlib import Path
+from typing import IO, Any, Self
+
+from filelock import FileLock, Timeout
+
+from foldwise.schema.errors import ConfigurationError
+
+__all__ = ["Journal", "replacing"]
+
+VERSION = 1
+MANIFEST = "run.json"
+SYNC_SECONDS = 2.0
+"""Every row reaches the operating system at once, and the disk within about this long."""
+
+Record = dict[str, Any]
+log = logging.getLogger(__name__)
+
+
+@contextmanager
+def replacing(path: Path) -> Iterator[Path]:
+    """A scratch path that takes the place of `path` once the block has finished, so that no half file is left."""
+    scratch = path.with_name(f".{path.name}.part")
+    try:
+        yield scratch
+        scratch.replace(path)
+    finally:
+        scratch.unlink(missing_ok=True)
+
+
+class Journal:
+    """Rows with a unique "id" in `path`, and the settings that made them in `run.json` beside it.
+
+    Entering locks the folder and resumes: `done` holds the ids already written. `outputs` names the other files and
+    folders that the run writes there, which are neither touched without a `run.json` nor deleted without `overwrite`.
+    Earlier rows that fail `keep` are dropped, to be made again.
+    """
+
+    def __init__(
+        self,
+        path: Path,
+        settings: Mapping[str, Any],
+        *,
+        outputs: Sequence[str] = (),
+        overwrite: bool = False,
+        keep: Callable[[Record], bool] = lambda row: True,
+    ) -> None:
+        self.path, self.folder = path, path.parent
+        self.settings = json.loads(json.dumps(settings))
+        self.outputs = [path, *(self.folder / name for name in outputs)]
+        self.overwrite, self.keep = overwrite, keep
+        self.done: set[str] = set()
+        self._lock = FileLock(self.folder / ".lock", blocking=False)
+        self._file: IO[bytes]
+        self._synced = 0.0
+
+    def __enter__(self) -> Self:
+        try:
+            self.folder.mkdir(parents=True, exist_ok=True)
+            self._lock.acquire()
+        except Timeout as error:
+            raise ConfigurationError(f"another run is writing to {self.folder}: wait, or choose another") from error
+        except OSError as error:
+            raise ConfigurationError(f"cannot write to the folder {self.folder}: {error.strerror}") from error
+        try:
+            self._claim()
+            self._recover()
+            self._file = self.path.open("ab")
+        except BaseException:
+            self._lock.release()
+            raise
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        try:
+            self._file.close()
+        finally:
+            self._lock.release()
+
+    def append(self, row: Mapping[str, Any]) -> None:
+        """Write a row, unless one with its id is there already."""
+        if row["id"] in self.done:
+            return
+        self._file.write(json.dumps(row, ensure_ascii=False).encode(errors="backslashreplace") + b"\n")
+        self._file.flush()
+        self.done.add(row["id"])
+        if time.monotonic() - self._synced > SYNC_SECONDS:
+            os.fsync(self._file.fileno())
+            self._synced = time.monotonic()
+
+    def rows(self) -> Iterator[Record]:
+        with self.path.open("rb") as file:
+            yield from map(json.loads, file)
+
+    def sort(self, key: Callable[[Record], Any]) -> None:
+        """Put the rows in order, holding only their keys in memory."""
+        places, offset = [], 0
+        with self.path.open("rb") as file:
+            for line in file:
+                places.append((key(json.loads(line)), offset))
+                offset += len(line)
+        self._file.close()
+        self._rewrite([offset for _, offset in sorted(places)])
+        self._file = self.path.open("ab")
+
+    def _claim(self) -> None:
+        manifest = self.folder / MANIFEST
+        earlier = self._read_manifest(manifest) if manifest.exists() else None
+        if earlier and earlier.get("rows") != self.path.name:
+            raise ConfigurationError(
+                f"{self.folder} holds the {earlier.get('rows')} of another command: choose another"
+            )
+        if self.overwrite:
+            for output in self.outputs:
+                if output.is_dir() and not output.is_symlink():
+                    shutil.rmtree(output)
+                else:
+                    output.unlink(missing_ok=True)
+        elif earlier and self.path.exists() and self.path.stat().st_size:
+            self._check_settings(earlier["settings"])
+            return
+        elif not earlier and (taken := next((p for p in (*self.outputs, manifest) if p.exists()), None)):
+            raise ConfigurationError(
+                f"{taken} exists and belongs to no run that can be resumed: choose another folder, or add --overwrite"
+            )
+        content = {"version": VERSION, "rows": self.path.name, "settings": self.settings}
+        with replacing(manifest) as scratch:
+            scratch.write_text(json.dumps(content, indent=2) + "\n", encoding="utf-8")
+
+    def _read_manifest(self, manifest: Path) -> Record | None:
+        try:
+            content = json.loads(manifest.read_bytes())
+        except ValueError:
+            return None
+        if not isinstance(content, dict) or not isinstance(content.get("version"), int):
+            return None
+        if content["version"] > VERSION:
+            raise ConfigurationError(
+                f"{manifest} has format version {content['version']}, and this Foldwise reads up to {VERSION}: upgrade"
+            )
+        return content if isinstance(content.get("settings"), dict) else None
+
+    def _check_settings(self, earlier: Record) -> None:
+        changes = [
+            f"{name} was {json.dumps(earlier.get(name)):.60}, now {json.dumps(self.settings.get(name)):.60}"
+            for name in {**earlier, **self.settings}
+            if earlier.get(name) != self.settings.get(name)
+        ]
+        if changes:
+            raise ConfigurationError(
+                f"{self.folder} holds a run with other settings ({'; '.join(changes)}): "
+                "repeat those to resume, choose another folder, or add --overwrite"
+            )
+
+    def _recover(self) -> None:
+        self.path.touch()
+        kept, offset, intact = [], 0, True
+        with self.path.open("rb") as file:
+            for number, line in enumerate(file, 1):
+                row = _parse(line)
+                if row is None and line.strip():
+                    log.warning("%s, line %d: torn or damaged, so that row is made again", self.path, number)
+                if row is not None and row["id"] not in self.done and self.keep(row):
+                    self.done.add(row["id"])
+                    kept.append(offset)
+                    intact = intact and line.endswith(b"\n")
+                else:
+                    intact = False
+                offset += len(line)
+        if not intact:
+            self._rewrite(kept)
+
+    def _rewrite(self, offsets: list[int]) -> None:
+        with replacing(self.path) as scratch, self.path.open("rb") as old, scratch.open("wb") as new:
+            for offset in offsets:
+                old.seek(offset)
+                new.write(old.readline().rstrip(b"\r\n") + b"\n")
+            new.flush()
+            os.fsync(new.fileno())
+
+
+def _parse(line: bytes) -> Record | None:
+    try:
+        row = json.loads(line)
+    except ValueError:
+        return None
+    return row if isinstance(row, dict) and isinstance(row.get("id"), str) else None

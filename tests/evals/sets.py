@@ -1,0 +1,34 @@
+"""Small data sets for the tests."""
+
+import base64
+import io
+import json
+
+from PIL import Image
+
+
+def png(shade, size=24):
+    buffer = io.BytesIO()
+    Image.new("RGB", (size, size), (shade, shade, shade)).save(buffer, "PNG")
+    return buffer.getvalue()
+
+
+def b64(shade):
+    return base64.b64encode(png(shade)).decode()
+
+
+def separate(folder, number, answer="B", **metadata):
+    """The key's picture is the only black one."""
+    names = {}
+    for k, label in enumerate(["net", *"ABCD"]):
+        names[label] = f"{number}_{label}.png"
+        (folder / names[label]).write_bytes(png(0 if label == answer else 100 + 20 * k + number % 20))
+    reference = names.pop("net")
+    row = {"id": f"p{number}", "question": "Which cube can be folded from the net?", "reference": reference}
+    return row | {"options": names, "answer": answer, "metadata": metadata}
+
+
+def write_jsonl(folder, rows, name="puzzles.jsonl"):
+    lines = [row if isinstance(row, str) else json.dumps(row, ensure_ascii=False) for row in rows]
+    (folder / name).write_text("\n".join(lines) + "\n", encoding="utf-8")
+    return folder / name
