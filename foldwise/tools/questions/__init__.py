@@ -1,0 +1,5 @@
+"""From the words of a question to what it asks for. The words themselves are in `prompts/languages`."""
+
+from foldwise.tools.questions.parser import parse_question
+
+__all__ = ["parse_question"]

@@ -1,0 +1,102 @@
+"""Text choices: those written into the question, and what each one means."""
+
+import re
+from dataclasses import dataclass, field
+from string import ascii_uppercase
+
+from foldwise.prompts.wording import languages
+from foldwise.tools.questions.text import plain
+
+_LABEL = re.compile(r"(?<![A-Za-z])(?:\(([A-Ia-i])\)[.:]?|([A-I])[.):]|([a-i])\)|^ {0,4}([A-I]),)", re.MULTILINE)
+_ROMAN = {numeral: k + 1 for k, numeral in enumerate(["i", "ii", "iii", "iv", "v", "vi"])}
+_PLACES = {str(k + 1): k + 1 for k in range(9)} | {letter: k + 1 for k, letter in enumerate("abcdefgh")} | _ROMAN
+_EDGES = " .,;:\"'"
+
+
+@dataclass
+class Choices:
+    pictures: list[str] = field(default_factory=list)
+    """Labels that stand for the picture of the same label."""
+    pointers: dict[str, list[int]] = field(default_factory=dict)
+    """Labels whose text points at figures, with their zero-based places."""
+    named: dict[str, str] = field(default_factory=dict)
+    """Labels that say "none", "all", "undecided", "yes" or "no", with that word."""
+    texts: list[str] = field(default_factory=list)
+    """Whatever else the choices say."""
+
+    def label_of(self, meaning: str) -> str | None:
+        return next((label for label, said in self.named.items() if said == meaning), None)
+
+
+def split_inline(text: str) -> tuple[str, dict[str, str]]:
+    """A tidy question without its run of "A. ... B. ...", and that run."""
+    run: list[re.Match[str]] = []
+    best: list[re.Match[str]] = []
+    for match in _LABEL.finditer(text):
+        place = ascii_uppercase.index(match[match.lastindex or 0].upper())
+        if place == 0:
+            run = [match]
+        elif place == len(run):
+            run.append(match)
+            best = run
+    if not best:
+        return text, {}
+    cells = [text[one.end() : following.start()].strip() for one, following in zip(best, best[1:], strict=False)]
+    cells = ["" if _says(plain(cell).strip(_EDGES), "conjunction") else cell.strip(_EDGES) for cell in cells]
+    tail = text[best[-1].end() :].lstrip()
+    last = re.split(r"\n|(?<=[a-z]{2}[.?]) ", tail, maxsplit=1)[0]
+    if not any(cells) and read_choices({ascii_uppercase[len(cells)]: last}).texts:
+        last = ""  # "Which of (A), (B) and (C) cannot ...": the question goes on.
+    is_prose = len(best) == 2 and not best[0][1] and len(cells[0].split()) > 3
+    if is_prose or any("?" in cell for cell in cells):
+        return text, {}
+    inline = dict(zip(ascii_uppercase, [*cells, last], strict=False))
+    return text[: best[0].start()] + (".\n" if last else " ") + tail[len(last) :], inline
+
+
+def read_choices(choices: dict[str, str]) -> Choices:
+    """Sort tidy choices by what they mean."""
+    read = Choices()
+    bare: dict[str, str] = {}
+    for label, written in choices.items():
+        text = plain(written).strip(_EDGES)
+        text = re.sub(rf"^\(?{re.escape(label.casefold())}[.):] ?(?=.)", "", text)
+        meaning = next((key for key in ("undecided", "none", "all", "yes", "no") if _says(text, key)), None)
+        places = None if meaning else _places(text)
+        if meaning:
+            read.named[label] = meaning
+        elif not re.search(r"\w", text) or text.strip("()") == label.casefold():
+            read.pictures.append(label)
+        elif places:
+            read.pointers[label] = places
+            if len(text) == 1:
+                bare[label] = text
+        else:
+            read.texts.append(text)
+    # Lone digits or letters are values, unless together they number a whole row of figures.
+    places = [place for pointed in read.pointers.values() for place in pointed]
+    places += [_PLACES.get(label.casefold(), 0) - 1 for label in read.pictures]
+    if bare and len(bare) == len(read.pointers) and sorted(places) != list(range(len(places))):
+        read.texts += bare.values()
+        read.pointers = {}
+    return read
+
+
+def _says(text: str, key: str) -> bool:
+    return len(text) < 100 and any(language[key].fullmatch(text) for language in languages().values())
+
+
+def _places(text: str) -> list[int] | None:
+    """Where "1 and 3", "Shape 2" or "II only" points."""
+    if len(text) > 100 or re.search(r"\d[./]\d|-\d", text):
+        return None
+    for language in languages().values():
+        known = _PLACES | language.positions
+        words = re.findall(r"[a-z]+|\d+|[^\W\d_]", language["pointer"].sub(" ", text) if len(text) > 1 else text)
+        if not words or not all(word in known for word in words):
+            continue
+        is_mixed = len({word.isdigit() for word in words}) > 1
+        places = [known[word] - 1 for word in words]
+        if not is_mixed and len(set(places)) == len(places):
+            return sorted(places)
+    return None

@@ -1,0 +1,154 @@
+"""Fills a `Goal` from a question and its text choices."""
+
+import re
+from collections.abc import Mapping
+from string import ascii_uppercase
+
+from foldwise.prompts.wording import CAUSES, languages
+from foldwise.schema.goal import Goal
+from foldwise.schema.puzzle import check_lengths
+from foldwise.tools.questions.choices import Choices, read_choices, split_inline
+from foldwise.tools.questions.polarity import Parts, asks_yes_or_no, is_bare, read_polarity, split_request
+from foldwise.tools.questions.text import Sentence, plain, sentences, tidy
+
+_LABEL_RANGE = re.compile(r"(?<![a-z0-9])\(?a\)? ?(?:-|~|to|through) ?\(?([c-i])(?![a-z0-9])")
+_LABEL_ROW = re.compile(r"(?<![a-z0-9])(?:a,b|1,2)(?:,[c-i3-9](?![a-z0-9])){1,7}")
+_NEGATION_REACH = 16
+_ONLY_FOR_NETS = ("removing", "cutting", "path", "part")
+"""Causes whose words also occur in questions on stepped solids."""
+_OFF_TOPIC_LENGTH = 20
+"""A shorter question, such as "Which one?", need not say what it is about."""
+
+
+def parse_question(question: str | None, choices: Mapping[str, str] | None = None) -> Goal:
+    """What is asked. Text past `schema.puzzle.MAX_TEXT_CHARACTERS` raises `PuzzleError`."""
+    check_lengths(question, choices or {})
+    stem, inline = split_inline(tidy(question or ""))
+    given = {label: tidy(text) for label, text in (choices or {}).items()}
+    written = given if {label.upper() for label in given} >= set(inline) else inline | given
+    offered = read_choices(written)
+    said = sentences(stem)
+    parts = split_request(said)
+    is_steps = any(s.has("steps") for s in parts.requests) and not any(s.has("net") for s in said)
+
+    goal = Goal(
+        polarity=read_polarity(parts),
+        count=_count(said, parts),
+        yes_no=asks_yes_or_no(parts),
+        inside=_folds_inside(parts),
+        solid=None if is_steps else _solid(said),
+        none_label=offered.label_of("none") or _stated_none_label(said),
+        figure_choices=offered.pointers,
+    )
+    goal.listed = _listed(said, offered, goal.none_label)
+    _follow_choices(goal, offered)
+    cause = _cause(said, parts, offered, is_steps, has_choices=bool(written))
+    if cause:
+        goal.unsupported = f"Folding and matching cannot answer this question. {CAUSES[cause]}"
+    return goal
+
+
+def _count(said: list[Sentence], parts: Parts) -> int | None:
+    counts = {count for sentence in said for count in sentence.numbers("count")}
+    if any(sentence.has("all_that_apply") for sentence in said) and not counts - {1}:
+        return None
+    if counts:
+        return max(counts)
+    is_plural = any(request.has("plural") for request in parts.requests)
+    stated = {count for s in parts.preamble if not s.has("the_rest") for count in s.numbers("stated_count")}
+    if len(stated) == 1 and (is_plural or is_bare(parts)):
+        return stated.pop()
+    return None if is_plural else 1
+
+
+def _folds_inside(parts: Parts) -> bool:
+    def affirmed(key: str) -> bool:
+        # A "not" just before the phrase denies it, except in "Which net cannot be folded upward into ...?"
+        for group, reach in ((parts.requests, 0), (parts.preamble, _NEGATION_REACH)):
+            for sentence in group:
+                for match in sentence.language[key].finditer(sentence.text):
+                    before = re.split("[,(]", sentence.text[max(0, match.start() - reach) : match.start()])[-1]
+                    if not sentence.language["negation"].search(before + match[0]):
+                        return True
+        return False
+
+    return not affirmed("outside") and (affirmed("inside") or affirmed("toward"))
+
+
+def _solid(said: list[Sentence]) -> str | None:
+    named = set()
+    for sentence in said:
+        for kind in sentence.language.solids:
+            if sentence.has(f"solids.{kind}"):
+                named.add(kind)
+                sentence = sentence.without(f"solids.{kind}")
+    return named.pop() if len(named) == 1 and "other" not in named else None
+
+
+def _stated_none_label(said: list[Sentence]) -> str | None:
+    match = next(filter(None, (sentence.has("none_label") for sentence in said)), None)
+    return [group for group in match.groups() if group][-1].upper() if match else None
+
+
+def _listed(said: list[Sentence], offered: Choices, none_label: str | None) -> int | None:
+    """How many options are figures, when everything that tells agrees."""
+    wordy = set(offered.named) | set(offered.pointers) | ({none_label} if none_label else set())
+    singles = sorted(places for places in offered.pointers.values() if len(places) == 1)
+    if offered.pointers and len(singles) == len(offered.pointers):
+        is_row = singles == [[k] for k in range(len(singles))] and not offered.pictures
+        sizes = {len(singles)} if is_row else set()
+    else:
+        sizes = {len(offered.pictures)} if len(offered.pictures) > 1 else set()
+    for sentence in said:
+        if offered.pointers or offered.texts:
+            break
+        text = re.sub("[()]", "", sentence.language["conjunction"].sub(",", sentence.text))
+        rows = [re.findall(r"\w", match[0]) for match in _LABEL_ROW.finditer(re.sub("[ ,/]+", _comma, text))]
+        lengths = [len(row) for row in rows if "".join(row) in "abcdefghi 123456789"]
+        lengths += [ord(match[1]) - ord("a") + 1 for match in _LABEL_RANGE.finditer(sentence.text)]
+        sizes |= {len(set(ascii_uppercase[:length]) - wordy) for length in lengths}
+    if not wordy:
+        sizes |= {size for sentence in said for size in sentence.without("count").numbers("listed")}
+    return sizes.pop() if len(sizes) == 1 and sizes != {1} else None
+
+
+def _comma(gap: re.Match[str]) -> str:
+    return "," if gap[0].strip() else " "
+
+
+def _follow_choices(goal: Goal, offered: Choices) -> None:
+    """Choices outrank the wording on how many figures an answer names."""
+    yes, no, everything = (offered.label_of(meaning) for meaning in ("yes", "no", "all"))
+    if yes and no:
+        goal.yes_no, goal.figure_choices, goal.none_label = True, {yes: [0]}, no
+        return
+    if not goal.figure_choices and not everything:
+        return
+    pictures = offered.pictures or ([] if offered.pointers else list(ascii_uppercase[: goal.listed or 0]))
+    own = {label: [ascii_uppercase.index(label.upper())] for label in pictures if re.fullmatch("[A-Za-z]", label)}
+    goal.figure_choices = own | goal.figure_choices
+    if everything and goal.figure_choices:
+        goal.figure_choices[everything] = sorted({k for places in goal.figure_choices.values() for k in places})
+    sizes = {len(places) for places in goal.figure_choices.values()}
+    if sizes:
+        goal.count = sizes.pop() if len(sizes) == 1 else None
+
+
+def _cause(said: list[Sentence], parts: Parts, offered: Choices, is_steps: bool, has_choices: bool) -> str | None:
+    requests = parts.requests if has_choices else [request.without("lone.opposite") for request in parts.requests]
+    for cause in CAUSES:
+        if is_steps and cause in _ONLY_FOR_NETS:
+            continue
+        if any(s.has(f"anywhere.{cause}") for s in said) or any(s.has(f"request.{cause}") for s in requests):
+            return cause
+    if offered.texts:
+        return "naming" if all(map(_names_a_solid, offered.texts)) else "text_choices"
+    is_long = sum(len(sentence.text.encode()) for sentence in said) > _OFF_TOPIC_LENGTH
+    if is_long and any(s.has("ask") for s in said) and not any(s.has("subject") for s in said):
+        return "other_puzzle"
+    return None
+
+
+def _names_a_solid(text: str) -> bool:
+    text = plain(text)
+    return any(language[f"solids.{kind}"].search(text) for language in languages().values() for kind in language.solids)
