@@ -158,3 +158,7 @@ def make_solid(kind: str, shape: Sequence[float] | None = None) -> Solid:
     family = KINDS[kind]
     vertices = family.vertices(np.array(family.typical if shape is None else shape, dtype=float))
     return Solid(vertices - vertices.mean(axis=0), family.faces)
+
+
+def solid_name(kind: str) -> str:
+    return kind.replace("_", " ")

@@ -1,0 +1,55 @@
+"""The default checklist policy. It reads only the clues, as a trained policy does."""
+
+from foldwise.prompts.templates import Template, templates
+from foldwise.schema.case import Case
+from foldwise.schema.checklist import Question
+from foldwise.schema.clue import Clues, FaceClue
+
+QUESTIONS_PER_OPTION = 2
+"""The longest checklist that the paper's structural reward allows."""
+_SHARE_SEEN = {"whole": 1.0, "near": 0.6, "far": 0.6, "seam": 0.5, "corner": 0.4, "rim": 0.4}
+
+
+class HeuristicChecklistWriter:
+    """Asks the widest question that suits each face, starting with faces whose turn shows and is disputed."""
+
+    def write_checklist(self, case: Case) -> list[Question]:
+        clues = case.clues or Clues()
+        checklist: list[Question] = []
+        for option in case.remaining:
+            for _ in range(QUESTIONS_PER_OPTION):
+                asked = [question for question in case.asked + checklist if question.option == option]
+                if question := _next_question(option, clues, asked):
+                    checklist.append(question)
+        return checklist
+
+
+def _next_question(option: str, clues: Clues, asked: list[Question]) -> Question | None:
+    disputed = {
+        face for difference in clues.differences if option in difference.options for face in difference.net_faces[:1]
+    }
+    best, highest = None, 0.0
+    for face in clues.options.get(option, []):
+        before = [templates()[q.template] for q in asked if q.face == face.name and q.template in templates()]
+        if not face.directional or any(t.zone == "whole" and t.looks_at == "all" for t in before):
+            continue
+        urgency = (1.3 if face.net_face in disputed else 1.0) / (1 + 2 * len(before))
+        for name, template in templates().items():
+            if template.compares or face.texture not in template.textures:
+                continue
+            for neighbour in face.edges:
+                worth = urgency * _worth(template, face, neighbour)
+                if worth > highest and not _covered(name, face.name, neighbour, asked):
+                    best, highest = Question(template=name, option=option, face=face.name, neighbour=neighbour), worth
+    return best
+
+
+def _worth(template: Template, face: FaceClue, neighbour: str) -> float:
+    aspect = {"all": 1.0, "lines": 0.9 if face.texture == "linear" else 0.7, "tones": 0.65}[template.looks_at]
+    return _SHARE_SEEN[template.zone] * aspect * (1.05 if face.edges[neighbour] == "touches" else 1.0)
+
+
+def _covered(name: str, face: str, neighbour: str, asked: list[Question]) -> bool:
+    """A question about the whole face gives the same answer from any edge."""
+    whole = templates()[name].zone == "whole"
+    return any(q.template == name and q.face == face and (whole or q.neighbour == neighbour) for q in asked)

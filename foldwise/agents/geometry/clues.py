@@ -1,0 +1,75 @@
+"""The clue role: what each visible face bears, and how options differ."""
+
+from itertools import combinations
+
+import numpy as np
+
+from foldwise.agents.geometry.matches import Match, Pairing, poses_of
+from foldwise.agents.geometry.slots import shared_sides, slot_names
+from foldwise.schema.candidate import ACCEPT
+from foldwise.schema.case import Case
+from foldwise.schema.clue import Clues, Difference, FaceClue, TextureType
+
+
+class GeometryClueAnalyst:
+    def analyze_clues(self, case: Case) -> Clues:
+        poses = poses_of(case)
+        pairings = {option: next(iter(poses[option].values())).pairing for option in case.remaining if poses[option]}
+        options = {option: _face_clues(pairing) for option, pairing in pairings.items()}
+        turns = {option: _turns(pairing) for option, pairing in pairings.items()}
+        differences = [
+            Difference(
+                options=[a, b],
+                net_faces=[face, neighbour],
+                description=f"Both show faces {face} and {neighbour}, with face {face} turned differently.",
+            )
+            for a, b in combinations(options, 2)
+            for face, neighbour in sorted(turns[a].keys() & turns[b].keys())
+            if not turns[a][face, neighbour] & turns[b][face, neighbour]
+        ]
+        return Clues(options=options, differences=differences)
+
+
+def texture_type(match: Match) -> TextureType:
+    marks = match.look.marks
+    if marks.repeats:
+        return "periodic"
+    if marks.scattered:
+        return "random"
+    if marks.thin:
+        return "linear"
+    return "symmetric" if not marks.count or _like_turns(match)[match.closest[1]].sum() > 1 else "asymmetric"
+
+
+def _like_turns(match: Match) -> np.ndarray:
+    """The mirrorings and turns in which the face looks as much like its net face as it can."""
+    costs = match.costs[match.closest[0]]
+    return costs <= max(ACCEPT, costs.min())
+
+
+def _face_clues(pairing: Pairing) -> list[FaceClue]:
+    names = slot_names(pairing.view)
+    return [
+        FaceClue(
+            name=names[slot],
+            net_face=pairing.net.numbers[match.face],
+            texture=texture_type(match),
+            description=match.look.marks.description,
+            directional=not _like_turns(match).all(),
+            edges={names[k]: match.look.marks.against(side) for k, side in shared_sides(pairing.view, slot).items()},
+        )
+        for slot, match in enumerate(pairing.matches)
+    ]
+
+
+def _turns(pairing: Pairing) -> dict[tuple[int, int], set[tuple[int, int]]]:
+    """For each face and neighbour shown, the sides of the face's pattern that could be the ones on their edge."""
+    numbers = [pairing.net.numbers[match.face] for match in pairing.matches]
+    return {
+        (numbers[slot], numbers[neighbour]): {
+            (mirrored, (turn - side - 1 if mirrored else turn + side) % match.look.sides)
+            for mirrored, turn in np.argwhere(_like_turns(match)).tolist()
+        }
+        for slot, match in enumerate(pairing.matches)
+        for neighbour, side in shared_sides(pairing.view, slot).items()
+    }

@@ -1,0 +1,45 @@
+"""The two coarse roles: which faces are shown, and whether they meet."""
+
+from functools import partial
+
+from foldwise.agents.geometry import evidence
+from foldwise.agents.geometry.matches import Pose, poses_of
+from foldwise.agents.geometry.striking import strike
+from foldwise.schema.candidate import REJECT, Finding
+from foldwise.schema.case import Case
+from foldwise.schema.scene import Reading
+
+
+class GeometryTextureFilter:
+    def filter_textures(self, case: Case) -> list[Finding]:
+        poses = poses_of(case)
+        return [
+            strike(case, option, poses[option], _strangest_face, evidence.foreign_face)
+            for option in case.remaining
+            if poses[option]
+        ]
+
+
+class GeometryTopologyFilter:
+    def filter_topology(self, case: Case) -> list[Finding]:
+        poses, findings = poses_of(case), []
+        for option in case.remaining:
+            if poses[option]:
+                explain = partial(evidence.wrong_neighbours, poses=poses[option].values())
+                findings.append(strike(case, option, poses[option], _worst_neighbour, explain))
+            elif (net := net_reading(case, option)) and net.flaw and net.misfit < REJECT:
+                findings.append(Finding(option=option, status="refuted", evidence=net.flaw))
+        return findings
+
+
+def net_reading(case: Case, option: str) -> Reading | None:
+    net = case.scene.net(option) if case.scene else None
+    return net.readings[0] if net and net.readings else None
+
+
+def _strangest_face(pose: Pose) -> float:
+    return max(pose.pairing.doubt, *(min(match.identity.values()) for match in pose.pairing.matches))
+
+
+def _worst_neighbour(pose: Pose) -> float:
+    return max(pose.stretch, *pose.identity_costs)

@@ -1,0 +1,196 @@
+"""The placements of each option, and how well each puts the net's faces under the view's."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from foldwise.schema.case import Case
+from foldwise.schema.scene import Figure, Reading, Scene
+from foldwise.tools.geometry.cameras import distortion
+from foldwise.tools.geometry.placements import Placement, loose_placements, placements
+from foldwise.tools.geometry.solids import KINDS, make_solid
+from foldwise.tools.vision import polygons, store
+from foldwise.tools.vision.appearance import Appearance
+from foldwise.tools.vision.likeness import Gallery, Likeness, is_shaded
+
+_FLOOR = 0.035
+_SPREAD = 0.8
+"""A face is a mismatch when it is further off than its best match by _FLOOR plus _SPREAD times that match."""
+_FOREIGN_FLOOR = 0.06
+_FOREIGN_SPREAD = 4.0
+"""A face is foreign when even its best match is _FOREIGN_FLOOR plus _FOREIGN_SPREAD times the puzzle's usual one."""
+_NOISIEST = 0.07
+"""The usual best match is taken as no worse than this, or a puzzle in which nothing matches would pass."""
+_WORSE_READING = 0.35
+_STRETCH = 0.3
+"""Extra misfit of a reading, and extra log stretch of a drawing, that amount to a mismatch."""
+
+
+@dataclass(frozen=True, eq=False)
+class Match:
+    """One face of a view against the faces of one net. Arrays are indexed as in `Likeness`, by `rows[face]`."""
+
+    look: Appearance
+    rows: dict[int, int]
+    likeness: Likeness
+    costs: np.ndarray
+
+    @cached_property
+    def closest(self) -> tuple[int, ...]:
+        return tuple(map(int, np.unravel_index(self.likeness.distance.argmin(), self.costs.shape)))
+
+    @cached_property
+    def identity(self) -> dict[int, float]:
+        """The cost of being each face of the net, however turned."""
+        return dict(zip(self.rows, self.costs.min(axis=(1, 2)).tolist(), strict=True))
+
+    @cached_property
+    def face(self) -> int:
+        """The face of the net that it is most like."""
+        return list(self.rows)[self.closest[0]]
+
+
+@dataclass(frozen=True, eq=False)
+class Pairing:
+    """One reading of the net with one reading of the view."""
+
+    net: Reading
+    view: Reading
+    matches: list[Match]
+    """One for each patch of the view."""
+    doubt: float
+    """The cost of preferring these readings to the best ones."""
+
+
+@dataclass(frozen=True, eq=False)
+class Pose:
+    """A placement of one pairing."""
+
+    pairing: Pairing
+    placement: Placement
+    stretch: float
+    """The cost of the proportions that it implies."""
+
+    def face_under(self, slot: int) -> int:
+        return self.placement.faces[self.pairing.view.patches[slot].face]
+
+    def number_under(self, slot: int) -> int:
+        return self.pairing.net.numbers[self.face_under(slot)]
+
+    def index(self, slot: int) -> tuple[int, int, int]:
+        turn = self.placement.turns[self.pairing.view.patches[slot].face]
+        return self.pairing.matches[slot].rows[self.face_under(slot)], int(self.placement.mirrored), turn
+
+    @cached_property
+    def identity_costs(self) -> list[float]:
+        return [match.identity[self.face_under(slot)] for slot, match in enumerate(self.pairing.matches)]
+
+    @cached_property
+    def costs(self) -> list[float]:
+        return [float(match.costs[self.index(slot)]) for slot, match in enumerate(self.pairing.matches)]
+
+
+Poses = dict[str, Pose]
+
+
+def poses_of(case: Case) -> dict[str, Poses]:
+    """Each option's poses by key. An option with no view, or with a figure that was not read, has none."""
+    scene = case.scene
+    if scene is None or scene.reference is None or scene.task not in ("net_to_solid", "solid_to_net"):
+        return {label: {} for label in case.candidates}
+    memo, key = store.get(scene.reference.picture).memo, (scene.model_dump_json(), case.goal.inside)
+    if (kept := memo.get("poses")) is None or kept[0] != key:
+        kept = memo["poses"] = key, _Comparison(scene, case.goal.inside).poses()
+    return kept[1]
+
+
+class _Comparison:
+    """Costs are relative to how well this puzzle's faces match at best, so all its options are compared together."""
+
+    def __init__(self, scene: Scene, inside: bool) -> None:
+        self._inside = inside
+        self._looks: dict[tuple[int, int], Appearance] = {}
+        self._galleries: dict[tuple[int, int], Gallery] = {}
+        self._figures = {label: (scene.net(label), scene.view(label)) for label in scene.options}
+
+    def poses(self) -> dict[str, Poses]:
+        pairs = {
+            (label, n, v): (net, net_reading, view, view_reading)
+            for label, (net, view) in self._figures.items()
+            if net and view
+            for n, net_reading in enumerate(net.readings)
+            for v, view_reading in enumerate(view.readings)
+            if not net_reading.flaw and KINDS[net_reading.solid].faces == KINDS[view_reading.solid].faces
+        }
+        poses: dict[str, Poses] = {label: {} for label in self._figures}
+        if not pairs:
+            return poses
+        shaded = is_shaded(
+            [look for (_, _, v), pair in pairs.items() if v == 0 for look in self._faces(*pair[2:]).values()],
+            [look for pair in pairs.values() for look in self._faces(*pair[:2]).values()],
+        )
+        compared = {key: self._compare(*pair, shaded) for key, pair in pairs.items()}
+        best: dict[Appearance, float] = {}
+        for look, _, likeness in (face for faces in compared.values() for face in faces):
+            best[look] = min(best.get(look, np.inf), float(likeness.distance.min()))
+        usual = _usual_distance(
+            [[look for look, _, _ in faces] for (_, _, v), faces in compared.items() if v == 0], best
+        )
+        for (label, n, v), (net, net_reading, view, view_reading) in pairs.items():
+            matches = [
+                Match(look, rows, likeness, _costs(likeness.distance, best[look], usual))
+                for look, rows, likeness in compared[label, n, v]
+            ]
+            worse = net_reading.misfit - net.readings[0].misfit + view_reading.misfit - view.readings[0].misfit
+            pairing = Pairing(net_reading, view_reading, matches, worse / _WORSE_READING)
+            poses[label] |= {f"{n}.{v}.{k}": pose for k, pose in enumerate(self._place(pairing))}
+        return poses
+
+    def _faces(self, figure: Figure, reading: Reading) -> dict[int, Appearance]:
+        for face in reading.numbers:
+            if (id(reading), face) not in self._looks:
+                self._looks[id(reading), face] = Appearance(figure, reading, face)
+        return {face: self._looks[id(reading), face] for face in reading.numbers}
+
+    def _compare(
+        self, net: Figure, net_reading: Reading, view: Figure, view_reading: Reading, shaded: bool
+    ) -> list[tuple[Appearance, dict[int, int], Likeness]]:
+        compared = []
+        for look in self._faces(view, view_reading).values():
+            alike = {face: drawn for face, drawn in self._faces(net, net_reading).items() if drawn.sides == look.sides}
+            if (key := (id(net_reading), look.sides)) not in self._galleries:
+                self._galleries[key] = Gallery(list(alike.values()), shaded)
+            compared.append((look, {face: row for row, face in enumerate(alike)}, self._galleries[key].compare(look)))
+        return compared
+
+    def _place(self, pairing: Pairing) -> list[Pose]:
+        net = pairing.net
+        loose = loose_placements(KINDS[net.solid].faces, self._inside)
+        if not net.shape or len(placements(solid := make_solid(net.solid, net.shape))) == len(loose):
+            return [Pose(pairing, placement, 0.0) for placement in loose]
+        seen = {
+            vertex: point
+            for patch in pairing.view.patches
+            for vertex, point in zip(solid.faces[patch.face], polygons.to_complex(patch.corners), strict=True)
+        }
+        points = np.array(list(seen.values()))
+        stretches = [
+            distortion(solid, [to.vertices[v] for v in seen], points, [to.faces[f] for f in pairing.view.numbers])
+            for to in loose
+        ]
+        return [Pose(pairing, to, (s - min(stretches)) / _STRETCH) for to, s in zip(loose, stretches, strict=True)]
+
+
+def _usual_distance(views: list[list[Appearance]], best: dict[Appearance, float]) -> float:
+    """How far off a true match is in this puzzle. Plain faces always match well, and say nothing about that."""
+    distances = [
+        best[look] for look in {look for view in views for look in view} if look.lenses(False)["lines"].values.any()
+    ]
+    return min(float(np.median(distances)), _NOISIEST) if distances else 0.0
+
+
+def _costs(distance: np.ndarray, best: float, usual: float) -> np.ndarray:
+    worse_than_best = (distance - best) / (_FLOOR + _SPREAD * best)
+    worse_than_usual = distance / (_FOREIGN_FLOOR + _FOREIGN_SPREAD * usual)
+    return np.maximum(worse_than_best, worse_than_usual)

@@ -1,0 +1,18 @@
+"""The reading role."""
+
+from foldwise.agents.steps.reader import read_steps
+from foldwise.schema.case import Case
+from foldwise.schema.scene import Scene
+from foldwise.tools.vision import store
+from foldwise.tools.vision.scenes import read_page, read_separate
+
+
+class GeometryReader:
+    def read(self, case: Case) -> Scene | str:
+        if steps := read_steps(case):
+            return steps
+        pictures = case.pictures
+        if pictures.image:
+            return read_page(store.get(pictures.image), case.goal)
+        reference = store.get(pictures.reference) if pictures.reference else None
+        return read_separate(reference, {label: store.get(d) for label, d in pictures.options.items()}, case.goal)

@@ -1,0 +1,36 @@
+"""The topology role: fold each net that was read."""
+
+from foldwise.schema.case import Case
+from foldwise.schema.scene import REFERENCE, Reading
+from foldwise.schema.topology import Topology
+from foldwise.tools.geometry.solids import adjacent, make_solid
+
+_SHAPES = {3: "triangle", 4: "rectangle", 5: "pentagon", 6: "hexagon"}
+
+
+class GeometryTopology:
+    def infer_topology(self, case: Case) -> dict[str, Topology]:
+        if case.scene is None:
+            return {}
+        shared = case.scene.net(REFERENCE)
+        nets = {REFERENCE: shared} if shared else case.scene.options
+        return {
+            label: topology_of(net.readings[0], case.goal.inside)
+            for label, net in nets.items()
+            if net.readings and not net.readings[0].flaw
+        }
+
+
+def topology_of(net: Reading, inside: bool = False) -> Topology:
+    solid, numbers = make_solid(net.solid, net.shape), net.numbers
+
+    def numbered(f: int, g: int) -> tuple[int, int]:
+        return min(numbers[f], numbers[g]), max(numbers[f], numbers[g])
+
+    return Topology(
+        solid=net.solid,
+        faces={n: "square" if net.solid == "cube" else _SHAPES[len(solid.faces[f])] for f, n in numbers.items()},
+        adjacent=sorted(numbered(*pair) for pair in adjacent(solid.faces)),
+        opposite=sorted(numbered(*pair) for pair in solid.opposite),
+        corners=[[numbers[f] for f in ring[:: -1 if inside else 1]] for ring in solid.corners],
+    )

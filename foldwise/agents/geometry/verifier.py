@@ -1,0 +1,187 @@
+"""The fine roles: answering a checklist, and asking the survivors everything else."""
+
+from collections import defaultdict
+from dataclasses import dataclass
+from functools import cache
+
+import numpy as np
+
+from foldwise.agents.geometry import evidence
+from foldwise.agents.geometry.clues import texture_type
+from foldwise.agents.geometry.filters import net_reading
+from foldwise.agents.geometry.matches import Pairing, Pose, Poses, poses_of
+from foldwise.agents.geometry.slots import middles, shared_sides, slot_names
+from foldwise.agents.geometry.striking import strike
+from foldwise.prompts.templates import Aspect, Template, Zone, templates
+from foldwise.schema.candidate import ACCEPT, REJECT, Finding
+from foldwise.schema.case import Case
+from foldwise.schema.checklist import Question
+from foldwise.tools.geometry.solids import solid_name
+from foldwise.tools.vision.appearance import depths
+from foldwise.tools.vision.likeness import GRID
+
+_TELLING = 0.7
+"""A zone shows a mismatch in full when it holds this share of the face's greatest difference."""
+_POOR_READING = 0.9
+"""A figure read with this misfit neither proves nor disproves anything."""
+
+
+@dataclass(frozen=True)
+class _Check:
+    """A question, with its faces as slots of the view's best reading."""
+
+    template: Template
+    slot: int
+    neighbour: int
+
+
+class GeometryVerifier:
+    """Looks only at the zone and the aspect that each template names, on faces whose texture it applies to."""
+
+    def verify(self, case: Case, checklist: list[Question]) -> list[Finding]:
+        poses = poses_of(case)
+        first = {option: next(iter(poses[option].values())).pairing for option in case.remaining if poses[option]}
+        checks: dict[str, list[_Check]] = defaultdict(list)
+        for question in checklist:
+            for option, check in _checks(question, first):
+                checks[option].append(check)
+        return [_answer(case, option, poses[option], first[option], asked) for option, asked in checks.items()]
+
+
+class GeometryConfirmer:
+    def confirm(self, case: Case) -> list[Finding]:
+        poses = poses_of(case)
+        findings = (
+            _confirm_view(option, poses[option]) if poses[option] else _confirm_net(case, option)
+            for option in case.candidates
+        )
+        return [finding for finding in findings if finding]
+
+
+def _checks(question: Question, pairings: dict[str, Pairing]) -> list[tuple[str, _Check]]:
+    """Nothing for a question that has no answer."""
+    template, pairing = templates().get(question.template), pairings.get(question.option)
+    if template is None or pairing is None:
+        return []
+    slot, neighbour = _slot(pairing, question.face), _slot(pairing, question.neighbour)
+    if slot is None or neighbour is None or texture_type(pairing.matches[slot]) not in template.textures:
+        return []
+    checks = [(question.option, _Check(template, slot, neighbour))]
+    if not template.compares:
+        return checks
+    other = pairings.get(question.other or "")
+    shown = [other.net.numbers[match.face] for match in other.matches] if other else []
+    wanted = [pairing.net.numbers[pairing.matches[k].face] for k in (slot, neighbour)]
+    if other is None or question.other is None:
+        return []
+    if other.view is pairing.view:
+        return [*checks, (question.other, checks[0][1])]
+    if not set(wanted) <= set(shown):
+        return []
+    return [*checks, (question.other, _Check(template, *map(shown.index, wanted)))]
+
+
+def _slot(pairing: Pairing, name: str) -> int | None:
+    """By its name in the view, or by its number on the net."""
+    for names in (slot_names(pairing.view), [str(pairing.net.numbers[match.face]) for match in pairing.matches]):
+        if name in names:
+            return names.index(name)
+    return None
+
+
+def _answer(case: Case, option: str, poses: Poses, first: Pairing, checks: list[_Check]) -> Finding:
+    places = middles(first.view)
+
+    @cache
+    def looks(pairing: Pairing) -> list[tuple[int, int, Aspect, np.ndarray]]:
+        """Each face, neighbour, aspect and zone to look at, under this reading of the view."""
+        nearest, found = abs(places[:, None] - middles(pairing.view)).argmin(axis=1).tolist(), []
+        for check in checks:
+            pair = nearest[check.slot], nearest[check.neighbour]
+            for slot, neighbour in (pair, pair[::-1])[: 1 + (check.template.zone == "seam")]:
+                if (side := shared_sides(pairing.view, slot).get(neighbour)) is not None:
+                    zone = _zone(pairing.matches[slot].look.sides, side, check.template.zone)
+                    found.append((slot, neighbour, check.template.looks_at, zone))
+        return found
+
+    def costs(pose: Pose) -> list[float]:
+        return [_mismatch(pose, slot, aspect, zone) for slot, _, aspect, zone in looks(pose.pairing)]
+
+    def explain(pose: Pose) -> evidence.Evidence:
+        return evidence.wrong_turn(pose, *looks(pose.pairing)[int(np.argmax(costs(pose)))][:2])
+
+    return strike(case, option, poses, lambda pose: max(costs(pose), default=0.0), explain)
+
+
+@cache
+def _zone(sides: int, side: int, zone: Zone) -> np.ndarray:
+    """The blocks of a face that a question is about."""
+    depth = depths(sides, GRID)
+    if zone == "corner":
+        return (depth[side] < 0.35) & (np.minimum(depth[side - 1], depth[(side + 1) % sides]) < 0.25)
+    near = depth[side] < (0.25 if zone in ("rim", "seam") else 0.45)
+    return {"whole": np.ones_like(near), "far": ~near}.get(zone, near)
+
+
+def _mismatch(pose: Pose, slot: int, aspect: Aspect, zone: np.ndarray) -> float:
+    """The face's cost, as far as its difference from the net shows in this aspect and zone."""
+    match = pose.pairing.matches[slot]
+    here = pose.index(slot)
+    excess = {
+        name: np.maximum(blocks[here] - blocks[match.closest], 0)
+        for name, blocks in (("tones", match.likeness.tones), ("lines", match.likeness.lines))
+    }
+    greatest = max(float(blocks.max()) for blocks in excess.values())
+    seen = max(float(blocks[zone].max(initial=0)) for name, blocks in excess.items() if aspect in (name, "all"))
+    return pose.costs[slot] * min(1.0, seen / (_TELLING * greatest + 1e-9)) ** 2
+
+
+def pose_cost(pose: Pose) -> float:
+    """The worst of all checks. Past REJECT it only ranks, and wrong faces weigh more than wrong turns."""
+    worst = max(pose.pairing.doubt, pose.stretch, *pose.costs)
+    if worst < REJECT:
+        return worst
+    faults = [pose.pairing.doubt, pose.stretch, *pose.costs, *pose.identity_costs]
+    return REJECT + float(np.log(np.maximum(faults, 1)).sum()) / 2
+
+
+def closest_pose(poses: Poses) -> Pose:
+    return min(poses.values(), key=lambda pose: (pose_cost(pose), sum(pose.costs)))
+
+
+def _doubted(cost: float) -> float:
+    """Move a cost between the two thresholds, keeping its order among others."""
+    return ACCEPT + (REJECT - ACCEPT) * (0.05 + 0.9 * cost / (1 + cost))
+
+
+def _confirm_view(option: str, poses: Poses) -> Finding:
+    pose = closest_pose(poses)
+    cost, first = pose_cost(pose), next(iter(poses.values())).pairing
+    if max(first.net.misfit, first.view.misfit) >= _POOR_READING:
+        cost = _doubted(cost)
+    if cost <= ACCEPT:
+        text, faces = evidence.agreement(pose)
+        return Finding(option=option, status="confirmed", evidence=text, faces=faces, cost=cost)
+    if cost < REJECT:
+        text, faces = evidence.unclear(pose)
+        return Finding(option=option, status="open", evidence=text, faces=faces, cost=cost)
+    if max(pose.stretch, *pose.identity_costs) >= REJECT:
+        text, faces = evidence.wrong_neighbours(pose, poses.values())
+    else:
+        text, faces = evidence.wrong_turn(pose, int(np.argmax(pose.costs)))
+    return Finding(option=option, status="refuted", evidence=text, faces=faces, placements={}, cost=cost)
+
+
+def _confirm_net(case: Case, option: str) -> Finding | None:
+    """With no view to place, a sheet fits when it folds."""
+    net = net_reading(case, option)
+    if net is None or case.scene is None or not (net.flaw or case.scene.task == "valid_net"):
+        return Finding(option=option, status="open", evidence="This figure could not be read.")
+    if net.misfit >= REJECT or (not net.flaw and net.misfit > ACCEPT):
+        cost = _doubted(4 - net.misfit if net.flaw else net.misfit)
+        return Finding(option=option, status="open", evidence="This figure is drawn too roughly to tell.", cost=cost)
+    if net.flaw:
+        return Finding(option=option, status="refuted", evidence=net.flaw, cost=2 * REJECT - net.misfit)
+    return Finding(
+        option=option, status="confirmed", evidence=f"It folds into a {solid_name(net.solid)}.", cost=net.misfit
+    )

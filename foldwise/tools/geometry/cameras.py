@@ -1,0 +1,30 @@
+"""Whether a drawing keeps a solid's proportions."""
+
+import numpy as np
+
+from foldwise.tools.geometry.solids import Solid
+
+_DEPTHS = 0.3, 1.05
+"""How much an oblique drawing may shorten what runs into the page."""
+
+
+def distortion(solid: Solid, shown: list[int], points: np.ndarray, faces: list[int]) -> float:
+    """Log of the stretch needed to see vertices `shown` at complex `points`, by a camera or drawn obliquely.
+
+    An oblique drawing has one of the visible `faces` in its true shape.
+    """
+    vertices = solid.vertices[shown]
+    camera = np.linalg.lstsq(vertices - vertices.mean(axis=0), points - points.mean(), rcond=None)[0]
+    stretches = [_stretch(camera)]
+    for normal in solid.normals[faces]:
+        depth = camera @ normal
+        on_face = camera - depth * normal
+        ratio = abs(depth) / (np.linalg.norm(on_face) / np.sqrt(2) + 1e-9) + 1e-9
+        stretches.append(_stretch(on_face) + abs(np.log(ratio / np.clip(ratio, *_DEPTHS))))
+    return float(min(stretches))
+
+
+def _stretch(camera: np.ndarray) -> float:
+    """Log of the ratio between the two singular values of a map to the plane, given as a complex row."""
+    lean = min(abs(camera @ camera) / (np.vdot(camera, camera).real + 1e-12), 0.999)
+    return float(np.arctanh(lean))

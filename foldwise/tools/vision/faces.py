@@ -1,0 +1,66 @@
+"""Cutting one face out of a picture and straightening it into a regular polygon."""
+
+from functools import cache
+
+import cv2
+import numpy as np
+
+from foldwise.schema.scene import Figure, Patch, Reading
+from foldwise.tools.vision import polygons, store
+from foldwise.tools.vision.paper import on_white
+
+
+@cache
+def frame(sides: int, size: int) -> np.ndarray:
+    """The regular polygon that fills a square picture, first side along the bottom, anticlockwise on the screen."""
+    corners = np.exp(1j * (np.pi / 2 + np.pi / sides - 2 * np.pi * np.arange(sides) / sides))
+    middle = 1j * (corners.imag.max() + corners.imag.min()) / 2
+    return (corners - middle) * size / max(np.ptp(corners.real), np.ptp(corners.imag)) + (size - 1) / 2 * (1 + 1j)
+
+
+def mapping(source: np.ndarray, target: np.ndarray) -> np.ndarray:
+    """The 3 x 3 projective map between two polygons."""
+    pairs = polygons.to_pairs(source), polygons.to_pairs(target)
+    if len(source) == 3:
+        return np.vstack([cv2.getAffineTransform(*pairs), (0, 0, 1)])
+    if len(source) == 4:
+        return cv2.getPerspectiveTransform(*pairs)
+    found = cv2.findHomography(*pairs)[0]
+    return np.eye(3) if found is None else found
+
+
+def straighten(figure: Figure, reading: Reading, face: int, target: np.ndarray, size: int) -> np.ndarray:
+    """A face as float RGB on white, with its corners at `target` in a picture of `size` squared."""
+    pieces = [patch for patch in reading.patches if patch.face == face]
+    image = _warp(figure, pieces[0], target, size)
+    for piece in pieces[1:]:
+        to_target = mapping(polygons.to_complex(piece.corners), target)
+        sheet = cv2.perspectiveTransform(np.array([reading.sheet], np.float32), to_target)
+        paper = cv2.fillPoly(np.zeros((size, size), np.uint8), [np.round(sheet[0]).astype(np.int32)], 1) > 0
+        # Each piece brings its own paper, and keeps the cut line that the others drew on it.
+        warped = _warp(figure, piece, target, size)
+        image = np.where(paper[..., None], np.minimum(warped, image), image)
+    return image
+
+
+def face_picture(figure: Figure, reading: Reading, face: int, size: int = 128) -> np.ndarray:
+    """One face as RGB bytes, straightened, and turned as nearly as it can be to the way that the figure shows it."""
+    corners = polygons.to_complex(next(patch for patch in reading.patches if patch.face == face).corners)
+    turns = [np.roll(frame(len(corners), size), turn) for turn in range(len(corners))]
+    target = max(turns, key=lambda turned: np.vdot(turned - turned.mean(), corners - corners.mean()).real)
+    inside = cv2.fillConvexPoly(np.zeros((size, size), np.uint8), np.round(polygons.to_pairs(target)).astype(int), 1)
+    return np.where(inside[..., None], straighten(figure, reading, face, target, size) * 255, 255).astype(np.uint8)
+
+
+def _warp(figure: Figure, patch: Patch, target: np.ndarray, size: int) -> np.ndarray:
+    corners = polygons.to_complex(patch.corners)
+    # Sampling twice or more as finely and averaging keeps thin lines on large faces.
+    fine = int(np.clip(np.ceil(abs(polygons.following(corners) - corners).max() / (1.3 * size)), 1, 8))
+    warped = cv2.warpPerspective(
+        store.get(figure.picture).pixels,
+        mapping((target + 0.5 + 0.5j) * fine - 0.5 - 0.5j, corners),
+        (size * fine, size * fine),
+        flags=cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP,
+        borderValue=figure.paper,
+    )
+    return on_white(cv2.resize(warped, (size, size), interpolation=cv2.INTER_AREA), figure.paper)

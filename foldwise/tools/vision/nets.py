@@ -1,0 +1,129 @@
+"""Reading a figure as a net, by fitting whole nets to its outline and checking for their folds."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from foldwise.schema.scene import Patch, Reading
+from foldwise.tools.geometry.solids import KINDS
+from foldwise.tools.vision import polygons
+from foldwise.tools.vision.net_shapes import Guess, flat_faces, guess_nets
+from foldwise.tools.vision.tracing import Tracing
+
+CLEAR = 0.45
+"""A misfit up to which no other kind of solid is worth trying."""
+_WIDEST_GAP = 0.22
+"""Outlines that differ more are not fitted at all."""
+_OUTLINE_TOLERANCE = 4.5
+"""A gap between outlines that amounts to a misfit of 1: about a tenth of a cube's edge."""
+_FREEDOM = 0.15
+"""Misfit charged for each free length, so that a roughly drawn cube stays a cube."""
+_TIERS = (
+    ("cube",),
+    ("tetrahedron", "octahedron"),
+    ("cuboid", "square_pyramid", "triangular_prism", "triangular_pyramid"),
+    ("pentagonal_pyramid", "hexagonal_pyramid", "right_triangular_prism", "pentagonal_prism", "hexagonal_prism"),
+)
+"""Kinds by how common they are."""
+CONVEX_KINDS = ("tetrahedron", "triangular_pyramid")
+"""The only kinds that have a net with no notch."""
+
+
+def read_net(tracing: Tracing, kinds: Sequence[str] = tuple(KINDS)) -> list[Reading]:
+    """The nets of these kinds that come near the figure, best first."""
+    readings: list[Reading] = []
+    for tier in _TIERS:
+        guesses = [
+            guess for kind in tier if kind in kinds for guess in guess_nets(tracing.outline, kind, 4, _WIDEST_GAP)
+        ]
+        guesses.sort(key=lambda guess: guess.gap)
+        readings += [_fit(tracing, guess) for guess in guesses[:6] if guess.gap < guesses[0].gap + 0.05]
+        readings.sort(key=lambda reading: reading.misfit)
+        if readings and readings[0].misfit < CLEAR:
+            break
+    return readings
+
+
+def in_reading_order(patches: list[Patch]) -> list[Patch]:
+    """Top to bottom, and left to right among faces at about one height."""
+    corners = [polygons.to_complex(patch.corners) for patch in patches]
+    band = 0.3 * min(np.ptp(points.imag) for points in corners)
+    middles = [complex(points.real.mean(), (points.imag.min() + points.imag.max()) / 2) for points in corners]
+    keys, row, previous = {}, 0, -np.inf
+    for index in sorted(range(len(patches)), key=lambda index: middles[index].imag):
+        row += middles[index].imag - previous > band
+        keys[index], previous = (row, middles[index].real), middles[index].imag
+    return [patches[index] for index in sorted(keys, key=keys.__getitem__)]
+
+
+def missing_folds(tracing: Tracing, starts: np.ndarray, ends: np.ndarray) -> float:
+    """Misfit for folds that are not drawn. Dashes count as drawn."""
+    shifts = 1j * (ends - starts) / abs(ends - starts) * np.array([-2.0, 0, 2.0])[:, None]
+    support = tracing.support(starts + shifts, ends + shifts).max(axis=0)
+    return float(np.clip(1 - support / 0.5, 0, 1).mean())
+
+
+def _affine(model: np.ndarray, points: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """The basis (z, conj z, 1) of the model, and the weights that bring it closest to the points."""
+    basis = np.stack([model, model.conj(), np.ones_like(model)], axis=1)
+    return basis, np.linalg.solve(basis.conj().T @ basis, basis.conj().T @ points)
+
+
+def _fit_model(outline: np.ndarray, guess: Guess) -> tuple[np.ndarray, np.ndarray, float]:
+    """Adjust the affine map and the solid's proportions. Returns corners, proportions and squash (0 for none)."""
+    kind, shape, corners = guess.net.kind, guess.shape, guess.corners
+    nudges = 1 + 1e-3 * np.eye(len(shape) + 1, len(shape), -1)
+    low, high = np.array(KINDS[kind].limits).reshape(-1, 2).T
+    models = guess.net.outline(flat_faces(kind, shape * nudges))
+    basis, weights = _affine(models[0], corners)
+    for slack in (8, 4, 3, 2)[: 2 + 2 * bool(len(shape))]:
+        corners = basis @ weights
+        slopes = (models[1:] - models[0]).T / 1e-3
+        moves = np.concatenate([basis, 1j * basis, weights[0] * slopes + weights[1] * slopes.conj()], axis=1)
+        rows, gaps = polygons.side_equations(corners, outline, slack)
+        design = (rows @ moves).real
+        step = np.linalg.solve(design.T @ design + np.diag([1e-3] * 6 + [30.0] * len(shape)), design.T @ gaps)
+        weights = weights + step[:3] + 1j * step[3:6]
+        if len(shape):
+            shape = np.clip(shape * np.exp(step[6:].clip(-0.4, 0.4)), low, high)
+            models = guess.net.outline(flat_faces(kind, shape * nudges))
+            basis, _ = _affine(models[0], corners)
+    return basis @ weights, shape, float(abs(weights[1]) / (abs(weights[0]) + 1e-9))
+
+
+def _slide_folds(tracing: Tracing, corners: np.ndarray, folds: np.ndarray) -> np.ndarray:
+    """Where a fold ends on a straight stretch of outline, the outline cannot place it. Its own line can."""
+    sides = polygons.following(corners) - corners
+    sides /= abs(sides) + 1e-9
+    straight = (sides / np.roll(sides, 1)).real > 0.96
+    steps = np.linspace(-5, 5, 21)
+    corners = corners.copy()
+    for ends in folds[straight[folds].any(axis=1)]:
+        along = sides[ends] * straight[ends]
+        along[1] *= -1 if (along[0] * along[1].conjugate()).real < 0 else 1
+        moved = corners[ends] + steps[:, None] * along
+        corners[ends] = moved[(tracing.support(moved[:, 0], moved[:, 1]) - 0.008 * steps**2).argmax()]
+    return corners
+
+
+def _fit(tracing: Tracing, guess: Guess) -> Reading:
+    model, shape, squash = _fit_model(tracing.outline, guess)
+    gap = polygons.outline_gap(model, tracing.outline)
+    corners = _slide_folds(tracing, polygons.snap(model, tracing.outline, slack=2, stiffness=0.3), guess.net.folds)
+    starts, ends = corners[guess.net.folds].T
+    # A plain triangle or parallelogram is a net only by its folds.
+    fold_weight = 2.5 if tracing.blob.solidity > 0.93 else 0.7
+    return Reading(
+        solid=guess.net.kind,
+        shape=shape.round(3).tolist(),
+        patches=in_reading_order([tracing.patch(f, corners[face]) for f, face in enumerate(guess.net.faces)]),
+        misfit=round(
+            gap / _OUTLINE_TOLERANCE
+            + fold_weight * missing_folds(tracing, starts, ends)
+            + _FREEDOM * len(shape)
+            + 0.3 * squash
+            + 5 * max(0, squash - 0.35),
+            3,
+        ),
+        pen=round(tracing.pen / tracing.scale, 2),
+    )

@@ -1,0 +1,100 @@
+"""A silhouette on a picture, and what it can be read as."""
+
+from functools import cached_property
+
+import cv2
+import numpy as np
+
+from foldwise.schema.scene import Figure, Reading
+from foldwise.tools.geometry.solids import KINDS
+from foldwise.tools.vision import polygons
+from foldwise.tools.vision.lattice import read_flaps, read_squares
+from foldwise.tools.vision.layout import Blob
+from foldwise.tools.vision.nets import CLEAR, CONVEX_KINDS, read_net
+from foldwise.tools.vision.store import Picture
+from foldwise.tools.vision.tracing import Tracing
+from foldwise.tools.vision.views import read_view
+
+READABLE = 1.3
+"""A reading with a greater misfit is dropped."""
+_RIVAL = 0.3
+"""Readings this close to the best are kept for the match to choose from."""
+_MOST_READINGS = 3
+_UNUSUAL = 0.2
+"""Misfit charged for reading a figure as anything but a plain net."""
+
+
+class Sighting:
+    def __init__(self, picture: Picture, blob: Blob) -> None:
+        self.picture, self.blob = picture, blob
+        self._views: dict[str, list[Reading]] = {}
+
+    @cached_property
+    def tracing(self) -> Tracing:
+        return Tracing(self.picture.pixels, self.blob)
+
+    @property
+    def convex(self) -> bool:
+        return self.blob.solidity > 0.93
+
+    @cached_property
+    def nets(self) -> list[Reading]:
+        """Its readings as a net, best first. The first may have a flaw."""
+        found = read_net(self.tracing, CONVEX_KINDS if self.convex else ("cube",))
+        if misfit_of(found) > CLEAR:
+            found += _unusual(read_squares(self.tracing))
+        if misfit_of(found) > CLEAR and not self.convex:
+            found += read_net(self.tracing, [kind for kind in KINDS if kind != "cube"])
+        if misfit_of(found) > CLEAR and not self.convex:
+            found += _unusual(read_flaps(self.tracing))
+        kept = _rivals(found)
+        return [reading for reading in kept if reading is kept[0] or _alternative(reading, kept[0])]
+
+    def views(self, net: Reading) -> list[Reading]:
+        """Its readings as the solid that this net folds into, best first."""
+        if net.solid not in self._views:
+            self._views[net.solid] = _rivals(read_view(self.tracing, net.solid, net.shape))
+        return self._views[net.solid]
+
+    @cached_property
+    def is_polygon(self) -> bool:
+        """Whether the outline is a few straight sides, as that of a neatly drawn sheet is."""
+        outline = self.tracing.outline
+        corners = polygons.to_complex(cv2.approxPolyDP(polygons.to_pairs(outline), 3.5, True))
+        sides = polygons.following(corners) - corners
+        gentle = abs(np.angle(sides / np.roll(sides, 1))) < 0.7
+        return 3 <= len(corners) <= 26 and (gentle & (abs(sides) < 25)).sum() <= 2
+
+    def figure(self, readings: list[Reading]) -> Figure:
+        return Figure(picture=self.picture.digest, box=self.blob.box, paper=self.blob.paper, readings=readings)
+
+
+def misfit_of(readings: list[Reading]) -> float:
+    """That of the best reading, or a little more than any that is kept."""
+    return min((reading.misfit for reading in readings), default=READABLE + 0.2)
+
+
+def _unusual(reading: Reading | None) -> list[Reading]:
+    return [reading.model_copy(update={"misfit": round(reading.misfit + _UNUSUAL, 3)})] if reading else []
+
+
+def _rivals(readings: list[Reading]) -> list[Reading]:
+    bar = min(misfit_of(readings) + _RIVAL, READABLE)
+    kept: list[Reading] = []
+    for reading in sorted(readings, key=lambda reading: reading.misfit):
+        if reading.misfit <= bar and not any(_same_faces(reading, other) for other in kept):
+            kept.append(reading)
+    return kept[:_MOST_READINGS]
+
+
+def _alternative(reading: Reading, best: Reading) -> bool:
+    """Whether the same views could be placed on both."""
+    return not reading.flaw and not best.flaw and KINDS[reading.solid].faces == KINDS[best.solid].faces
+
+
+def _same_faces(first: Reading, second: Reading) -> bool:
+    if len(first.patches) != len(second.patches):
+        return False
+    a, b = (np.array([polygons.to_complex(p.corners).mean() for p in r.patches]) for r in (first, second))
+    side = np.sqrt(abs(polygons.area(polygons.to_complex(first.patches[0].corners))))
+    return bool(abs(a[:, None] - b).min(axis=1).max() < 0.12 * side)

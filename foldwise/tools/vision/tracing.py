@@ -1,0 +1,97 @@
+"""One figure at a standard size: its outline, its pen, and where it has lines."""
+
+from functools import cached_property
+
+import cv2
+import numpy as np
+
+from foldwise.schema.scene import Patch, Point
+from foldwise.tools.vision import polygons
+from foldwise.tools.vision.layout import Blob
+from foldwise.tools.vision.paper import on_white
+
+SIZE = 120.0
+"""Figures are scaled to the area of a square with this side, so that tolerances can be given in pixels."""
+_MARGIN = 12
+_OUTLINE_POINTS = 160
+_DEPTHS = np.arange(-4, 13, 0.5)
+"""Where the pen is sought, inward from the silhouette."""
+
+
+class Tracing:
+    """Points are complex, in the scaled crop."""
+
+    def __init__(self, pixels: np.ndarray, blob: Blob) -> None:
+        self.blob = blob
+        self.scale = SIZE / np.sqrt(blob.area)
+        left, top, right, bottom = blob.box
+        pad = int(np.ceil(_MARGIN / self.scale))
+        x0, y0 = max(left - pad, 0), max(top - pad, 0)
+        crop = pixels[y0 : bottom + pad, x0 : right + pad]
+        borders = y0 - top + pad, bottom + pad - y0 - crop.shape[0], x0 - left + pad, right + pad - x0 - crop.shape[1]
+        crop = cv2.copyMakeBorder(crop, *borders, cv2.BORDER_CONSTANT, value=blob.paper)
+        method = cv2.INTER_AREA if self.scale < 1 else cv2.INTER_LINEAR
+        self.image = on_white(cv2.resize(crop, None, fx=self.scale, fy=self.scale, interpolation=method), blob.paper)
+        self._origin = complex(left - pad, top - pad) + (0.5 + 0.5j) * (1 / self.scale - 1)
+        rim = polygons.resample((blob.outline - self._origin) * self.scale, _OUTLINE_POINTS)
+        chords = np.roll(rim, -1) - np.roll(rim, 1)
+        inward = -1j * chords / (abs(chords) + 1e-9)
+        self.pen, depth, self._ink = self._measure_pen(rim, inward)
+        self.outline = rim + depth * inward
+        """Evenly spaced points on the middle of the drawn outline."""
+
+    @cached_property
+    def _darkness(self) -> np.ndarray:
+        return 1 - cv2.cvtColor(self.image, cv2.COLOR_RGB2GRAY)
+
+    def _measure_pen(self, rim: np.ndarray, inward: np.ndarray) -> tuple[float, float, float]:
+        """The outline's width, the depth of its middle and its darkness, where the least else touches it."""
+        profiles = _sample(self._darkness, rim[:, None] + inward[:, None] * _DEPTHS)
+        profile = np.sort(profiles, axis=0)[len(rim) // 4]
+        peak = int(profile[: len(_DEPTHS) * 2 // 3].argmax())
+        top, floor = profile[peak], profile[peak:].min()
+        start = _DEPTHS[np.argmax(profile >= top / 2)]
+        if top - floor < max(0.04, 0.12 * top):
+            return 1.0, start, 2.0
+        stop = _DEPTHS[peak + np.argmax(profile[peak:] < (top + floor) / 2)]
+        return max(stop - start, 1.0), (start + stop - 0.5) / 2, float(top)
+
+    @cached_property
+    def _lines(self) -> np.ndarray:
+        """Per pixel, a doubled-angle vector across any line or border there, and whether the ink is solid."""
+        dx, dy = (cv2.Sobel(self.image, cv2.CV_32F, x, 1 - x, scale=1 / 8) for x in (1, 0))
+        total = np.ones((1, 3), np.float32)
+        xx, xy, yy = (cv2.transform(product, total) for product in (dx * dx, dx * dy, dy * dy))
+        strength = np.sqrt(xx + yy) + 1e-6
+        sigma = max(1.0, 0.55 * self.pen)
+        u, v = (cv2.GaussianBlur(part / strength, (0, 0), sigma) for part in (xx - yy, 2 * xy))
+        length = cv2.magnitude(u, v)
+        # Faint figures have faint folds, so the outline sets what counts as a full line.
+        gain = 1 / (length + max(0.004, 0.15 * float(np.median(_sample(length, self.outline)))))
+        solid = (self._darkness > max(0.9 * self._ink, 0.6)).astype(np.float32)
+        return cv2.merge([u * gain, v * gain, cv2.blur(solid, (3, 3))])
+
+    def line_profile(self, start: np.ndarray, end: np.ndarray, count: int = 14) -> np.ndarray:
+        """How much each of `count` points between each start and end looks like part of that line, from 0 to 1."""
+        direction = np.asarray(end - start)[..., None]
+        values = _sample(self._lines, np.asarray(start)[..., None] + direction * np.linspace(0.1, 0.9, count))
+        across = -((direction / (abs(direction) + 1e-9)) ** 2)
+        # An edge between two black faces cannot be seen, and is no evidence against one.
+        return np.maximum(values[..., 0] * across.real + values[..., 1] * across.imag, 0.55 * values[..., 2])
+
+    def support(self, start: np.ndarray, end: np.ndarray) -> np.ndarray:
+        """About 0.8 along a drawn line, 0.55 through solid ink and 0 on bare paper."""
+        return self.line_profile(start, end).mean(axis=-1)
+
+    def to_picture(self, points: np.ndarray) -> list[Point]:
+        return [(round(z.real, 2), round(z.imag, 2)) for z in (points / self.scale + self._origin).tolist()]
+
+    def patch(self, face: int, corners: np.ndarray) -> Patch:
+        return Patch(face=face, corners=self.to_picture(corners))
+
+
+def _sample(image: np.ndarray, points: np.ndarray) -> np.ndarray:
+    """Bilinear samples at complex points of any shape."""
+    grid = polygons.to_pairs(points.reshape(-1, points.shape[-1]))
+    values = cv2.remap(image, grid, None, cv2.INTER_LINEAR, borderMode=cv2.BORDER_REPLICATE)  # type: ignore[call-overload]
+    return values.reshape(points.shape + image.shape[2:])

@@ -1,0 +1,149 @@
+"""Reading a figure as a view of a known solid, by fitting each way of seeing it to the outline and creases."""
+
+from collections.abc import Iterator, Sequence
+
+import cv2
+import numpy as np
+
+from foldwise.schema.scene import Reading
+from foldwise.tools.geometry.aspects import Aspect, aspects
+from foldwise.tools.geometry.solids import Solid, make_solid
+from foldwise.tools.vision import polygons
+from foldwise.tools.vision.tracing import SIZE, Tracing
+
+_OUTLINE_TOLERANCE = 4.0
+"""A gap between outlines that amounts to a misfit of 1."""
+_CAMERA_TOLERANCE = 14.0
+"""How far corners may be from where any camera would put them, for a misfit of 1. Draughtsmen are loose."""
+_FULL_LINE = 0.6
+"""Support from which a crease counts as drawn."""
+_GRID = (np.arange(-5, 6)[:, None] + 1j * np.arange(-5, 6)).ravel() / 5
+
+
+def read_view(tracing: Tracing, kind: str, shape: Sequence[float] | None = None) -> list[Reading]:
+    """The ways to see the figure as this solid, best first."""
+    solid = make_solid(kind, shape)
+    points = polygons.resample(polygons.hull(tracing.outline), 96)
+    dent = float(np.percentile(polygons.nearest_sides(tracing.outline, points[::2])[2], 85))
+    rims = _Rims(points if dent > 2 else tracing.outline, polygons.hull(tracing.outline))
+    readings: list[Reading] = []
+    for aspect in sorted(aspects(kind), key=lambda aspect: -len(aspect.faces)):
+        for rim, gap in rims.with_corners(len(aspect.rim), searched=not readings or readings[0].misfit > 0.45):
+            for start in _distinct_starts(aspect):
+                corners, misfit = _fit(tracing, solid, aspect, np.roll(rim, -start))
+                misfit += (gap + max(0, dent - 2) / 2) / _OUTLINE_TOLERANCE
+                if misfit < 2.5:
+                    readings.append(_reading(tracing, kind, shape, solid, aspect, corners, misfit))
+        readings.sort(key=lambda reading: reading.misfit)
+    return readings
+
+
+class _Rims:
+    """Polygons that trace a convex outline."""
+
+    def __init__(self, points: np.ndarray, hull: np.ndarray) -> None:
+        self._points, self._hull = points, polygons.to_pairs(hull).reshape(-1, 1, 2)
+        self._fitted: dict[int, tuple[np.ndarray, float]] = {}
+
+    def _best(self, count: int) -> tuple[np.ndarray, float]:
+        if count not in self._fitted:
+            self._fitted[count] = np.zeros(0), np.inf
+            if 3 <= count < len(self._hull):
+                rough = polygons.anticlockwise(polygons.to_complex(cv2.approxPolyN(self._hull, count)))
+                if len(rough) == count and np.isfinite(rough).all():
+                    rim = polygons.snap(rough, self._points, slack=1.5)
+                    self._fitted[count] = rim, polygons.outline_gap(rim, self._points)
+        return self._fitted[count]
+
+    def with_corners(self, count: int, searched: bool) -> Iterator[tuple[np.ndarray, float]]:
+        """The closest polygon, and with `searched` those that hide a corner in a straight side."""
+        rim, gap = self._best(count)
+        if gap < 1.5 * _OUTLINE_TOLERANCE and abs(polygons.following(rim) - rim).min() > 0.05 * SIZE:
+            yield rim, gap
+        if searched:
+            fewer, fewer_gap = self._best(count - 1)
+            if fewer_gap < min(gap + 1, _OUTLINE_TOLERANCE):
+                for k, middle in enumerate((fewer + polygons.following(fewer)) / 2):
+                    yield np.insert(fewer, k + 1, middle), fewer_gap + 0.4
+
+
+def _distinct_starts(aspect: Aspect) -> range:
+    """Turns of the rim, up to the one at which the aspect repeats itself."""
+    degrees = [sum(vertex in crease for crease in aspect.creases) for vertex in aspect.rim]
+    return range(next(step for step in range(1, len(degrees) + 1) if degrees[step:] + degrees[:step] == degrees))
+
+
+def _project(vertices: np.ndarray, known: Sequence[int], points: np.ndarray) -> np.ndarray:
+    """All vertices, under the camera that best maps the known ones to the points. Perspective costs a little."""
+    basis = np.concatenate([vertices, np.ones((len(vertices), 1))], axis=1)
+    centre = points.mean()
+    target, rows = (points - centre) / SIZE, basis[list(known)]
+    solve = np.linalg.solve(rows.T @ rows + 1e-6 * np.eye(4), rows.T)
+    # With depth weights w, target * (1 + vertices @ w) is affine in the vertices.
+    lean = rows[:, :3] * target[:, None]
+    spare = np.eye(len(rows)) - rows @ solve
+    lean_left, left = spare @ lean, spare @ target
+    weights = -np.linalg.solve(
+        (lean_left.conj().T @ lean_left).real + 0.002 * np.eye(3), (lean_left.conj().T @ left).real
+    )
+    return centre + SIZE * (basis @ (solve @ (target + lean @ weights))) / np.maximum(1 + vertices @ weights, 0.3)
+
+
+def _fit(tracing: Tracing, solid: Solid, aspect: Aspect, rim: np.ndarray) -> tuple[np.ndarray, float]:
+    """Every vertex's place, and the misfit of the creases and the camera."""
+    corners = _project(solid.vertices, aspect.rim, rim)
+    if abs(corners[list(aspect.rim)] - rim).max() > 2 * _CAMERA_TOLERANCE:
+        return corners, np.inf
+    corners[list(aspect.rim)] = rim
+    sides = polygons.following(rim) - rim
+    for k in np.flatnonzero(abs(np.angle(sides / np.roll(sides, 1))) < 0.3):
+        before, after = rim[k - 1], rim[(k + 1) % len(rim)]
+        shares = np.linspace(0, 0.9, 25)
+        track = np.concatenate([rim[k] + shares * (before - rim[k]), rim[k] + shares * (after - rim[k])])
+        _move(tracing, corners, aspect, aspect.rim[k], track, pull=1e-5)
+    # A flat rim says nothing about where the apex above it is.
+    flat = np.linalg.matrix_rank(solid.vertices[list(aspect.rim)] - solid.vertices[aspect.rim[0]], tol=1e-6) < 3
+    for vertex in aspect.inner:
+        if flat:
+            grid = (np.arange(-12, 13)[:, None] + 1j * np.arange(-12, 13)).ravel()
+            _move(tracing, corners, aspect, vertex, rim.mean() + 3.5 * grid, pull=0)
+        _move(tracing, corners, aspect, vertex, corners[vertex] + 11 * _GRID, pull=1.2e-3)
+        _move(tracing, corners, aspect, vertex, corners[vertex] + 2 * _GRID, pull=1e-3)
+    shown = [*aspect.rim, *aspect.inner]
+    if min(polygons.area(corners[list(solid.faces[f])]) for f in aspect.faces) < 0.02 * SIZE**2:
+        return corners, np.inf
+    projected = _project(solid.vertices, shown, corners[shown])
+    stray = abs(projected[shown] - corners[shown]).max()
+    projected[shown] = corners[shown]
+    starts, ends = projected[np.array(aspect.creases)].T
+    missing = np.clip(1 - tracing.support(starts, ends) / _FULL_LINE, 0, 1)
+    # With fewer faces there is less to get wrong, so a fuller reading wins a tie.
+    return projected, float(
+        missing.mean() + 0.6 * missing.max() + stray / _CAMERA_TOLERANCE + 0.1 / len(aspect.creases)
+    )
+
+
+def _move(tracing: Tracing, corners: np.ndarray, aspect: Aspect, vertex: int, places: np.ndarray, pull: float) -> None:
+    """Put a vertex where its creases are best drawn, preferring to stay near."""
+    ends = [a if b == vertex else b for a, b in aspect.creases if vertex in (a, b)]
+    if ends:
+        support = tracing.support(np.broadcast_to(corners[ends], (len(places), len(ends))), places[:, None]).mean(1)
+        corners[vertex] = places[(support - pull * abs(places - corners[vertex]) ** 2).argmax()]
+
+
+def _reading(
+    tracing: Tracing,
+    kind: str,
+    shape: Sequence[float] | None,
+    solid: Solid,
+    aspect: Aspect,
+    corners: np.ndarray,
+    misfit: float,
+) -> Reading:
+    return Reading(
+        solid=kind,
+        shape=list(shape or ()),
+        patches=[tracing.patch(f, corners[list(solid.faces[f])]) for f in aspect.faces],
+        misfit=round(misfit, 3),
+        pen=round(tracing.pen / tracing.scale, 2),
+    )
