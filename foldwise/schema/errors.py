@@ -16,6 +16,19 @@ class ConfigurationError(FoldwiseError, ValueError):
     """Settings that cannot work, or a missing extra."""
 
 
+class ModelError(FoldwiseError):
+    """A model call gave no usable reply. `kind` is a `schema.result.FailureKind`."""
+
+    def __init__(self, kind: str, message: str, reply: str = "", retry_after: float = 0.0) -> None:
+        super().__init__(kind, message)
+        self.kind, self.message, self.retry_after = kind, message, retry_after
+        self.reply = reply
+        """The text of a complete reply that had the wrong form."""
+
+    def __str__(self) -> str:
+        return self.message
+
+
 @contextmanager
 def needs_extra(extra: str) -> Iterator[None]:
     """Wrap the lazy imports of an optional dependency, so that its absence names the extra."""

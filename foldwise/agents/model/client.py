@@ -1,0 +1,144 @@
+"""Asking a chat model: time-outs, retries, a rate limit, a cap on calls, a cache, token counts and tracing."""
+
+import json
+import random
+import re
+import time
+from collections.abc import Sequence
+from contextlib import suppress
+from functools import cache
+from pathlib import Path
+from typing import Any, TypeVar, overload
+
+from langchain_core.messages import AIMessage
+from langchain_core.messages.ai import UsageMetadata
+from langchain_core.outputs import ChatGeneration, LLMResult
+from langchain_core.rate_limiters import InMemoryRateLimiter
+from langchain_core.runnables.config import ensure_config, get_callback_manager_for_config
+from pydantic import BaseModel, ValidationError
+
+from foldwise.agents.model import messages
+from foldwise.agents.model.cache import ReplyCache
+from foldwise.agents.model.connection import Attempt, Connection
+from foldwise.agents.model.messages import Part
+from foldwise.agents.model.settings import ChatSettings
+from foldwise.prompts.model import prompt
+from foldwise.schema.errors import ModelError
+from foldwise.schema.result import Usage
+from foldwise.tools.vision.store import cache_folder
+
+Reply = TypeVar("Reply", bound=BaseModel)
+
+_RETRIED = ("timeout", "unavailable", "blocked", "malformed")
+_LONGEST_WAIT = 60.0
+
+
+class ChatClient:
+    """`model` is `provider:model` or a LangChain chat model. Threads may share a client."""
+
+    def __init__(self, model: Any, settings: ChatSettings | None = None) -> None:
+        self.model, self.settings = model, settings or ChatSettings.from_environment()
+        self._connection = Connection(model, self.settings)
+        self._max_images = self.settings.max_images
+        folder = self.settings.cache
+        self._cache = ReplyCache(folder.expanduser() if isinstance(folder, Path) else cache_folder() / "replies")
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return type(self), (self.model, self.settings)
+
+    @property
+    def name(self) -> str:
+        return self._connection.name
+
+    @overload
+    def ask(self, parts: Sequence[Part], schema: None = None, *, system: str = "", usage: Usage) -> str: ...
+    @overload
+    def ask(self, parts: Sequence[Part], schema: type[Reply], *, system: str = "", usage: Usage) -> Reply: ...
+    def ask(self, parts: Sequence[Part], schema: Any = None, *, system: str = "", usage: Usage) -> Any:
+        """The reply, as text or as the schema, or `ModelError`. `usage` is the puzzle's, and is added to."""
+        if schema is not None:
+            # In the prompt as well, because some servers ignore the response format.
+            parts = [*parts, prompt("reply_format", schema=json.dumps(schema.model_json_schema()))]
+        path = self._cache.path([self._connection.identity, system, *parts]) if self.settings.cache else None
+        if path and (text := self._cache.read(path)) is not None and (reply := parse(text, schema)) is not None:
+            usage.cached += 1
+            return reply
+        text = self._persevere(parts, schema, system, usage)
+        if path:
+            self._cache.write(path, text)
+        return parse(text, schema)
+
+    def _persevere(self, parts: Sequence[Part], schema: type[BaseModel] | None, system: str, usage: Usage) -> str:
+        settings, retries, reminder = self.settings, 0, list[Part]()
+        pictures = sum(not isinstance(part, str) for part in parts)
+        error: ModelError | None = None
+        while usage.calls < settings.max_calls:
+            composed = pictures > (self._max_images or pictures)
+            dropped = set(self._connection.dropped)
+            attempt = self._attempt(
+                [*(messages.compose(parts) if composed else parts), *reminder], schema, system, usage
+            )
+            if (error := attempt.error) is None:
+                return attempt.text
+            if attempt.refused and attempt.refused not in dropped:
+                self._connection.dropped.add(attempt.refused)
+            elif error.kind == "too_many_images" and pictures > 1 and not composed:
+                self._max_images = 1
+            elif error.kind in _RETRIED and retries < settings.retries:
+                if error.reply:  # At temperature 0 the same prompt would get the same reply.
+                    reminder = [prompt("reply_again")]
+                else:
+                    pause = settings.backoff * 2**retries * random.uniform(1, 1.25)
+                    time.sleep(min(max(pause, error.retry_after), _LONGEST_WAIT))
+                retries += 1
+            else:
+                raise error
+        last = f"; the last failed: {error}" if error else ""
+        raise ModelError("call_limit", f"the limit of {settings.max_calls} model calls per puzzle was reached{last}")
+
+    def _attempt(self, parts: list[Part], schema: type[BaseModel] | None, system: str, usage: Usage) -> Attempt:
+        """Callbacks get a run of our making, with the pictures left out after a puzzle's first call and no key."""
+        if rate := self.settings.requests_per_minute:
+            _limiter(self._connection.endpoint, self.name, rate).acquire()
+        callbacks = get_callback_manager_for_config(ensure_config())
+        callbacks.add_metadata({"ls_model_name": self.name, "ls_model_type": "chat"}, inherit=False)
+        shown = messages.for_trace(parts, system, previews=not usage.calls and bool(callbacks.handlers))
+        (run,) = callbacks.on_chat_model_start({"name": self.name}, [shown], name=self.name)
+        attempt = self._connection.attempt(messages.for_model(parts, system), schema)
+        if attempt.error is None and parse(attempt.text, schema) is None:
+            what = f"did not reply with the JSON that was asked for: {attempt.text[:80]!r}"
+            attempt.error = self._connection.fail("malformed", what, attempt.text)
+        usage.calls += 1
+        usage.input_tokens += attempt.input_tokens
+        usage.output_tokens += attempt.output_tokens
+        if attempt.error:
+            run.on_llm_error(attempt.error, response=self._as_result(attempt))
+        else:
+            run.on_llm_end(self._as_result(attempt))
+        return attempt
+
+    def _as_result(self, attempt: Attempt) -> LLMResult:
+        spent = attempt.input_tokens, attempt.output_tokens
+        tokens = UsageMetadata(input_tokens=spent[0], output_tokens=spent[1], total_tokens=sum(spent))
+        message = AIMessage(attempt.text, usage_metadata=tokens, response_metadata={"model_name": self.name})
+        return LLMResult(generations=[[ChatGeneration(message=message)]])
+
+
+def parse(text: str, schema: type[BaseModel] | None) -> Any:
+    """The last JSON object in the text that fits the schema, whatever fences or thoughts surround it; else None."""
+    if schema is None:
+        return text
+    text, found, end = text.rpartition("</think>")[2], None, 0
+    for opening in re.finditer(r'\{\s*["}]', text):
+        if opening.start() >= end:
+            with suppress(ValueError, ValidationError, RecursionError):
+                value, end = json.JSONDecoder(strict=False).raw_decode(text, opening.start())
+                found = schema.model_validate(value)
+    return found
+
+
+@cache
+def _limiter(endpoint: str, name: str, per_minute: float) -> InMemoryRateLimiter:
+    limiter = InMemoryRateLimiter(requests_per_second=per_minute / 60, check_every_n_seconds=0.02)
+    limiter.available_tokens = 1  # The first request need not wait.
+    return limiter
