@@ -1,0 +1,102 @@
+"""The family of folding puzzles."""
+
+from dataclasses import replace
+from random import Random
+
+from foldwise.evals.generators.bodies import NARROW_SIDES, NARROWEST, Body, any_body, from_below, sights
+from foldwise.evals.generators.habits import Manner, choose_manner
+from foldwise.evals.generators.item import Item
+from foldwise.evals.generators.near_nets import which_is_a_net
+from foldwise.evals.generators.palettes import BRIGHT, THEMES_OF, Palette
+from foldwise.evals.generators.plans import Brief, Plan, difficult_options, which_can, which_cannot, which_net
+from foldwise.evals.generators.printing import NEGATIVE, QUESTIONS, print_plan
+from foldwise.evals.generators.proof import FAULTS
+from foldwise.evals.generators.settings import Settings
+from foldwise.schema.errors import ConfigurationError
+from foldwise.tools.geometry.solids import KINDS
+from foldwise.tools.render.cameras import Sight
+
+__all__ = ["QUESTIONS", "make", "plan"]
+
+USUAL_SOLIDS = (
+    ("cube",) * 19
+    + ("tetrahedron",) * 5
+    + ("cuboid",) * 3
+    + ("octahedron", "square_pyramid", "triangular_prism", *KINDS)
+)
+USUAL_QUESTIONS = ("can", "can", "cannot")
+USUAL_CAMERAS = ("oblique", "isometric", "perspective")
+USUAL_TEXTURES = ("asymmetric", "asymmetric", *THEMES_OF)
+USUAL_FAULTS = ("opposite", "turned", "mirrored", *FAULTS)
+"""A foreign face is the easiest to see, and turns and mirrors are often hidden by symmetry."""
+
+_PLANNERS = {"can": which_can, "cannot": which_cannot, "solid_to_net": which_net}
+_ROUNDS, _ATTEMPTS = 12, 60
+
+
+def clear_sights(body: Body, projection: str, rng: Random, narrow: bool = False, varied: bool = False) -> list[Sight]:
+    """The views open to one puzzle. They share a camera, but for looking under a pyramid or when `varied`."""
+    camera = body.camera(projection, rng, narrow)
+    cameras = [camera, from_below(camera)] if varied or ("pyramid" in body.kind and rng.random() < 0.5) else [camera]
+    return [sight for each in cameras for sight in sights(body, each, NARROW_SIDES if narrow else NARROWEST)]
+
+
+def _themes(settings: Settings, manner: Manner) -> list[tuple[str, list[str]]]:
+    """Each texture that may be drawn, with its themes."""
+    if settings.icons and not settings.textures:
+        return [("asymmetric", ["icons"])]
+    printed = manner.paints != BRIGHT
+    found = []
+    for texture in settings.textures or USUAL_TEXTURES + ("mixed", "mixed", "linear") * printed:
+        themes = [theme for theme in THEMES_OF[texture] if theme != "icons" or not printed]
+        found.append((texture, ["icons"] if settings.icons and texture == "asymmetric" else themes))
+    showing = [(texture, kept) for texture, themes in found if (kept := [t for t in themes if t in manner.themes])]
+    return showing or found
+
+
+def _questions(settings: Settings, manner: Manner) -> list[str]:
+    asked = settings.questions or USUAL_QUESTIONS + ("solid_to_net",) * (settings.style == "stress")
+    # A blank figure has no view, so by the paper's rule it is always easy.
+    possible = [question for question in asked if question in _PLANNERS or "easy" in settings.difficulties]
+    if not possible:
+        raise ConfigurationError("puzzles that ask which figure is a net show no solid, so they all count as easy")
+    return [question for question in possible if question not in NEGATIVE or not manner.none_choice] or possible
+
+
+def plan(settings: Settings, manner: Manner, rng: Random, split: str) -> tuple[Plan, dict[str, str]]:
+    """A proved puzzle, with its texture and theme. The difficulty is kept even where the solid has to change."""
+    difficulty = rng.choice(settings.difficulties)
+    faults = [f for f in settings.faults or USUAL_FAULTS if f in (manner.faults or FAULTS)] or list(manner.faults)
+    usual_solids = ("cube",) if manner.flaps else USUAL_SOLIDS
+    usual_cameras = USUAL_CAMERAS + ("oblique", "oblique", "orthographic") * (settings.style != "clean")
+    for _ in range(_ROUNDS):
+        kind, question = rng.choice(settings.solids or usual_solids), rng.choice(_questions(settings, manner))
+        texture, themes = rng.choice(_themes(settings, manner))
+        projection = rng.choice(settings.cameras or (("oblique",) if manner.narrow else usual_cameras))
+        none_fits = manner.none_choice and question not in NEGATIVE and rng.randrange(settings.options + 1) == 0
+        for attempt in range(_ATTEMPTS):
+            body, theme = any_body(kind, rng), rng.choice(themes)
+            if question not in _PLANNERS:
+                if found := which_is_a_net(body, question, settings.options, rng, split, none_fits):
+                    return found, {"texture": "none"}
+                continue
+            seen = clear_sights(body, projection, rng, manner.narrow, varied=attempt >= _ATTEMPTS // 2)
+            palette = Palette(rng, theme, manner.paints, split, settings.icons, manner.inside)
+            brief = Brief(body, seen, palette, difficult_options(difficulty, settings.options, rng), faults, none_fits)
+            found = _PLANNERS[question](brief) if seen else None
+            if found and all(fault.kind in faults for fault in found.faults if fault):
+                return found, {"texture": texture, "theme": theme}
+    raise ConfigurationError(
+        f"found no {difficulty} puzzle with these settings: some do not go together, such as easy puzzles with "
+        "opposite faces, opposite faces on a tetrahedron, or mirrored faces with symmetric patterns"
+    )
+
+
+def make(settings: Settings, rng: Random, split: str) -> Item:
+    manner = choose_manner(settings.style, settings.layout, settings.habits, rng)
+    found, described = plan(settings, manner, rng, split)
+    if found.reference is None:
+        manner = replace(manner, inside=False, habits=[habit for habit in manner.habits if habit != "folds_upward"])
+    item = print_plan(found, manner, rng)
+    item.metadata |= described
+    return item

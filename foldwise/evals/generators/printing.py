@@ -1,0 +1,166 @@
+"""From a plan to an item: its pictures, its key and the record of what was drawn."""
+
+from dataclasses import replace
+from random import Random
+from typing import Any
+
+import numpy as np
+
+from foldwise.evals.generators.habits import Manner
+from foldwise.evals.generators.item import PAGE, Item
+from foldwise.evals.generators.plans import Figure, Net, Plan, level
+from foldwise.evals.generators.proof import View, sources
+from foldwise.evals.generators.settings import LABELS
+from foldwise.schema.scene import REFERENCE, Reading
+from foldwise.tools.render.figures import Drawing, as_points, draw_sheet, draw_view, encode
+from foldwise.tools.render.marks import area
+from foldwise.tools.render.pages import compose, draw_words, framed
+from foldwise.tools.render.sheets import Piece, is_clear, sheet, split_face
+from foldwise.tools.render.wear import wear_out
+
+NONE_OF_THE_ABOVE = "None of the above"
+_WORDING = {
+    "can": "Which {thing} can be folded from this net?",
+    "cannot": "Which {thing} cannot be folded from this net?",
+    "solid_to_net": "Which net folds into this {thing}?",
+    "is_a_net": "Which figure is a net of {a_kind}?",
+    "not_a_net": "Which figure is not a net of {a_kind}?",
+}
+QUESTIONS = tuple(_WORDING)
+NEGATIVE = ("cannot", "not_a_net")
+
+
+def _wording(plan: Plan, inside: bool) -> str:
+    kind = plan.body.kind.replace("_", " ")
+    text = _WORDING[plan.question].format(
+        thing="cube" if kind == "cube" else "solid", a_kind=f"{'an' if kind[0] in 'aeiou' else 'a'} {kind}"
+    )
+    return text + " The net folds upward, so the drawn side ends up inside." * inside
+
+
+def _pieces(plan: Plan, net: Net, flaps: str | None, rng: Random) -> list[Piece]:
+    solid, hinges = plan.body.solid, net.hinges
+    whole = sheet(solid, hinges)
+    if flaps and plan.body.is_box:
+        ends = [face for face in range(len(whole)) if sum(face in pair for pair in hinges) == 1]
+        ways = [(face, turn) for face in ends for turn in (0, 1)]
+        split = (split_face(solid, whole, face, flaps, turn) for face, turn in rng.sample(ways, len(ways)))
+        return next(filter(is_clear, split), whole)
+    return whole
+
+
+def _squared(pieces: list[Piece], rng: Random) -> list[Piece]:
+    """Turned so that a side of a large face is level, with the figure lying rather than standing."""
+    most = max(len(piece.corners) for piece in pieces)
+    corners = rng.choice(
+        [p.corners for p in pieces if len(p.corners) == 4] or [p.corners for p in pieces if len(p.corners) == most]
+    )
+    points = np.concatenate([piece.paper for piece in pieces])
+    sides = np.roll(corners, -1) - corners
+    turns = [sign * abs(side) / side for side in sides for sign in (1, -1)]
+    lying = [turn for turn in turns if np.ptp((points * turn).real) > np.ptp((points * turn).imag) - 0.01]
+    turn = rng.choice(lying if lying and rng.random() < 0.75 else turns)
+    return [Piece(piece.face, piece.corners * turn, piece.paper * turn) for piece in pieces]
+
+
+def _draw(plan: Plan, figure: Figure, manner: Manner, rng: Random) -> Drawing:
+    if isinstance(figure, View):
+        return draw_view(figure.sight, figure.marks, replace(manner.view, seed=rng.getrandbits(32)))
+    pieces = _squared(_pieces(plan, figure, manner.flaps, rng) if isinstance(figure, Net) else figure, rng)
+    faces = plan.body.solid.flat_faces
+    # Triangles need longer sides than squares to give a pattern the same room.
+    scale = manner.net_face / np.sqrt(np.mean([area(face) for face in faces]))
+    if figure is not plan.reference:
+        scale = max(0.75 * scale, min(scale, 30))
+    points = np.concatenate([piece.paper for piece in pieces]) * np.exp(1j * np.radians(manner.net.tilt))
+    size = round(scale * max(np.ptp(points.real), np.ptp(points.imag)))
+    style = replace(manner.net, size=size, seed=rng.getrandbits(32))
+    return draw_sheet(pieces, figure.marks if isinstance(figure, Net) else (), style, manner.inside)
+
+
+def finish(
+    figures: dict[str, Drawing], manner: Manner, caption: str, rng: Random
+) -> tuple[dict[str, bytes], dict[str, Drawing]]:
+    """The files of a puzzle of any family, and where its figures are in them."""
+    if manner.page:
+        figures = compose(figures, replace(manner.layout, caption=caption * manner.caption))
+    elif manner.layout.frames != "none":
+        figures = {name: framed(figure, manner.layout.frame_pen) for name, figure in figures.items()}
+    files, moved = {}, {}
+    for file, names in ({PAGE: list(figures)} if manner.page else {name: [name] for name in figures}).items():
+        pixels, matrix = wear_out(figures[names[0]].pixels, manner.wear, rng.getrandbits(32))
+        files[file] = encode(pixels, manner.wear.jpeg_quality)
+        moved |= {name: figures[name].moved(matrix, pixels) for name in names}
+    return files, moved
+
+
+def _record(plan: Plan, labels: str, drawn: dict[str, Drawing]) -> dict[str, Any]:
+    """What each figure shows. Faces go by their number on the net, in reading order from 1."""
+
+    def patterns(name: str, figure: Figure) -> list[str]:
+        faces = dict.fromkeys(face for face, _ in drawn[name].faces)
+        return [] if isinstance(figure, list) else [figure.marks[face].pattern for face in faces]
+
+    def shown(label: str, option: Figure) -> list[int]:
+        view, net, name = (
+            (option, plan.reference, REFERENCE) if isinstance(option, View) else (plan.reference, option, label)
+        )
+        assert isinstance(view, View) and isinstance(net, Net)
+        order = list(dict.fromkeys(face for face, _ in drawn[name].faces))
+        return [order.index(face) + 1 for face in sources(view, net.marks)]
+
+    options = dict(zip(labels, plan.options, strict=True))
+    record: dict[str, Any] = {
+        "faults": {label: fault and fault.kind for label, fault in zip(labels, plan.faults, strict=True)}
+    }
+    if plan.reference is not None:
+        view = next(figure for figure in (plan.reference, *plan.options) if isinstance(figure, View))
+        record |= {
+            "camera": view.sight.camera.projection,
+            "difficult": [label for label, hard in zip(labels, plan.difficult, strict=True) if hard],
+            "patterns": {
+                name: patterns(name, figure) for name, figure in ({REFERENCE: plan.reference} | options).items()
+            },
+            "faces": {label: shown(label, option) for label, option in options.items()},
+        }
+    return record | ({"net": plan.reference.unfolding.net} if isinstance(plan.reference, Net) else {})
+
+
+def print_plan(plan: Plan, manner: Manner, rng: Random) -> Item:
+    labels = LABELS[: len(plan.options)]
+    named = {REFERENCE: plan.reference} if plan.reference else {}
+    figures: dict[str, Figure] = {**named, **dict(zip(labels, plan.options, strict=True))}
+    drawings = {name: _draw(plan, figure, manner, rng) for name, figure in figures.items()}
+    question, after = _wording(plan, manner.inside), chr(ord(labels[-1]) + 1)
+    choices = {after: NONE_OF_THE_ABOVE} if manner.none_choice else {}
+    if choices and manner.page:
+        drawings[after] = draw_words(NONE_OF_THE_ABOVE, manner.layout.text_size, drawings[labels[0]].pixels.shape[1])
+    pictures, drawn = finish(drawings, manner, f"{rng.randint(1, 40)}. {question}", rng)
+
+    keys = [
+        label for label, fault in zip(labels, plan.faults, strict=True) if bool(fault) == (plan.question in NEGATIVE)
+    ]
+    split = any(len(drawn[name].faces) > len(plan.body.solid.faces) for name in figures if plan.reference)
+    metadata = {
+        "solid": plan.body.kind,
+        "shape": list(plan.body.shape),
+        "question": plan.question,
+        "difficulty": level(plan.difficult),
+        "layout": "page" if manner.page else "separate",
+        "habits": [habit for habit in manner.habits if habit != "flaps" or split],
+        "labels": [*labels, *choices],
+    }
+    item = Item(question, ",".join(keys or choices) or None, pictures, metadata | _record(plan, labels, drawn), choices)
+    for name, figure in figures.items():
+        outline, pen = drawn[name].outline, (manner.view if isinstance(figure, View) else manner.net).pen
+        whole = len(drawn[name].faces) <= len(plan.body.solid.faces)
+        item.readings[name] = Reading(
+            solid=plan.body.kind,
+            shape=list(plan.body.shape),
+            patches=drawn[name].patches,
+            pen=pen,
+            sheet=[] if whole else as_points(outline),
+        )
+        left, top = int(outline.real.min() - pen / 2), int(outline.imag.min() - pen / 2)
+        item.boxes[name] = left, top, int(outline.real.max() + pen / 2) + 2, int(outline.imag.max() + pen / 2) + 2
+    return item

@@ -1,0 +1,116 @@
+"""Whether a view fits a net, proved by trying every placement, and what is wrong with one that does not."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import combinations, product
+
+from foldwise.tools.geometry.placements import Placement, loose_placements, placements
+from foldwise.tools.render.cameras import Sight
+from foldwise.tools.render.looks import differences
+from foldwise.tools.render.marks import Mark
+
+FAULTS = ("foreign", "opposite", "swapped", "turned", "mirrored")
+
+OF_FACE = 0.035
+"""A visible difference covers this share of a face: about one line from its centre to a corner."""
+OF_FIGURE = 0.005
+"""It also covers this share of the square around the view, after foreshortening: 200 pixels at the usual size."""
+SAME = 0.1
+"""Below this part of a visible difference, only rounding separates a symmetric pattern from its turns."""
+
+
+@dataclass(frozen=True)
+class Fault:
+    kind: str
+    faces: tuple[int, ...] = ()
+    """The view's faces that show it."""
+
+
+@dataclass(frozen=True, eq=False)
+class View:
+    sight: Sight
+    marks: tuple[Mark, ...]
+    """One for each face of the solid, seen or not."""
+
+
+class Comparison:
+    """A view against a solid with these marks. Differences are scaled so that 1 is plainly visible."""
+
+    def __init__(self, view: View, marks: Sequence[Mark]) -> None:
+        self.view, self.marks, self.solid = view, marks, view.sight.solid
+        self._rows: dict[tuple[int, int], tuple[float, ...]] = {}
+
+    def _row(self, shown: int, face: int) -> tuple[float, ...]:
+        if (shown, face) not in self._rows:
+            mark, outline = self.marks[face], tuple(self.solid.flat_faces[shown].round(6).tolist())
+            scale = min(1 / OF_FACE, self.view.sight.areas[shown] / OF_FIGURE)
+            shares = differences(self.view.marks[shown], mark.pattern, mark.file, outline)
+            self._rows[shown, face] = tuple(share * scale for share in shares)
+        return self._rows[shown, face]
+
+    def _turns(self, shown: int, face: int) -> tuple[float, ...]:
+        n = len(self.solid.faces[shown])
+        return self._row(shown, face)[n * self.marks[face].mirrored :][:n]
+
+    def gap(self, shown: int, placement: Placement) -> float:
+        """How much one visible face differs from the face that the placement puts there."""
+        face = placement.faces[shown]
+        turns = self._turns(shown, face)
+        return turns[(self.marks[face].turn - placement.turns[shown]) % len(turns)]
+
+    def differs(self, placement: Placement) -> bool:
+        return any(self.gap(shown, placement) >= 1 for shown in self.view.sight.areas)
+
+    def fits(self) -> bool:
+        """Some rotation of the solid, with its true proportions, shows exactly this."""
+        return any(all(self.gap(f, each) < SAME for f in self.view.sight.areas) for each in placements(self.solid))
+
+    def is_wrong(self) -> bool:
+        """Every placement differs visibly, even for a reader who cannot judge proportions from the view."""
+        return all(map(self.differs, loose_placements(self.solid.faces)))
+
+    @cached_property
+    def _alike(self) -> dict[int, list[int]]:
+        """For each visible face, the faces with its pattern in any turn or mirror image."""
+        faces = self.solid.faces
+        return {
+            shown: [f for f in range(len(faces)) if len(faces[f]) == len(faces[shown]) and min(self._row(shown, f)) < 1]
+            for shown in self.view.sight.areas
+        }
+
+    def fault(self) -> Fault:
+        """The coarsest thing wrong with a view that `is_wrong`, whatever edit made it."""
+        alike = self._alike
+        if strangers := tuple(shown for shown in alike if not alike[shown]):
+            return Fault("foreign", strangers)
+        ordered = [each for each in loose_placements(self.solid.faces) if all(each.faces[f] in alike[f] for f in alike)]
+        if not ordered:
+            for a, b in combinations(alike, 2):
+                pairs = {(min(pair), max(pair)) for pair in product(alike[a], alike[b]) if pair[0] != pair[1]}
+                if pairs and pairs <= set(self.solid.opposite):
+                    return Fault("opposite", (a, b))
+            return Fault("swapped", tuple(alike))
+        flipped = min((tuple(f for f in alike if min(self._turns(f, each.faces[f])) >= 1) for each in ordered), key=len)
+        if flipped:
+            return Fault("mirrored", flipped)
+        unflipped = (each for each in ordered if all(min(self._turns(f, each.faces[f])) < 1 for f in alike))
+        return Fault("turned", min((tuple(f for f in alike if self.gap(f, each) >= 1) for each in unflipped), key=len))
+
+
+def look_alike(first: View, second: View) -> bool:
+    """Whether two views could pass for the same picture."""
+    if first.sight.camera != second.sight.camera:
+        return False
+    (f, k), (g, j), faces = first.sight.pose, second.sight.pose, first.sight.solid.faces
+    onto = (
+        each for each in loose_placements(faces) if each.faces[f] == g and (each.turns[f] + k - j) % len(faces[f]) == 0
+    )
+    return not all(map(Comparison(first, second.marks).differs, onto))
+
+
+def sources(view: View, marks: Sequence[Mark]) -> list[int]:
+    """The net's face that each visible face shows. A foreign one counts as the face whose place it took."""
+    patterns = [mark.pattern for mark in marks]
+    shown = {face: view.marks[face].pattern for face in view.sight.areas}
+    return [f if patterns[f] == name or name not in patterns else patterns.index(name) for f, name in shown.items()]

@@ -1,0 +1,63 @@
+"""What to generate. An item is a pure function of these, a seed, a split and an index."""
+
+from dataclasses import dataclass, fields
+
+from foldwise.evals.generators.habits import HABITS
+from foldwise.evals.generators.palettes import TEXTURES
+from foldwise.evals.generators.proof import FAULTS
+from foldwise.schema.errors import ConfigurationError
+from foldwise.tools.geometry.solids import KINDS
+from foldwise.tools.render.cameras import PROJECTIONS
+
+FAMILIES = ("nets", "steps")
+DIFFICULTIES = ("easy", "medium", "hard")
+STYLES = ("clean", "exam", "stress")
+LAYOUTS = ("separate", "page")
+LABELS = "ABCDEF"
+
+
+@dataclass(frozen=True)
+class Settings:
+    """Each puzzle draws one entry from each tuple, so a repeated entry is more frequent. Empty means the usual mix."""
+
+    family: str = "nets"
+    solids: tuple[str, ...] = ()
+    questions: tuple[str, ...] = ()
+    difficulties: tuple[str, ...] = ("easy",) * 3 + ("medium",) * 5 + ("hard",) * 2
+    textures: tuple[str, ...] = ()
+    cameras: tuple[str, ...] = ()
+    faults: tuple[str, ...] = ()
+    layout: str | None = None
+    """Separate pictures unless given; the stress style mixes both."""
+    style: str = "clean"
+    habits: tuple[str, ...] = ()
+    """Exactly these habits of the stress style, in every puzzle."""
+    options: int = 4
+    icons: tuple[tuple[str, bytes], ...] = ()
+    """The user's own icons, as names and files. They replace the bundled ones."""
+
+    def __post_init__(self) -> None:
+        for field in fields(self):
+            if isinstance(value := getattr(self, field.name), list | str) and isinstance(field.default, tuple):
+                object.__setattr__(self, field.name, (value,) if isinstance(value, str) else tuple(value))
+        check("family", (self.family,), FAMILIES)
+        check("solid", self.solids, tuple(KINDS))
+        check("difficulty", self.difficulties or ("",), DIFFICULTIES)
+        check("texture", self.textures, TEXTURES)
+        check("camera", self.cameras, PROJECTIONS)
+        check("fault", self.faults, FAULTS)
+        check("layout", (self.layout or LAYOUTS[0],), LAYOUTS)
+        check("style", (self.style,), STYLES)
+        check("habit", self.habits, tuple(HABITS))
+        if not 2 <= self.options <= len(LABELS):
+            raise ConfigurationError(f"a puzzle has 2 to {len(LABELS)} options, not {self.options}")
+        if self.family == "steps":
+            for name in ("solids", "textures", "cameras", "faults", "habits", "icons"):
+                if getattr(self, name):
+                    raise ConfigurationError(f"{name} can be chosen only for the nets family")
+
+
+def check(name: str, values: tuple[str, ...], known: tuple[str, ...]) -> None:
+    for value in values:
+        if value not in known:
+            raise ConfigurationError(f"unknown {name} {value!r}: choose from {', '.join(known)}")
