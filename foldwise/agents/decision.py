@@ -3,7 +3,7 @@
 import math
 from collections.abc import Collection
 
-from foldwise.agents.rationale import explain, explain_no_answer
+from foldwise.agents.rationale import STAGES, explain, explain_no_answer
 from foldwise.schema.candidate import ACCEPT, REJECT, Candidate
 from foldwise.schema.case import Case
 from foldwise.schema.result import Decision
@@ -11,7 +11,6 @@ from foldwise.schema.result import Decision
 _STANDING = {"confirmed": 0, "open": 1, "refuted": 2}
 _UNDECIDED = (ACCEPT + REJECT) / 2
 _USUAL_COST = {"confirmed": ACCEPT / 2, "open": _UNDECIDED, "refuted": 1.5 * REJECT}
-_WORDS = {"yes": ("yes", "true", "sí", "si", "是", "能", "可以"), "no": ("no", "false", "否", "不是", "不能", "不可以")}
 
 
 def confidence(solved: bool, margin: float | None, chance: float) -> float:
@@ -25,17 +24,17 @@ def confidence(solved: bool, margin: float | None, chance: float) -> float:
 def decide(case: Case) -> Decision:
     """`solved` needs a sure layout, geometry's proof of every option, and exactly what was asked for."""
     candidates = case.candidates
-    if not any(c.status != "open" or c.cost is not None for c in candidates.values()):
+    if _nothing_to_go_on(case):
         return Decision(rationale=explain_no_answer(case))
     certain = (
         case.scene is not None
         and case.scene.doubt is None
         and case.cause is None
-        and case.prior is None
+        and not case.prior
         and all(c.proved for c in candidates.values())
     )
     fitting = wants_fit(case)
-    answer, exact, chosen = _yes_or_no(case) if asks_yes_or_no(case) else _choose(case, fitting)
+    answer, exact, chosen = _answer(case, fitting)
     solved = certain and exact
     return Decision(
         answer=answer,
@@ -43,6 +42,24 @@ def decide(case: Case) -> Decision:
         confidence=confidence(solved, _margin(candidates, chosen, fitting), 1 / max(len(candidates), 2)),
         rationale=explain(case, answer, solved=solved, fitting=fitting, exact=exact),
     )
+
+
+def settled(case: Case) -> bool:
+    """Whether the options' standing leaves just one answer, whoever's word it rests on."""
+    return not _nothing_to_go_on(case) and _answer(case, wants_fit(case))[1]
+
+
+def allowed_answers(case: Case) -> tuple[list[str], int | None]:
+    """What a fuser may still choose from without undoing an earlier stage, and how many of them."""
+    goal, labels = case.goal, list(case.candidates)
+    none = [goal.none_label] if goal.none_label else []
+    if asks_yes_or_no(case):
+        return list(_yes_and_no(case)), 1
+    if goal.figure_choices:
+        return [*goal.figure_choices, *none], 1
+    refuted = [label for label in labels if label not in case.remaining]
+    pool = {"can": case.remaining, "cannot": refuted, "odd": labels}[goal.polarity]
+    return [*(pool if len(pool) >= (goal.count or 1) else labels), *none], goal.count
 
 
 def asks_yes_or_no(case: Case) -> bool:
@@ -66,18 +83,45 @@ def _cost(candidate: Candidate) -> float:
     return _USUAL_COST[candidate.status] if candidate.cost is None else candidate.cost
 
 
+def _rank(candidate: Candidate) -> tuple[int, float, int]:
+    """Lower fits better. Among refuted options with no cost, the one that fell last comes first."""
+    survived = STAGES.index(candidate.stage) if candidate.stage in STAGES else 0
+    return _STANDING[candidate.status], _cost(candidate), -survived
+
+
+def _nothing_to_go_on(case: Case) -> bool:
+    """No cost, no refutation, and nothing else that sets an option apart: any answer would be a random letter."""
+    candidates = case.candidates.values()
+    if any(c.cost is not None or c.status == "refuted" for c in candidates):
+        return False
+    confirmed = sum(c.status == "confirmed" for c in candidates)
+    all_may_be_right = len(candidates) == 1 or case.goal.count is None or case.goal.none_label is not None
+    return not confirmed or (confirmed == len(candidates) and not all_may_be_right)
+
+
+def _answer(case: Case, fitting: bool) -> tuple[str, bool, list[str]]:
+    """The answer, whether it is exactly what was asked for, and the options behind it."""
+    return _yes_or_no(case) if asks_yes_or_no(case) else _choose(case, fitting)
+
+
+def _yes_and_no(case: Case) -> tuple[str, str]:
+    """Where "yes" and "no" are choices, their labels."""
+    goal = case.goal
+    return (
+        (next(iter(goal.figure_choices)), goal.none_label) if goal.figure_choices and goal.none_label else ("yes", "no")
+    )
+
+
 def _yes_or_no(case: Case) -> tuple[str, bool, list[str]]:
     ((label, candidate),) = case.candidates.items()
     fits = candidate.status == "confirmed" or (candidate.status == "open" and _cost(candidate) <= _UNDECIDED)
-    word = "yes" if fits != (case.goal.polarity == "cannot") else "no"
-    choice = next((key for key, text in case.choices.items() if text.strip(" .。").lower() in _WORDS[word]), word)
-    return choice, True, [label] * (word == "yes")
+    yes, no = _yes_and_no(case)
+    return (yes, True, [label]) if fits != (case.goal.polarity == "cannot") else (no, True, [])
 
 
 def _choose(case: Case, fitting: bool) -> tuple[str, bool, list[str]]:
-    """The answer, whether it is exactly what was asked for, and the options behind it."""
     goal, candidates, sign = case.goal, case.candidates, 1 if fitting else -1
-    ranked = sorted(candidates, key=lambda k: (sign * _STANDING[candidates[k].status], sign * _cost(candidates[k])))
+    ranked = sorted(candidates, key=lambda label: [sign * value for value in _rank(candidates[label])])
     qualifying = [label for label in candidates if (candidates[label].status != "refuted") == fitting]
     if not qualifying and goal.none_label and all(_clearly_out(c, fitting) for c in candidates.values()):
         return goal.none_label, True, []
@@ -101,6 +145,10 @@ def _choose_text(case: Case, qualifying: list[str], sign: int) -> tuple[str, boo
         cost = sum(_cost(case.candidates[label]) - _UNDECIDED for label in named[choice] if label)
         return named[choice] != set(qualifying), sign * cost
 
+    decided = all(c.status != "open" for c in case.candidates.values())
+    if case.goal.none_label and qualifying and decided and set(qualifying) not in named.values():
+        # A choice that names some of the right figures and no wrong one may be what the setter meant.
+        return case.goal.none_label, not any(labels < set(qualifying) for labels in named.values()), qualifying
     best = min(named, key=distance)
     return best, list(named.values()).count(set(qualifying)) == 1, [label for label in named[best] if label]
 

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from foldwise.schema.case import Case
 from foldwise.schema.scene import REFERENCE
 
-_STAGES = ("filter_textures", "filter_topology", "verify", "compare", "confirm")
+STAGES = ("filter_textures", "filter_topology", "verify", "compare", "confirm")
 
 
 def explain(case: Case, answer: str, *, solved: bool, fitting: bool, exact: bool) -> str:
@@ -49,7 +49,7 @@ def _folding(case: Case) -> str | None:
 def _findings(case: Case) -> list[str]:
     def order(label: str) -> tuple[int, int]:
         candidate = case.candidates[label]
-        stage = _STAGES.index(candidate.stage) if candidate.stage in _STAGES else len(_STAGES)
+        stage = STAGES.index(candidate.stage) if candidate.stage in STAGES else len(STAGES)
         return ("refuted", "open", "confirmed").index(candidate.status), stage
 
     sentences = []

@@ -5,7 +5,7 @@ from typing import Any
 
 from langgraph.graph import END, START
 
-from foldwise.graph import nodes, routing
+from foldwise.graph import model_nodes, nodes, routing
 from foldwise.graph.context import Context
 from foldwise.graph.intake import PuzzleBuilder, PuzzleGraph
 from foldwise.graph.state import Output, Sample, State
@@ -15,10 +15,12 @@ from foldwise.graph.verify import verify_graph
 def build_graph(**options: Any) -> PuzzleGraph:
     """A new graph. The options are those of `StateGraph.compile`, such as `checkpointer` and `interrupt_after`."""
     builder = PuzzleBuilder(State, context_schema=Context, input_schema=Sample, output_schema=Output)
-    for node in (nodes.read, nodes.infer_topology, nodes.confirm, nodes.fuse):
+    for node in (nodes.read, model_nodes.hand_over, nodes.confirm, nodes.fuse):
         builder.add_node(node)
+    builder.add_sequence([model_nodes.retrieve_exemplar, model_nodes.retrieve_rules, nodes.infer_topology])
     builder.add_sequence([nodes.filter_textures, nodes.filter_topology])
-    builder.add_sequence([nodes.analyze_clues, nodes.write_checklist, ("verify", verify_graph)])
+    builder.add_node(nodes.analyze_clues)
+    builder.add_sequence([nodes.write_checklist, ("verify", verify_graph)])
     if find_spec("foldwise.graph.steps"):
         from foldwise.graph.steps import add_steps_branch
 
@@ -28,10 +30,12 @@ def build_graph(**options: Any) -> PuzzleGraph:
 
     builder.add_edge(START, "read")
     builder.add_conditional_edges("read", routing.after_read)
+    builder.add_conditional_edges("hand_over", routing.after_hand_over)
     builder.add_conditional_edges("infer_topology", routing.after_topology)
     builder.add_conditional_edges("filter_topology", routing.after_filters)
+    builder.add_conditional_edges("analyze_clues", routing.after_clues)
     builder.add_conditional_edges("verify", routing.after_verify)
-    builder.add_edge("confirm", "fuse")
+    builder.add_conditional_edges("confirm", routing.after_proof)
     builder.add_edge("fuse", END)
     return builder.compile(**options)
 

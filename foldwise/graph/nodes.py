@@ -45,9 +45,10 @@ def _goal(case: Case, context: Context) -> Goal:
 
 def infer_topology(state: State, runtime: Runtime[Context]) -> State:
     case = case_of(state)
-    topology, _ = play("topology", case, context_of(runtime))
+    topology, engine = play("topology", case, context_of(runtime))
     case.topology = {label: Topology.model_validate(value) for label, value in (topology or {}).items()}
-    return update(case, "topology")
+    case.exact_topology = engine == "geometry" and bool(case.topology)
+    return update(case, "topology", "exact_topology")
 
 
 def filter_textures(state: State, runtime: Runtime[Context]) -> State:
@@ -77,21 +78,25 @@ def confirm(state: State, runtime: Runtime[Context]) -> State:
 
 def fuse(state: State, runtime: Runtime[Context]) -> State:
     case = case_of(state)
-    proposal = decide(case)
+    if case.prior and not any(c.engine not in (None, "geometry") for c in case.candidates.values()):
+        case.candidates = case.prior  # The model's stages added nothing, so geometry's ranking stands.
+    proposal, failures = decide(case), len(case.failures)
     word, fuser = play("fuser", case, context_of(runtime), proposal.model_copy())
+    if len(case.failures) > failures:
+        proposal = decide(case)  # Its rationale names the last failure.
     decision = proposal if word is None else Decision.model_validate(word)
     changed = decision.answer != proposal.answer
     if decision.answer is None:
         decision.status, decision.confidence = "unanswered", 0.0
     elif changed or proposal.status != "solved" or decision.status != "solved":
-        decision.status = "uncertain"
+        decision.status, decision.confidence = "uncertain", min(max(decision.confidence, 0.0), 0.9)
     result = Result(
         **decision.model_dump(),
         verdicts={label: _verdict(candidate) for label, candidate in case.candidates.items()},
         engine=fuser if changed else _decider(case, decision),
         rounds=case.round,
     )
-    return {**_output(result), **update(case)}
+    return {**_output(result), **update(case, "candidates")}
 
 
 def _verdict(candidate: Candidate) -> Verdict:

@@ -47,6 +47,7 @@ class State(Sample, Output, total=False):
     exemplars: dict[str, Json]
     rules: list[Json]
     topology: dict[str, Json]
+    exact_topology: bool
     candidates: dict[str, Json]
     prior: dict[str, Json] | None
     clues: Json | None

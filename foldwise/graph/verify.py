@@ -58,13 +58,20 @@ def _well_formed(case: Case, question: Question) -> bool:
     return any(face.name == question.face and question.neighbour in face.edges for face in faces)
 
 
+def _unguided(case: Case, context: Context) -> bool:
+    """An empty checklist removes nothing, except in the ablation that has none."""
+    return context.ablates("no_checklist", handed_over=case.prior is not None)
+
+
 def answer_checklist(state: State, runtime: Runtime[Context]) -> State:
     case, context = case_of(state), context_of(runtime)
     checklist = screen(case, parse_questions(state.get("checklist") or ()))
-    struck = False
-    if checklist:
+    struck, failures = False, len(case.failures)
+    if checklist or _unguided(case, context):
         findings, engine = play("verifier", case, context, list(checklist))
         struck = record(case, findings, "verify", engine)
+        if len(case.failures) > failures:
+            checklist = []
     elif context.names("verifier") and not case.asked:
         case.notes.append("The verifier was not called: there was no question to put to it.")
     case.asked += checklist

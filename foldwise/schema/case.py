@@ -34,9 +34,11 @@ class Case(BaseModel):
     rules: list[Rule] = []
     topology: dict[str, Topology] = {}
     """Under `REFERENCE` for a shared net, else under each option's label."""
+    exact_topology: bool = False
+    """Whether geometry computed it."""
     candidates: dict[str, Candidate] = {}
     prior: dict[str, Candidate] | None = None
-    """What geometry found, once the hybrid engine has handed the puzzle to the model."""
+    """None until the puzzle is handed to the model. Then what geometry found, which is nothing under `model`."""
     clues: Clues | None = None
     asked: list[Question] = []
     """The questions of earlier rounds."""

@@ -8,7 +8,8 @@ Extraction = Literal["declared", "paper"]
 
 _DECLARATION = re.compile(
     r"""<answer> | \\boxed\{
-      | \b(?:answers?|respuestas?(?:\s+(?:correcta|final))?)[*_"']*\s*(?:(?:is|are|es|son|(?:would|must|should|will)\s+be)\b\s*[:：]?|[:：=]|(?=\n))
+      | \b(?:answers?|respuestas?(?:\s+(?:correcta|final))?)[*_"']*\s*
+        (?:(?:is|are|es|son|(?:would|must|should|will)\s+be)\b\s*[:：]?|[:：=]|(?=\n))
       | \b(?:correct|right|best|final)\s+(?:option|choice|one)s?[*_]*\s*(?:(?:is|are)\b\s*:?|:)
       | \bI\s+(?:would\s+)?(?:choose|pick|select)\b
       | (?:答案|正确选项)[*_]*\s*(?:应该|应)?(?:[是为為选選]\s*[:：]?|[:：]) | (?:故|所以|因此|应)[,，]?[选選]择?""",

@@ -1,0 +1,42 @@
+"""Fusion by a model (SpatialQA Eq. 9)."""
+
+from foldwise.agents.decision import allowed_answers, confidence, settled
+from foldwise.agents.model.answers import extract_answer
+from foldwise.agents.model.messages import Part
+from foldwise.agents.model.replies import Conclusion
+from foldwise.agents.model.role import ModelRole, as_json, briefing, findings_json, question_part
+from foldwise.prompts.model import prompt
+from foldwise.schema.case import Case
+from foldwise.schema.errors import ModelError
+from foldwise.schema.result import Decision
+
+
+class ModelFuser(ModelRole):
+    def fuse(self, case: Case, proposal: Decision) -> Decision:
+        """It words the rationale. It chooses the answer only where the stages left a choice."""
+        if not case.candidates:
+            return proposal
+        findings = findings_json(case.candidates)
+        if proposal.answer and settled(case):
+            parts = [question_part(case), prompt("fuse", findings=findings, answer=as_json(proposal.answer))]
+            answer, rationale = self._conclude(case, parts, proposal.answer.split(","))
+            return proposal.model_copy(update={"rationale": rationale}) if answer == proposal.answer else proposal
+        allowed, count = allowed_answers(case)
+        task = prompt("fuse_open", findings=findings, allowed=as_json(allowed), count=count or "one or more")
+        shown = [label for label in case.candidates if label in allowed] or list(case.candidates)
+        answer, rationale = self._conclude(case, [*briefing(case, shown), task], allowed)
+        if answer is None or (count not in (None, len(answer.split(","))) and answer != case.goal.none_label):
+            return proposal
+        guess = confidence(solved=False, margin=None, chance=1 / max(len(case.candidates), 2))
+        return Decision(answer=answer, status="uncertain", confidence=guess, rationale=rationale)
+
+    def _conclude(self, case: Case, parts: list[Part], labels: list[str]) -> tuple[str | None, str]:
+        try:
+            reply = self.ask(case, parts, Conclusion)
+        except ModelError as error:
+            # A model that cannot write JSON may still declare an answer.
+            if answer := extract_answer(error.reply, labels, several=True):
+                return answer, error.reply.strip()
+            raise
+        answer = extract_answer(f"Answer: {reply.answer or ''}", labels, several=True)
+        return answer, reply.rationale.strip() or f"The model's answer is {answer}."

@@ -1,0 +1,60 @@
+"""Solving what people bring: a photo, a page of several puzzles, a PDF. For the command and the local page."""
+
+from collections.abc import Collection, Iterator
+from dataclasses import replace
+from weakref import WeakKeyDictionary
+
+from foldwise.agents.roles import Reader
+from foldwise.graph.context import Context
+from foldwise.graph.runs import Run, solve
+from foldwise.schema.case import Case
+from foldwise.schema.puzzle import PictureSource
+from foldwise.schema.scene import Scene
+from foldwise.tools.documents.finding import Found, find_puzzles
+from foldwise.tools.documents.labels import apply_labels
+from foldwise.tools.documents.printed import Line
+from foldwise.tools.vision import store
+
+
+class LabelReader:
+    """Another reader's scene, with each option under the label that is printed beside it."""
+
+    def __init__(self, reader: Reader) -> None:
+        self._reader = reader
+        self.labels: WeakKeyDictionary[store.Picture, tuple[Line, ...]] = WeakKeyDictionary()
+
+    def read(self, case: Case) -> Scene | str:
+        scene = self._reader.read(case)
+        labels = self.labels.get(store.get(case.pictures.image)) if case.pictures.image else None
+        if isinstance(scene, str) or not labels or case.goal.figure_choices:
+            return scene
+        scene, note = apply_labels(Scene.model_validate(scene), labels, list(case.choices))
+        case.notes += [note] if note else []
+        return scene
+
+
+def with_labels(context: Context, found: Found) -> Context:
+    """A context that knows this puzzle's printed labels. Pass it in again for the next, to share its model client."""
+    if not found.labels or context.resolved_engine == "model":
+        return context
+    if not isinstance(context.reader, LabelReader):
+        context = replace(context, reader=LabelReader(context.player("reader")))
+    context.reader.labels[found.picture] = found.labels
+    return context
+
+
+def solve_document(
+    source: PictureSource,
+    name: str = "picture",
+    *,
+    question: str | None = None,
+    choices: dict[str, str] | None = None,
+    context: Context | None = None,
+    use_ocr: bool = True,
+    pages: Collection[int] | None = None,
+) -> Iterator[tuple[Found, Run]]:
+    """Every puzzle of a picture or a PDF, as soon as it is solved. A `question` replaces the printed ones."""
+    context = context or Context()
+    for found in find_puzzles(source, name, use_ocr=use_ocr, pages=pages):
+        context = with_labels(context, found)
+        yield found, solve(found.sample(question, choices), context)

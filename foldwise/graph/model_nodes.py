@@ -1,0 +1,88 @@
+"""The nodes that run only for a model. Their imports are lazy, so a geometry solve pays nothing for them."""
+
+from string import ascii_uppercase
+
+from langgraph.runtime import Runtime
+
+from foldwise.agents.decision import settled
+from foldwise.graph.context import Context, context_of
+from foldwise.graph.state import State, case_of, state_of, update
+from foldwise.graph.turn import attempt
+from foldwise.schema.candidate import Candidate
+from foldwise.schema.case import Case
+from foldwise.schema.errors import ConfigurationError
+from foldwise.schema.goal import Goal
+
+
+def hand_over(state: State, runtime: Runtime[Context]) -> State:
+    """From here on the model plays every role that is not named. It comes at once under `model`."""
+    case, context = case_of(state), context_of(runtime)
+    case.prior = case.candidates if context.resolved_engine == "hybrid" else {}
+    case.clues, case.asked = None, []
+    if case.scene and case.scene.task == "lone_net" and not case.cause:
+        case.cause = "Geometry found a net and no options."
+    if case.cause or not case.scene or (case.scene.doubt and not case.prior):
+        _start_afresh(case, context)
+    else:
+        trusted = _trusted(case)
+        case.candidates = {
+            label: c if trusted and c.proved else Candidate(cost=c.cost) for label, c in case.candidates.items()
+        }
+    return {**state_of(case), "checklist": [], "rounds": case.round}
+
+
+def _trusted(case: Case) -> bool:
+    """Geometry's proofs stand, unless the layout is in doubt or they already contradict the question."""
+    if case.scene is None or case.scene.doubt:
+        return False
+    proved = {label: c if c.proved else Candidate() for label, c in case.candidates.items()}
+    unproved = [label for label, c in case.candidates.items() if not c.proved]
+    # Would some verdict on the others settle it? Only how many of them fit matters.
+    for fit in range(len(unproved) + 1):
+        guess = {label: Candidate(status="confirmed" if k < fit else "refuted") for k, label in enumerate(unproved)}
+        if settled(case.model_copy(update={"candidates": proved | guess})):
+            return True
+    return False
+
+
+def _start_afresh(case: Case, context: Context) -> None:
+    """Find the options without geometry's help."""
+    from foldwise.agents.model.options import OptionCounter
+
+    goal = case.goal
+    if goal.unsupported and case.choices:  # Not about fitting, so the choices themselves are the options.
+        case.goal, labels = Goal(polarity="can", unsupported=goal.unsupported), list(case.choices)
+    elif case.pictures.options:
+        labels = list(case.pictures.options)
+    elif case.choices and not goal.figure_choices:
+        labels = [label for label in case.choices if label != goal.none_label]
+    else:
+        count = goal.listed
+        count = count or attempt("hand_over", case, lambda: OptionCounter(context.client).count_options(case))
+        if goal.figure_choices:
+            count = max(count or 0, *(k + 1 for places in goal.figure_choices.values() for k in places))
+        labels = list(ascii_uppercase[: count or int(goal.yes_no)])
+    if case.scene and case.scene.task != "steps" and labels != list(case.scene.options):
+        case.scene, case.topology, case.exact_topology = None, {}, False
+    case.candidates = {label: Candidate() for label in labels}
+
+
+def retrieve_exemplar(state: State) -> State:
+    from foldwise.agents.model.retrieval import exemplars_for
+
+    case = case_of(state)
+    try:
+        case.exemplars = exemplars_for(case)
+    except ConfigurationError as error:  # pynauty does not build on Windows.
+        case.notes.append(f"No exemplar was retrieved: {error}.")
+    return update(case, "exemplars")
+
+
+def retrieve_rules(state: State, runtime: Runtime[Context]) -> State:
+    """The model that will read the rules writes the query."""
+    from foldwise.agents.model.retrieval import RuleRetriever
+
+    case = case_of(state)
+    retriever = RuleRetriever(context_of(runtime).player("topology", handed_over=case.prior is not None).chat)
+    case.rules = attempt("retrieve_rules", case, lambda: retriever.retrieve_rules(case)) or []
+    return update(case, "rules")

@@ -1,0 +1,1 @@
+"""Exemplar and rule retrieval (SpatialQA 2.1). Needs the `models` extra."""
