@@ -1,0 +1,68 @@
+"""Results as a person reads them in a terminal."""
+
+import shutil
+import textwrap
+from collections import Counter
+from dataclasses import dataclass
+from typing import Any
+
+import typer
+
+_COLOURS = {"solved": "green", "uncertain": "yellow", "unanswered": "red"}
+_FITS = {True: "fits", False: "does not fit", None: "undecided"}
+
+
+@dataclass(frozen=True)
+class Place:
+    file: str
+    page: int | None = None
+    number: str | None = None
+    """As printed."""
+    question: str | None = None
+    """As printed, if that is the one that was answered."""
+
+
+def show(result: dict[str, Any], place: Place, position: int | None, name_file: bool) -> None:
+    """One puzzle in full; or, given its `position` among several, without the table of options."""
+    if position:
+        where = [place.file] * name_file + [f"page {place.page}"] * bool(place.page)
+        title = f"Puzzle {place.number or position}" + (f" ({', '.join(where)})" if where else "")
+        typer.secho(title, bold=True)
+    indent = "  " if position else ""
+    if place.question:
+        _write(place.question, f"{indent}Question: ")
+    answer = f"Answer: {result['answer']}" if result["answer"] else "No answer"
+    detail = f"{result['status']}, confidence {result['confidence']:.2f}" if result["answer"] else result["status"]
+    typer.echo(f"{indent}{typer.style(answer, bold=True, fg=_COLOURS[result['status']])} ({detail})")
+    if result["verdicts"] and not position:
+        typer.echo()
+        width = max(map(len, result["verdicts"]))
+        for label, verdict in result["verdicts"].items():
+            is_retold = verdict["evidence"][1:-1] in result["rationale"]
+            detail = (verdict["stage"] or "") if is_retold else verdict["evidence"]
+            _write(detail, f"  {label:{width}}  {_FITS[verdict['fits']]:12}  ")
+        typer.echo()
+    _write(result["rationale"], indent)
+    for note in result["notes"]:
+        _write(note, f"{indent}Note: ")
+    for failure in result["failures"]:
+        _write(f"{failure['stage']}: {failure['message']}", f"{indent}Failed: ")
+    usage = result["usage"]
+    if usage["calls"]:
+        tokens = f"{usage['input_tokens']:,} tokens in and {usage['output_tokens']:,} out"
+        _write(f"{usage['calls']} calls, {tokens}.", f"{indent}Model: ")
+    if position:
+        typer.echo()
+
+
+def show_tally(tally: Counter[str]) -> None:
+    counts = [f"{tally[status]} {status}" for status in (*_COLOURS, "unreadable") if tally[status]]
+    typer.echo(f"{', '.join(counts)}.")
+
+
+def _write(text: str, lead: str) -> None:
+    # Words from a file or a model must not steer the terminal.
+    shown = "".join(letter if letter.isprintable() else " " for letter in text)
+    width = max(min(shutil.get_terminal_size().columns, 110), len(lead) + 20)
+    lines = textwrap.wrap(" ".join(shown.split()), width, initial_indent=lead, subsequent_indent=" " * len(lead))
+    typer.echo("\n".join(lines) or lead.rstrip())

@@ -1,0 +1,211 @@
+"""The puzzles in a picture or a PDF, each with what is printed about it."""
+
+from collections.abc import Collection, Iterator
+from dataclasses import dataclass, field
+from string import ascii_uppercase
+from typing import Any
+
+import cv2
+import numpy as np
+from PIL import Image
+
+from foldwise.schema.errors import PuzzleError
+from foldwise.schema.puzzle import MAX_TEXT_CHARACTERS, PictureSource
+from foldwise.tools.documents import ocr, pdf
+from foldwise.tools.documents.printed import Line, gap, is_question, mentions_figures, middle
+from foldwise.tools.documents.splitting import FEWEST_FIGURES, Region, page_figures, split_page
+from foldwise.tools.questions import parse_question
+from foldwise.tools.vision import polygons, store
+from foldwise.tools.vision.layout import Blob
+from foldwise.tools.vision.loading import MAX_SIDE, open_source, source_name
+
+__all__ = ["Found", "find_puzzles"]
+
+_MARGIN = 16
+
+
+@dataclass(frozen=True)
+class Found:
+    picture: store.Picture
+    """The puzzle alone. A picture that holds just one is kept whole."""
+    page: int | None = None
+    """From 1, in a PDF."""
+    number: str | None = None
+    """As printed."""
+    question: str | None = None
+    """As printed."""
+    choices: dict[str, str] = field(default_factory=dict)
+    labels: tuple[Line, ...] = ()
+    """What may be option labels, placed on `picture`."""
+
+    def sample(self, question: str | None = None, choices: dict[str, str] | None = None) -> dict[str, Any]:
+        """The input for the graph. What is given here replaces what is printed."""
+        image = Image.fromarray(self.picture.pixels)
+        return {"image": image, "question": question or self.question, "choices": choices or self.choices}
+
+
+@dataclass
+class _Cutting:
+    """A region cut from its page, with its lines moved to match."""
+
+    pixels: np.ndarray
+    lines: list[Line]
+    figures: int
+    page: int | None
+    heading: Line | None
+
+
+def find_puzzles(
+    source: PictureSource, name: str = "picture", *, use_ocr: bool = True, pages: Collection[int] | None = None
+) -> Iterator[Found]:
+    """At least one, in reading order. OCR is used if it is installed; `pages` chooses among a PDF's."""
+    use_ocr = use_ocr and ocr.is_installed()
+    if not isinstance(source, Image.Image):
+        name = source_name(source, name)
+        with open_source(source, name) as file:
+            head = file.read(1024)
+            if head.lstrip(b"\xef\xbb\xbf \t\r\n\0").startswith(b"%PDF-"):
+                file.seek(0)
+                yield from _in_book(pdf.read_pages(file, name, pages), name, use_ocr)
+                return
+    picture = store.add(source, name)
+    figures = page_figures(picture.pixels)
+    lines = ocr.read_lines(picture.pixels, figures) if use_ocr and figures else []
+    regions = split_page(figures, lines)
+    cuttings = [_cut(picture.pixels, region, figures, None) for region in regions]
+    if sum(map(_is_puzzle, cuttings)) > 1:
+        yield from _puzzles(iter(cuttings))
+    else:
+        whole = sorted((line for region in regions for line in region.lines), key=lambda line: line.box[1])
+        yield _found(picture, _Cutting(picture.pixels, whole, len(figures), None, None), "")
+
+
+def _in_book(pages: Iterator[tuple[int, np.ndarray, list[Line]]], name: str, use_ocr: bool) -> Iterator[Found]:
+    lone: list[_Cutting] = []
+
+    def cuttings() -> Iterator[_Cutting]:
+        held = None
+        for number, pixels, lines in pages:
+            for k, cutting in enumerate(_on_page(number, pixels, lines, use_ocr)):
+                if cutting.figures and not lone:
+                    lone.append(cutting)
+                if held and k == 0 and _runs_over(held, cutting):
+                    cutting = _stacked(held, cutting)
+                elif held:
+                    yield held
+                held = cutting
+        if held:
+            yield held
+
+    found = None
+    for found in _puzzles(cuttings()):
+        yield found
+    if found is None and not lone:
+        raise PuzzleError(f"{name}: the PDF holds no figures")
+    if found is None:
+        yield _found(store.add(Image.fromarray(lone[0].pixels)), lone[0], "")
+
+
+def _on_page(number: int, pixels: np.ndarray, lines: list[Line], use_ocr: bool) -> list[_Cutting]:
+    if _is_back_matter(lines):
+        return []
+    figures = page_figures(pixels)
+    if use_ocr and figures:
+        lines = lines + ocr.read_lines(pixels, figures, known=lines)
+    if _is_back_matter(lines) or not (figures or lines):
+        return []
+    return [_cut(pixels, region, figures, number) for region in split_page(figures, lines)]
+
+
+def _is_back_matter(lines: list[Line]) -> bool:
+    """Judged by the page's title, which a running head may precede."""
+    return any(line.heads_back_matter for line in sorted(lines, key=lambda line: line.box[1])[:3])
+
+
+def _runs_over(last: _Cutting, first: _Cutting) -> bool:
+    """Whether a page ends with the question or the net of a puzzle whose options open the next."""
+    follows = last.page is not None and first.page == last.page + 1
+    return follows and bool(last.heading) and last.figures < FEWEST_FIGURES and not first.heading and first.figures > 1
+
+
+def _stacked(upper: _Cutting, lower: _Cutting) -> _Cutting:
+    width = max(upper.pixels.shape[1], lower.pixels.shape[1])
+    parts = [
+        np.pad(part.pixels, ((0, 0), (0, width - part.pixels.shape[1]), (0, 0)), "edge") for part in (upper, lower)
+    ]
+    lines = upper.lines + [line.moved(0, len(upper.pixels)) for line in lower.lines]
+    return _Cutting(np.vstack(parts), lines, upper.figures + lower.figures, upper.page, upper.heading)
+
+
+def _cut(pixels: np.ndarray, region: Region, figures: list[Blob], page: int | None) -> _Cutting:
+    lines = region.lines
+    if region.figures:
+        # A footer lies well below the last figure.
+        end = max(figure.box[3] + (figure.box[3] - figure.box[1]) for figure in region.figures)
+        lines = [line for line in lines if line.box[1] < end or is_question(line.text)]
+    box = Region(region.figures, lines).box
+    left, top = max(box[0] - _MARGIN, 0), max(box[1] - _MARGIN, 0)
+    crop = pixels[top : max(box[3], top) + _MARGIN, left : max(box[2], left) + _MARGIN].copy()
+    for other in figures:
+        if other not in region.figures and abs(gap(other.box, box)) < 2 * _MARGIN:
+            outline = [polygons.to_pairs(other.outline - complex(left, top)).round().astype(np.int32)]
+            cv2.fillPoly(crop, outline, other.paper)
+            cv2.polylines(crop, outline, True, other.paper, 7)
+    return _Cutting(crop, [line.moved(-left, -top) for line in lines], len(region.figures), page, region.heading)
+
+
+def _is_puzzle(cutting: _Cutting) -> bool:
+    return cutting.figures >= FEWEST_FIGURES or bool(cutting.figures and cutting.heading and _question(cutting.lines))
+
+
+def _puzzles(cuttings: Iterator[_Cutting]) -> Iterator[Found]:
+    instruction = ""
+    for cutting in cuttings:
+        if _is_puzzle(cutting):
+            yield _found(store.add(Image.fromarray(cutting.pixels)), cutting, instruction)
+        elif not (cutting.heading and cutting.heading.number):
+            instruction = _question(cutting.lines) or instruction
+
+
+def _question(lines: list[Line]) -> str:
+    """The paragraphs that ask, or that say something about the figures which changes the goal."""
+    prose = [line.text for line in lines if not line.label and not line.choice and len(line.text) < MAX_TEXT_CHARACTERS]
+    telling = [text for text in prose if is_question(text) or _is_premise(text)]
+    return "\n\n".join(" ".join(text.split()) for text in telling)[:MAX_TEXT_CHARACTERS]
+
+
+def _is_premise(text: str) -> bool:
+    goal = parse_question(text)
+    is_sentence = text.rstrip().endswith((".", "。", ":", "："))
+    return len(text.encode()) > 20 and (
+        goal.inside or goal.polarity == "cannot" or (is_sentence and mentions_figures(text))
+    )
+
+
+def _found(picture: store.Picture, cutting: _Cutting, instruction: str) -> Found:
+    question = _question(cutting.lines)
+    if instruction and (not question or parse_question(instruction).inside):
+        question = f"{instruction}\n\n{question}".strip()[:MAX_TEXT_CHARACTERS]
+    labels = [line for line in cutting.lines if line.label and line.text != (cutting.heading and cutting.heading.text)]
+    choices = _choices(cutting.lines, labels)
+    scale = min(1.0, MAX_SIDE / max(cutting.pixels.shape[:2]))
+    placed = tuple(Line(line.text, tuple(round(scale * edge) for edge in line.box)) for line in labels)  # type: ignore[arg-type]
+    number = cutting.heading and cutting.heading.number
+    return Found(picture, cutting.page, number or None, question or None, choices, placed)
+
+
+def _choices(lines: list[Line], labels: list[Line]) -> dict[str, str]:
+    """Choices in words, under the label printed with them or beside them."""
+    choices = {}
+    for line in lines:
+        if line.choice is None:
+            continue
+        label, words = line.choice
+        if label is None and labels:
+            nearest = min(labels, key=lambda mark: abs(middle(mark.box) - middle(line.box)))
+            label = nearest.label if abs(gap(nearest.box, line.box)) < 4 * max(line.height, nearest.height) else None
+        if label and label.isdigit():
+            label = ascii_uppercase[int(label) - 1]
+        if label:
+            choices[label] = " ".join(words.split())
+    return choices

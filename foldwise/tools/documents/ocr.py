@@ -1,0 +1,121 @@
+"""Offline reading of the text that stands between the figures."""
+
+import os
+import threading
+from collections.abc import Sequence
+from functools import cache
+from importlib.util import find_spec
+from pathlib import Path
+from typing import Any
+
+import cv2
+import numpy as np
+
+from foldwise.schema.errors import ConfigurationError, needs_extra
+from foldwise.tools.documents.printed import Box, Line, gap
+from foldwise.tools.vision import polygons
+from foldwise.tools.vision.layout import Blob
+from foldwise.tools.vision.paper import estimate_paper, ink_strength
+
+_INK = 70
+"""Fainter marks, such as most watermarks, are not read."""
+_SHORTEST = 6
+"""Pixels. No lower letter can be read."""
+_MOST_LOOSE_WORDS = 60
+_SURE = 0.6
+_LETTER_HEIGHT = 11
+"""Pages are reduced until their letters are about this high before lines are sought, which is most of the time."""
+_lock = threading.Lock()
+
+
+def is_installed() -> bool:
+    return all(find_spec(name) for name in ("rapidocr", "onnxruntime"))
+
+
+def read_lines(pixels: np.ndarray, figures: Sequence[Blob], known: Sequence[Line] = ()) -> list[Line]:
+    """The text outside the figures and the `known` lines. With no such ink, no model is loaded."""
+    ink = _loose_ink(pixels, figures, known)
+    letters = _blots(ink, 0)
+    if not letters:
+        return []
+    height = int(np.median([box[3] - box[1] for box in letters]))
+    page = cv2.cvtColor(255 - ink, cv2.COLOR_GRAY2BGR)
+    words = _blots(ink, round(0.45 * height))
+    with _lock:
+        has_lines = any(box[2] - box[0] > 3 * (box[3] - box[1]) for box in words)
+        lines = _detected(page, min(1.0, _LETTER_HEIGHT / height)) if has_lines else []
+        # The detector overlooks letters that stand alone, as labels do.
+        loose = [box for box in words if all(gap(box, line.box) for line in lines) and box[3] - box[1] > 0.6 * height]
+        lines += filter(None, (_recognised(page, box) for box in loose[:_MOST_LOOSE_WORDS]))
+    return lines
+
+
+def _loose_ink(pixels: np.ndarray, figures: Sequence[Blob], known: Sequence[Line]) -> np.ndarray:
+    ink = ink_strength(pixels, estimate_paper(pixels))
+    for figure in figures:
+        outline = [polygons.to_pairs(figure.outline).round().astype(np.int32)]
+        cv2.fillPoly(ink, outline, 0)
+        cv2.polylines(ink, outline, True, 0, 5)
+    for line in known:
+        cv2.rectangle(ink, (line.box[0] - 2, line.box[1] - 2), (line.box[2] + 2, line.box[3] + 2), 0, cv2.FILLED)
+    _, owner, stats, _ = cv2.connectedComponentsWithStats((ink > _INK).view(np.uint8))
+    # Frames and rules would be taken for letters, or would join the labels beside them.
+    width, height, area = stats[:, 2], stats[:, 3], stats[:, 4]
+    longest = np.maximum(width, height)
+    is_rule = (longest > 40) & ((np.minimum(width, height) < longest / 14) | (area < 0.08 * width * height))
+    is_rule[0] = False
+    ink[cv2.dilate(is_rule[owner].view(np.uint8), np.ones((3, 3), np.uint8)) > 0] = 0
+    return ink
+
+
+def _blots(ink: np.ndarray, reach: int) -> list[Box]:
+    """Boxes around the marks of a letter's size, joined when they lie within twice `reach` across."""
+    joined = cv2.morphologyEx((ink > _INK).view(np.uint8), cv2.MORPH_CLOSE, np.ones((1, 2 * reach + 1), np.uint8))
+    boxes = map(cv2.boundingRect, cv2.findContours(joined, cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_SIMPLE)[0])
+    return [(x, y, x + w, y + h) for x, y, w, h in boxes if _SHORTEST <= h <= 200 and w > 1]
+
+
+def _detected(page: np.ndarray, scale: float) -> list[Line]:
+    from rapidocr.utils.process_img import get_rotate_crop_image
+
+    small = cv2.resize(page, None, fx=scale, fy=scale, interpolation=cv2.INTER_AREA)
+    small = cv2.copyMakeBorder(small, 16, 16, 16, 16, cv2.BORDER_CONSTANT, value=(255, 255, 255))
+    found = _engine()(small, use_det=True, use_cls=False, use_rec=False)
+    lines = []
+    for corners in () if getattr(found, "boxes", None) is None else found.boxes:
+        corners = ((np.asarray(corners) - 16) / scale).astype(np.float32)
+        x, y, width, height = cv2.boundingRect(corners)
+        text = _text_of(get_rotate_crop_image(page, corners)) if width > 1.8 * height else None
+        if text:
+            lines.append(Line(text, (x, y, x + width, y + height)))
+    return lines
+
+
+def _recognised(page: np.ndarray, box: Box) -> Line | None:
+    left, top, right, bottom = box
+    margin = max(2, (bottom - top) // 3)
+    crop = page[max(top - 1, 0) : bottom + 1, max(left - 1, 0) : right + 1]
+    text = _text_of(cv2.copyMakeBorder(crop, *(margin,) * 4, cv2.BORDER_CONSTANT, value=(255, 255, 255)))
+    return Line(text, (left, top - margin // 2, right, bottom + margin // 2)) if text else None
+
+
+def _text_of(crop: np.ndarray) -> str | None:
+    if crop.shape[1] > 120 * crop.shape[0]:
+        return None
+    read = _engine()(crop, use_det=False, use_cls=False, use_rec=True)
+    return read.txts[0].strip() if getattr(read, "txts", None) and read.scores[0] >= _SURE else None
+
+
+@cache
+def _engine() -> Any:
+    os.environ.setdefault("ORT_DISABLE_TELEMETRY", "1")
+    with needs_extra("app"):
+        import rapidocr
+
+    # Naming the files in its wheel keeps the library from ever downloading others.
+    folder = Path(rapidocr.__file__).parent / "models"
+    models = {part: next(folder.glob(f"*_{part.lower()}_*.onnx"), None) for part in ("Det", "Rec")}
+    if not all(models.values()):
+        raise ConfigurationError(f"rapidocr has no models in {folder}: install it again, or solve with --no-ocr")
+    settings = {"Global.log_level": "error", "Global.use_preprocess_img": False, "Det.limit_side_len": 32}
+    return rapidocr.RapidOCR(params=settings | {f"{part}.model_path": str(path) for part, path in models.items()})

@@ -1,0 +1,208 @@
+"""Which figures and lines of a page belong together: by the puzzles' numbers and questions, else by their shapes."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from functools import cache
+from itertools import accumulate
+
+import cv2
+import numpy as np
+
+from foldwise.tools.documents.printed import Box, Line, around, gap, is_question, middle, paragraphs
+from foldwise.tools.vision import polygons
+from foldwise.tools.vision.layout import Blob, find_figures
+
+FEWEST_FIGURES = 3
+"""Without a question, fewer figures are no puzzle."""
+_MOST_FIGURES = 10
+"""In one puzzle: a reference and nine options."""
+_SMALLEST = 0.1
+"""Of the area of a large figure on the page. Letters and logos are smaller."""
+_SOLID = 0.9
+"""A view of a solid fills more of its convex hull than this, and most nets less."""
+
+Group = tuple[Blob, ...]
+
+
+@dataclass
+class Region:
+    figures: list[Blob] = field(default_factory=list)
+    lines: list[Line] = field(default_factory=list)
+    heading: Line | None = None
+    """The number or question that opens it."""
+
+    @property
+    def box(self) -> Box:
+        return around(part.box for part in [*self.figures, *self.lines])  # type: ignore[attr-defined]
+
+
+def page_figures(pixels: np.ndarray) -> list[Blob]:
+    """The drawings of a page, without large letters and banners."""
+    blobs = [blob for blob in find_figures(pixels) if _aspect(blob.box) < (2.2 if blob.solidity > 0.97 else 4)]
+    areas = sorted((blob.area for blob in blobs), reverse=True)
+    return [
+        blob for blob in blobs if blob.area > _SMALLEST * areas[min(2, len(areas) - 1)] and blob.area > areas[0] / 60
+    ]
+
+
+def split_page(figures: list[Blob], lines: list[Line]) -> list[Region]:
+    """In reading order. The first region may have no heading, and the last no figures: pages run on."""
+    blocks = paragraphs(line for line in lines if not _is_on_figure(line, figures))
+    numbered = [block for block in blocks if block.number and not _labels_a_figure(block, blocks, figures)]
+    asked = [block for block in blocks if is_question(block.text)]
+    for headings in (numbered, asked):
+        regions = _under_headings(figures, blocks, headings)
+        if _is_sound(regions, headings is numbered):
+            return [part for region in regions for part in _by_shapes(region)]
+    return _by_shapes(Region(figures, blocks))
+
+
+def _aspect(box: Box) -> float:
+    width, height = box[2] - box[0], box[3] - box[1]
+    return max(width, height) / min(width, height)
+
+
+def _is_on_figure(line: Line, figures: list[Blob]) -> bool:
+    point = middle(line.box)
+    return any(
+        cv2.pointPolygonTest(polygons.to_pairs(figure.outline), (point.real, point.imag), False) > 0
+        for figure in figures
+        if not gap(figure.box, line.box)
+    )
+
+
+def _labels_a_figure(block: Line, blocks: list[Line], figures: list[Blob]) -> bool:
+    """A bare number is an option's label or a page number, unless it is in the margin left of its figures."""
+    if len(block.text) > 5 or not block.text.strip("(). ").isdigit():
+        return False
+    level = [b for b in blocks if b.label and b is not block and not gap(b.box, block.box).imag and b.label.isdigit()]
+    below = [figure for figure in figures if figure.box[3] > block.box[3]]
+    nearest = min(below, key=lambda figure: abs(gap(figure.box, block.box)), default=None)
+    return len(level) > 1 or nearest is None or nearest.box[0] < middle(block.box).real
+
+
+def _under_headings(figures: list[Blob], blocks: list[Line], headings: list[Line]) -> list[Region]:
+    """A heading owns what lies below it in its column, down to the next."""
+    if not headings:
+        return []
+    edges = _column_edges(headings, figures)
+
+    def place(x: float, y: float) -> tuple[int, float]:
+        return sum(x >= edge for edge in edges), y
+
+    starts = {heading: place(heading.box[0], heading.box[1] - 0.3 * min(heading.height, 40)) for heading in headings}
+    regions = [Region(), *(Region(heading=heading) for heading in sorted(headings, key=starts.__getitem__))]
+
+    def owner(x: float, y: float) -> Region:
+        return regions[sum(start <= place(x, y) for start in starts.values())]
+
+    for figure in figures:
+        # A number may be level with the middle of its row of figures.
+        owner(middle(figure.box).real, 0.35 * figure.box[1] + 0.65 * figure.box[3]).figures.append(figure)
+    for block in blocks:
+        owner(block.box[0], block.box[1]).lines.append(block)
+    return [region for region in regions if region.figures or region.lines]
+
+
+def _column_edges(headings: list[Line], figures: list[Blob]) -> list[int]:
+    """A column starts at headings that stand right of the others, where no figure crosses."""
+    width = around(part.box for part in [*headings, *figures])  # type: ignore[attr-defined]
+    edges = [min(heading.box[0] for heading in headings)]
+    for heading in sorted(headings, key=lambda heading: heading.box[0]):
+        x = heading.box[0] - 5
+        if x - edges[-1] > 0.25 * (width[2] - width[0]) and not any(f.box[0] + 20 < x < f.box[2] for f in figures):
+            edges.append(x)
+    return edges[1:]
+
+
+def _is_sound(regions: list[Region], numbered: bool) -> bool:
+    """Whether the headings part whole puzzles, and are not captions or questions printed under their nets."""
+    headed = [(region, region.heading) for region in regions if region.heading]
+    if not headed or not any(region.figures for region, _ in headed):
+        return bool(headed) and numbered and is_question(headed[-1][1].text)
+    if not numbered and (len(headed) < 2 or regions[0].figures and not regions[0].heading):
+        return False
+    return all(
+        len(region.figures) >= FEWEST_FIGURES or not region.figures or is_question(_words(region))
+        for region, _ in headed[: -1 if len(headed) > 1 else None]
+    )
+
+
+def _words(region: Region) -> str:
+    return "\n\n".join(line.text for line in region.lines)
+
+
+def _by_shapes(region: Region) -> list[Region]:
+    groups = _groups(tuple(region.figures))
+    if len(groups) < 2:
+        return [region]
+    parts = [Region(list(group)) for group in groups]
+    parts[0].heading = region.heading
+    boxes = [part.box for part in parts]
+    for line in region.lines:
+
+        def distance(k: int, line: Line = line) -> float:
+            apart = gap(boxes[k], line.box)
+            # A question belongs to the figures below it, and a label to those above.
+            is_past = line.box[1] > boxes[k][3] and not (line.label or line.choice)
+            return abs(apart) + 10_000 * is_past
+
+        parts[min(range(len(parts)), key=distance)].lines.append(line)
+    return parts
+
+
+def _groups(figures: Group) -> list[Group]:
+    """Cut along clear lanes, the widest first, until every part is one puzzle."""
+    nets = sum(figure.solidity < _SOLID for figure in figures)
+    if len(figures) < 2 * FEWEST_FIGURES or (min(nets, len(figures) - nets) == 1 and len(figures) <= _MOST_FIGURES):
+        return [figures]
+
+    @cache
+    def cut(part: frozenset[Blob], lenient: bool) -> tuple[Group, ...] | None:
+        ordered = tuple(figure for figure in figures if figure in part)
+        if len(part) < len(figures) and _is_one_puzzle(ordered, lenient):
+            return (ordered,)
+        for first, second in _cuts(ordered):
+            before = cut(first, lenient)
+            after = before and cut(second, lenient)
+            if before and after:
+                return before + after
+        return None
+
+    # Where all the figures could be one puzzle, only a clear pattern of nets and solids parts them.
+    may_guess = len(figures) > _MOST_FIGURES or [len(row) for row in _rows(figures)] == [1, 4, 1, 4]
+    whole = frozenset(figures)
+    return list(cut(whole, False) or (may_guess and cut(whole, True)) or [figures])
+
+
+def _is_one_puzzle(figures: Group, lenient: bool) -> bool:
+    if not FEWEST_FIGURES <= len(figures) <= _MOST_FIGURES:
+        return False
+    is_net = [figure.solidity < _SOLID for figure in figures]
+    ends = {0, min(range(len(figures)), key=lambda k: figures[k].box[0])}
+    if any(is_net.count(is_net[k]) == 1 for k in ends):
+        return True
+    rows = [len(row) for row in _rows(figures)]
+    return lenient and (rows in ([4], [5], [6], [1, 2, 2]) or (len(rows) == 2 and rows[0] == 1 and 3 <= rows[1] <= 5))
+
+
+def _rows(figures: Group) -> list[list[Blob]]:
+    rows: list[list[Blob]] = []
+    for figure in sorted(figures, key=lambda figure: figure.box[1]):
+        if rows and figure.box[1] < max(other.box[3] for other in rows[-1]):
+            rows[-1].append(figure)
+        else:
+            rows.append([figure])
+    return rows
+
+
+def _cuts(figures: Group) -> Iterator[tuple[frozenset[Blob], frozenset[Blob]]]:
+    lanes = []
+    for axis in (1, 0):
+        line = sorted(figures, key=lambda figure: figure.box[axis])
+        reach = list(accumulate((figure.box[axis + 2] for figure in line), max))
+        for k in range(FEWEST_FIGURES, len(line) - FEWEST_FIGURES + 1):
+            if line[k].box[axis] > reach[k - 1]:
+                lanes.append((line[k].box[axis] - reach[k - 1], line[:k], line[k:]))
+    for _, first, second in sorted(lanes, key=lambda lane: -lane[0]):
+        yield frozenset(first), frozenset(second)
