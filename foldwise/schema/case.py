@@ -9,6 +9,7 @@ from foldwise.schema.goal import Goal
 from foldwise.schema.result import Failure, Usage
 from foldwise.schema.retrieved import Exemplar, Rule
 from foldwise.schema.scene import Scene
+from foldwise.schema.steps import StepsWork
 from foldwise.schema.topology import Topology
 
 
@@ -44,6 +45,8 @@ class Case(BaseModel):
     """The questions of earlier rounds."""
     round: int = 0
     """Rounds of verification finished."""
+    steps: StepsWork | None = None
+    """Only for stepped solids."""
     notes: list[str] = []
     """A role may append a sentence here, and the result will carry it."""
     usage: Usage = Usage()

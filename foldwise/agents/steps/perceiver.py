@@ -1,0 +1,24 @@
+"""The default perceiver."""
+
+from foldwise.agents.steps.figures import fit_of, reference_of
+from foldwise.schema.case import Case
+from foldwise.schema.steps import Percept
+
+__all__ = ["GeometryPerceiver"]
+
+BLEMISH = 0.06
+"""Up to this share of unexplained lines, the closest solid is still worth a guess."""
+
+
+class GeometryPerceiver:
+    """Fits the isometric lattice to the reference, reads the heights from its lines, and redraws them as a check."""
+
+    def perceive(self, case: Case) -> Percept:
+        fit = fit_of(reference_of(case))
+        if fit is None:
+            return Percept(doubt="The reference is not a stepped solid: it is no isometric line drawing.")
+        if fit.match.unexplained > BLEMISH:
+            return Percept(
+                doubt=f"The reference is not a stepped solid: against the closest one, it {fit.match.fault}."
+            )
+        return Percept(shape=fit.shape, doubt=fit.doubt)

@@ -1,0 +1,1 @@
+"""Stepped solids: their shapes, their drawings, and reading one back from pixels."""
