@@ -14,7 +14,7 @@ from filelock import FileLock, Timeout
 
 from foldwise.schema.errors import ConfigurationError
 
-__all__ = ["Journal", "replacing"]
+__all__ = ["Journal", "earlier_rows", "replacing"]
 
 VERSION = 1
 MANIFEST = "run.json"
@@ -111,28 +111,32 @@ class Journal:
         self._rewrite([offset for _, offset in sorted(places)])
         self._file = self.path.open("ab")
 
-    def _claim(self) -> None:
+    def check(self) -> None:
+        """Raise what entering would, unless another run holds the folder. Writes nothing."""
         manifest = self.folder / MANIFEST
-        earlier = self._read_manifest(manifest) if manifest.exists() else None
+        earlier = self._read_manifest(manifest) if manifest.is_file() else None
         if earlier and earlier.get("rows") != self.path.name:
             raise ConfigurationError(
-                f"{self.folder} holds the {earlier.get('rows')} of another command: choose another"
+                f"{self.folder} holds the {earlier.get('rows')} of another command: choose another folder"
             )
         if self.overwrite:
-            for output in self.outputs:
-                if output.is_dir() and not output.is_symlink():
-                    shutil.rmtree(output)
-                else:
-                    output.unlink(missing_ok=True)
-        elif earlier and self.path.exists() and self.path.stat().st_size:
-            self._check_settings(earlier["settings"])
             return
+        if earlier and self.path.exists() and self.path.stat().st_size:
+            self._check_settings(earlier["settings"])
         elif not earlier and (taken := next((p for p in (*self.outputs, manifest) if p.exists()), None)):
             raise ConfigurationError(
                 f"{taken} exists and belongs to no run that can be resumed: choose another folder, or add --overwrite"
             )
+
+    def _claim(self) -> None:
+        self.check()
+        for output in self.outputs if self.overwrite else ():
+            if output.is_dir() and not output.is_symlink():
+                shutil.rmtree(output)
+            else:
+                output.unlink(missing_ok=True)
         content = {"version": VERSION, "rows": self.path.name, "settings": self.settings}
-        with replacing(manifest) as scratch:
+        with replacing(self.folder / MANIFEST) as scratch:
             scratch.write_text(json.dumps(content, indent=2) + "\n", encoding="utf-8")
 
     def _read_manifest(self, manifest: Path) -> Record | None:
@@ -185,6 +189,13 @@ class Journal:
                 new.write(old.readline().rstrip(b"\r\n") + b"\n")
             new.flush()
             os.fsync(new.fileno())
+
+
+def earlier_rows(path: Path) -> Iterator[Record]:
+    """The whole rows of a journal that has not been entered, if it exists."""
+    if path.is_file():
+        with path.open("rb") as file:
+            yield from filter(None, map(_parse, file))
 
 
 def _parse(line: bytes) -> Record | None:

@@ -32,3 +32,24 @@ def write_jsonl(folder, rows, name="puzzles.jsonl"):
     lines = [row if isinstance(row, str) else json.dumps(row, ensure_ascii=False) for row in rows]
     (folder / name).write_text("\n".join(lines) + "\n", encoding="utf-8")
     return folder / name
+
+
+def numbered(folder, count):
+    """Keys go A, B, C, D, A, ..., and difficulty easy, hard, easy, ..."""
+    rows = [separate(folder, k, "ABCD"[k % 4], difficulty=("easy", "hard")[k % 2]) for k in range(count)]
+    return write_jsonl(folder, rows)
+
+
+def darkest(sample):
+    """A method that is always right on these sets."""
+    shades = {label: Image.open(io.BytesIO(data)).getpixel((0, 0)) for label, data in sample["options"].items()}
+    return min(shades, key=shades.get)
+
+
+def always_a(sample):
+    return "A"
+
+
+def predictions(out, without=("seconds",)):
+    rows = map(json.loads, (out / "predictions.jsonl").read_text(encoding="utf-8").splitlines())
+    return [{name: value for name, value in row.items() if name not in without} for row in rows]

@@ -50,7 +50,7 @@ def read_rows(source: str | Path) -> Iterator[Row | BadRow]:
                 columns = {"split": file.stem.partition("-0")[0], **columns}
             id = row_id(columns) or f"row-{count}"
             if id in seen:
-                yield BadRow(place, f"the id {id!r:.100} is already used by {seen[id]}", id)
+                yield BadRow(place, f"the id {id!r:.100} is already used by {seen[id]}")
                 continue
             seen[id] = place
             try:

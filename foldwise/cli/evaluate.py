@@ -1,0 +1,172 @@
+"""`foldwise eval`."""
+
+import json
+import sys
+from collections.abc import Sequence
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Any
+
+import typer
+from typer import Argument, Option
+
+from foldwise.cli import options
+from foldwise.schema.errors import ConfigurationError
+
+if TYPE_CHECKING:
+    from foldwise.evals.runner import Evaluation
+
+ASK_ABOVE_CALLS = 100
+MAX_PROMPT_BYTES = 100_000
+METHOD_HELP = (
+    "An engine; an ablation (no_retrieval, no_clues, no_checklist, untrained_writer); a baseline (direct, standalone, "
+    "navigator); all of a kind (engines, ablations, baselines); or your own module:function. Give several to compare."
+)
+Many = list[str] | None
+
+
+def command(
+    puzzles: Annotated[Path, Argument(help="A JSONL, VLMEvalKit TSV or parquet file, or a folder that holds one.")],
+    out: Annotated[Path, Option(metavar="DIR", help="Where to write. The same command resumes a run there.")],
+    method: Annotated[Many, Option(metavar="NAME", help=METHOD_HELP)] = None,
+    engine: options.Engine = None,
+    model: Annotated[
+        Many, Option(metavar="PROVIDER:NAME", help="Alone, it means the model engine. Repeatable.")
+    ] = None,
+    verifier: options.Verifier = None,
+    policy: options.Policy = None,
+    role: Annotated[Many, Option(metavar="ROLE=NAME", help="Swap any other role, as in comparer=model.")] = None,
+    prompt: Annotated[Path | None, Option(metavar="FILE", help="Your own text for the direct method.")] = None,
+    planner: Annotated[str | None, Option(metavar="PROVIDER:NAME", help="The navigator's text model.")] = None,
+    extraction: Annotated[str | None, Option(metavar="declared|paper", help="How a baseline's reply is read.")] = None,
+    chat: Annotated[Many, Option(metavar="KEY=VALUE", help="A chat setting, as in max_tokens=2000.")] = None,
+    split: Annotated[str | None, Option(metavar="NAME", help="Short for --where split=NAME.")] = None,
+    where: Annotated[Many, Option(metavar="KEY=VALUE", help="Only puzzles with this metadata. Repeatable.")] = None,
+    limit: Annotated[int | None, Option(metavar="N", help="Only the first N puzzles.")] = None,
+    by: Annotated[Many, Option(metavar="KEY", help="Also report by this metadata field.")] = None,
+    circular: Annotated[bool, Option("--circular", help="Also try every rotation of separate options.")] = False,
+    audit: Annotated[bool, Option(help="List the keys that geometry disputes.")] = True,
+    workers: Annotated[int | None, Option(metavar="N", help="Local processes. By default, up to one a core.")] = None,
+    scheduler: Annotated[str | None, Option(metavar="ADDRESS", help="Use this Dask scheduler's workers.")] = None,
+    max_misses: Annotated[int, Option(metavar="N", min=0, help="How many misses the report shows.")] = 2500,
+    langsmith: Annotated[str | None, Option(metavar="DATASET", help="Log an experiment on this data set.")] = None,
+    dry_run: Annotated[bool, Option("--dry-run", help="Count the puzzles and model calls, and stop.")] = False,
+    yes: Annotated[bool, Option("--yes", "-y", help="Do not ask before making many model calls.")] = False,
+    overwrite: Annotated[bool, Option("--overwrite", help="Discard an earlier run in DIR.")] = False,
+    as_json: Annotated[bool, Option("--json", help="Print summary.json in place of the table.")] = False,
+) -> None:
+    """Score one method, or compare several, on a set of puzzles."""
+    from foldwise.evals.comparison import Comparison
+    from foldwise.evals.methods.selection import select_methods
+    from foldwise.evals.runner import REPORT, SUMMARY, Evaluation, Options
+
+    roles = _pairs("--role", role) | {k: str(v) for k, v in (("verifier", verifier), ("policy", policy)) if v}
+    methods = select_methods(
+        [*([engine] if engine else []), *(method or ())],
+        model or (),
+        roles=roles,
+        chat={name: None if value.lower() == "none" else value for name, value in _pairs("--chat", chat).items()},
+        prompt=prompt and _read_prompt(prompt),
+        planner=planner,
+        extraction=extraction,
+    )
+    settings = Options(
+        limit=limit,
+        where=_pairs("--where", where) | ({"split": split} if split else {}),
+        circular=circular,
+        audit=audit,
+        by=by or (),
+        workers=workers,
+        scheduler=scheduler,
+        overwrite=overwrite,
+        max_misses=max_misses,
+        progress=True,
+    )
+    job = Comparison(puzzles, out, methods, settings) if methods[1:] else Evaluation(puzzles, out, methods[0], settings)
+    evaluations = job.evaluations if isinstance(job, Comparison) else [job]
+    calls = _announce(evaluations, err=not dry_run)
+    if dry_run:
+        return
+    experiments = None
+    if langsmith:
+        from foldwise.evals.experiments import Experiments
+
+        experiments = Experiments(langsmith)
+    if calls > ASK_ABOVE_CALLS and not yes and sys.stdin.isatty():
+        typer.confirm(f"Make up to {calls:,} model calls?", abort=True, err=True)
+    try:
+        result = job.run()
+    except KeyboardInterrupt:
+        typer.echo("Interrupted. Finished rows are kept, and the same command resumes.", err=True)
+        raise typer.Exit(130) from None
+    summaries = list(result.values()) if isinstance(job, Comparison) else [result]
+    typer.echo(json.dumps(json.loads((out / SUMMARY).read_bytes()), indent=2) if as_json else _table(summaries))
+    _warn(summaries)
+    typer.echo(f"Report: {out / REPORT}", err=True)
+    for evaluation in evaluations:
+        if experiments:
+            typer.echo(f"LangSmith experiment: {experiments.log(evaluation)}", err=True)
+    if any(summary["errors"]["count"] for summary in summaries):
+        raise typer.Exit(1)
+
+
+def _pairs(option: str, texts: Many) -> dict[str, str]:
+    pairs: dict[str, str] = {}
+    for text in texts or ():
+        name, _, value = (part.strip() for part in text.partition("="))
+        if not name or not value or name in pairs:
+            raise ConfigurationError(f"{option} takes KEY=VALUE, once for each key, not {text!r}")
+        pairs[name] = value
+    return pairs
+
+
+def _read_prompt(path: Path) -> str:
+    from foldwise.evals.datasets.text import lines
+
+    try:
+        if path.stat().st_size > MAX_PROMPT_BYTES:
+            raise ConfigurationError(f"the prompt {path} is longer than {MAX_PROMPT_BYTES:,} bytes")
+        text = "".join(line for _, line in lines(path)).strip()
+    except OSError as error:
+        raise ConfigurationError(f"--prompt takes a text file: cannot read {path} ({error.strerror})") from error
+    if not text:
+        raise ConfigurationError(f"the prompt {path} is empty")
+    return text
+
+
+def _announce(evaluations: Sequence["Evaluation"], err: bool) -> int:
+    """Says what each method will take, and returns the most calls in all."""
+    fewest = most = 0
+    for evaluation in evaluations:
+        plan = evaluation.plan
+        line = f"{evaluation.method.label}: {plan.pending:,} puzzles to run"
+        line += f", {plan.done:,} already done" * bool(plan.done)
+        if plan.calls and plan.calls[1]:
+            line += f"; expect {_span(*plan.calls)} model calls, before retries"
+            fewest, most = fewest + plan.calls[0], most + plan.calls[1]
+        typer.echo(line, err=err)
+    if most and len(evaluations) > 1:
+        typer.echo(f"In all: {_span(fewest, most)} model calls", err=err)
+    return most
+
+
+def _span(fewest: int, most: int) -> str:
+    return f"{most:,}" if fewest == most else f"{fewest:,} to {most:,}"
+
+
+def _table(summaries: list[dict[str, Any]]) -> str:
+    from foldwise.evals.reporting import tables
+
+    if len(summaries) > 1:
+        return tables.comparison_table(summaries).text()
+    facts = [f"{heading}: {fact}" for heading, fact in tables.facts(summaries[0]).items()]
+    return "\n".join([tables.accuracy_table(summaries[0]).text(), "", *facts])
+
+
+def _warn(summaries: list[dict[str, Any]]) -> None:
+    from foldwise.evals.reporting.tables import listing
+
+    lines = listing("Disputed keys", summaries[0]["disputed"]) + listing("Invalid rows", summaries[0]["invalid"])
+    for summary in summaries:
+        lines += listing(f"Errors of {summary['method']}, which the same command retries", summary["errors"])
+    for line in lines:
+        typer.echo(line, err=True)

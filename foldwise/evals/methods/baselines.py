@@ -1,0 +1,91 @@
+"""Baselines that put the whole puzzle to a model in one prompt."""
+
+import re
+from string import ascii_uppercase
+
+from foldwise.agents.model.answers import extract_answer
+from foldwise.agents.model.client import ChatClient
+from foldwise.agents.model.messages import Part
+from foldwise.evals.datasets import Row
+from foldwise.evals.methods.method import Method
+from foldwise.evals.prediction import Attempt
+from foldwise.prompts.model import prompt
+from foldwise.schema.errors import ModelError
+from foldwise.schema.result import Failure, Usage
+from foldwise.tools.questions import parse_question
+from foldwise.tools.vision.loading import load_pixels
+
+NO_QUESTION = "One option is the odd one out: the only one that fits, or the only one that does not. Which is it?"
+PAGE_OPTIONS = 8
+"""How many letters a reply may choose from when nothing says how many options a page has."""
+
+_SLOT = re.compile(r"(\{question\}|\{images\})")
+
+
+class Posed:
+    """A puzzle as a model is shown it, and the answers that it may give."""
+
+    def __init__(self, row: Row) -> None:
+        goal = parse_question(row.question, row.choices)
+        self.question = "\n".join([row.question or NO_QUESTION, *(f"{k}. {text}" for k, text in row.choices.items())])
+        self.names: list[str] = []
+        self.images: list[Part] = []
+        for name, picture in row.pictures():
+            self.names.append(f"option {name}" if name in row.options else name)
+            caption = [f"{self.names[-1][:1].upper()}{self.names[-1][1:]}:"] if row.options else []
+            self.images += [*caption, load_pixels(picture, self.names[-1])]
+        self.several = goal.count != 1
+        self.labels = list(row.labels or ascii_uppercase[: goal.listed or PAGE_OPTIONS])
+        if len(row.labels) == 1 or (goal.yes_no and not row.labels):
+            self.labels, self.several, self.answer_form = ["yes", "no"], False, "It is yes or no."
+            return
+        which = f"one of {', '.join(row.labels)}"
+        if not row.labels:
+            which = "an option's letter, counting A, B, C and so on in reading order"
+        self.answer_form = f"It is {which}." + " Separate several with commas." * self.several
+
+    def fill(self, template: str) -> list[Part]:
+        """The pictures go first, and the question last, unless the template places them."""
+        if "{question}" not in template:
+            template += "\n\n{question}"
+        if "{images}" not in template:
+            template = "{images}" + template
+        before, _, after = template.partition("{images}")
+        texts = [_SLOT.sub(lambda slot: self.question * (slot[0] == "{question}"), t).strip() for t in (before, after)]
+        return [*filter(None, texts[:1]), *self.images, *filter(None, texts[1:])]
+
+
+class Direct:
+    """Reason, then answer, as the SpatialQA paper asks of every model; or the user's own prompt."""
+
+    template = "baseline_direct"
+
+    def __init__(self, method: Method) -> None:
+        self.method = method
+        self.chat = ChatClient(method.model, method.chat_settings())
+
+    def calls(self) -> tuple[int, int]:
+        return 1, 1
+
+    def attempt(self, row: Row) -> Attempt:
+        posed, usage = Posed(row), Usage()
+        try:
+            reply = self.converse(posed, usage)
+        except ModelError as error:
+            failure = Failure(stage=str(self.method.name), kind=error.kind, message=str(error))
+            return Attempt(rationale=str(error), usage=usage, failures=[failure])
+        rule = "paper" if self.method.extraction == "paper" else "declared"
+        answer = extract_answer(reply, posed.labels, rule, posed.several)  # type: ignore[arg-type]
+        return Attempt(answer=answer, status="uncertain" if answer else "unanswered", rationale=reply, usage=usage)
+
+    def converse(self, posed: Posed, usage: Usage) -> str:
+        return self.chat.ask(self.parts(posed), usage=usage)
+
+    def parts(self, posed: Posed) -> list[Part]:
+        return posed.fill(self.method.prompt or prompt(self.template, answer_form=posed.answer_form))
+
+
+class Standalone(Direct):
+    """PureSpace's baseline: the pictures one by one, and the answer with no reasoning."""
+
+    template = "baseline_standalone"

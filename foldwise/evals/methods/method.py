@@ -1,0 +1,110 @@
+"""A method's description: plain settings that name a run, and that travel to the workers."""
+
+import re
+import uuid
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any
+
+from foldwise.schema.errors import ConfigurationError
+
+ENGINES = ("geometry", "model", "hybrid")
+ABLATIONS = {"no_retrieval": "w/o RAG", "no_clues": "w/o VCA", "no_checklist": "w/o VQG", "untrained_writer": "w/o RL"}
+"""With their names in the SpatialQA paper."""
+BASELINES = ("direct", "standalone", "navigator")
+EXTRACTION_RULES = ("declared", "paper")
+_AFFECTS_REPLIES = ("temperature", "max_tokens", "max_images")
+
+
+@dataclass(frozen=True)
+class Method:
+    name: str | Callable[[dict[str, Any]], Any] = "geometry"
+    """An engine, an ablation of the model engine or a baseline. Or your own function, as itself or as
+    "module:function", from a sample to a label, None, or a dict like the graph's result."""
+    model: Any = None
+    context: Mapping[str, Any] = field(default_factory=dict)
+    """Further fields of `foldwise.graph.Context`, such as `verifier` or `policy`."""
+    chat: Mapping[str, Any] = field(default_factory=dict)
+    """Fields of `ChatSettings`."""
+    prompt: str | None = None
+    """Replaces the text of `direct`. It may hold {question} and {images}."""
+    planner: Any = None
+    """The model that writes the navigator's sub-questions, if not `model`."""
+    extraction: str = "declared"
+    token: str = field(default_factory=lambda: uuid.uuid4().hex, init=False, repr=False, compare=False)
+    """Lets a worker know a method that it has set up before."""
+
+    def __post_init__(self) -> None:
+        known = (*ENGINES, *ABLATIONS, *BASELINES)
+        if not self.is_custom and self.name not in known:
+            raise ConfigurationError(f"the method {self.name!r} is not one of {', '.join(known)}, nor module:function")
+        if needs_model(self.name) and self.model is None:
+            raise ConfigurationError(f"the method {self.name} needs a model: add --model PROVIDER:NAME")
+        if self.extraction not in EXTRACTION_RULES:
+            raise ConfigurationError(f"--extraction must be {' or '.join(EXTRACTION_RULES)}, not {self.extraction!r}")
+        if self.extraction != "declared" and self.name not in BASELINES:
+            raise ConfigurationError(f"only the replies of {', '.join(BASELINES)} are read by an extraction rule")
+        for setting, applies in (
+            ("context", self.uses_graph),
+            ("prompt", self.name == "direct"),
+            ("planner", self.name == "navigator"),
+        ):
+            if getattr(self, setting) and not applies:
+                raise ConfigurationError(f"the method {_describe(self.name)} takes no {setting}")
+
+    @property
+    def is_custom(self) -> bool:
+        return callable(self.name) or ":" in self.name
+
+    @property
+    def uses_graph(self) -> bool:
+        return self.name in (*ENGINES, *ABLATIONS)
+
+    @property
+    def label(self) -> str:
+        """Its row's heading in a table."""
+        name = str(_describe(self.name))
+        details = [ABLATIONS.get(name), _describe(self.model), "own prompt" if self.prompt else None]
+        details += [
+            f"{key} {_describe(value)}" for key, value in {**self.context, "planner": self.planner}.items() if value
+        ]
+        return f"{name} ({', '.join(filter(None, details))})" if any(details) else name
+
+    @property
+    def slug(self) -> str:
+        """Its folder's name in a comparison."""
+        words = "-".join(filter(None, (_describe(self.name), _describe(self.model))))
+        return re.sub(r"[^\w.]+", "-", words, flags=re.ASCII).strip("-.").lower()[:100]
+
+    def settings(self) -> dict[str, Any]:
+        """What could change an answer, as JSON. Never an API key or an address."""
+        settings = {"method": self.name, "model": self.model, "prompt": self.prompt, "planner": self.planner}
+        settings |= self.context
+        if self.name in BASELINES:
+            settings["extraction"] = self.extraction
+        if self.model is not None or "model" in self.context.values():
+            chat = self.chat_settings()
+            settings |= {name: getattr(chat, name) for name in _AFFECTS_REPLIES}
+        return {name: _describe(value) for name, value in settings.items() if value is not None}
+
+    def chat_settings(self) -> Any:
+        from foldwise.agents.model.settings import ChatSettings
+
+        return ChatSettings.from_environment(**self.chat)
+
+
+def needs_model(name: object) -> bool:
+    return name in ("model", "hybrid", *ABLATIONS, *BASELINES)
+
+
+def _describe(value: Any) -> Any:
+    if value is None or isinstance(value, str | int | float):
+        return value
+    if isinstance(value, Path):
+        return str(value)
+    if isinstance(value, list | tuple):
+        return [_describe(item) for item in value]
+    named = value if hasattr(value, "__qualname__") else type(value)
+    model = getattr(value, "model_name", None) or getattr(value, "model", None)
+    return f"{named.__qualname__} {model}" if isinstance(model, str) else f"{named.__module__}:{named.__qualname__}"

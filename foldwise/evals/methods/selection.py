@@ -1,0 +1,49 @@
+"""From the command line's names and models to the methods that they stand for."""
+
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+from foldwise.evals.methods.method import ABLATIONS, BASELINES, ENGINES, Method, needs_model
+from foldwise.schema.errors import ConfigurationError
+
+GROUPS = {"engines": ENGINES, "ablations": ("model", *ABLATIONS), "baselines": BASELINES}
+
+
+def select_methods(
+    names: Sequence[str],
+    models: Sequence[str],
+    *,
+    roles: Mapping[str, Any],
+    chat: Mapping[str, Any],
+    prompt: str | None = None,
+    planner: str | None = None,
+    extraction: str | None = None,
+) -> list[Method]:
+    """Each method that takes a model, with each model. A setting that no chosen method would use is refused."""
+    default = "direct" if prompt else "model" if models else "geometry"
+    given = [part.strip() for name in names for part in name.split(",") if part.strip()] or [default]
+    methods = []
+    for name in dict.fromkeys(member for part in given for member in GROUPS.get(part, [part])):
+        staged = name in (*ENGINES, *ABLATIONS)
+        takes_model = needs_model(name) or (staged and "model" in roles.values())
+        for model in dict.fromkeys(models if takes_model and models else [None]):
+            method = Method(
+                name,
+                model,
+                context=roles if staged else {},
+                chat=chat if takes_model or (staged and roles) else {},
+                prompt=prompt if name == "direct" else None,
+                planner=planner if name == "navigator" else None,
+                extraction=extraction if extraction and name in BASELINES else "declared",
+            )
+            methods.append(method)
+    for option, value, used in (
+        ("--model", models, any(method.model for method in methods)),
+        (" and ".join(f"--{role.replace('_', '-')}" for role in roles), roles, any(m.context for m in methods)),
+        ("--prompt", prompt, any(method.prompt for method in methods)),
+        ("--planner", planner, any(method.planner for method in methods)),
+        ("--extraction", extraction, any(method.name in BASELINES for method in methods)),
+    ):
+        if value and not used:
+            raise ConfigurationError(f"{option} would have no effect on {', '.join(given)}")
+    return methods

@@ -1,0 +1,106 @@
+"""Turns a method's description into something that answers puzzles."""
+
+import threading
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import Protocol
+
+from foldwise.agents.decision import wants_fit
+from foldwise.agents.lookup import load_plugin
+from foldwise.evals.datasets import Row
+from foldwise.evals.datasets.keys import read_key
+from foldwise.evals.methods.method import ABLATIONS, Method
+from foldwise.evals.prediction import Attempt
+from foldwise.graph import Context
+from foldwise.graph.intake import admit
+from foldwise.graph.runs import solve
+from foldwise.schema.errors import ConfigurationError, PuzzleError
+
+KEPT_SOLVERS = 4
+"""A cluster's workers outlive many runs, and a solver may hold a policy's weights."""
+
+_solvers: dict[str, "Solver"] = {}
+_building = threading.Lock()
+
+
+class Solver(Protocol):
+    def attempt(self, row: Row) -> Attempt:
+        """The row has neither key nor metadata."""
+
+    def calls(self) -> tuple[int, int] | None:
+        """The fewest and the most model calls for one puzzle, without retries; None if there is no telling."""
+
+
+def solver_for(method: Method) -> Solver:
+    """Set up once in each process. Raises `ConfigurationError` for a method that cannot work."""
+    with _building:
+        _solvers[method.token] = _solvers.pop(method.token, None) or _build(method)
+        if len(_solvers) > KEPT_SOLVERS:
+            del _solvers[next(iter(_solvers))]
+        return _solvers[method.token]
+
+
+def _build(method: Method) -> Solver:
+    if method.is_custom:
+        return OwnSolver(method)
+    if method.uses_graph:
+        return GraphSolver(_context(method))
+    from foldwise.evals.methods import baselines, navigator
+
+    kinds = {"direct": baselines.Direct, "standalone": baselines.Standalone, "navigator": navigator.Navigator}
+    return kinds[str(method.name)](method)
+
+
+def _context(method: Method) -> Context:
+    fields = {"engine": method.name, **method.context}
+    if method.name in ABLATIONS:
+        fields |= {"engine": "model", "ablations": [*fields.get("ablations", ()), method.name]}
+    if method.model is not None or method.chat:
+        fields |= {"model": method.model, "chat": method.chat_settings()}
+    try:
+        return Context(**fields)
+    except TypeError as error:
+        raise ConfigurationError(f"context: {error}") from error
+
+
+@dataclass
+class GraphSolver:
+    context: Context
+
+    def attempt(self, row: Row) -> Attempt:
+        run = solve(row.sample(), self.context, {"metadata": {"puzzle": row.id}})
+        case = run.case
+        sure = case.scene is not None and case.scene.doubt is None and case.cause is None and case.prior is None
+        return Attempt(
+            **run.result,
+            wants_fit=wants_fit(case),
+            proved=sure and bool(case.candidates) and all(candidate.proved for candidate in case.candidates.values()),
+        )
+
+    def calls(self) -> tuple[int, int] | None:
+        return 0, 0
+
+
+class OwnSolver:
+    def __init__(self, method: Method) -> None:
+        self.function = load_plugin("method", method.name) if isinstance(method.name, str) else method.name
+        if not callable(self.function):
+            raise ConfigurationError(f"the method {method.name} is not a function")
+
+    def attempt(self, row: Row) -> Attempt:
+        admit(row.sample())  # so that a bad picture is the row's fault, whatever the function would make of it
+        try:
+            said = self.function(row.sample())
+            fields = dict(said) if isinstance(said, Mapping) else {"answer": said}
+            given = fields["answer"]
+        except PuzzleError as error:
+            raise RuntimeError(error) from error
+        try:
+            answer = read_key(given, row.labels, row.choices)
+        except PuzzleError:
+            answer, fields["rationale"] = None, f"It returned {given!r:.200}, which names no option."
+        status = "unanswered" if answer is None else "solved" if fields.get("status") == "solved" else "uncertain"
+        return Attempt(**fields | {"answer": answer, "status": status})
+
+    def calls(self) -> None:
+        return None

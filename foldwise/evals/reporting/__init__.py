@@ -1,0 +1,1 @@
+"""An evaluation's figures for people: tables for the terminal, and HTML pages."""

@@ -1,0 +1,86 @@
+"""HTML reports. Each is one file with no script, and asks nothing of the network."""
+
+import base64
+import io
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from functools import cache
+from itertools import islice
+from pathlib import Path
+from typing import Any
+
+from jinja2 import Environment, PackageLoader, StrictUndefined
+from PIL import Image
+
+from foldwise.evals.datasets import Row
+from foldwise.evals.datasets.row import Picture, picture_bytes
+from foldwise.evals.journal import replacing
+from foldwise.evals.metrics import Summary
+from foldwise.evals.prediction import Prediction
+from foldwise.evals.reporting import tables
+from foldwise.schema.errors import FoldwiseError
+from foldwise.tools.vision.loading import load_pixels
+
+SIDES = {"image": 900, "reference": 320}
+OPTION_SIDE = 200
+MISSES = ("wrong", "unanswered", "failed")
+REPLY_CHARACTERS = 6000
+
+
+@dataclass(frozen=True)
+class Card:
+    prediction: Prediction
+    row: Row
+    pictures: list[tuple[str, str | None]]
+    """Each picture's name and data URL."""
+
+
+def write_report(
+    path: Path, summary: Summary, predictions: Iterable[Prediction], rows: Iterable[Row], max_misses: int
+) -> None:
+    """Both streams are in the data set's order."""
+    shown: dict[str, Prediction] = {}
+    total = 0
+    for prediction in predictions:
+        if prediction.outcome in MISSES or prediction.dispute:
+            total += 1
+            if len(shown) < max_misses:
+                shown[prediction.id] = prediction
+    cards = _cards(shown, islice((row for row in rows if row.id in shown), len(shown)))
+    anchors = {id: prediction.number for id, prediction in shown.items()}
+    _write(path, "report.html", summary=summary, cards=cards, anchors=anchors, total=total)
+
+
+def write_comparison(path: Path, summaries: dict[str, Summary]) -> None:
+    _write(path, "comparison.html", folders=list(summaries), summaries=list(summaries.values()))
+
+
+def _cards(shown: dict[str, Prediction], rows: Iterable[Row]) -> Iterator[Card]:
+    for row in rows:
+        pictures = [(name, _thumbnail(picture, SIDES.get(name, OPTION_SIDE))) for name, picture in row.pictures()]
+        yield Card(shown[row.id], row, pictures)
+
+
+def _thumbnail(picture: Picture, side: int) -> str | None:
+    try:
+        image = Image.fromarray(load_pixels(picture_bytes(picture)))
+    except FoldwiseError:
+        return None
+    image.thumbnail((side, side))
+    buffer = io.BytesIO()
+    image.save(buffer, "WEBP", quality=75, method=2)
+    return f"data:image/webp;base64,{base64.b64encode(buffer.getvalue()).decode()}"
+
+
+@cache
+def _environment() -> Environment:
+    loader = PackageLoader(__package__, "templates")
+    pages = Environment(loader=loader, autoescape=True, undefined=StrictUndefined, trim_blocks=True, lstrip_blocks=True)
+    pages.globals |= {"tables": tables, "reply_characters": REPLY_CHARACTERS}
+    pages.filters |= {"percent": tables.percent, "interval": tables.interval, "commas": "{:,}".format}
+    return pages
+
+
+def _write(path: Path, template: str, **values: Any) -> None:
+    with replacing(path) as scratch, scratch.open("w", encoding="utf-8", errors="replace") as file:
+        file.writelines(_environment().get_template(template).generate(**values))

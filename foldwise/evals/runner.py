@@ -1,0 +1,226 @@
+"""Run one method over a data set, and write its predictions, summary and report."""
+
+import json
+import math
+import pickle
+from collections import Counter
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import closing
+from dataclasses import dataclass, field, replace
+from importlib.metadata import version
+from pathlib import Path
+
+from foldwise.evals.datasets import BadRow, Row, read_rows
+from foldwise.evals.journal import Journal, Record, earlier_rows, replacing
+from foldwise.evals.methods.method import Method
+from foldwise.evals.methods.solvers import solver_for
+from foldwise.evals.metrics import Summary, summarize
+from foldwise.evals.parallel import default_workers, parallel_map
+from foldwise.evals.prediction import Prediction
+from foldwise.evals.progress import progress_bar
+from foldwise.evals.reporting.pages import write_report
+from foldwise.evals.scoring import Numbered, Scorer, broken, can_rotate, digest, invalid
+from foldwise.schema.errors import ConfigurationError, FoldwiseError, PuzzleError
+
+SUMMARY_VERSION = 1
+PREDICTIONS, SUMMARY, REPORT = "predictions.jsonl", "summary.json", "report.html"
+FAILURES_IN_A_ROW = 10
+"""After this many the endpoint or the method is down, and going on would only waste the night."""
+ROWS_PER_WORKER = 25
+"""Starting a process costs about as much as solving this many puzzles by geometry."""
+
+
+@dataclass(frozen=True, kw_only=True)
+class Options:
+    """How to run. Each field is the `foldwise eval` option of that name."""
+
+    limit: int | None = None
+    where: Mapping[str, str] = field(default_factory=dict)
+    circular: bool = False
+    audit: bool = True
+    by: Sequence[str] = ()
+    workers: int | None = None
+    scheduler: str | None = None
+    overwrite: bool = False
+    max_misses: int = 2500
+    progress: bool = False
+
+    def __post_init__(self) -> None:
+        if self.limit is not None and self.limit < 1:
+            raise ConfigurationError(f"--limit must be at least 1, not {self.limit}")
+        if self.scheduler and self.workers is not None:
+            raise ConfigurationError("--workers is for local processes: with --scheduler, the cluster has its own")
+
+
+@dataclass(frozen=True)
+class Plan:
+    rows: int
+    done: int
+    pending: int
+    """Valid puzzles that an earlier run has not finished."""
+    calls: tuple[int, int] | None
+    """The fewest and the most model calls that they take, without retries; None if there is no telling."""
+
+
+def evaluate(
+    puzzles: str | Path, out: str | Path, method: Method | None = None, options: Options | None = None
+) -> Summary:
+    """Run, or resume, a method on a data set. Returns what `summary.json` holds."""
+    return Evaluation(Path(puzzles), Path(out), method or Method(), options or Options()).run()
+
+
+class Evaluation:
+    """Setting one up checks the data, the method and any earlier run, and writes nothing."""
+
+    def __init__(self, puzzles: Path, out: Path, method: Method, options: Options) -> None:
+        self.puzzles, self.out, self.method, self.options = puzzles, out, method, options
+        self.settings = method.settings() | {"circular": options.circular, "audit": options.audit}
+        self.journal = Journal(
+            out / PREDICTIONS, self.settings, outputs=[SUMMARY, REPORT], overwrite=options.overwrite, keep=_finished
+        )
+        if puzzles.resolve() in (output.resolve() for output in self.journal.outputs):
+            raise ConfigurationError(f"{puzzles} would be written over: choose another --out")
+        self.journal.check()
+        self.failed_before: set[str] = set()
+        self.plan = self._plan()
+        if options.scheduler is None and self._workers() > 1:
+            _check_travels(method)
+
+    def selected(self) -> Iterator[tuple[int, Row | BadRow]]:
+        """A bad row has no metadata to filter by, and does not count toward the limit."""
+        taken = 0
+        for number, row in enumerate(read_rows(self.puzzles), 1):
+            if isinstance(row, BadRow):
+                yield number, row
+            elif row.matches(self.options.where):
+                yield number, row
+                if (taken := taken + 1) == self.options.limit:
+                    return
+
+    def predictions(self) -> Iterator[Prediction]:
+        return map(Prediction.model_validate, self.journal.rows())
+
+    def _plan(self) -> Plan:
+        done: dict[str, str] = {}
+        for record in () if self.options.overwrite else earlier_rows(self.journal.path):
+            if _finished(record):
+                done[record["id"]] = record["digest"]
+            else:
+                self.failed_before.add(record["id"])
+        rows = valid = pending = rotatable = rotations = 0
+        first_bad = None
+        for _, row in self.selected():
+            rows += 1
+            if isinstance(row, BadRow):
+                first_bad = first_bad or row
+                continue
+            valid += 1
+            rotatable += can_rotate(row)
+            if row.id not in done:
+                pending += 1
+                rotations += len(row.options) if self.options.circular and can_rotate(row) else 1
+            elif done.pop(row.id) != digest(row):
+                raise self._other_data(f"{row.id!r} at {row.place} has changed since")
+        if not valid:
+            wanted = ", ".join(f"{name}={value}" for name, value in self.options.where.items())
+            cause = f" with {wanted}" if wanted else f" ({first_bad.place}: {first_bad.error})" if first_bad else ""
+            raise PuzzleError(f"{self.puzzles} holds no puzzle{cause}")
+        if done:
+            raise self._other_data(f"its {next(iter(done))!r} is not among those chosen now")
+        if self.options.circular and not rotatable:
+            raise ConfigurationError("--circular needs keyed puzzles whose options are separate pictures, not pages")
+        each = solver_for(self.method).calls()
+        return Plan(rows, valid - pending, pending, each and (pending * each[0], rotations * each[1]))
+
+    def _other_data(self, detail: str) -> ConfigurationError:
+        return ConfigurationError(
+            f"{self.out} holds a run on other puzzles ({detail}): choose another folder, or add --overwrite"
+        )
+
+    def run(self) -> Summary:
+        with self.journal:
+            for stale in (SUMMARY, REPORT):  # they would describe fewer rows than a killed run leaves
+                (self.out / stale).unlink(missing_ok=True)
+            self._predict()
+            self.journal.sort(lambda record: record["number"])
+            summary = {"version": SUMMARY_VERSION, "foldwise": version("foldwise"), "method": self.method.label}
+            summary |= {"settings": self.settings, "puzzles": str(self.puzzles), "where": dict(self.options.where)}
+            summary |= summarize(self.predictions(), self.options.by)
+            write_summary(self.out / SUMMARY, summary)
+            rows = (row for _, row in self.selected() if isinstance(row, Row))
+            write_report(self.out / REPORT, summary, self.predictions(), rows, self.options.max_misses)
+        return summary
+
+    def _predict(self) -> None:
+        options, journal = self.options, self.journal
+        outcomes = Counter(record["outcome"] for record in journal.rows())
+        with progress_bar(self.method.label, self.plan.rows, len(journal.done), show=options.progress) as advance:
+
+            def write(prediction: Prediction) -> None:
+                journal.append(prediction.model_dump())
+                outcomes[prediction.outcome] += 1
+                advance(", ".join(f"{count} {outcome}" for outcome, count in outcomes.most_common()))
+
+            def jobs() -> Iterator[Numbered]:
+                for number, row in self.selected():
+                    if isinstance(row, BadRow):
+                        write(invalid(number, row))
+                    elif row.id not in journal.done:
+                        try:
+                            yield number, row.loaded()
+                        except PuzzleError as error:
+                            write(invalid(number, BadRow(row.place, str(error), row.id)))
+
+            workers, streak = self._workers(), 0
+            scorer = Scorer(_shared_among(self.method, workers), options.circular, options.audit)
+            results = parallel_map(scorer, jobs(), workers=workers, scheduler=options.scheduler, on_crash=broken)
+            with closing(results):
+                for prediction in results:
+                    write(prediction)
+                    # Rows that failed before do not count, so that a resumed run always gets past them.
+                    if prediction.outcome != "invalid" and prediction.id not in self.failed_before:
+                        streak = streak + 1 if prediction.error and prediction.answer is None else 0
+                    if streak == FAILURES_IN_A_ROW:
+                        raise FoldwiseError(
+                            f"stopped, as {streak} puzzles in a row failed ({prediction.place}: {prediction.error}). "
+                            "The same command resumes, and tries them again"
+                        )
+
+    def _workers(self) -> int:
+        if self.options.workers is not None:
+            return self.options.workers
+        # A function, client or role given as an object may not survive pickling.
+        parts = (self.method.name, self.method.model, self.method.planner, *self.method.context.values())
+        if self.options.scheduler or not all(isinstance(part, str | int | Path | None) for part in parts):
+            return 1
+        worth = self.plan.pending if self.method.model else math.ceil(self.plan.pending / ROWS_PER_WORKER)
+        return max(1, min(default_workers(), worth))
+
+
+def _check_travels(method: Method) -> None:
+    try:
+        pickle.dumps(method)
+    except (pickle.PicklingError, AttributeError, TypeError) as error:
+        raise ConfigurationError(
+            f"{method.label} cannot be sent to other processes ({error}): use one worker, or name it as module:object"
+        ) from error
+
+
+def _shared_among(method: Method, workers: int) -> Method:
+    """Each process has its own client, so each gets its share of a limit."""
+    if workers <= 1 or method.model is None:
+        return method
+    chat, shares = method.chat_settings(), {}
+    if chat.requests_per_minute:
+        shares["requests_per_minute"] = chat.requests_per_minute / workers
+    return replace(method, chat={**method.chat, **shares})
+
+
+def _finished(record: Record) -> bool:
+    return not record.get("error") and "digest" in record
+
+
+def write_summary(path: Path, summary: Summary) -> None:
+    with replacing(path) as scratch:
+        text = json.dumps(summary, indent=2, ensure_ascii=False) + "\n"
+        scratch.write_text(text, encoding="utf-8", errors="backslashreplace")

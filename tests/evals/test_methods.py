@@ -1,0 +1,119 @@
+"""Model methods, through the command line and the real clients, against a loopback server."""
+
+import json
+import sys
+
+import pytest
+
+from foldwise.cli import main
+from tests.evals.sets import numbered, png, predictions, write_jsonl
+from tests.models.servers import INPUT_TOKENS, ChatServer, Fault, http
+
+
+@pytest.fixture
+def command(tmp_path, monkeypatch, capsys):
+    numbered(tmp_path, 2)
+    monkeypatch.chdir(tmp_path)
+
+    def run(*arguments, server=None):
+        if server:
+            arguments += ("--model", server.model(), "--chat", f"base_url={server.url}/v1", "--chat", "backoff=0")
+        common = ["puzzles.jsonl", "--out", "out", "--workers", "1", "--no-audit"]
+        monkeypatch.setattr(sys, "argv", ["foldwise", "eval", *common, *arguments])
+        with pytest.raises(SystemExit) as ending:
+            main()
+        return ending.value.code, *capsys.readouterr()
+
+    return run
+
+
+def sighted(request):
+    shades = [image.getpixel((0, 0)) for image in request.images[1:]]
+    return f"<think>Not A, surely.</think><answer>{'ABCD'[shades.index(min(shades))]}</answer>"
+
+
+@pytest.mark.parametrize(("method", "words"), [("direct", "one step at a time"), ("standalone", "Do not explain")])
+def test_a_prompted_model_is_scored_with_its_tokens(command, tmp_path, method, words):
+    with ChatServer(sighted) as server:
+        code, out, err = command("--method", method, "--circular", "--json", server=server)
+    summary = json.loads(out)
+    assert code == 0 and "expect 2 to 8 model calls" in err
+    assert (summary["accuracy"], summary["circular"]["accuracy"], summary["solved"]["count"]) == (1, 1, 0)
+    assert (summary["usage"]["calls"], summary["usage"]["input_tokens"]) == (8, 8 * INPUT_TOKENS)
+    assert words in server.requests[0].text and "Option D:" in server.requests[0].text
+    assert not any(server.url in file.read_text() for file in (tmp_path / "out").iterdir())
+
+
+def test_a_dry_run_counts_calls_and_makes_none(command, tmp_path):
+    with ChatServer(sighted) as server:
+        code, out, _ = command("--method", "baselines", "--limit", "1", "--dry-run", server=server)
+    assert code == 0 and "In all: 7 to 15 model calls" in out
+    assert not server.requests and not (tmp_path / "out").exists()
+
+
+def test_your_own_prompt_is_sent_as_written(command, tmp_path):
+    (tmp_path / "mine.txt").write_text("{images}Find {boxes} for $5: {question}\r\n", encoding="utf-16")
+    (tmp_path / "page.png").write_bytes(png(0))
+    write_jsonl(tmp_path, [{"image": "page.png", "question": "Which {images}?", "answer": "E"}])
+    with ChatServer(lambda request: "The answer is E.") as server:
+        assert command("--prompt", "mine.txt", server=server)[0] == 0
+    assert [(r.text, len(r.images)) for r in server.requests] == [("Find {boxes} for $5: Which {images}?", 1)]
+    assert predictions(tmp_path / "out")[0]["outcome"] == "right"
+
+
+@pytest.mark.parametrize(("rule", "outcome"), [("declared", "unanswered"), ("paper", "right")])
+def test_a_list_of_letters_scores_only_under_the_papers_rule(command, tmp_path, rule, outcome):
+    with ChatServer(lambda request: "<answer>A, B, C, D</answer>") as server:
+        command("--method", "direct", "--extraction", rule, server=server)
+    assert [row["outcome"] for row in predictions(tmp_path / "out")] == [outcome] * 2
+
+
+def test_an_outage_is_retried_on_resume_and_a_cut_off_reply_is_not(command, tmp_path):
+    with ChatServer(lambda request: http(503) if server.requests[1:] else Fault("truncated", "<answer>A")) as server:
+        code, _, err = command("--method", "direct", server=server)
+        assert code == 1 and "line 2 (p1)" in err
+        assert [row["outcome"] for row in predictions(tmp_path / "out")] == ["unanswered", "failed"]
+        server.respond = sighted
+        code, _, err = command("--method", "direct", server=server)
+        assert code == 0 and "1 puzzles to run, 1 already done" in err
+        assert [row["outcome"] for row in predictions(tmp_path / "out")] == ["unanswered", "right"]
+        code, _, err = command("--method", "direct", "--chat", "temperature=1", server=server)
+        assert code == 2 and "temperature was 0.0, now 1.0" in err
+
+
+@pytest.mark.parametrize(("refinement", "next_step", "calls"), [("KEEP", "Enough.", 5), ("Name the top.", "More?", 13)])
+def test_the_navigator_plans_blind_and_hands_over_its_findings(command, tmp_path, refinement, next_step, calls):
+    def respond(request):
+        if request.body["model"] == "planner":
+            assert not request.images
+            if "KEEP" in request.text:
+                return refinement
+            return next_step if "ENOUGH" in request.text else "List the faces."
+        return sighted(request) if "<answer>" in request.text else "A star."
+
+    with ChatServer(respond) as server:
+        _, _, err = command("--method", "navigator", "--planner", "openai:planner", "--limit", "1", server=server)
+    assert "expect 5 to 13 model calls" in err and len(server.requests) == calls
+    assert f"Asked: {'List the faces.' if calls == 5 else refinement}\nSeen: A star." in server.requests[-1].text
+    assert predictions(tmp_path / "out")[0]["outcome"] == "right"
+
+
+@pytest.mark.parametrize(
+    ("arguments", "words"),
+    [
+        (["--method", "direct"], "needs a model"),
+        (["--method", "drect"], "not one of geometry"),
+        (["--method", "nowhere:f"], "cannot load"),
+        (["--engine", "geometry", "--model", "openai:x"], "--model would have no effect"),
+        (["--extraction", "paper"], "--extraction would have no effect"),
+        (["--prompt", "absent.txt"], "cannot read absent.txt"),
+        (["--role", "painter=model"], "painter"),
+        (["--where", "easy"], "KEY=VALUE"),
+        (["--limit", "0"], "at least 1"),
+        (["--langsmith", "set"], "LANGSMITH_API_KEY"),
+    ],
+)
+def test_settings_that_cannot_work_are_refused_before_anything_is_written(command, tmp_path, arguments, words):
+    code, _, err = command(*arguments)
+    assert code == 2 and words in err.splitlines()[-1]
+    assert not (tmp_path / "out").exists()
