@@ -4,7 +4,8 @@ from itertools import combinations
 
 import numpy as np
 
-from foldwise.agents.geometry.matches import Match, Pairing, poses_of
+from foldwise.agents.geometry.costs import Match
+from foldwise.agents.geometry.matches import Pairing, poses_of
 from foldwise.agents.geometry.slots import shared_sides, slot_names
 from foldwise.schema.candidate import ACCEPT
 from foldwise.schema.case import Case

@@ -5,50 +5,19 @@ from functools import cached_property
 
 import numpy as np
 
+from foldwise.agents.geometry.costs import Match, match_face, usual_distance
 from foldwise.schema.case import Case
 from foldwise.schema.scene import Figure, Reading, Scene
 from foldwise.tools.geometry.cameras import distortion
 from foldwise.tools.geometry.placements import Placement, loose_placements, placements
 from foldwise.tools.geometry.solids import KINDS, make_solid
 from foldwise.tools.vision import polygons, store
-from foldwise.tools.vision.appearance import Appearance
-from foldwise.tools.vision.likeness import Gallery, Likeness, is_shaded
+from foldwise.tools.vision.appearance import Appearance, is_shaded
+from foldwise.tools.vision.likeness import Gallery, Likeness
 
-_FLOOR = 0.035
-_SPREAD = 0.8
-"""A face is a mismatch when it is further off than its best match by _FLOOR plus _SPREAD times that match."""
-_FOREIGN_FLOOR = 0.06
-_FOREIGN_SPREAD = 4.0
-"""A face is foreign when even its best match is _FOREIGN_FLOOR plus _FOREIGN_SPREAD times the puzzle's usual one."""
-_NOISIEST = 0.07
-"""The usual best match is taken as no worse than this, or a puzzle in which nothing matches would pass."""
 _WORSE_READING = 0.35
 _STRETCH = 0.3
 """Extra misfit of a reading, and extra log stretch of a drawing, that amount to a mismatch."""
-
-
-@dataclass(frozen=True, eq=False)
-class Match:
-    """One face of a view against the faces of one net. Arrays are indexed as in `Likeness`, by `rows[face]`."""
-
-    look: Appearance
-    rows: dict[int, int]
-    likeness: Likeness
-    costs: np.ndarray
-
-    @cached_property
-    def closest(self) -> tuple[int, ...]:
-        return tuple(map(int, np.unravel_index(self.likeness.distance.argmin(), self.costs.shape)))
-
-    @cached_property
-    def identity(self) -> dict[int, float]:
-        """The cost of being each face of the net, however turned."""
-        return dict(zip(self.rows, self.costs.min(axis=(1, 2)).tolist(), strict=True))
-
-    @cached_property
-    def face(self) -> int:
-        """The face of the net that it is most like."""
-        return list(self.rows)[self.closest[0]]
 
 
 @dataclass(frozen=True, eq=False)
@@ -132,16 +101,13 @@ class _Comparison:
         )
         compared = {key: self._compare(*pair, shaded) for key, pair in pairs.items()}
         best: dict[Appearance, float] = {}
-        for look, _, likeness in (face for faces in compared.values() for face in faces):
+        for look, _, _, likeness in (face for faces in compared.values() for face in faces):
             best[look] = min(best.get(look, np.inf), float(likeness.distance.min()))
-        usual = _usual_distance(
-            [[look for look, _, _ in faces] for (_, _, v), faces in compared.items() if v == 0], best
+        usual = usual_distance(
+            {look: best[look] for key, faces in compared.items() if not key[2] for look, *_ in faces}
         )
         for (label, n, v), (net, net_reading, view, view_reading) in pairs.items():
-            matches = [
-                Match(look, rows, likeness, _costs(likeness.distance, best[look], usual))
-                for look, rows, likeness in compared[label, n, v]
-            ]
+            matches = [match_face(*face, best[face[0]], usual) for face in compared[label, n, v]]
             worse = net_reading.misfit - net.readings[0].misfit + view_reading.misfit - view.readings[0].misfit
             pairing = Pairing(net_reading, view_reading, matches, worse / _WORSE_READING)
             poses[label] |= {f"{n}.{v}.{k}": pose for k, pose in enumerate(self._place(pairing))}
@@ -155,13 +121,13 @@ class _Comparison:
 
     def _compare(
         self, net: Figure, net_reading: Reading, view: Figure, view_reading: Reading, shaded: bool
-    ) -> list[tuple[Appearance, dict[int, int], Likeness]]:
+    ) -> list[tuple[Appearance, list[int], Gallery, Likeness]]:
         compared = []
         for look in self._faces(view, view_reading).values():
             alike = {face: drawn for face, drawn in self._faces(net, net_reading).items() if drawn.sides == look.sides}
             if (key := (id(net_reading), look.sides)) not in self._galleries:
                 self._galleries[key] = Gallery(list(alike.values()), shaded)
-            compared.append((look, {face: row for row, face in enumerate(alike)}, self._galleries[key].compare(look)))
+            compared.append((look, list(alike), self._galleries[key], self._galleries[key].compare(look)))
         return compared
 
     def _place(self, pairing: Pairing) -> list[Pose]:
@@ -180,17 +146,3 @@ class _Comparison:
             for to in loose
         ]
         return [Pose(pairing, to, (s - min(stretches)) / _STRETCH) for to, s in zip(loose, stretches, strict=True)]
-
-
-def _usual_distance(views: list[list[Appearance]], best: dict[Appearance, float]) -> float:
-    """How far off a true match is in this puzzle. Plain faces always match well, and say nothing about that."""
-    distances = [
-        best[look] for look in {look for view in views for look in view} if look.lenses(False)["lines"].values.any()
-    ]
-    return min(float(np.median(distances)), _NOISIEST) if distances else 0.0
-
-
-def _costs(distance: np.ndarray, best: float, usual: float) -> np.ndarray:
-    worse_than_best = (distance - best) / (_FLOOR + _SPREAD * best)
-    worse_than_usual = distance / (_FOREIGN_FLOOR + _FOREIGN_SPREAD * usual)
-    return np.maximum(worse_than_best, worse_than_usual)

@@ -129,7 +129,7 @@ def _mismatch(pose: Pose, slot: int, aspect: Aspect, zone: np.ndarray) -> float:
     here = pose.index(slot)
     excess = {
         name: np.maximum(blocks[here] - blocks[match.closest], 0)
-        for name, blocks in (("tones", match.likeness.tones), ("lines", match.likeness.lines))
+        for name, blocks in (("tones", match.tones), ("lines", match.lines))
     }
     greatest = max(float(blocks.max()) for blocks in excess.values())
     seen = max(float(blocks[zone].max(initial=0)) for name, blocks in excess.items() if aspect in (name, "all"))

@@ -1,9 +1,4 @@
-"""What a straightened face looks like, in terms that survive a change of pen, size or shading.
-
-A face is seen through three lenses: its exact colours, its broad tones, and the directions of its lines. Each gives
-`values`, what is at each place, and `reach`, the most of it nearby. Two faces differ where the values of one exceed
-the reach of the other, so a small shift or a thicker pen costs nothing.
-"""
+"""One face of a figure, straightened, with its outline painted out and its shading measured."""
 
 from dataclasses import dataclass
 from functools import cache, cached_property
@@ -13,30 +8,26 @@ import numpy as np
 
 from foldwise.schema.scene import Figure, Reading
 from foldwise.tools.vision import polygons
-from foldwise.tools.vision.faces import frame, straighten
+from foldwise.tools.vision.faces import frame, mapping, straighten
+from foldwise.tools.vision.lenses import ANGLES, SIZE, Look
 from foldwise.tools.vision.marks import Marks
 
-SIZE = 40
-"""Pixels across a straightened face. Tones and lines are kept at half of it."""
-DIRECTIONS = 6
-"""Line directions, 30 degrees apart, so that squares and triangles turn them into each other."""
-_ANGLES = np.pi * np.arange(DIRECTIONS) / DIRECTIONS
-_TUNING = np.stack([np.cos(2 * _ANGLES), np.sin(2 * _ANGLES)], axis=1).astype(np.float32)
-_ROUND = cv2.getStructuringElement(cv2.MORPH_ELLIPSE, (5, 5))
-_SQUARE = np.ones((3, 3), np.uint8)
-_CROSS = cv2.getStructuringElement(cv2.MORPH_CROSS, (3, 3))
-_OPPONENT = np.array([(-0.3, -0.45, -0.25, 1), (0.7, -0.7, 0, 0), (0.35, 0.35, -0.7, 0)], np.float32)
-"""RGB to darkness, red against green, and yellow against blue."""
-_NOISE = {"fine": 0.1, "tones": 0.14, "lines": 0.14}
-"""Differences below this, out of 1, are scanning and drawing noise."""
+MIDDLE = (SIZE - 1) / 2 * (1 + 1j)
+_SYMBOL_RADIUS = 0.42 * SIZE
+_MOST_SKEW = 0.4
+"""A symbol is stretched toward roundness by at most about 2.3 to 1."""
 
 
 @dataclass(frozen=True)
-class Lens:
-    """Bytes of shape (channels, side, side)."""
+class Symbol:
+    """A pattern that stands clear of the edges. Draughtsmen shift, shrink and shear these freely."""
 
-    values: np.ndarray
-    reach: np.ndarray
+    place: complex
+    """From the face's centre, in face widths."""
+    size: float
+    skew: complex
+    image: np.ndarray
+    """With those three taken out."""
 
 
 @cache
@@ -49,24 +40,34 @@ def depths(sides: int, size: int) -> np.ndarray:
     return ((((x + 1j * y) - corners[:, None, None]) * normals[:, None, None]).real / heights).astype(np.float32)
 
 
+@cache
+def _parallel(sides: int) -> np.ndarray:
+    """Which line directions run along each side of the frame: (sides, directions)."""
+    return np.cos(2 * (ANGLES - np.angle(polygons.inward_normals(frame(sides, SIZE)))[:, None])) > 0.4
+
+
 class Appearance:
     def __init__(self, figure: Figure, reading: Reading, face: int) -> None:
+        self._source = figure, reading, face
         corners = polygons.to_complex(next(patch for patch in reading.patches if patch.face == face).corners)
         self.sides = len(corners)
         heights = abs(((corners - corners[:, None]) * polygons.inward_normals(corners).conj()[:, None]).real).max(1)
+        heights = np.maximum(heights, 1)
         self.narrowest = float(heights.min())
         """The face's least width in the picture."""
-        self._pen = np.minimum(reading.pen / np.maximum(heights, 1), 0.25)
-        margins = np.minimum(self._pen / 2 + 1 / np.maximum(heights, 1) + 0.025, 0.2)
+        self._pen = reading.pen / self.narrowest
+        margins = np.minimum((reading.pen / 2 + 1) / heights + 0.02, 0.05 * self.sides)
         self._clearance = depths(self.sides, SIZE) - margins[:, None, None].astype(np.float32)
         self.known = self._clearance.min(axis=0) > 0
         """Where the outline does not cover the pattern."""
         self.image = _spread(straighten(figure, reading, face, frame(self.sides, SIZE), SIZE), self.known)
-        self._lenses: dict[bool, dict[str, Lens]] = {}
+        self._looks: dict[tuple[bool, bool], Look] = {}
 
     @cached_property
     def ground(self) -> np.ndarray:
-        """The colour of the face's brightest stretch."""
+        """The colour of the face's brightest stretch, or the one around its symbol."""
+        if self._surround is not None and self._surround.min() > 0.5:
+            return self._surround
         colours = cv2.blur(self.image, (2, 2))[self.known]
         order = (colours.max(axis=1) + 0.3 * colours.min(axis=1)).argsort()
         return colours[order[int(0.9 * len(order)) :]].mean(axis=0)
@@ -82,75 +83,62 @@ class Appearance:
     def marks(self) -> Marks:
         return Marks(self.image, self.known, self.ground, depths(self.sides, SIZE))
 
-    def lenses(self, shaded: bool) -> dict[str, Lens]:
-        if shaded not in self._lenses:
-            image = np.minimum(self.image / self.light, 1) if shaded else self.image
-            colour = cv2.transform(image, _OPPONENT)
-            # The eye tells pale grey from white more readily than dark grey from black.
-            colour[..., 0] *= 1.8 / (colour[..., 0] + 0.8)
-            self._lenses[shaded] = {
-                "fine": self._fine(colour),
-                "tones": self._tones(colour),
-                "lines": self._lines(colour),
-            }
-        return self._lenses[shaded]
-
-    def _fine(self, colour: np.ndarray) -> Lens:
-        values = _both_signs(cv2.GaussianBlur(colour, (0, 0), 0.8))
-        return _lens(values, cv2.dilate(values, _SQUARE), self.known, "fine")
-
-    def _tones(self, colour: np.ndarray) -> Lens:
-        """Hatching and stipple blur into a tone, and single strokes are wiped off."""
-        half = _halve(cv2.GaussianBlur(colour, (0, 0), 1.2))
-        signed = _both_signs(half)
-        wiped = cv2.erode(signed, _SQUARE if self._pen.max() < 0.1 else _ROUND)
-        return _lens(wiped, cv2.dilate(signed, _SQUARE), self._known_halved, "tones")
-
-    def _lines(self, colour: np.ndarray) -> Lens:
-        smooth = cv2.GaussianBlur(colour, (0, 0), 0.7)
-        dx, dy = (cv2.Sobel(smooth, cv2.CV_32F, x, 1 - x, scale=1 / 8) for x in (1, 0))
-        total = np.ones((1, 3), np.float32)
-        xx, xy, yy = (cv2.transform(product, total) for product in (dx * dx, dx * dy, dy * dy))
-        strength = np.sqrt(xx + yy) + 1e-6
-        doubled = cv2.merge([xx - yy, 2 * xy]) * (self.known / strength)[..., None]
-        doubled = _halve(cv2.GaussianBlur(doubled, (0, 0), 1.0))
-        length = np.hypot(doubled[..., 0], doubled[..., 1]) + 1e-6
-        # A hairline and a bold stroke both count in full.
-        full = max(0.45 * float(length.max()), 0.035)
-        tuned = (doubled / length[..., None]) @ _TUNING.T
-        weight = np.clip((length - 0.2 * full) / (0.8 * full), 0, 1)[..., None]
-        values = weight * np.clip(2 * tuned - 1, 0, 1)
-        reach = cv2.dilate(np.minimum(1.5 * weight, 1) * np.clip(1.1 * tuned + 0.3, 0, 1), _ROUND)
-        # A line that hugs a side is most likely the outline, a little off.
-        for normal, clearance in zip(polygons.inward_normals(frame(self.sides, SIZE)), self._clearance, strict=True):
-            parallel = np.cos(2 * (_ANGLES - np.angle(normal))) > 0.4
-            values[(clearance[::2, ::2] < 0.05)[..., None] & parallel] = 0
-        return _lens(values, reach, self._known_halved, "lines")
+    @cached_property
+    def _surround(self) -> np.ndarray | None:
+        """The one colour all around the pattern, if there is one."""
+        ring = self.image[self.known & (self._clearance.min(axis=0) < 0.04)]
+        colour = np.sort(ring, axis=0)[len(ring) // 2]
+        return colour if (abs(ring - colour).max(axis=1) < 0.25).mean() > 0.8 else None
 
     @cached_property
-    def _known_halved(self) -> np.ndarray:
-        return _halve(self.known.astype(np.float32)) > 0.6
+    def symbol(self) -> Symbol | None:
+        if self._surround is None:
+            return None
+        contrast = abs(self.image - self._surround).max(axis=-1) * (self._clearance.min(axis=0) > 0.015)
+        ink = contrast > max(0.12, 0.25 * contrast.max())
+        if ink.sum() < 6:
+            return None
+        y, x = np.nonzero(ink)
+        outline = polygons.hull(((x + 1j * y)[:, None] + 0.5 * np.array([1, -1, 1j, -1j])).ravel())
+        centre, skew = (complex(value[0]) for value in polygons.whitening(outline))
+        taken = skew * min(1, _MOST_SKEW / (abs(skew) + 1e-9))
+
+        def rounded(points: np.ndarray) -> np.ndarray:
+            return (points - centre) - taken * (points - centre).conj()
+
+        radii = abs(polygons.resample(rounded(outline), 32))
+        zoom = _SYMBOL_RADIUS / (0.6 * radii.max() + 0.4 * radii.mean())
+        corners = frame(self.sides, SIZE)
+        target = MIDDLE + zoom * rounded(corners)
+        inside = cv2.warpAffine(self.known.astype(np.float32), mapping(corners[:3], target[:3])[:2], (SIZE, SIZE))
+        image = np.where(inside[..., None] > 0.9, straighten(*self._source, target, SIZE), self._surround)
+        return Symbol((centre - corners.mean()) / SIZE, float(np.sqrt(polygons.area(outline))), skew, image)
+
+    def look(self, shaded: bool, of_symbol: bool = False) -> Look:
+        if (shaded, of_symbol) not in self._looks:
+            image = self.symbol.image if of_symbol and self.symbol else self.image
+            image = np.minimum(image / self.light, 1) if shaded else image
+            if of_symbol:
+                look = Look(image, np.ones_like(self.known), bold=True)
+            else:
+                # A line that hugs a side is most likely the outline, a little off.
+                hugging = (self._clearance[:, ::2, ::2] < 0.05).transpose(1, 2, 0) @ _parallel(self.sides)
+                look = Look(image, self.known, self._pen > 0.1, hugging)
+            self._looks[shaded, of_symbol] = look
+        return self._looks[shaded, of_symbol]
 
 
 def _spread(image: np.ndarray, known: np.ndarray) -> np.ndarray:
     """Paint the outline over with the colours next to it."""
-    weight = known.astype(np.float32)
-    near = cv2.blur(image * weight[..., None], (7, 7)) / (cv2.blur(weight, (7, 7))[..., None] + 1e-6)
+    weight = known.astype(np.float32)[..., None]
+    near = cv2.blur(image * weight, (9, 9)) / (cv2.blur(weight, (9, 9))[..., None] + 1e-6)
     return np.where(known[..., None], image, near.clip(0, 1))
 
 
-def _halve(image: np.ndarray) -> np.ndarray:
-    return cv2.resize(image, (SIZE // 2, SIZE // 2), interpolation=cv2.INTER_AREA)
-
-
-def _both_signs(colour: np.ndarray) -> np.ndarray:
-    """Each channel and its opposite, from 0 to 1, so that too little shows as well as too much."""
-    shifted = colour + np.array([0, 0.5, 0.5], np.float32)
-    return np.concatenate([shifted, 1 - shifted], axis=-1)
-
-
-def _lens(values: np.ndarray, reach: np.ndarray, known: np.ndarray, name: str) -> Lens:
-    """Unknown places claim nothing and allow anything."""
-    values = cv2.convertScaleAbs(np.maximum(values - _NOISE[name], 0), alpha=200).transpose(2, 0, 1) * known
-    reach = cv2.convertScaleAbs(np.maximum(reach, 0), alpha=200).transpose(2, 0, 1) | (~known * np.uint8(255))
-    return Lens(np.ascontiguousarray(values), np.ascontiguousarray(reach))
+def is_shaded(seen: list[Appearance], drawn: list[Appearance]) -> bool:
+    """Whether the views dim their faces: some have a ground that no face of the net has, except in other light."""
+    grounds, views = np.array([face.ground for face in drawn]), np.array([face.ground for face in seen])
+    unlit = abs(views[:, None] - grounds).max(axis=-1).min(axis=-1)
+    grounds, views = grounds / [face.light for face in drawn], views / [face.light for face in seen]
+    lit = abs(views[:, None] - grounds).max(axis=-1).min(axis=-1)
+    return bool(((unlit > 0.05) & (lit < 0.6 * unlit)).mean() > 0.2)

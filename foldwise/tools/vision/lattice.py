@@ -100,7 +100,7 @@ def _flaw(reading: Reading, cells: list[tuple[int, int]]) -> str | None:
 
 def _rulings(positions: np.ndarray, side: float) -> list[tuple[float, float]]:
     """The few (spacing, offset) pairs whose lines carry the most of these outline positions."""
-    spacings = side * np.linspace(0.9, 1.1, 11)[:, None, None]
+    spacings = side * np.geomspace(0.8, 1.25, 23)[:, None, None]
     phases = np.linspace(0, 1, 40, endpoint=False)[:, None]
     off = (positions / spacings - phases + 0.5) % 1 - 0.5
     votes = np.exp(-((off / 0.04) ** 2)).sum(axis=-1)

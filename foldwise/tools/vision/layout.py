@@ -23,6 +23,8 @@ class Search:
 
     faintest: int = 18
     """The weakest ink, of 255."""
+    lighter: bool = False
+    """What is lighter than the paper is ink too. Usually it is only a white card."""
     bridge: float = 0.0
     """Gaps up to this share of the page's size are closed first, for dashed or broken outlines."""
     cropped: bool = False
@@ -79,7 +81,7 @@ def reading_order(blobs: list[Blob]) -> list[Blob]:
 def _search_panel(pixels: np.ndarray, within: np.ndarray | None, search: Search, depth: int) -> list[Blob]:
     """Figures on one stretch of paper: the page, or a card of another colour on it."""
     paper = estimate_paper(pixels)
-    ink = ink_mask(ink_strength(pixels, paper), search.faintest)
+    ink = ink_mask(ink_strength(pixels, paper, search.lighter), search.faintest)
     if within is not None:
         ink &= within
     if search.bridge:
@@ -111,8 +113,13 @@ def _search_ink(pixels: np.ndarray, paper: np.ndarray, ink: np.ndarray, search: 
         filled = np.zeros((height, width), np.uint8)
         cv2.drawContours(filled, [contour], 0, 255, cv2.FILLED, offset=(-x, -y))
         inner = []
-        if depth < 4 and _is_rectangle(contour):
-            inner = _search_frame(pixels[window], local_paper, ink[window] & filled, filled, search, depth + 1)
+        if (
+            depth < 4
+            and _is_rectangle(hull := cv2.convexHull(contour))
+            and filled.mean() > 200 * cv2.contourArea(hull) / filled.size
+        ):
+            cv2.drawContours(card := filled.copy(), [hull], 0, 255, cv2.FILLED, offset=(-x, -y))
+            inner = _search_frame(pixels[window], local_paper, ink[window] & card, card, search, depth + 1)
         for blob in inner or _silhouettes(filled, local_paper):
             blobs.append(Blob(blob.outline + complex(x, y), blob.paper))
     return blobs

@@ -96,13 +96,12 @@ def _slide_folds(tracing: Tracing, corners: np.ndarray, folds: np.ndarray) -> np
     sides = polygons.following(corners) - corners
     sides /= abs(sides) + 1e-9
     straight = (sides / np.roll(sides, 1)).real > 0.96
-    steps = np.linspace(-5, 5, 21)
+    steps = np.stack(np.meshgrid(*[np.linspace(-7, 7, 15)] * 2), axis=-1).reshape(-1, 2)
     corners = corners.copy()
     for ends in folds[straight[folds].any(axis=1)]:
-        along = sides[ends] * straight[ends]
-        along[1] *= -1 if (along[0] * along[1].conjugate()).real < 0 else 1
-        moved = corners[ends] + steps[:, None] * along
-        corners[ends] = moved[(tracing.support(moved[:, 0], moved[:, 1]) - 0.008 * steps**2).argmax()]
+        moved = corners[ends] + steps * sides[ends] * straight[ends]
+        support = tracing.support(moved[:, 0], moved[:, 1])
+        corners[ends] = moved[(support - 0.003 * (steps**2).sum(axis=1)).argmax()]
     return corners
 
 
@@ -110,6 +109,9 @@ def _fit(tracing: Tracing, guess: Guess) -> Reading:
     model, shape, squash = _fit_model(tracing.outline, guess)
     gap = polygons.outline_gap(model, tracing.outline)
     corners = _slide_folds(tracing, polygons.snap(model, tracing.outline, slack=2, stiffness=0.3), guess.net.folds)
+    if not len(shape):
+        # Equal faces are often drawn unequal. Where lengths are free, getting them wrong is what makes a false net.
+        gap = (gap + polygons.outline_gap(corners, tracing.outline)) / 2
     starts, ends = corners[guess.net.folds].T
     # A plain triangle or parallelogram is a net only by its folds.
     fold_weight = 2.5 if tracing.blob.solidity > 0.93 else 0.7

@@ -33,13 +33,13 @@ def estimate_paper(pixels: np.ndarray) -> np.ndarray:
     return fitted.clip(0, 255).astype(np.uint8)
 
 
-def ink_strength(pixels: np.ndarray, paper: np.ndarray) -> np.ndarray:
-    """How far each pixel is from the paper's colour, from 0 to 255."""
-    height, width = pixels.shape[:2]
-    if paper.size == 3:
-        red, green, blue = cv2.split(cv2.absdiff(pixels, (*map(float, paper.ravel()), 0.0)))  # type: ignore[call-overload]
-    else:
-        red, green, blue = cv2.split(cv2.absdiff(pixels, cv2.resize(paper, (width, height))))
+def ink_strength(pixels: np.ndarray, paper: np.ndarray, either_way: bool) -> np.ndarray:
+    """How much darker than the paper each pixel is in any colour, from 0 to 255. `either_way` counts lighter too."""
+    sheet = cv2.resize(
+        paper, pixels.shape[1::-1], interpolation=cv2.INTER_NEAREST if paper.size == 3 else cv2.INTER_LINEAR
+    )
+    difference = cv2.absdiff if either_way or paper.max() < DARK_PAPER else cv2.subtract
+    red, green, blue = cv2.split(difference(sheet, pixels))
     return cv2.max(cv2.max(red, green), blue)
 
 

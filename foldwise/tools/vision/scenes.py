@@ -12,7 +12,7 @@ from foldwise.tools.vision.layout import Search, find_figures, reading_order
 from foldwise.tools.vision.sightings import READABLE, Sighting, misfit_of
 from foldwise.tools.vision.store import Picture
 
-SEARCHES = (Search(), Search(faintest=90), Search(cropped=True), Search(faintest=7), Search(bridge=0.012))
+SEARCHES = (Search(), Search(faintest=90), Search(cropped=True), Search(faintest=7, lighter=True), Search(bridge=0.012))
 """Tried in turn until the figures read well: plain, past watermarks, cut off, pale, dashed."""
 MOST_OPTIONS = 12
 _GOOD = 0.7

@@ -1,0 +1,93 @@
+"""From distances between faces to costs, on the scale of `ACCEPT` and `REJECT`.
+
+Publishers differ far more than right and wrong answers do, so nothing is judged by distance alone. A face is wrong when
+it is much further from the net face under it than from the one it matches best, or when even that best match is much
+worse than is usual in this puzzle.
+"""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from foldwise.schema.candidate import REJECT
+from foldwise.tools.vision.appearance import Appearance
+from foldwise.tools.vision.details import residuals
+from foldwise.tools.vision.likeness import Gallery, Likeness
+
+_FLOOR, _OF_BEST, _OF_USUAL = 0.03, 0.6, 0.4
+"""The gap to the best match that makes a mismatch: a floor, and shares of that match and of the usual one."""
+_FOREIGN_FLOOR, _FOREIGN_OF_USUAL = 0.07, 4.0
+"""The distance that makes a face foreign."""
+_NOISIEST = 0.08
+"""The usual match is taken as no worse than this, or a puzzle in which nothing matches would pass."""
+_BLURRED = 12
+"""Pixels. A face this narrow is allowed twice the distance."""
+_DETAIL_FLOOR, _DETAIL_OF_BEST, _DETAIL_ROUGHNESS = 0.012, 0.9, 4.0
+"""As for distances, in root mean square colour. The last term switches details off for inexact drawings."""
+_ROUGH = 0.04
+"""With a usual match worse than this, details are not looked at."""
+
+
+@dataclass(frozen=True, eq=False)
+class Match:
+    """One face of a view against the faces of one net. Arrays are indexed as in `Likeness`, by `rows[face]`."""
+
+    look: Appearance
+    rows: dict[int, int]
+    costs: np.ndarray
+    tones: np.ndarray
+    lines: np.ndarray
+
+    @cached_property
+    def closest(self) -> tuple[int, ...]:
+        return tuple(map(int, np.unravel_index(self.costs.argmin(), self.costs.shape)))
+
+    @cached_property
+    def identity(self) -> dict[int, float]:
+        """The cost of being each face of the net, however turned."""
+        return dict(zip(self.rows, self.costs.min(axis=(1, 2)).tolist(), strict=True))
+
+    @cached_property
+    def face(self) -> int:
+        """The face of the net that it is most like."""
+        return list(self.rows)[self.closest[0]]
+
+
+def usual_distance(best: dict[Appearance, float]) -> float:
+    """How far off a true match is in this puzzle. Plain faces always match well, and say nothing about that."""
+    distances = [distance for look, distance in best.items() if look.marks.count]
+    return min(float(np.median(distances)), _NOISIEST) if distances else 0.0
+
+
+def match_face(
+    look: Appearance, faces: list[int], gallery: Gallery, likeness: Likeness, best: float, usual: float
+) -> Match:
+    """`best` is the face's least distance to any net of the puzzle."""
+    worse_than_best = (likeness.distance - best) / (_FLOOR + _OF_BEST * best + _OF_USUAL * usual)
+    foreign = (_FOREIGN_FLOOR + _FOREIGN_OF_USUAL * usual) * (1 + (_BLURRED / look.narrowest) ** 2)
+    costs = np.maximum(worse_than_best, likeness.distance / foreign)
+    tones, lines = likeness.tones, likeness.lines
+    if usual < _ROUGH and look.marks.count:
+        costs, blocks = _with_details(look, gallery, likeness, costs)
+        tones, lines = tones + blocks, lines + blocks
+    return Match(look, {face: row for row, face in enumerate(faces)}, costs, tones, lines)
+
+
+def _with_details(
+    look: Appearance, gallery: Gallery, likeness: Likeness, costs: np.ndarray
+) -> tuple[np.ndarray, np.ndarray]:
+    """Raise the costs of ties that a closer look breaks, and say in which blocks."""
+    of_symbol = bool(likeness.as_symbol.flat[costs.argmin()])
+    tied = costs < REJECT
+    if of_symbol:
+        tied &= np.array([face.symbol is not None for face in gallery.faces])[:, None, None]
+    costs, where = costs.copy(), np.zeros_like(likeness.tones)
+    if tied.sum() > 1:
+        blocks, contrast = residuals(look, gallery, np.argwhere(tied.reshape(len(tied), -1)), of_symbol)
+        squares = blocks.mean(axis=(1, 2))
+        best = np.sqrt(squares.min())
+        allowed = _DETAIL_FLOOR + _DETAIL_OF_BEST * best + _DETAIL_ROUGHNESS * best**2 / (contrast + 1e-3)
+        costs[tied] = np.maximum(costs[tied], np.sqrt(squares - squares.min()) / allowed)
+        where[tied] = np.sqrt(blocks)
+    return costs, where
