@@ -7,13 +7,14 @@ from typing import Annotated
 
 import typer
 
-from foldwise.cli import evaluate, solve
+from foldwise.cli import evaluate, generate, solve
 from foldwise.schema.errors import ConfigurationError, FoldwiseError
 
 __all__ = ["cli", "main"]
 
 cli = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False, rich_markup_mode=None)
 cli.command("solve")(solve.command)
+cli.command("generate")(generate.command)
 cli.command("eval")(evaluate.command)
 
 

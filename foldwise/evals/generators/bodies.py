@@ -75,14 +75,18 @@ class Body:
     def camera(self, projection: str, rng: Random, narrow: bool = False) -> Camera:
         """Few enough different ones for their views to be cached."""
         pointed = not self.is_box and "prism" not in self.kind
+        # The yaw that faces an upright edge.
+        edge = 45 if self.kind == "octahedron" else 180 / len(self.solid.faces[0])
         if projection == "oblique":
             usual = (0.35 + 0.35j, 0.35 + 0.35j, 0.3 + 0.3j, 0.42 + 0.3j, 0.3 + 0.4j, -0.35 + 0.35j)
-            recede = rng.choice((0.2 + 0.2j, 0.25 + 0.18j, 0.18 + 0.26j, -0.22 + 0.22j) if narrow else usual)
-            return Camera(projection, rng.choice((0, 30)) if pointed or len(self.solid.faces) > 6 else 0, recede=recede)
+            shallow = (0.2 + 0.2j, 0.25 + 0.18j, 0.18 + 0.26j, -0.22 + 0.22j)
+            recede = rng.choice(shallow if narrow or self.kind == "octahedron" else usual)
+            yaws = (0,) if not pointed and edge >= 45 else (edge,) if self.kind == "octahedron" else (0, edge / 2)
+            return Camera(projection, rng.choice(yaws), recede=recede)
         if projection == "isometric":
-            return Camera(projection, 45 if self.is_box else rng.choice((45, 0, 30, 60)), ISOMETRIC_PITCH)
-        yaw = rng.choice((32, 40, 55, -35) if self.is_box else (32, 52, 8, -40))
-        return Camera(projection, yaw, rng.choice((12, 22) if pointed else (26, 34)))
+            return Camera(projection, 45 if self.is_box else rng.choice((45, 0, edge)), ISOMETRIC_PITCH)
+        yaws = (0.75 * edge, 0.9 * edge, 1.2 * edge, -0.8 * edge, *(0,) * (edge < 45))
+        return Camera(projection, rng.choice(yaws), rng.choice((10, 18) if pointed else (26, 34)))
 
 
 @cache

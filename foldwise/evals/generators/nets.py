@@ -27,7 +27,7 @@ USUAL_SOLIDS = (
 USUAL_QUESTIONS = ("can", "can", "cannot")
 USUAL_CAMERAS = ("oblique", "isometric", "perspective")
 USUAL_TEXTURES = ("asymmetric", "asymmetric", *THEMES_OF)
-USUAL_FAULTS = ("opposite", "turned", "mirrored", *FAULTS)
+USUAL_FAULTS = ("opposite", "swapped", "turned", "mirrored") * 2 + ("opposite", *FAULTS)
 """A foreign face is the easiest to see, and turns and mirrors are often hidden by symmetry."""
 
 _PLANNERS = {"can": which_can, "cannot": which_cannot, "solid_to_net": which_net}

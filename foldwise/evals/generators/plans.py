@@ -100,8 +100,11 @@ class Brief:
             chosen.append(self.rng.sample(pool * ceil(count / len(pool)), count) if count else [])
         return [chosen[wanted].pop() for wanted in self.difficult]
 
+    def shuffled_faults(self) -> list[str]:
+        return list(dict.fromkeys(self.rng.sample(self.faults, len(self.faults))))
+
     def spoilt(self, view: View) -> View | None:
-        attempts = (spoil(view, fault, self.palette) for fault in self.rng.sample(self.faults, len(self.faults)))
+        attempts = (spoil(view, fault, self.palette) for fault in self.shuffled_faults())
         return next(filter(None, attempts), None)
 
     def rivals(self, marks: tuple[Mark, ...], sights: list[Sight]) -> list[View] | None:
@@ -171,7 +174,7 @@ def which_cannot(brief: Brief) -> Plan | None:
         others = views[:key] + views[key + 1 :]
         # A foreign pattern must replace one that no other option shows, or it would stand out among them.
         private = [f for f in sights[key].areas if not any(f in other.sight.areas for other in others)]
-        for fault in brief.rng.sample(brief.faults, len(brief.faults)):
+        for fault in brief.shuffled_faults():
             view = spoil(views[key], fault, brief.palette, private if fault == "foreign" else None)
             if view and unfolding.scatters(sources(view, marks)) == brief.difficult[key]:
                 puzzles.append([*others[:key], view, *others[key:]])

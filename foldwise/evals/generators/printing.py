@@ -107,7 +107,8 @@ def _record(plan: Plan, labels: str, drawn: dict[str, Drawing]) -> dict[str, Any
         )
         assert isinstance(view, View) and isinstance(net, Net)
         order = list(dict.fromkeys(face for face, _ in drawn[name].faces))
-        return [order.index(face) + 1 for face in sources(view, net.marks)]
+        source = dict(zip(view.sight.areas, sources(view, net.marks), strict=True))
+        return [order.index(source[face]) + 1 for face, _ in drawn[label if view is option else REFERENCE].faces]
 
     options = dict(zip(labels, plan.options, strict=True))
     record: dict[str, Any] = {

@@ -2,12 +2,13 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, lru_cache
 from itertools import combinations, product
 
 from foldwise.tools.geometry.placements import Placement, loose_placements, placements
+from foldwise.tools.geometry.solids import Solid
 from foldwise.tools.render.cameras import Sight
-from foldwise.tools.render.looks import differences
+from foldwise.tools.render.looks import Outline, differences
 from foldwise.tools.render.marks import Mark
 
 FAULTS = ("foreign", "opposite", "swapped", "turned", "mirrored")
@@ -34,30 +35,36 @@ class View:
     """One for each face of the solid, seen or not."""
 
 
+@lru_cache(maxsize=64)
+def _outlines(solid: Solid) -> list[Outline]:
+    """Rounded, so that equal faces share their cached comparisons."""
+    return [tuple(face.round(6).tolist()) for face in solid.flat_faces]
+
+
 class Comparison:
     """A view against a solid with these marks. Differences are scaled so that 1 is plainly visible."""
 
     def __init__(self, view: View, marks: Sequence[Mark]) -> None:
         self.view, self.marks, self.solid = view, marks, view.sight.solid
-        self._rows: dict[tuple[int, int], tuple[float, ...]] = {}
+        self._rows: dict[tuple[int, int], list[float]] = {}
 
-    def _row(self, shown: int, face: int) -> tuple[float, ...]:
+    def _row(self, shown: int, face: int) -> list[float]:
+        """A visible face against the pattern of any face: in each turn, then in each mirrored turn."""
         if (shown, face) not in self._rows:
-            mark, outline = self.marks[face], tuple(self.solid.flat_faces[shown].round(6).tolist())
-            scale = min(1 / OF_FACE, self.view.sight.areas[shown] / OF_FIGURE)
-            shares = differences(self.view.marks[shown], mark.pattern, mark.file, outline)
-            self._rows[shown, face] = tuple(share * scale for share in shares)
+            mark, scale = self.marks[face], min(1 / OF_FACE, self.view.sight.areas[shown] / OF_FIGURE)
+            shares = differences(self.view.marks[shown], mark.pattern, mark.file, _outlines(self.solid)[shown])
+            self._rows[shown, face] = [share * scale for share in shares]
         return self._rows[shown, face]
 
-    def _turns(self, shown: int, face: int) -> tuple[float, ...]:
+    def _turns(self, shown: int, face: int) -> list[float]:
         n = len(self.solid.faces[shown])
         return self._row(shown, face)[n * self.marks[face].mirrored :][:n]
 
     def gap(self, shown: int, placement: Placement) -> float:
         """How much one visible face differs from the face that the placement puts there."""
-        face = placement.faces[shown]
-        turns = self._turns(shown, face)
-        return turns[(self.marks[face].turn - placement.turns[shown]) % len(turns)]
+        face, n = placement.faces[shown], len(self.solid.faces[shown])
+        mark = self.marks[face]
+        return self._row(shown, face)[(mark.turn - placement.turns[shown]) % n + n * mark.mirrored]
 
     def differs(self, placement: Placement) -> bool:
         return any(self.gap(shown, placement) >= 1 for shown in self.view.sight.areas)

@@ -23,6 +23,10 @@ def _asset(name: str) -> io.BytesIO:
     return io.BytesIO(files(__package__).joinpath("assets", name).read_bytes())
 
 
+def credits() -> str:
+    return _asset("CREDITS.md").read().decode()
+
+
 @cache
 def bundled_icons() -> dict[str, bytes]:
     """SVG files by name."""

@@ -25,7 +25,7 @@ class Drawing:
     pixels: np.ndarray
     """RGB."""
     faces: list[tuple[int, np.ndarray]] = field(default_factory=list)
-    """Each face shown, with its corners as complex pixels. A net's are in reading order."""
+    """Each face shown, with its corners as complex pixels, in reading order."""
     outline: np.ndarray = field(default_factory=lambda: np.zeros(0, complex))
     """The edge of a net's paper, or a view's visible vertices."""
 
@@ -177,4 +177,4 @@ def draw_view(sight: Sight, marks: Sequence[Mark] = (), style: Style = Style()) 
         canvas.edges(seen)
     if style.dashed:
         canvas.dashes(hidden)
-    return Drawing(canvas.finish(), faces, np.concatenate([corners for _, corners in faces]))
+    return Drawing(canvas.finish(), _in_reading_order(faces), np.concatenate([corners for _, corners in faces]))

@@ -69,9 +69,11 @@ def _shared(first: Segment, second: Segment) -> tuple[float, float] | None:
 def cuts_and_folds(pieces: list[Piece]) -> tuple[list[Segment], list[Segment]]:
     """The outline, as anticlockwise segments, and the lines where two pieces meet."""
     sides = [side for piece in pieces for side in sides_of(piece.paper)]
+    starts, ends = np.array(sides).T
+    in_line = abs(((starts - starts[:, None]) / (ends - starts)[:, None]).imag) < EXACT
     cuts, folds = [], []
     for k, (start, end) in enumerate(sides):
-        met = sorted((span, j) for j, other in enumerate(sides) if (span := _shared((start, end), other)))
+        met = sorted((span, j) for j in in_line[k].nonzero()[0] if (span := _shared((start, end), sides[j])))
         reached = 0.0
         for (low, high), j in [*met, ((1.0, 1.0), -1)]:
             if low - reached > EXACT:

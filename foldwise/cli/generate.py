@@ -1,0 +1,136 @@
+"""`foldwise generate`."""
+
+from pathlib import Path
+from typing import Annotated, Any
+
+import typer
+
+from foldwise.schema.errors import ConfigurationError
+
+WORKSHEET_COUNT = 20
+_SYNONYMS = {
+    "which_is_a_net": "is_a_net",
+    "valid_net": "is_a_net",
+    "tetrahedra": "tetrahedron",
+    "octahedra": "octahedron",
+}
+
+
+def _list(*names: str, help: str) -> Any:
+    return typer.Option(*names, metavar="LIST", help=help, show_default=False)
+
+
+def _split(values: list[str] | None) -> tuple[str, ...]:
+    words = (
+        word.strip().lower().replace("-", "_").replace(" ", "_") for value in values or () for word in value.split(",")
+    )
+    return tuple(_SYNONYMS.get(word, word) for word in words if word)
+
+
+def _solids(names: tuple[str, ...]) -> tuple[str, ...]:
+    """Kinds, with plurals allowed and `pyramid`, `prism` and `all` spelt out."""
+    from foldwise.tools.geometry.solids import KINDS
+
+    groups = {kind: [kind] for kind in KINDS} | {"all": list(KINDS)}
+    groups |= {group: [kind for kind in KINDS if kind.endswith(group)] for group in ("pyramid", "prism")}
+    return tuple(kind for name in names for kind in groups.get(name.removesuffix("s"), [name]))
+
+
+def command(
+    out: Annotated[
+        Path | None, typer.Argument(metavar="[OUT]", help="The folder for puzzles.jsonl and its pictures.")
+    ] = None,
+    count: Annotated[int | None, typer.Option(metavar="N", help="How many puzzles.")] = None,
+    seed: Annotated[int, typer.Option(metavar="S", help="The same seed gives the same set.")] = 0,
+    preset: Annotated[str | None, typer.Option(metavar="paper", help="The paper's 22,483, in its splits.")] = None,
+    split: Annotated[list[str] | None, _list("--split", "--splits", help="train, val, test.")] = None,
+    family: Annotated[str, typer.Option(metavar="nets|steps", help="Folding puzzles, or stepped solids.")] = "nets",
+    solids: Annotated[
+        list[str] | None,
+        _list(
+            "--solids",
+            "--solid",
+            help="cube, tetrahedron, cuboid, octahedron, pyramid, prism, all, square_pyramid, ...",
+        ),
+    ] = None,
+    questions: Annotated[
+        list[str] | None,
+        _list(
+            "--questions", "--question", help="can, cannot, solid_to_net, is_a_net, not_a_net. Steps have their own."
+        ),
+    ] = None,
+    difficulty: Annotated[list[str] | None, _list("--difficulty", help="easy, medium, hard.  [default: 3:5:2]")] = None,
+    textures: Annotated[
+        list[str] | None,
+        _list("--textures", "--texture", help="asymmetric, linear, periodic, symmetric, random, mixed."),
+    ] = None,
+    cameras: Annotated[
+        list[str] | None, _list("--cameras", "--views", help="oblique, isometric, perspective, orthographic.")
+    ] = None,
+    faults: Annotated[
+        list[str] | None, _list("--faults", "--distractors", help="foreign, opposite, swapped, turned, mirrored.")
+    ] = None,
+    icons: Annotated[Path | None, typer.Option(metavar="DIR", help="Your own SVG or PNG icons.")] = None,
+    options: Annotated[int, typer.Option(metavar="N", help="Options in each puzzle, 2 to 6.")] = 4,
+    layout: Annotated[str | None, typer.Option(metavar="separate|page", help="[default: separate]")] = None,
+    style: Annotated[str, typer.Option(metavar="clean|exam|stress", help="How the puzzles are drawn.")] = "clean",
+    habits: Annotated[list[str] | None, _list("--habits", help="Only these habits of the stress style.")] = None,
+    formats: Annotated[list[str] | None, _list("--format", "--formats", help="tsv, parquet: beside the JSONL.")] = None,
+    worksheet: Annotated[
+        Path | None, typer.Option(metavar="FILE.pdf", help="Puzzles to print, an answer key and nets to cut out.")
+    ] = None,
+    paper: Annotated[str, typer.Option(metavar="a4|letter", help="The worksheet's paper size.")] = "a4",
+    workers: Annotated[
+        int | None, typer.Option(metavar="N", help="Local processes.  [default: the cores, up to 8]")
+    ] = None,
+    scheduler: Annotated[str | None, typer.Option(metavar="ADDRESS", help="Use this Dask cluster instead.")] = None,
+    overwrite: Annotated[bool, typer.Option("--overwrite", help="Replace earlier output instead of resuming.")] = False,
+) -> None:
+    """Make puzzles with proved keys. Run it again to resume.
+
+    Lists are separated by commas. An entry that is repeated comes more often.
+    """
+    if out is None and worksheet is None:
+        raise ConfigurationError("name a folder for the puzzles, or a PDF with --worksheet")
+    if preset and difficulty:
+        raise ConfigurationError("a preset fixes the difficulty of each puzzle: leave out --preset or --difficulty")
+    from foldwise.evals.generators import Settings
+    from foldwise.evals.generators.icons import read_icons
+    from foldwise.evals.generators.presets import contents
+    from foldwise.evals.generators.sets import ROWS, write_set
+    from foldwise.evals.parallel import default_workers
+
+    wanted = contents(WORKSHEET_COUNT if worksheet and count is None else count, preset, _split(split))
+    settings = Settings(
+        family=family,
+        solids=_solids(_split(solids)),
+        questions=_split(questions),
+        difficulties=_split(difficulty) or Settings.difficulties,
+        textures=_split(textures),
+        cameras=_split(cameras),
+        faults=_split(faults),
+        layout=layout,
+        style=style,
+        habits=_split(habits),
+        options=options,
+        icons=read_icons(icons) if icons else (),
+    )
+    if worksheet:
+        from foldwise.evals.generators.worksheet import write_worksheet
+
+        write_worksheet(worksheet, wanted, settings, seed, paper=paper.lower(), overwrite=overwrite)
+        typer.echo(f"Wrote {wanted.total:,} puzzles and their key to {worksheet}")
+    if out:
+        new = write_set(
+            out,
+            wanted,
+            settings,
+            seed,
+            formats=_split(formats),
+            workers=default_workers() if workers is None else workers,
+            scheduler=scheduler,
+            overwrite=overwrite,
+            progress=True,
+        )
+        resumed = f" ({wanted.total - new:,} were there already)" if new < wanted.total else ""
+        typer.echo(f"{out / ROWS} holds {wanted.total:,} puzzles{resumed}")

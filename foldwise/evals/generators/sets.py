@@ -1,0 +1,122 @@
+"""Writing a set of puzzles to a folder: in parallel, the same for any number of workers, and resumable."""
+
+import hashlib
+from collections.abc import Sequence
+from dataclasses import asdict, replace
+from functools import partial
+from itertools import islice
+from pathlib import Path
+from typing import Any
+
+from foldwise.evals.datasets import export
+from foldwise.evals.generators.families import VERSION, item_id, make_item
+from foldwise.evals.generators.item import PAGE, UNSPLIT
+from foldwise.evals.generators.presets import Contents, Slot
+from foldwise.evals.generators.settings import Settings, check
+from foldwise.evals.journal import Journal, replacing
+from foldwise.evals.parallel import parallel_map
+from foldwise.evals.progress import progress_bar
+from foldwise.schema.errors import ConfigurationError, needs_extra
+from foldwise.schema.scene import REFERENCE
+from foldwise.tools.render.artwork import credits
+
+__all__ = ["write_set"]
+
+FORMATS = ("jsonl", "tsv", "parquet")
+ROWS = "puzzles.jsonl"
+_CREDITS = "CREDITS.md"
+_BATCH = 16
+"""Puzzles for each task, so that messages cost little beside drawing."""
+_PER_FOLDER = 1000
+
+Row = dict[str, Any]
+
+
+def _made(settings: Settings, seed: int, slots: list[Slot]) -> list[tuple[Row, dict[str, bytes]]]:
+    """Each puzzle's row, and its files by their paths in the set. Touches no disk, so it can run on any worker."""
+    made = []
+    for slot in slots:
+        own = replace(settings, difficulties=(slot.difficulty,)) if slot.difficulty else settings
+        item = make_item(own, seed, slot.split, slot.index)
+        stem = f"images/{slot.split}/{slot.index // _PER_FOLDER:03d}/{item.id}"
+        paths = {
+            name: f"{stem}-{name}.{'png' if file[1:4] == b'PNG' else 'jpg'}" for name, file in item.pictures.items()
+        }
+        row = item.sample | {name: paths[name] for name in (PAGE, REFERENCE) if name in paths}
+        if "options" in row:
+            row["options"] = {label: paths[label] for label in row["options"]}
+        made.append((row, {paths[name]: file for name, file in item.pictures.items()}))
+    return made
+
+
+def _has_pictures(folder: Path, row: Row) -> bool:
+    paths = [folder / name for name in (row.get(PAGE), row.get(REFERENCE), *row.get("options", {}).values()) if name]
+    return all(path.is_file() and path.stat().st_size for path in paths)
+
+
+def _identity(settings: Settings, seed: int, contents: Contents) -> dict[str, Any]:
+    """What must stay the same for a run to be resumed."""
+    digest = hashlib.sha256()
+    for name, file in settings.icons:
+        digest.update(ascii(name).encode() + file)
+    icons = digest.hexdigest()[:16] if settings.icons else None
+    return {"generator": VERSION, "seed": seed, **asdict(contents), **vars(settings), "icons": icons}
+
+
+def _exports(contents: Contents, formats: Sequence[str]) -> dict[str, str]:
+    """The split that goes in each extra file."""
+    names = {split: "puzzles" if split == UNSPLIT else split for split, count in contents.counts.items() if count}
+    return {f"{name}.{form}": split for form in formats if form != "jsonl" for split, name in names.items()}
+
+
+def write_set(
+    folder: str | Path,
+    contents: Contents,
+    settings: Settings = Settings(),  # noqa: B008 (frozen)
+    seed: int = 0,
+    *,
+    formats: Sequence[str] = (),
+    workers: int = 1,
+    scheduler: str | None = None,
+    overwrite: bool = False,
+    progress: bool = False,
+) -> int:
+    """Write `puzzles.jsonl`, its pictures and any other formats. Returns how many puzzles were not there before."""
+    folder = Path(folder)
+    check("format", tuple(formats), FORMATS)
+    if "parquet" in formats:
+        with needs_extra("parquet"):
+            import pyarrow  # noqa: F401 (fail now, not after the drawing)
+    # Settings that cannot work fail here, before the folder is touched.
+    _made(settings, seed, list(islice(contents.slots(), 1)))
+    outputs = ["images", _CREDITS, *_exports(contents, FORMATS)]
+    identity, keep = _identity(settings, seed, contents), partial(_has_pictures, folder)
+    with Journal(folder / ROWS, identity, outputs=outputs, overwrite=overwrite, keep=keep) as journal:
+        earlier = len(journal.done)
+        missing = (slot for slot in contents.slots() if item_id(seed, slot.split, slot.index) not in journal.done)
+        batches = iter(lambda: list(islice(missing, _BATCH)), [])
+        workers = min(workers, max(1, (contents.total - earlier) // (2 * _BATCH)))
+        results = parallel_map(
+            partial(_made, settings, seed), batches, workers=workers, scheduler=scheduler, ordered=True
+        )
+        try:
+            with replacing(folder / _CREDITS) as scratch:
+                scratch.write_text(credits(), encoding="utf-8")
+            with progress_bar("Generating", contents.total, earlier, show=progress) as advance:
+                for row, files in (made for batch in results for made in batch):
+                    for name, file in files.items():
+                        (folder / name).parent.mkdir(parents=True, exist_ok=True)
+                        (folder / name).write_bytes(file)
+                    journal.append(row)
+                    advance()
+        except OSError as error:
+            raise ConfigurationError(f"cannot write to {folder}: {error.strerror}. The same command resumes") from error
+        finally:
+            results.close()
+        if 0 < earlier < contents.total:
+            order = list(contents.counts)
+            journal.sort(lambda row: (order.index(row["metadata"]["split"]), int(row["id"].rpartition("-")[2])))
+        for name, split in _exports(contents, formats).items():
+            if not (folder / name).exists():
+                export(folder / ROWS, folder / name, where={"split": split})
+    return contents.total - earlier
