@@ -53,3 +53,14 @@ def always_a(sample):
 def predictions(out, without=("seconds",)):
     rows = map(json.loads, (out / "predictions.jsonl").read_text(encoding="utf-8").splitlines())
     return [{name: value for name, value in row.items() if name not in without} for row in rows]
+
+
+def drawn(folder, items):
+    """Generated puzzles, with their pictures as files."""
+    rows = []
+    for number, item in enumerate(items):
+        names = {name: f"{number}_{name}.png" for name in item.pictures}
+        for name, data in item.pictures.items():
+            (folder / names[name]).write_bytes(data)
+        rows.append(item.sample | {"id": f"p{number}", "reference": names.pop("reference"), "options": names})
+    return write_jsonl(folder, rows)

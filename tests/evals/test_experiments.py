@@ -47,6 +47,8 @@ class LangSmith(LoopbackServer):
                     assert field not in self.examples.setdefault(id, {})
                     self.examples[id][field] = json.loads(part.get_payload(decode=True))
                 return {"count": len(self.examples), "example_ids": list(self.examples)}
+            case "GET", ["sessions"]:
+                return self.sessions
             case _, ["sessions", *id]:
                 if not id:
                     self.sessions.append({"tenant_id": str(uuid.uuid4()), "start_time": NOW, **json.loads(body)})

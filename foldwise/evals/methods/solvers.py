@@ -12,6 +12,7 @@ from foldwise.evals.datasets.keys import read_key
 from foldwise.evals.methods.method import ABLATIONS, Method
 from foldwise.evals.prediction import Attempt
 from foldwise.graph import Context
+from foldwise.graph.context import Ablation
 from foldwise.graph.intake import admit
 from foldwise.graph.runs import solve
 from foldwise.schema.errors import ConfigurationError, PuzzleError
@@ -28,7 +29,7 @@ class Solver(Protocol):
         """The row has neither key nor metadata."""
 
     def calls(self) -> tuple[int, int] | None:
-        """The fewest and the most model calls for one puzzle, without retries; None if there is no telling."""
+        """The fewest and the most model calls for a folding puzzle, without retries; None if there is no telling."""
 
 
 def solver_for(method: Method) -> Solver:
@@ -77,8 +78,32 @@ class GraphSolver:
             proved=sure and bool(case.candidates) and all(candidate.proved for candidate in case.candidates.values()),
         )
 
-    def calls(self) -> tuple[int, int] | None:
-        return 0, 0
+    def calls(self) -> tuple[int, int]:
+        """A role that a model plays makes one call a turn."""
+        context, engine = self.context, self.context.resolved_engine
+        if engine == "geometry":
+            return self._pass(handed_over=False)
+        fewest, most = self._pass(handed_over=True)
+        most += 1  # to count the options on a page that geometry cannot read
+        if engine == "hybrid":
+            fewest, before = self._pass(handed_over=False)
+            most += before
+        return fewest, min(most, context.client.settings.max_calls)
+
+    def _pass(self, handed_over: bool) -> tuple[int, int]:
+        context = self.context
+
+        def modelled(*roles: str) -> int:
+            return sum(context.engine_for(role, handed_over) == "model" for role in roles)
+
+        def ablated(*names: Ablation) -> int:
+            return sum(context.ablates(name, handed_over) for name in names)
+
+        query = modelled("topology") - ablated("no_retrieval")
+        once = query + modelled("topology", "texture_filter", "topology_filter", "fuser")
+        each_round = modelled("clue_analyst", "checklist_writer", "verifier") - ablated("no_clues", "no_checklist")
+        steps = modelled("view_parser", "comparer", "fuser")
+        return once, max(once + max(each_round, 0) * context.max_rounds, steps)
 
 
 class OwnSolver:
