@@ -9,6 +9,7 @@ from pydantic import TypeAdapter, ValidationError
 from foldwise.agents.steps.audit import doubts
 from foldwise.graph.context import Context, context_of
 from foldwise.graph.findings import record
+from foldwise.graph.routing import after_proof
 from foldwise.graph.state import State, case_of, update
 from foldwise.graph.turn import play
 from foldwise.schema.errors import ConfigurationError
@@ -22,7 +23,7 @@ _PERCEPT: TypeAdapter[Shape | Percept] = TypeAdapter(Shape | Percept)
 
 def add_steps_branch(builder: StateGraph[Any, Any, Any, Any]) -> None:
     builder.add_sequence([parse_view, perceive, render, compare])
-    builder.add_edge("compare", "fuse")
+    builder.add_conditional_edges("compare", after_proof)
 
 
 def parse_view(state: State, runtime: Runtime[Context]) -> State:

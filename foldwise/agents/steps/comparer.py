@@ -5,7 +5,7 @@ from foldwise.schema.candidate import ACCEPT, REJECT, Finding
 from foldwise.schema.case import Case
 from foldwise.schema.scene import Figure
 from foldwise.schema.steps import Target
-from foldwise.tools.steps.matching import Pose, closest
+from foldwise.tools.steps.matching import UNRELATED, Pose, closest
 
 __all__ = ["GeometryComparer"]
 
@@ -33,7 +33,7 @@ def _judge(label: str, figure: Figure, targets: list[Target], pose: Pose) -> Fin
         evidence = "Its drawing is too small or too thickly drawn to be sure of."
     elif cost >= REJECT:
         status, evidence = "refuted", f"Against {target.name}, it {match.fault}."
-        if match.unexplained > 0.3:
+        if match.unexplained > UNRELATED:
             evidence = f"It differs in many lines from {'every target view' if len(targets) > 1 else target.name}."
     elif cost > ACCEPT:
         status, evidence = "open", f"It is close to {target.name}, but not exactly that."

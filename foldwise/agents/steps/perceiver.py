@@ -6,6 +6,7 @@ from foldwise.schema.steps import Percept
 
 __all__ = ["GeometryPerceiver"]
 
+NO_SOLID = "The reference is not the isometric drawing of a stepped solid"
 BLEMISH = 0.06
 """Up to this share of unexplained lines, the closest solid is still worth a guess."""
 
@@ -16,9 +17,7 @@ class GeometryPerceiver:
     def perceive(self, case: Case) -> Percept:
         fit = fit_of(reference_of(case))
         if fit is None:
-            return Percept(doubt="The reference is not a stepped solid: it is no isometric line drawing.")
+            return Percept(doubt=f"{NO_SOLID}.")
         if fit.match.unexplained > BLEMISH:
-            return Percept(
-                doubt=f"The reference is not a stepped solid: against the closest one, it {fit.match.fault}."
-            )
+            return Percept(doubt=f"{NO_SOLID}: against the closest one, it {fit.match.fault}.")
         return Percept(shape=fit.shape, doubt=fit.doubt)

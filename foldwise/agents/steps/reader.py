@@ -2,16 +2,20 @@
 
 from string import ascii_uppercase
 
-from foldwise.agents.steps.figures import fit_of
+from foldwise.agents.steps.figures import fit_of, strokes_of
+from foldwise.agents.steps.parsing import parse_view
+from foldwise.agents.steps.perceiver import NO_SOLID
 from foldwise.schema.case import Case
 from foldwise.schema.scene import Figure, Scene
 from foldwise.tools.steps.page import arrange, drawings
+from foldwise.tools.steps.perception import looks_stepped
 from foldwise.tools.vision import store
 
-__all__ = ["StepsReader", "read_steps"]
+__all__ = ["StepsReader", "read_steps", "why_not_steps"]
 
 RESEMBLES = 0.15
 """A reference is taken up if its redrawing leaves no more than this share unexplained. `perceive` then judges it."""
+_NO_PUZZLE = "The pictures do not show the isometric drawing of a stepped solid, with options."
 
 
 def read_steps(case: Case) -> Scene | None:
@@ -25,11 +29,19 @@ def read_steps(case: Case) -> Scene | None:
     return Scene(task="steps", reference=reference, options=options)
 
 
+def why_not_steps(case: Case) -> str | None:
+    """For pictures that no reader took: the cause, if the question is one about a stepped solid."""
+    request = parse_view(case.question)
+    if not case.question.strip() or request.doubt:
+        return None
+    return f"{NO_SOLID}." if case.pictures.reference else _NO_PUZZLE
+
+
 class StepsReader:
     """A reader for this family alone, which spares the search for a net."""
 
     def read(self, case: Case) -> Scene | str:
-        return read_steps(case) or "The pictures do not show a stepped solid with options."
+        return read_steps(case) or _NO_PUZZLE
 
 
 def _whole(digest: str) -> Figure:
@@ -38,16 +50,9 @@ def _whole(digest: str) -> Figure:
 
 
 def _is_stepped(figure: Figure) -> bool:
-    """A box is not, nor is a cube with one corner cut out: a patterned cube in a net puzzle can look like either."""
-    fit = fit_of(figure)
-    if fit is None or fit.match.unexplained > RESEMBLES:
-        return False
-    levels = fit.shape.corners
-    if len(levels) >= 3:
-        return True
-    ((x, _), (_, y)) = levels[0][-1], levels[0][0]
-    notched_box = levels[0] == [(x, y)] and levels[-1][-1][0] == x and levels[-1][0][1] == y
-    return fit.exact and len(levels) == 2 and not notched_box
+    strokes = strokes_of(figure)
+    fit = fit_of(figure) if strokes and looks_stepped(strokes) else None
+    return fit is not None and fit.match.unexplained <= RESEMBLES and len(fit.shape.heights) >= (2 if fit.exact else 3)
 
 
 def _read_page(digest: str, listed: int | None) -> Scene | None:

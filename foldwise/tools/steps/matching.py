@@ -17,6 +17,8 @@ JITTER = 0.14
 MATCH_WITHIN = (0.3, 0.43)
 """Bounds on that sum. The lattice's nearest parallel is 0.87 cells away, so no line can pass for its neighbour."""
 NUDGES = 2
+UNRELATED = 0.3
+"""With this share of lines unexplained, two drawings have no one difference worth naming."""
 SPECK = 6
 """So many stray ink pixels are noise."""
 MAX_STRETCH = 2.0
@@ -101,10 +103,9 @@ def _measure(strokes: Strokes, ends: np.ndarray, cell: float) -> Match:
     mismatch = cell * float(np.clip(JITTER + pixel, *MATCH_WITHIN)) / ACCEPT
     samples, _ = points_along(ends, cell / 2)
     missing = strokes.gap(samples) / mismatch
-    canvas = np.ones_like(strokes.ink)
-    trace(canvas, ends)
-    x, y = strokes.points.T
-    extra = (cv2.distanceTransform(canvas, cv2.DIST_L2, 3)[y, x] - strokes.pen / 2) / mismatch
+    # Where many lines are missing, the ink that is left over changes nothing, and it is the slower half.
+    hopeless = np.mean(missing > REJECT) > UNRELATED
+    extra = np.zeros(SPECK) if hopeless else _strays(strokes, ends) / mismatch
     stray = np.argpartition(extra, -SPECK)[-SPECK]
     worst = samples[missing.argmax()] if missing.max() >= extra[stray] else strokes.points[stray]
     across, down = (worst - strokes.box[0]) / np.maximum(strokes.box[1] - strokes.box[0], 1)
@@ -115,6 +116,14 @@ def _measure(strokes: Strokes, ends: np.ndarray, cell: float) -> Match:
         where=(float(across), float(down)),
         legible=pixel <= 1 / MIN_CELL and strokes.pen <= MAX_PEN * cell,
     )
+
+
+def _strays(strokes: Strokes, ends: np.ndarray) -> np.ndarray:
+    """How far each ink pixel lies outside the lines, were they drawn with its pen."""
+    canvas = np.ones_like(strokes.ink)
+    trace(canvas, ends)
+    x, y = strokes.points.T
+    return cv2.distanceTransform(canvas, cv2.DIST_L2, 3)[y, x] - strokes.pen / 2
 
 
 def _nudged(strokes: Strokes, ends: np.ndarray, cell: float, pose: Pose) -> np.ndarray:

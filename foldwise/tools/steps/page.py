@@ -1,17 +1,21 @@
 """Which drawing on a page is the reference, and in what order the options stand."""
 
+from collections import Counter
 from collections.abc import Callable
 from dataclasses import dataclass
 from itertools import pairwise
 
+import cv2
 import numpy as np
 
-from foldwise.tools.vision.layout import find_figures
+from foldwise.tools.steps.strokes import FAINTEST, MIN_CONTRAST, MIN_PIXELS, dark_on_light
 
 Box = tuple[int, int, int, int]
 """Left, top, right, bottom."""
 
-SMALLEST = 0.36
+MOST_PIECES = 60
+"""Only the largest are looked at, which bounds the work on a page of text."""
+SMALLEST = 0.33
 """Of the second largest drawing. A flat view is half as tall as an isometric one, and a letter far less."""
 UNEVEN = 1.6
 """A step between neighbours that is this many times another may hide a drawing that was missed."""
@@ -25,14 +29,55 @@ class Layout:
     doubt: str | None = None
 
 
+@dataclass(frozen=True, eq=False)
+class _Piece:
+    outline: np.ndarray
+    box: Box
+    holes: int
+
+    @property
+    def span(self) -> int:
+        return max(_size(self.box))
+
+    def frames(self, other: "_Piece") -> bool:
+        if other is self or not min(_size(self.box)) / 8 < other.span < self.span:
+            return False
+        return cv2.pointPolygonTest(self.outline, other.outline[0, 0].tolist(), False) > 0
+
+
 def drawings(pixels: np.ndarray) -> list[Box]:
-    """Boxes around the drawings of a page, with a little paper."""
-    boxes = [blob.box for blob in find_figures(pixels)]
-    boxes = [box for box in boxes if max(_size(box)) < 3 * min(_size(box))]
-    if len(boxes) < 2:
+    """Boxes around the line drawings of a page, with a little paper.
+
+    Each is one connected piece of ink. `layout.find_figures` will not do: it opens a top view as a table of frames.
+    """
+    grey, _, contrast = dark_on_light(pixels)
+    if contrast < MIN_CONTRAST:
         return []
-    usual = sorted(max(_size(box)) for box in boxes)[-2]
-    return [_padded(box, pixels) for box in boxes if max(_size(box)) >= SMALLEST * usual]
+    # Darkness against the paper nearby, so that a shadow or a tinted card is not ink.
+    reach = max(15, max(grey.shape) // 80) | 1
+    ink = (cv2.morphologyEx(grey, cv2.MORPH_BLACKHAT, np.ones((reach, reach))) > int(FAINTEST * contrast)).view(
+        np.uint8
+    )
+    contours, links = cv2.findContours(cv2.dilate(ink, np.ones((2, 2))), cv2.RETR_CCOMP, cv2.CHAIN_APPROX_SIMPLE)
+    parents = [] if links is None else links[0, :, 3].tolist()
+    holes = Counter(parents)
+    pieces = [
+        _Piece(contour, (x, y, x + width, y + height), holes[k])
+        for k, contour in enumerate(contours)
+        if parents[k] < 0
+        for x, y, width, height in [cv2.boundingRect(contour)]
+        if MIN_PIXELS <= max(width, height) < 3 * min(width, height) and cv2.contourArea(contour) > 0.2 * width * height
+    ]
+    pieces = sorted(pieces, key=lambda piece: -piece.span)[:MOST_PIECES]
+    pieces = [piece for piece in pieces if not any(piece.frames(other) for other in pieces)]
+    if len(pieces) < 2:
+        return []
+    # No letter has three holes, so a piece with fewer must be nearly as large as the rest.
+    return [
+        _padded(piece.box, pixels)
+        for piece in pieces
+        if piece.span >= pieces[1].span * (SMALLEST if piece.holes > 2 else 2 * SMALLEST)
+    ]
 
 
 def arrange(boxes: list[Box], is_solid: Callable[[Box], bool]) -> Layout | None:
@@ -94,5 +139,5 @@ def _middle(box: Box, axis: int) -> float:
 
 
 def _padded(box: Box, pixels: np.ndarray) -> Box:
-    pad, (height, width) = 3 + max(_size(box)) // 60, pixels.shape[:2]
+    pad, (height, width) = 3, pixels.shape[:2]
     return max(box[0] - pad, 0), max(box[1] - pad, 0), min(box[2] + pad, width), min(box[3] + pad, height)

@@ -12,6 +12,8 @@ BORDER = 12
 """Paper left around it, in those pixels."""
 MIN_CONTRAST = 30
 """Grey levels between ink and paper, below which a picture is blank."""
+FAINTEST = 0.27
+"""Of the strongest ink. Watermarks and JPEG ringing are fainter."""
 MIN_PIXELS = 30
 """A smaller drawing has under 1.5 pixels to a cell in any view."""
 WIDEST_BLOT = 25
@@ -83,17 +85,23 @@ class Strokes:
         return np.maximum(outside - self._depth + self.ink + (self.pen - 1) / 2, 0)
 
 
-def find_strokes(pixels: np.ndarray) -> Strokes | None:
-    """The largest drawing in an RGB or grey picture. None if there is none."""
+def dark_on_light(pixels: np.ndarray) -> tuple[np.ndarray, int, float]:
+    """An RGB or grey picture as grey, negated if its lines are light; its paper's level; and its ink's contrast."""
     grey = cv2.cvtColor(pixels, cv2.COLOR_RGB2GRAY) if pixels.ndim == 3 else pixels
     step = max(1, min(grey.shape) // 50)
     paper = int(np.median(grey[::step, ::step]))
     darkest, lightest = cv2.minMaxLoc(grey)[:2]
     if lightest - paper > paper - darkest:
-        grey, paper, darkest = 255 - grey, 255 - paper, 255 - lightest
-    if paper - darkest < MIN_CONTRAST:
+        return 255 - grey, 255 - paper, lightest - paper
+    return grey, paper, paper - darkest
+
+
+def find_strokes(pixels: np.ndarray) -> Strokes | None:
+    """The largest drawing in a picture. None if there is none."""
+    grey, paper, contrast = dark_on_light(pixels)
+    if contrast < MIN_CONTRAST:
         return None
-    drawing = _main_drawing((grey < paper - 0.27 * (paper - darkest)).view(np.uint8))
+    drawing = _main_drawing((grey < paper - FAINTEST * contrast).view(np.uint8))
     x, y, width, height = cv2.boundingRect(drawing)
     if min(width, height) < MIN_PIXELS / 4 or max(width, height) < MIN_PIXELS:
         return None
