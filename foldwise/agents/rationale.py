@@ -4,6 +4,8 @@ from collections.abc import Iterable
 
 from foldwise.schema.case import Case
 from foldwise.schema.scene import REFERENCE
+from foldwise.tools.geometry.solids import solid_name
+from foldwise.tools.steps.shape import describe
 
 STAGES = ("filter_textures", "filter_topology", "verify", "compare", "confirm")
 
@@ -33,10 +35,12 @@ def explain_no_answer(case: Case) -> str:
 
 
 def _folding(case: Case) -> str | None:
+    if case.steps and case.steps.shape:
+        return f"The reference is a solid of {describe(case.steps.shape)}"
     topology = case.topology.get(REFERENCE)
     if topology is None:
         return None
-    solid = topology.solid.replace("_", " ")
+    solid = solid_name(topology.solid)
     sentence = f"The net folds into {'an' if solid.startswith(tuple('aeiou')) else 'a'} {solid}"
     if case.goal.inside:
         sentence += " with the pattern inside"

@@ -1,6 +1,5 @@
 """The wiring."""
 
-from importlib.util import find_spec
 from typing import Any
 
 from langgraph.graph import END, START
@@ -9,6 +8,7 @@ from foldwise.graph import model_nodes, nodes, routing
 from foldwise.graph.context import Context
 from foldwise.graph.intake import PuzzleBuilder, PuzzleGraph
 from foldwise.graph.state import Output, Sample, State
+from foldwise.graph.steps import add_steps_branch
 from foldwise.graph.verify import verify_graph
 
 
@@ -21,12 +21,7 @@ def build_graph(**options: Any) -> PuzzleGraph:
     builder.add_sequence([nodes.filter_textures, nodes.filter_topology])
     builder.add_node(nodes.analyze_clues)
     builder.add_sequence([nodes.write_checklist, ("verify", verify_graph)])
-    if find_spec("foldwise.graph.steps"):
-        from foldwise.graph.steps import add_steps_branch
-
-        add_steps_branch(builder)
-    else:
-        builder.add_node("parse_view", lambda state: {}).add_edge("parse_view", "fuse")
+    add_steps_branch(builder)
 
     builder.add_edge(START, "read")
     builder.add_conditional_edges("read", routing.after_read)

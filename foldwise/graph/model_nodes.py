@@ -19,9 +19,11 @@ def hand_over(state: State, runtime: Runtime[Context]) -> State:
     case, context = case_of(state), context_of(runtime)
     case.prior = case.candidates if context.resolved_engine == "hybrid" else {}
     case.clues, case.asked = None, []
-    if case.scene and case.scene.task == "lone_net" and not case.cause:
+    task = case.scene.task if case.scene else None
+    if task == "lone_net" and not case.cause:
         case.cause = "Geometry found a net and no options."
-    if case.cause or not case.scene or (case.scene.doubt and not case.prior):
+    misread = case.cause or not case.scene or (case.scene.doubt and not case.prior)
+    if misread and task != "steps":
         _start_afresh(case, context)
     else:
         trusted = _trusted(case)
@@ -62,7 +64,7 @@ def _start_afresh(case: Case, context: Context) -> None:
         if goal.figure_choices:
             count = max(count or 0, *(k + 1 for places in goal.figure_choices.values() for k in places))
         labels = list(ascii_uppercase[: count or int(goal.yes_no)])
-    if case.scene and case.scene.task != "steps" and labels != list(case.scene.options):
+    if case.scene and labels != list(case.scene.options):
         case.scene, case.topology, case.exact_topology = None, {}, False
     case.candidates = {label: Candidate() for label in labels}
 

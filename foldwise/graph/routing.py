@@ -30,7 +30,7 @@ def after_hand_over(
 ) -> Literal[Folding, "parse_view", "filter_textures", "fuse"]:
     """A question that is not about folding and matching goes straight to the fuser, which then sees the pictures."""
     if _task(state) == "steps":
-        return "fuse" if state["cause"] else "parse_view"
+        return "parse_view"
     if not state["candidates"] or state["goal"]["unsupported"]:
         return "fuse"
     return "filter_textures" if state["topology"] else _fold(state, context_of(runtime))

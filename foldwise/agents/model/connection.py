@@ -14,7 +14,7 @@ from langchain_core.messages import AIMessage, BaseMessage
 from langsmith import tracing_context
 from pydantic import BaseModel, SecretStr
 
-from foldwise.agents.model.providers import Wire, address_of, is_model, public_url
+from foldwise.agents.model.providers import Wire, address_of, connect, is_model, public_url
 from foldwise.agents.model.settings import ChatSettings
 from foldwise.schema.errors import ConfigurationError, ModelError
 
@@ -66,7 +66,7 @@ class Connection:
 
     @cached_property
     def _model(self) -> Any:
-        return self._address.connect(self._settings.timeout) if self._address else self._given
+        return connect(self._address, self._settings.timeout) if self._address else self._given
 
     @property
     def identity(self) -> str:

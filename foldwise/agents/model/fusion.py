@@ -3,6 +3,7 @@
 from foldwise.agents.decision import allowed_answers, confidence, settled
 from foldwise.agents.model.answers import extract_answer
 from foldwise.agents.model.messages import Part
+from foldwise.agents.model.pictures import puzzle_parts
 from foldwise.agents.model.replies import Conclusion
 from foldwise.agents.model.role import ModelRole, as_json, briefing, findings_json, question_part
 from foldwise.prompts.model import prompt
@@ -14,7 +15,7 @@ from foldwise.schema.result import Decision
 class ModelFuser(ModelRole):
     def fuse(self, case: Case, proposal: Decision) -> Decision:
         """It words the rationale. It chooses the answer only where the stages left a choice."""
-        if not case.candidates:
+        if not case.candidates or case.steps:  # The method for stepped solids ends at the comparison.
             return proposal
         findings = findings_json(case.candidates)
         if proposal.answer and settled(case):
@@ -24,7 +25,17 @@ class ModelFuser(ModelRole):
         allowed, count = allowed_answers(case)
         task = prompt("fuse_open", findings=findings, allowed=as_json(allowed), count=count or "one or more")
         shown = [label for label in case.candidates if label in allowed] or list(case.candidates)
-        answer, rationale = self._conclude(case, [*briefing(case, shown), task], allowed)
+        try:
+            answer, rationale = self._conclude(case, [*briefing(case, shown), task], allowed)
+        except ModelError as error:
+            if not error.reply:
+                raise
+            # Small models manage no JSON at all, and are still owed one plain question.
+            plain = prompt("fuse_plain", allowed=", ".join(allowed), count=count or "one or more")
+            rationale = self.chat.ask(
+                [*puzzle_parts(case, shown), question_part(case), plain], usage=case.usage
+            ).strip()
+            answer = extract_answer(rationale, allowed, several=True)
         if answer is None or (count not in (None, len(answer.split(","))) and answer != case.goal.none_label):
             return proposal
         guess = confidence(solved=False, margin=None, chance=1 / max(len(case.candidates), 2))

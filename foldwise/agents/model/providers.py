@@ -3,6 +3,7 @@
 import os
 import re
 from dataclasses import dataclass, field
+from functools import lru_cache
 from importlib.util import find_spec
 from typing import Any, Literal
 from urllib.parse import urlsplit
@@ -70,17 +71,19 @@ class Address:
     url: str = field(repr=False)
     key: str = field(repr=False)
 
-    def connect(self, timeout: float) -> Any:
-        """A client that makes one attempt per call, since the retries are ours to count."""
-        options: dict[str, Any] = {"model": self.model, "base_url": self.url, "api_key": self.key, "timeout": timeout}
-        with needs_extra("models"):
-            if self.wire == "gemini":
-                from langchain_google_genai import ChatGoogleGenerativeAI
 
-                return ChatGoogleGenerativeAI(**options, vertexai=False, max_retries=1)
-            from langchain_openai import ChatOpenAI
+@lru_cache(16)
+def connect(address: Address, timeout: float) -> Any:
+    """A client that makes one attempt per call, since the retries are ours to count. Contexts share it."""
+    options: dict[str, Any] = {"model": address.model, "base_url": address.url, "api_key": address.key}
+    with needs_extra("models"):
+        if address.wire == "gemini":
+            from langchain_google_genai import ChatGoogleGenerativeAI
 
-            return ChatOpenAI(**options, max_retries=0)
+            return ChatGoogleGenerativeAI(**options, timeout=timeout, vertexai=False, max_retries=1)
+        from langchain_openai import ChatOpenAI
+
+        return ChatOpenAI(**options, timeout=timeout, max_retries=0)
 
 
 def address_of(name: str, settings: ChatSettings) -> Address:

@@ -1,0 +1,67 @@
+"""A trained checklist policy in the graph: from its folder, or behind an OpenAI-compatible server."""
+
+import os
+from collections.abc import Callable
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from foldwise.agents import lookup
+from foldwise.agents.checklist_text import instructions, open_questions, policy_messages, read_checklist, state_text
+from foldwise.agents.model.providers import is_model
+from foldwise.agents.model.settings import ChatSettings
+from foldwise.schema.case import Case
+from foldwise.schema.checklist import Question
+from foldwise.schema.errors import ConfigurationError, ModelError
+from foldwise.schema.result import Failure
+
+if TYPE_CHECKING:
+    from foldwise.agents.model.client import ChatClient
+
+_SERVED_TOKENS = 512
+"""A server refuses a limit beyond its model's context, and the chat default suits far larger models."""
+
+
+class PolicyWriter:
+    """`write` gives the policy's text for a case. A round in which none of it is usable goes to the heuristic."""
+
+    def __init__(self, write: Callable[[Case], str]) -> None:
+        self._write = write
+
+    def write_checklist(self, case: Case) -> list[Question]:
+        allowed = set(open_questions(case))
+        if not allowed:
+            case.notes.append("The policy was not called: the clues left nothing to ask.")
+            return []
+        try:
+            text = self._write(case)
+        except ModelError as error:
+            failure = {"stage": "write_checklist", "kind": error.kind, "message": error.message}
+            case.failures.append(Failure.model_validate(failure))
+            text = ""
+        if questions := [question for question in read_checklist(case, text) if question in allowed]:
+            return questions
+        case.notes.append(f"The policy wrote nothing usable in round {case.round + 1}, so the heuristic took it.")
+        return lookup.geometric("checklist_writer").write_checklist(case)
+
+
+def load_policy(policy: Any, settings: ChatSettings) -> PolicyWriter:
+    """`policy` is a folder that training wrote, `provider:model`, or a chat model."""
+    if isinstance(policy, str | os.PathLike) and (os.path.isdir(policy) or not is_model(policy)):  # noqa: PTH112
+        from foldwise.agents.model.policy_folder import open_folder
+
+        model = open_folder(Path(policy))
+        return PolicyWriter(lambda case: model.write([policy_messages(case)])[0])
+    chat = _client(policy, settings)
+    return PolicyWriter(lambda case: chat.ask([state_text(case)], system=instructions(), usage=case.usage))
+
+
+def _client(policy: Any, settings: ChatSettings) -> "ChatClient":
+    from foldwise.agents.model.client import ChatClient
+
+    if isinstance(policy, ChatClient):
+        return policy
+    if not is_model(policy):
+        raise ConfigurationError(f"policy is a folder, provider:model or a chat model, not a {type(policy).__name__}")
+    if "max_tokens" not in settings.model_fields_set:
+        settings = settings.model_copy(update={"max_tokens": _SERVED_TOKENS})
+    return ChatClient(policy, settings)
