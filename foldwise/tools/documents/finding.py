@@ -12,8 +12,15 @@ from PIL import Image
 from foldwise.schema.errors import PuzzleError
 from foldwise.schema.puzzle import MAX_TEXT_CHARACTERS, PictureSource
 from foldwise.tools.documents import ocr, pdf
-from foldwise.tools.documents.printed import Line, gap, is_question, mentions_figures, middle
-from foldwise.tools.documents.splitting import FEWEST_FIGURES, Region, page_figures, split_page
+from foldwise.tools.documents.printed import Box, Line, gap, is_question, mentions_figures, middle
+from foldwise.tools.documents.splitting import (
+    FEWEST_FIGURES,
+    Region,
+    may_be_banner,
+    page_figures,
+    split_page,
+    without_banners,
+)
 from foldwise.tools.questions import parse_question
 from foldwise.tools.vision import polygons, store
 from foldwise.tools.vision.layout import Blob
@@ -69,10 +76,9 @@ def find_puzzles(
                 yield from _in_book(pdf.read_pages(file, name, pages), name, use_ocr)
                 return
     picture = store.add(source, name)
-    figures = page_figures(picture.pixels)
-    lines = ocr.read_lines(picture.pixels, figures) if use_ocr and figures else []
+    figures, lines = _survey(picture.pixels, [], use_ocr)
     regions = split_page(figures, lines)
-    cuttings = [_cut(picture.pixels, region, figures, None) for region in regions]
+    cuttings = [_cut(picture.pixels, region, regions, None) for region in regions]
     if sum(map(_is_puzzle, cuttings)) > 1:
         yield from _puzzles(iter(cuttings))
     else:
@@ -109,12 +115,17 @@ def _in_book(pages: Iterator[tuple[int, np.ndarray, list[Line]]], name: str, use
 def _on_page(number: int, pixels: np.ndarray, lines: list[Line], use_ocr: bool) -> list[_Cutting]:
     if _is_back_matter(lines):
         return []
+    figures, lines = _survey(pixels, lines, use_ocr)
+    regions = [] if _is_back_matter(lines) else split_page(figures, lines)
+    return [_cut(pixels, region, regions, number) for region in regions]
+
+
+def _survey(pixels: np.ndarray, lines: list[Line], use_ocr: bool) -> tuple[list[Blob], list[Line]]:
+    """The figures of a page, and its lines with those that OCR adds."""
     figures = page_figures(pixels)
     if use_ocr and figures:
-        lines = lines + ocr.read_lines(pixels, figures, known=lines)
-    if _is_back_matter(lines) or not (figures or lines):
-        return []
-    return [_cut(pixels, region, figures, number) for region in split_page(figures, lines)]
+        lines = lines + ocr.read_lines(pixels, [figure for figure in figures if not may_be_banner(figure)], lines)
+    return without_banners(figures, lines), lines
 
 
 def _is_back_matter(lines: list[Line]) -> bool:
@@ -137,21 +148,31 @@ def _stacked(upper: _Cutting, lower: _Cutting) -> _Cutting:
     return _Cutting(np.vstack(parts), lines, upper.figures + lower.figures, upper.page, upper.heading)
 
 
-def _cut(pixels: np.ndarray, region: Region, figures: list[Blob], page: int | None) -> _Cutting:
-    lines = region.lines
+def _cut(pixels: np.ndarray, region: Region, regions: list[Region], page: int | None) -> _Cutting:
+    lines, others = region.lines, [other for other in regions if other is not region]
     if region.figures:
         # A footer lies well below the last figure.
-        end = max(figure.box[3] + (figure.box[3] - figure.box[1]) for figure in region.figures)
+        end = max(2 * figure.box[3] - figure.box[1] for figure in region.figures)
         lines = [line for line in lines if line.box[1] < end or is_question(line.text)]
-    box = Region(region.figures, lines).box
+    box = _widened(pixels, Region(region.figures, lines).box, [other.box for other in others if other.figures])
     left, top = max(box[0] - _MARGIN, 0), max(box[1] - _MARGIN, 0)
     crop = pixels[top : max(box[3], top) + _MARGIN, left : max(box[2], left) + _MARGIN].copy()
-    for other in figures:
-        if other not in region.figures and abs(gap(other.box, box)) < 2 * _MARGIN:
-            outline = [polygons.to_pairs(other.outline - complex(left, top)).round().astype(np.int32)]
-            cv2.fillPoly(crop, outline, other.paper)
-            cv2.polylines(crop, outline, True, other.paper, 7)
+    for figure in (figure for other in others for figure in other.figures):
+        if abs(gap(figure.box, box)) < 2 * _MARGIN:
+            outline = [polygons.to_pairs(figure.outline - complex(left, top)).round().astype(np.int32)]
+            cv2.fillPoly(crop, outline, figure.paper)
+            cv2.polylines(crop, outline, True, figure.paper, 7)
     return _Cutting(crop, [line.moved(-left, -top) for line in lines], len(region.figures), page, region.heading)
+
+
+def _widened(pixels: np.ndarray, box: Box, others: list[Box]) -> Box:
+    """Out to all the ink on its level, short of its neighbours: an option too faint to be found must not be cut off."""
+    level = [other for other in others if not gap(other, box).imag]
+    start = max([0, *((other[2] + box[0]) // 2 + _MARGIN for other in level if other[2] <= box[0])])
+    stop = min([pixels.shape[1], *((other[0] + box[2]) // 2 - _MARGIN for other in level if other[0] >= box[2])])
+    band = pixels[max(box[1], 0) : max(box[3], 0) : 2, start : max(start, stop), 1]
+    inked = start + np.flatnonzero(np.ptp(band, axis=0) > 12) if band.size else ()
+    return int(min([box[0], *inked[:1]])), box[1], int(max([box[2], *inked[-1:]])), box[3]
 
 
 def _is_puzzle(cutting: _Cutting) -> bool:

@@ -1,5 +1,6 @@
 """Which figures and lines of a page belong together: by the puzzles' numbers and questions, else by their shapes."""
 
+import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from functools import cache
@@ -37,12 +38,22 @@ class Region:
 
 
 def page_figures(pixels: np.ndarray) -> list[Blob]:
-    """The drawings of a page, without large letters and banners."""
-    blobs = [blob for blob in find_figures(pixels) if _aspect(blob.box) < (2.2 if blob.solidity > 0.97 else 4)]
+    """The drawings of a page, without large letters."""
+    blobs = find_figures(pixels)
     areas = sorted((blob.area for blob in blobs), reverse=True)
-    return [
-        blob for blob in blobs if blob.area > _SMALLEST * areas[min(2, len(areas) - 1)] and blob.area > areas[0] / 60
-    ]
+    least = max(_SMALLEST * areas[min(2, len(areas) - 1)], areas[0] / 60) if areas else 0
+    return [blob for blob in blobs if blob.area > least]
+
+
+def may_be_banner(figure: Blob) -> bool:
+    """Whether it is shaped like a box around a title or a question. So is a strip of squares."""
+    left, top, right, bottom = figure.box
+    return right - left > (2.2 if figure.solidity > 0.97 else 4) * (bottom - top)
+
+
+def without_banners(figures: list[Blob], lines: list[Line]) -> list[Blob]:
+    worded = [line for line in lines if re.search(r"[a-z]{3}|[A-Z]{4} |[^\x00-\xff]{4}", line.text)]
+    return [f for f in figures if not (may_be_banner(f) and any(_is_on_figure(line, [f]) for line in worded))]
 
 
 def split_page(figures: list[Blob], lines: list[Line]) -> list[Region]:
@@ -50,16 +61,13 @@ def split_page(figures: list[Blob], lines: list[Line]) -> list[Region]:
     blocks = paragraphs(line for line in lines if not _is_on_figure(line, figures))
     numbered = [block for block in blocks if block.number and not _labels_a_figure(block, blocks, figures)]
     asked = [block for block in blocks if is_question(block.text)]
+    if not figures and not blocks:
+        return []
     for headings in (numbered, asked):
         regions = _under_headings(figures, blocks, headings)
         if _is_sound(regions, headings is numbered):
             return [part for region in regions for part in _by_shapes(region)]
     return _by_shapes(Region(figures, blocks))
-
-
-def _aspect(box: Box) -> float:
-    width, height = box[2] - box[0], box[3] - box[1]
-    return max(width, height) / min(width, height)
 
 
 def _is_on_figure(line: Line, figures: list[Blob]) -> bool:
@@ -156,11 +164,12 @@ def _groups(figures: Group) -> list[Group]:
     nets = sum(figure.solidity < _SOLID for figure in figures)
     if len(figures) < 2 * FEWEST_FIGURES or (min(nets, len(figures) - nets) == 1 and len(figures) <= _MOST_FIGURES):
         return [figures]
+    largest = max(figure.area for figure in figures)
 
     @cache
     def cut(part: frozenset[Blob], lenient: bool) -> tuple[Group, ...] | None:
         ordered = tuple(figure for figure in figures if figure in part)
-        if len(part) < len(figures) and _is_one_puzzle(ordered, lenient):
+        if len(part) < len(figures) and _is_one_puzzle(ordered, largest, lenient):
             return (ordered,)
         for first, second in _cuts(ordered):
             before = cut(first, lenient)
@@ -175,9 +184,12 @@ def _groups(figures: Group) -> list[Group]:
     return list(cut(whole, False) or (may_guess and cut(whole, True)) or [figures])
 
 
-def _is_one_puzzle(figures: Group, lenient: bool) -> bool:
+def _is_one_puzzle(figures: Group, largest: float, lenient: bool) -> bool:
     if not FEWEST_FIGURES <= len(figures) <= _MOST_FIGURES:
         return False
+    areas = sorted(figure.area for figure in figures)
+    if areas[-1] < 0.2 * largest or areas[0] < 0.25 * areas[-2]:
+        return False  # Fragments, such as the patterns of a solid whose outline was missed.
     is_net = [figure.solidity < _SOLID for figure in figures]
     ends = {0, min(range(len(figures)), key=lambda k: figures[k].box[0])}
     if any(is_net.count(is_net[k]) == 1 for k in ends):

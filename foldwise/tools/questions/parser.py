@@ -13,6 +13,8 @@ from foldwise.tools.questions.text import Sentence, plain, sentences, tidy
 
 _LABEL_RANGE = re.compile(r"(?<![a-z0-9])\(?a\)? ?(?:-|~|to|through) ?\(?([c-i])(?![a-z0-9])")
 _LABEL_ROW = re.compile(r"(?<![a-z0-9])(?:a,b|1,2)(?:,[c-i3-9](?![a-z0-9])){1,7}")
+_CHOICE_LENGTH = 1000
+"""Enough of a choice to tell that it is prose."""
 _NEGATION_REACH = 16
 _ONLY_FOR_NETS = ("removing", "cutting", "path", "part")
 """Causes whose words also occur in questions on stepped solids."""
@@ -24,7 +26,7 @@ def parse_question(question: str | None, choices: Mapping[str, str] | None = Non
     """What is asked. Text past `schema.puzzle.MAX_TEXT_CHARACTERS` raises `PuzzleError`."""
     check_lengths(question, choices or {})
     stem, inline = split_inline(tidy(question or ""))
-    given = {label: tidy(text) for label, text in (choices or {}).items()}
+    given = {label: tidy(text[:_CHOICE_LENGTH]) for label, text in (choices or {}).items()}
     written = given if {label.upper() for label in given} >= set(inline) else inline | given
     offered = read_choices(written)
     said = sentences(stem)
