@@ -51,7 +51,7 @@ def read_lines(pixels: np.ndarray, figures: Sequence[Blob], known: Sequence[Line
 
 
 def _loose_ink(pixels: np.ndarray, figures: Sequence[Blob], known: Sequence[Line]) -> np.ndarray:
-    ink = ink_strength(pixels, estimate_paper(pixels))
+    ink = ink_strength(pixels, estimate_paper(pixels), either_way=False)
     for figure in figures:
         outline = [polygons.to_pairs(figure.outline).round().astype(np.int32)]
         cv2.fillPoly(ink, outline, 0)

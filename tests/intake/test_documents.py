@@ -1,0 +1,162 @@
+import socket
+import sys
+
+import pytest
+
+from foldwise import ConfigurationError, PuzzleError
+from foldwise.graph.documents import solve_document
+from foldwise.schema.scene import Figure, Scene
+from foldwise.tools.documents import pdf as pdf_module
+from foldwise.tools.documents.finding import find_puzzles
+from foldwise.tools.documents.labels import apply_labels
+from foldwise.tools.documents.printed import Line
+from foldwise.tools.documents.splitting import page_figures
+from tests.intake.books import CAN, CANNOT, Page, pdf, puzzle
+
+
+def found_in(source, **options):
+    found = find_puzzles(source, **{"use_ocr": False, **options})
+    return [(one.page, one.number, one.question, len(page_figures(one.picture.pixels))) for one in found]
+
+
+def answers(source, **options):
+    return [(run.result["answer"], run.result["status"]) for _, run in solve_document(source, **options)]
+
+
+def two_rows(first=f"1. {CAN}", second=f"2. {CANNOT}", labels="ABCD"):
+    return Page().row(puzzle("can"), 60, first, labels).row(puzzle("cannot"), 400, second, labels)
+
+
+def test_a_book_gives_its_key_and_skips_what_is_no_puzzle():
+    cover = Page().text("Spatial reasoning practice", 300, 200)
+    cut_outs = Page().text("Nets to cut out", 20, 20).row(puzzle("can"), 60)
+    book = pdf(
+        cover, two_rows().text("Page 2", 480, 730), Page().text("Answer key", 20, 20).text("1. A", 20, 60), cut_outs
+    )
+    assert found_in(book) == [(2, "1", f"1. {CAN}", 5), (2, "2", f"2. {CANNOT}", 5)]
+    assert answers(book, use_ocr=False) == [(puzzle("can").answer, "solved"), (puzzle("cannot").answer, "solved")]
+
+
+def test_ocr_reads_a_scanned_question_and_labels_out_of_order_offline(monkeypatch):
+    monkeypatch.setattr(socket.socket, "connect", lambda *_: pytest.fail("OCR opened a connection"))
+    labels = "CADB"
+    solved = list(solve_document(pdf(two_rows(labels=labels).scanned())))
+    for (found, run), kind in zip(solved, ("can", "cannot"), strict=True):
+        assert run.case.goal.polarity == kind and found.number
+        assert run.result["answer"] == labels["ABCD".index(puzzle(kind).answer)]
+        assert run.result["status"] == "solved"
+
+
+def test_a_picture_of_one_puzzle_is_kept_whole_and_its_none_choice_is_read():
+    page = Page(1000, 360).row(puzzle("can"), 10, CAN).text("E. None of the above", 330, 310)
+    (found,) = find_puzzles(page.picture())
+    assert found.picture.pixels.shape == (360, 1000, 3)
+    assert (found.question, found.choices) == (CAN, {"E": "None of the above"})
+    assert found.sample("Which cannot?")["question"] == "Which cannot?"
+
+
+def test_two_columns_with_wrapped_questions_and_numbers_for_labels():
+    page = Page(1000, 1500)
+    for number, (x, y) in enumerate([(20, 20), (20, 760), (520, 20), (520, 760)], 1):
+        page.text(f"{number}. Which cube", x, y).text("cannot be folded?", x, y + 24)
+        page.figure(puzzle("cannot").pictures["reference"], x + 80, y + 60, 230)
+        page.options(puzzle("cannot"), x + 30, y + 310, ["1.", "2.", "3.", "4."], columns=2)
+    assert found_in(pdf(page)) == [(1, str(k), f"{k}. Which cube cannot be folded?", 5) for k in (1, 2, 3, 4)]
+
+
+def test_bare_numbers_share_the_instruction_above_them():
+    first = two_rows("1.", "2.", "1234").text(f"Questions 1-3: {CANNOT}", 20, 5)
+    found = found_in(pdf(first, Page().row(puzzle("can"), 60, "3.")))
+    assert found == [(page, number, f"Questions 1-3: {CANNOT}", 5) for page, number in ((1, "1"), (1, "2"), (2, "3"))]
+
+
+def test_a_puzzle_runs_over_the_page():
+    item = puzzle("cannot")
+    first = Page().row(puzzle("can"), 60, f"1. {CAN}").text(f"2. {CANNOT}", 20, 400)
+    first.figure(item.pictures["reference"], 50, 440, 230)
+    second = Page().options(item, 50, 30).row(puzzle("can"), 300, f"3. {CAN}")
+    book = pdf(first, second)
+    assert found_in(book) == [(1, "1", f"1. {CAN}", 5), (1, "2", f"2. {CANNOT}", 5), (2, "3", f"3. {CAN}", 5)]
+
+
+def test_a_question_under_its_net_stays_with_it():
+    page = Page(800, 1100)
+    for y, question in ((10, CAN), (560, CANNOT)):
+        page.figure(puzzle("can").pictures["reference"], 250, y, 230).text(question, 20, y + 245)
+        page.options(puzzle("can"), 50, y + 285)
+    assert found_in(pdf(page)) == [(1, None, CAN, 5), (1, None, CANNOT, 5)]
+
+
+@pytest.mark.parametrize("kinds", [("can", "solid_to_net"), ("is_a_net",) * 3])
+def test_without_any_text_the_shapes_part_the_puzzles(kinds):
+    page = Page(1000, 300 * len(kinds))
+    for k, kind in enumerate(kinds):
+        page.options(puzzle(kind), 320, 300 * k + 60, labels="")
+        if "reference" in puzzle(kind).pictures:
+            page.figure(puzzle(kind).pictures["reference"], 50, 300 * k + 20, 220)
+    assert found_in(page.picture()) == [(None, None, None, len(puzzle(kind).pictures)) for kind in kinds]
+
+
+def test_eight_options_are_one_puzzle():
+    page = Page().row(puzzle("can"), 20).options(puzzle("cannot"), 320, 400, "EFGH")
+    assert found_in(pdf(page)) == [(1, None, None, 9)]
+
+
+def test_a_lone_net_in_a_pdf_is_read():
+    assert found_in(pdf(Page().figure(puzzle("can").pictures["reference"], 50, 50, 300))) == [(1, None, None, 1)]
+
+
+def test_pages_can_be_chosen_and_are_limited(monkeypatch):
+    book = pdf(two_rows(), Page().row(puzzle("can"), 60, f"3. {CAN}"))
+    monkeypatch.setattr(pdf_module, "MAX_PAGES", 1)
+    assert found_in(book, pages=[2]) == [(2, "3", f"3. {CAN}", 5)]
+    with pytest.raises(PuzzleError, match="limit is 1"):
+        found_in(book)
+    with pytest.raises(PuzzleError, match="no page 3"):
+        found_in(book, pages=[3])
+
+
+@pytest.mark.parametrize(
+    ("book", "cause"),
+    [
+        (pdf(Page(), encrypt="secret"), "needs a password"),
+        (pdf(Page())[:200], "is cut off or damaged"),
+        (pdf(Page().text("Only words.", 20, 20)), "holds no figures"),
+    ],
+    ids=["locked", "cut", "prose"],
+)
+def test_a_bad_pdf_names_the_cause(book, cause):
+    with pytest.raises(PuzzleError, match=f"^book.pdf: the PDF {cause}"):
+        list(find_puzzles(book, "book.pdf"))
+
+
+def test_a_pdf_without_the_extra_names_it(monkeypatch):
+    monkeypatch.setitem(sys.modules, "pypdfium2", None)
+    with pytest.raises(ConfigurationError, match="'app' extra"):
+        found_in(pdf(Page()))
+
+
+@pytest.mark.parametrize(
+    ("printed", "offset", "places", "is_doubted"),
+    [
+        ("ABCD", (50, 115), [0, 1, 2, 3], False),
+        ("badc", (50, -15), [1, 0, 3, 2], False),
+        ("DCBA", (-12, 50), [3, 2, 1, 0], False),
+        ("DCBA", (112, 50), [3, 2, 1, 0], False),
+        ("2413", (50, 115), [2, 0, 3, 1], False),
+        ("QPRS", (50, 115), [1, 0, 2, 3], False),
+        ("B DC", (50, 115), [1, 0, 3, 2], False),
+        ("BBDC", (50, 115), [0, 1, 2, 3], False),
+        ("ABDE", (50, 115), [0, 1, 2, 3], True),
+        ("BCDE", (50, 115), [0, 1, 2, 3], True),
+        ("ABCDE", (50, 115), [0, 1, 2, 3], True),
+    ],
+)
+def test_printed_labels(printed, offset, places, is_doubted):
+    figures = {label: Figure(picture="", box=(130 * k, 0, 130 * k + 100, 100)) for k, label in enumerate("ABCD")}
+    spots = [(130 * k + offset[0], offset[1]) for k in range(len(printed))]
+    lines = [Line(f"({text})", (x - 8, y - 8, x + 8, y + 8)) for text, (x, y) in zip(printed, spots, strict=True)]
+    scene, _ = apply_labels(Scene(task="valid_net", options=figures), lines)
+    assert list(scene.options) == list("ABCD")
+    assert [figure.box[0] // 130 for figure in scene.options.values()] == places
+    assert bool(scene.doubt) == is_doubted
