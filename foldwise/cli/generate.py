@@ -72,6 +72,7 @@ def command(
     ] = None,
     icons: Annotated[Path | None, typer.Option(metavar="DIR", help="Your own SVG or PNG icons.")] = None,
     options: Annotated[int, typer.Option(metavar="N", help="Options in each puzzle, 2 to 6.")] = 4,
+    scale: Annotated[float, typer.Option(metavar="X", help="Draw this much larger, 0.5 to 4.")] = 1,
     layout: Annotated[str | None, typer.Option(metavar="separate|page", help="[default: separate]")] = None,
     style: Annotated[str, typer.Option(metavar="clean|exam|stress", help="How the puzzles are drawn.")] = "clean",
     habits: Annotated[list[str] | None, _list("--habits", help="Only these habits of the stress style.")] = None,
@@ -103,7 +104,7 @@ def command(
     wanted = contents(WORKSHEET_COUNT if worksheet and count is None else count, preset, _split(split))
     settings = Settings(
         family=family,
-        solids=_solids(_split(solids)),
+        solids=_solids(_split(solids)) or (("cube",) if worksheet and family == "nets" else ()),
         questions=_split(questions),
         difficulties=_split(difficulty) or Settings.difficulties,
         textures=_split(textures),
@@ -113,6 +114,7 @@ def command(
         style=style,
         habits=_split(habits),
         options=options,
+        scale=scale,
         icons=read_icons(icons) if icons else (),
     )
     if worksheet:

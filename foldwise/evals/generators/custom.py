@@ -70,10 +70,8 @@ def custom_item(
     marks = tuple(Mark(name) if isinstance(name, str) else name for name in names)
     if len(marks) != len(made.solid.faces):
         raise ConfigurationError(f"a {solid} needs {len(made.solid.faces)} patterns, not {len(marks)}")
-    if isinstance(camera, Camera):
-        seen = sights(made, camera, 0.02)
-    else:
-        seen = next(filter(None, (clear_sights(made, camera, rng, manner.narrow) for _ in range(40))), [])
+    chosen = isinstance(camera, Camera)
+    seen = sights(made, camera, 0.02) if chosen else clear_sights(made, str(camera), rng, manner.narrow)
     if not seen:
         raise ConfigurationError(f"this camera has no clear view of a {solid}")
 

@@ -35,6 +35,12 @@ class Manner:
     none_choice: bool = False
     habits: list[str] = field(default_factory=list)
 
+    def enlarge(self, scale: float) -> None:
+        self.net_face *= scale
+        self.net = replace(self.net, pen=self.net.pen * scale)
+        self.view = replace(self.view, size=round(self.view.size * scale), pen=self.view.pen * scale)
+        self.layout = replace(self.layout, text_size=round(self.layout.text_size * scale))
+
     def pens(self, **changes: Any) -> None:
         self.net, self.view = replace(self.net, **changes), replace(self.view, **changes)
 

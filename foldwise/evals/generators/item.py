@@ -27,6 +27,8 @@ class Item:
     """Where each face was drawn, under `REFERENCE` and each option's label."""
     boxes: dict[str, tuple[int, int, int, int]] = field(default_factory=dict)
     """Left, top, right and bottom of each figure in its picture."""
+    reasons: dict[str, str] = field(default_factory=dict)
+    """For each label, why it fits or does not, as the rest of a sentence."""
 
     @property
     def sample(self) -> dict[str, Any]:

@@ -36,9 +36,12 @@ _ROUNDS, _ATTEMPTS = 12, 60
 
 def clear_sights(body: Body, projection: str, rng: Random, narrow: bool = False, varied: bool = False) -> list[Sight]:
     """The views open to one puzzle. They share a camera, but for looking under a pyramid or when `varied`."""
-    camera = body.camera(projection, rng, narrow)
-    cameras = [camera, from_below(camera)] if varied or ("pyramid" in body.kind and rng.random() < 0.5) else [camera]
-    return [sight for each in cameras for sight in sights(body, each, NARROW_SIDES if narrow else NARROWEST)]
+    below = varied or ("pyramid" in body.kind and rng.random() < 0.5)
+    for _ in range(_ATTEMPTS):
+        camera, narrowest = body.camera(projection, rng, narrow), NARROW_SIDES if narrow else NARROWEST
+        if seen := sights(body, camera, narrowest):
+            return seen + (sights(body, from_below(camera), narrowest) if below else [])
+    return []
 
 
 def _themes(settings: Settings, manner: Manner) -> list[tuple[str, list[str]]]:
@@ -64,12 +67,13 @@ def _questions(settings: Settings, manner: Manner) -> list[str]:
 
 
 def plan(settings: Settings, manner: Manner, rng: Random, split: str) -> tuple[Plan, dict[str, str]]:
-    """A proved puzzle, with its texture and theme. The difficulty is kept even where the solid has to change."""
+    """A proved puzzle, with its texture and theme. Where nothing is found, the difficulty is the last to change."""
     difficulty = rng.choice(settings.difficulties)
     faults = [f for f in settings.faults or USUAL_FAULTS if f in (manner.faults or FAULTS)] or list(manner.faults)
     usual_solids = ("cube",) if manner.flaps else USUAL_SOLIDS
     usual_cameras = USUAL_CAMERAS + ("oblique", "oblique", "orthographic") * (settings.style != "clean")
-    for _ in range(_ROUNDS):
+    for failures in range(_ROUNDS):
+        difficulty = rng.choice(settings.difficulties) if failures >= 3 else difficulty
         kind, question = rng.choice(settings.solids or usual_solids), rng.choice(_questions(settings, manner))
         texture, themes = rng.choice(_themes(settings, manner))
         projection = rng.choice(settings.cameras or (("oblique",) if manner.narrow else usual_cameras))
@@ -94,6 +98,7 @@ def plan(settings: Settings, manner: Manner, rng: Random, split: str) -> tuple[P
 
 def make(settings: Settings, rng: Random, split: str) -> Item:
     manner = choose_manner(settings.style, settings.layout, settings.habits, rng)
+    manner.enlarge(settings.scale)
     found, described = plan(settings, manner, rng, split)
     if found.reference is None:
         manner = replace(manner, inside=False, habits=[habit for habit in manner.habits if habit != "folds_upward"])

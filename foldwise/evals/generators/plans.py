@@ -9,7 +9,7 @@ from random import Random
 from foldwise.evals.generators.bodies import Body, Unfolding
 from foldwise.evals.generators.edits import spoil
 from foldwise.evals.generators.palettes import Palette
-from foldwise.evals.generators.proof import Comparison, Fault, View, look_alike, sources
+from foldwise.evals.generators.proof import Comparison, Fault, View, look_alike, same_faces, sources
 from foldwise.tools.geometry.nets import Hinges
 from foldwise.tools.render.cameras import Sight
 from foldwise.tools.render.marks import Mark
@@ -161,6 +161,16 @@ def which_net(brief: Brief) -> Plan | None:
     return judged(brief.body, "solid_to_net", *brief.rng.choice(puzzles))
 
 
+def _resemblance(view: View, others: list[View]) -> tuple[int, int]:
+    """How often another view has the same pattern in the same place: in any turn, and in the same one.
+
+    An edit that changed this would make the key stand out.
+    """
+    pairs = ((other, f, g) for other in others for f, g in zip(view.sight.areas, other.sight.areas, strict=False))
+    in_any_turn = sum(view.marks[f].pattern == other.marks[g].pattern for other, f, g in pairs)
+    return in_any_turn, sum(same_faces(view, other) for other in others)
+
+
 def which_cannot(brief: Brief) -> Plan | None:
     """True views of one solid, of which one, picked last, is then spoilt."""
     unfolding = brief.body.unfolding(brief.rng)
@@ -176,7 +186,8 @@ def which_cannot(brief: Brief) -> Plan | None:
         private = [f for f in sights[key].areas if not any(f in other.sight.areas for other in others)]
         for fault in brief.shuffled_faults():
             view = spoil(views[key], fault, brief.palette, private if fault == "foreign" else None)
-            if view and unfolding.scatters(sources(view, marks)) == brief.difficult[key]:
+            unnoticed = view and _resemblance(view, others) == _resemblance(views[key], others)
+            if view and unnoticed and unfolding.scatters(sources(view, marks)) == brief.difficult[key]:
                 puzzles.append([*others[:key], view, *others[key:]])
                 break
         else:

@@ -1,11 +1,11 @@
 """Which items make up a set: how many in each split, and how difficult."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from random import Random
 
 from foldwise.evals.generators.item import SPLITS, UNSPLIT
-from foldwise.evals.generators.settings import DIFFICULTIES, check
+from foldwise.evals.generators.settings import DIFFICULTIES, Settings, check
 from foldwise.schema.errors import ConfigurationError
 
 MAX_COUNT = 10_000_000
@@ -18,6 +18,9 @@ class Slot:
     split: str
     index: int
     difficulty: str | None = None
+
+    def narrow(self, settings: Settings) -> Settings:
+        return replace(settings, difficulties=(self.difficulty,)) if self.difficulty else settings
 
 
 @dataclass(frozen=True)

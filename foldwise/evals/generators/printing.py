@@ -10,6 +10,7 @@ from foldwise.evals.generators.habits import Manner
 from foldwise.evals.generators.item import PAGE, Item
 from foldwise.evals.generators.plans import Figure, Net, Plan, level
 from foldwise.evals.generators.proof import View, sources
+from foldwise.evals.generators.reasons import reason
 from foldwise.evals.generators.settings import LABELS
 from foldwise.schema.scene import REFERENCE, Reading
 from foldwise.tools.render.figures import Drawing, as_points, draw_sheet, draw_view, encode
@@ -164,4 +165,6 @@ def print_plan(plan: Plan, manner: Manner, rng: Random) -> Item:
         )
         left, top = int(outline.real.min() - pen / 2), int(outline.imag.min() - pen / 2)
         item.boxes[name] = left, top, int(outline.real.max() + pen / 2) + 2, int(outline.imag.max() + pen / 2) + 2
+    numbers = item.readings[REFERENCE].numbers if plan.reference else {}
+    item.reasons = {label: reason(plan, k, numbers) for k, label in enumerate(labels)}
     return item

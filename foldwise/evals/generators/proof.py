@@ -26,6 +26,8 @@ class Fault:
     kind: str
     faces: tuple[int, ...] = ()
     """The view's faces that show it."""
+    on_net: tuple[int, ...] = ()
+    """The net's faces with their patterns, where that is certain."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -96,24 +98,32 @@ class Comparison:
             for a, b in combinations(alike, 2):
                 pairs = {(min(pair), max(pair)) for pair in product(alike[a], alike[b]) if pair[0] != pair[1]}
                 if pairs and pairs <= set(self.solid.opposite):
-                    return Fault("opposite", (a, b))
-            return Fault("swapped", tuple(alike))
-        flipped = min((tuple(f for f in alike if min(self._turns(f, each.faces[f])) >= 1) for each in ordered), key=len)
-        if flipped:
-            return Fault("mirrored", flipped)
-        unflipped = (each for each in ordered if all(min(self._turns(f, each.faces[f])) < 1 for f in alike))
-        return Fault("turned", min((tuple(f for f in alike if self.gap(f, each) >= 1) for each in unflipped), key=len))
+                    return Fault("opposite", (a, b), min(pairs))
+            certain = all(len(faces) == 1 for faces in alike.values())
+            return Fault("swapped", tuple(alike), tuple(faces[0] for faces in alike.values()) if certain else ())
+
+        def fault_in(each: Placement) -> Fault:
+            flipped = tuple(f for f in alike if min(self._turns(f, each.faces[f])) >= 1)
+            shown = flipped or tuple(f for f in alike if self.gap(f, each) >= 1)
+            return Fault("mirrored" if flipped else "turned", shown, tuple(each.faces[f] for f in shown))
+
+        return min(map(fault_in, ordered), key=lambda fault: (fault.kind == "mirrored", len(fault.faces)))
+
+
+def same_faces(first: View, second: View) -> int:
+    """How many faces of one view could pass for the face in the same place in the other."""
+    if first.sight.camera != second.sight.camera:
+        return 0
+    (f, k), (g, j), faces = first.sight.pose, second.sight.pose, first.sight.solid.faces
+    comparison = Comparison(first, second.marks)
+    for each in loose_placements(faces):
+        if each.faces[f] == g and (each.turns[f] + k - j) % len(faces[f]) == 0:
+            return sum(comparison.gap(shown, each) < 1 for shown in first.sight.areas)
+    return 0
 
 
 def look_alike(first: View, second: View) -> bool:
-    """Whether two views could pass for the same picture."""
-    if first.sight.camera != second.sight.camera:
-        return False
-    (f, k), (g, j), faces = first.sight.pose, second.sight.pose, first.sight.solid.faces
-    onto = (
-        each for each in loose_placements(faces) if each.faces[f] == g and (each.turns[f] + k - j) % len(faces[f]) == 0
-    )
-    return not all(map(Comparison(first, second.marks).differs, onto))
+    return same_faces(first, second) == len(first.sight.areas)
 
 
 def sources(view: View, marks: Sequence[Mark]) -> list[int]:

@@ -2,7 +2,7 @@
 
 import hashlib
 from collections.abc import Sequence
-from dataclasses import asdict, replace
+from dataclasses import asdict
 from functools import partial
 from itertools import islice
 from pathlib import Path
@@ -36,8 +36,7 @@ def _made(settings: Settings, seed: int, slots: list[Slot]) -> list[tuple[Row, d
     """Each puzzle's row, and its files by their paths in the set. Touches no disk, so it can run on any worker."""
     made = []
     for slot in slots:
-        own = replace(settings, difficulties=(slot.difficulty,)) if slot.difficulty else settings
-        item = make_item(own, seed, slot.split, slot.index)
+        item = make_item(slot.narrow(settings), seed, slot.split, slot.index)
         stem = f"images/{slot.split}/{slot.index // _PER_FOLDER:03d}/{item.id}"
         paths = {
             name: f"{stem}-{name}.{'png' if file[1:4] == b'PNG' else 'jpg'}" for name, file in item.pictures.items()

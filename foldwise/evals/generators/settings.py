@@ -33,6 +33,8 @@ class Settings:
     habits: tuple[str, ...] = ()
     """Exactly these habits of the stress style, in every puzzle."""
     options: int = 4
+    scale: float = 1
+    """How much larger than usual to draw."""
     icons: tuple[tuple[str, bytes], ...] = ()
     """The user's own icons, as names and files. They replace the bundled ones."""
 
@@ -51,9 +53,11 @@ class Settings:
         check("habit", self.habits, tuple(HABITS))
         if not 2 <= self.options <= len(LABELS):
             raise ConfigurationError(f"a puzzle has 2 to {len(LABELS)} options, not {self.options}")
+        if not 0.5 <= self.scale <= 4:
+            raise ConfigurationError(f"the scale must be from 0.5 to 4, not {self.scale}")
         if self.family == "steps":
-            for name in ("solids", "textures", "cameras", "faults", "habits", "icons"):
-                if getattr(self, name):
+            for name in ("solids", "textures", "cameras", "faults", "habits", "icons", "scale"):
+                if getattr(self, name) != getattr(Settings, name):
                     raise ConfigurationError(f"{name} can be chosen only for the nets family")
 
 

@@ -6,6 +6,7 @@ from functools import cached_property
 import numpy as np
 
 from foldwise.tools.geometry.solids import Side, Solid
+from foldwise.tools.geometry.tolerances import EXACT
 from foldwise.tools.render.marks import area, incircle
 
 PROJECTIONS = ("oblique", "isometric", "orthographic", "perspective")
@@ -45,9 +46,9 @@ class Sight:
 
     @cached_property
     def areas(self) -> dict[int, float]:
-        """The drawn area of each face that looks toward the camera."""
-        areas = {face: area(self.corners(face)) for face in range(len(self.solid.faces))}
-        return {face: size for face, size in areas.items() if size > 1e-6}
+        """The drawn area of each face that looks toward the camera, from left to right."""
+        faces = sorted(range(len(self.solid.faces)), key=lambda face: (self.corners(face).mean() * (1 + 0.01j)).real)
+        return {face: size for face in faces if (size := area(self.corners(face))) > EXACT}
 
     @cached_property
     def narrowest(self) -> float:

@@ -1,0 +1,201 @@
+"""A PDF to print: numbered puzzles, an answer key with reasons, and nets to cut out."""
+
+import io
+from dataclasses import replace
+from pathlib import Path
+
+import numpy as np
+
+from foldwise.evals.generators.families import make_item
+from foldwise.evals.generators.item import Item
+from foldwise.evals.generators.presets import Contents
+from foldwise.evals.generators.settings import Settings, check
+from foldwise.evals.journal import replacing
+from foldwise.schema.errors import ConfigurationError, needs_extra
+from foldwise.schema.scene import REFERENCE, Reading
+from foldwise.tools.geometry.solids import KINDS, across
+from foldwise.tools.render.marks import area
+
+with needs_extra("app"):
+    from reportlab.lib.pagesizes import A4, LETTER
+    from reportlab.lib.utils import ImageReader, simpleSplit
+    from reportlab.pdfgen.canvas import Canvas
+    from reportlab.pdfgen.pathobject import PDFPathObject
+
+__all__ = ["write_worksheet"]
+
+PAPERS = {"a4": A4, "letter": LETTER}
+MAX_PUZZLES = 500
+PER_PAGE = 4
+MARGIN = 42
+"""In points, as are all lengths here."""
+PLAIN, BOLD = "Helvetica", "Helvetica-Bold"
+ICON_CREDIT = "Icons: Twemoji, by Twitter, Inc. and other contributors, CC BY 4.0"
+
+
+def _corners(points: list[tuple[float, float]], origin: complex, scale: float) -> np.ndarray:
+    """Pixels of a picture whose top left is at `origin`, as points on the page."""
+    return origin + (np.array(points) + 0.5) @ np.array([1, -1j]) * scale
+
+
+def _tabs(reading: Reading, faces: dict[int, np.ndarray]) -> list[np.ndarray]:
+    """A glue tab on one of each two edges that join."""
+    tabs = []
+    for (f, k), (g, j) in across(KINDS[reading.solid].faces).items():
+        (start, end), other_start = np.roll(faces[f], -k)[:2], faces[g][j]
+        is_fold = abs(end - other_start) + abs(start - np.roll(faces[g], -j)[1]) < 1
+        if f < g and not is_fold:
+            along = (end - start) / abs(end - start) * min(16, abs(end - start) / 5)
+            out = along * -1j * np.sign(area(faces[f]))
+            tabs.append(np.array([start, start + 1.5 * along + out, end - 1.5 * along + out, end]))
+    return tabs
+
+
+class _Book:
+    """Pages filled from the top. `y` is where the next block starts."""
+
+    def __init__(self, file: io.BytesIO, paper: str, footer: str) -> None:
+        self.pdf = Canvas(file, PAPERS[paper], invariant=True)
+        self.pdf.setTitle("Spatial puzzles")
+        self.pdf.setCreator("Foldwise")
+        self.width, self.top = PAPERS[paper][0] - 2 * MARGIN, PAPERS[paper][1] - MARGIN
+        self.room = self.top - 26 - MARGIN
+        self.footer, self.heading, self.y = footer, "", 0.0
+
+    def text(self, x: float, y: float, text: str, size: float = 10, font: str = PLAIN, centred: bool = False) -> None:
+        self.pdf.setFont(font, size)
+        (self.pdf.drawCentredString if centred else self.pdf.drawString)(x, y, text)
+
+    def block(self, heading: str, height: float) -> float:
+        """The top of a free block on a page with this heading."""
+        if heading != self.heading or self.y - height < MARGIN - 1:
+            if self.heading:
+                self.pdf.showPage()
+            self.heading, self.y = heading, self.top - 26
+            self.text(MARGIN, self.top - 10, heading, 15, BOLD)
+            self.text(MARGIN, MARGIN - 16, f"Page {self.pdf.getPageNumber()}  |  {self.footer}", 7)
+        self.y -= height
+        return self.y + height
+
+    def picture(self, image: ImageReader, centre: complex, scale: float) -> complex:
+        """Returns where its top left corner went."""
+        width, height = (side * scale for side in image.getSize())
+        self.pdf.drawImage(image, centre.real - width / 2, centre.imag - height / 2, width, height)
+        return centre + complex(-width, height) / 2
+
+    def path(self, polygons: list[np.ndarray]) -> PDFPathObject:
+        path = self.pdf.beginPath()
+        for polygon in polygons:
+            for k, point in enumerate(polygon):
+                (path.lineTo if k else path.moveTo)(point.real, point.imag)
+            path.close()
+        return path
+
+    def puzzle(self, number: int, item: Item) -> None:
+        height = self.room / PER_PAGE
+        top = self.block("Spatial puzzles", height)
+        lines = simpleSplit(f"{number}. {item.question}", BOLD, 11, self.width)
+        for k, line in enumerate(lines):
+            self.text(MARGIN, top - 14 - 13 * k, line, 11, BOLD)
+        room = height - 26 - 13 * len(lines)
+        middle, left = top - 12 - 13 * len(lines) - room / 2, float(MARGIN)
+        images = {name: ImageReader(io.BytesIO(file)) for name, file in item.pictures.items()}
+        if reference := images.pop(REFERENCE, None):
+            width = self.width * (0.32 if item.metadata["question"] in ("can", "cannot") else 0.17)
+            self.picture(reference, complex(left + width / 2, middle), _fit([reference], width, room))
+            left += width + 16
+        step = (MARGIN + self.width - left) / (len(images) + len(item.choices))
+        scale = _fit(list(images.values()), step - 6, room - 16)
+        tallest = max(image.getSize()[1] for image in images.values()) * scale
+        for k, label in enumerate([*images, *item.choices]):
+            centre = complex(left + (k + 0.5) * step, middle + 7)
+            if label in images:
+                self.picture(images[label], centre, scale)
+            for row, line in enumerate(simpleSplit(item.choices.get(label, ""), PLAIN, 10, step - 8)):
+                self.text(centre.real, centre.imag - 12 * row, line, centred=True)
+            self.text(centre.real, centre.imag - tallest / 2 - 13, label, 12, BOLD, centred=True)
+
+    def answer(self, number: int, item: Item) -> None:
+        numbered = item.metadata["question"] in ("can", "cannot")
+        left = MARGIN + 150 * numbered
+        sentences = [f"{label} {reason}." for label, reason in item.reasons.items()]
+        lines = [line for text in sentences for line in simpleSplit(text, PLAIN, 9.5, MARGIN + self.width - left)]
+        height = max(112 * numbered, 26 + 12.5 * len(lines))
+        top = self.block("Answer key", height)
+        self.text(left, top - 14, f"{number}. {item.answer}", 11, BOLD)
+        for k, line in enumerate(lines):
+            self.text(left, top - 29 - 12.5 * k, line, 9.5)
+        if numbered:
+            image, reading = ImageReader(io.BytesIO(item.pictures[REFERENCE])), item.readings[REFERENCE]
+            scale = _fit([image], 138, 106)
+            origin = self.picture(image, complex(MARGIN + 69, top - 55), scale)
+            for patch in reading.patches:
+                corners = _corners(patch.corners, origin, scale)
+                highest = max(corners, key=lambda point: point.imag - 0.1 * point.real)
+                spot = corners.mean() + 0.6 * (highest - corners.mean())
+                self.pdf.setFillGray(1)
+                self.pdf.setLineWidth(0.4)
+                self.pdf.circle(spot.real, spot.imag, 4.3, fill=1)
+                self.pdf.setFillGray(0)
+                self.text(spot.real, spot.imag - 2.4, str(reading.numbers[patch.face]), 7, BOLD, centred=True)
+
+    def cut_out(self, number: int, item: Item) -> None:
+        question = item.metadata["question"]
+        name = REFERENCE if question in ("can", "cannot") else item.answer
+        if name not in item.readings:
+            return
+        height = self.room / 2
+        top = self.block("Nets to cut out", height)
+        which = "" if name == REFERENCE else f", option {name}"
+        self.text(MARGIN, top - 12, f"Puzzle {number}{which}: cut around the outside, and fold along the lines.", 9)
+        image, reading = ImageReader(io.BytesIO(item.pictures[name])), item.readings[name]
+        scale, centre = (
+            _fit([image], self.width - 40, height - 60),
+            complex(MARGIN + self.width / 2, top - height / 2 - 8),
+        )
+        origin = centre + complex(-image.getSize()[0], image.getSize()[1]) * scale / 2
+        faces = {patch.face: _corners(patch.corners, origin, scale) for patch in reading.patches}
+        paper = [_corners(reading.sheet, origin, scale)] if reading.sheet else list(faces.values())
+        self.pdf.saveState()
+        if "patterns" in item.metadata and not reading.sheet:
+            self.pdf.setFillGray(0.88)
+            self.pdf.setLineWidth(0.5)
+            self.pdf.drawPath(self.path(_tabs(reading, faces)), fill=1, fillMode=1)
+        self.pdf.setLineWidth(reading.pen * scale)
+        self.pdf.setLineJoin(1)
+        self.pdf.clipPath(self.path(paper), stroke=1, fillMode=1)
+        self.picture(image, centre, scale)
+        self.pdf.restoreState()
+
+
+def _fit(images: list[ImageReader], width: float, height: float) -> float:
+    """The one scale at which each fits in the box."""
+    return min(min(width / image.getSize()[0], height / image.getSize()[1]) for image in images)
+
+
+def write_worksheet(
+    path: Path, contents: Contents, settings: Settings, seed: int = 0, *, paper: str = "a4", overwrite: bool = False
+) -> None:
+    """The same puzzles, in the same order, as `write_set` makes from these arguments."""
+    check("paper size", (paper,), tuple(PAPERS))
+    if path.suffix.lower() != ".pdf":
+        raise ConfigurationError(f"the worksheet's name must end in .pdf, and {path} does not")
+    if path.exists() and not overwrite:
+        raise ConfigurationError(f"{path} exists: choose another name, or add --overwrite")
+    if contents.total > MAX_PUZZLES:
+        raise ConfigurationError(f"a worksheet holds up to {MAX_PUZZLES} puzzles, not {contents.total:,}")
+    settings = replace(settings, layout="separate", scale=2 if settings.family == "nets" else 1)
+    items = [make_item(slot.narrow(settings), seed, slot.split, slot.index) for slot in contents.slots()]
+    credit = not settings.icons and any(item.metadata.get("theme") == "icons" for item in items)
+    file = io.BytesIO()
+    book = _Book(file, paper, f"Made with Foldwise, seed {seed}" + f"  |  {ICON_CREDIT}" * credit)
+    for part in (book.puzzle, book.answer, book.cut_out):
+        for number, item in enumerate(items, 1):
+            part(number, item)
+    book.pdf.save()
+    try:
+        path.parent.mkdir(parents=True, exist_ok=True)
+        with replacing(path) as scratch:
+            scratch.write_bytes(file.getvalue())
+    except OSError as error:
+        raise ConfigurationError(f"cannot write {path}: {error.strerror}") from error
