@@ -25,8 +25,8 @@ class Search:
     """The weakest ink, of 255."""
     lighter: bool = False
     """What is lighter than the paper is ink too. Usually it is only a white card."""
-    bridge: float = 0.0
-    """Gaps up to this share of the page's size are closed first, for dashed or broken outlines."""
+    bridge: int = 0
+    """Gaps up to twice this many pixels are closed first, for dashed or broken outlines."""
     cropped: bool = False
     """The picture's edge closes outlines that run off it."""
 
@@ -56,13 +56,29 @@ class Blob:
 
 def find_figures(pixels: np.ndarray, search: Search | None = None) -> list[Blob]:
     """Silhouettes in reading order. Large letters are among them; lines, frames and specks are not."""
-    shrink = int(np.ceil(max(pixels.shape[:2]) / WORKING_SIDE))
-    if min(pixels.shape[:2]) < SMALLEST_FIGURE * shrink:
+    pixels, shrink = _reduced(pixels)
+    if min(pixels.shape[:2]) < SMALLEST_FIGURE:
         return []
-    if shrink > 1:
-        pixels = cv2.resize(pixels, None, fx=1 / shrink, fy=1 / shrink, interpolation=cv2.INTER_AREA)
     found = _search_panel(pixels, None, search or Search(), depth=0)
     return reading_order([Blob((blob.outline + 0.5 + 0.5j) * shrink - 0.5 - 0.5j, blob.paper) for blob in found])
+
+
+def leftovers(pixels: np.ndarray, boxes: list[tuple[int, int, int, int]]) -> np.ndarray:
+    """Width and height (n, 2) of each stretch of clear ink that neither touches nor surrounds these boxes."""
+    pixels, shrink = _reduced(pixels)
+    ink = _grow(cv2.compare(ink_strength(pixels, estimate_paper(pixels), False), 80, cv2.CMP_GT), 1)
+    contours = cv2.findContours(ink, cv2.RETR_LIST, cv2.CHAIN_APPROX_SIMPLE)[0]
+    found = np.array([cv2.boundingRect(c) for c in contours if cv2.contourArea(c, oriented=True) < 0]).reshape(-1, 4)
+    start, size, known = found[:, None, :2] * shrink, found[:, None, 2:] * shrink, np.array(boxes)
+    shared = np.minimum(start + size, known[:, 2:]) - np.maximum(start, known[:, :2])
+    return size[(shared.clip(0).prod(axis=2) < 0.1 * size.prod(axis=2)).all(axis=1), 0]
+
+
+def _reduced(pixels: np.ndarray) -> tuple[np.ndarray, int]:
+    shrink = min(int(np.ceil(max(pixels.shape[:2]) / WORKING_SIDE)), min(pixels.shape[:2]))
+    if shrink > 1:
+        pixels = cv2.resize(pixels, None, fx=1 / shrink, fy=1 / shrink, interpolation=cv2.INTER_AREA)
+    return pixels, shrink
 
 
 def reading_order(blobs: list[Blob]) -> list[Blob]:
@@ -85,17 +101,19 @@ def _search_panel(pixels: np.ndarray, within: np.ndarray | None, search: Search,
     if within is not None:
         ink &= within
     if search.bridge:
-        ink = _fill(ink, max(1, round(search.bridge * np.sqrt(ink.size) / 2)), keep_holes=True)
-    if search.cropped and depth == 0:
-        _close_at_edges(ink)
+        ink = _grow(ink, search.bridge)
+    if search.cropped and depth == 0 and not _close_at_edges(ink) and not search.bridge:
+        return []
     return _search_ink(pixels, paper, ink, search, depth)
 
 
-def _close_at_edges(ink: np.ndarray) -> None:
-    for edge, inner in ((ink[0], ink[1]), (ink[-1], ink[-2]), (ink[:, 0], ink[:, 1]), (ink[:, -1], ink[:, -2])):
-        touching = np.flatnonzero(edge | inner)
+def _close_at_edges(ink: np.ndarray) -> bool:
+    """Whether there was anything to close."""
+    spans = [np.flatnonzero(edge.any(axis=0)) for edge in (ink[:2], ink[-2:], ink[:, :2].T, ink[:, -2:].T)]
+    for edge, touching in zip((ink[0], ink[-1], ink[:, 0], ink[:, -1]), spans, strict=True):
         if len(touching):
             edge[touching[0] : touching[-1] + 1] = 255
+    return any(len(touching) for touching in spans)
 
 
 def _search_ink(pixels: np.ndarray, paper: np.ndarray, ink: np.ndarray, search: Search, depth: int) -> list[Blob]:
@@ -120,7 +138,7 @@ def _search_ink(pixels: np.ndarray, paper: np.ndarray, ink: np.ndarray, search: 
         ):
             cv2.drawContours(card := filled.copy(), [hull], 0, 255, cv2.FILLED, offset=(-x, -y))
             inner = _search_frame(pixels[window], local_paper, ink[window] & card, card, search, depth + 1)
-        for blob in inner or _silhouettes(filled, local_paper):
+        for blob in inner or _silhouettes(filled, local_paper, search.bridge):
             blobs.append(Blob(blob.outline + complex(x, y), blob.paper))
     return blobs
 
@@ -135,13 +153,14 @@ def _holds(blob: Blob, centre: tuple[float, float], size: int) -> bool:
 
 def _is_rectangle(contour: np.ndarray) -> bool:
     """Rounded corners, a tilt and the keystone of a photograph are allowed."""
-    _, (width, height), _ = cv2.minAreaRect(contour)
-    covered = cv2.contourArea(contour)
-    if covered > 0.96 * width * height:
-        return True
-    if covered < 0.85 * width * height:
+    covered, (_, (width, height), _) = cv2.contourArea(contour), cv2.minAreaRect(contour)
+    if covered < 0.87 * width * height or len(contour) < 4:
         return False
-    return covered > 0.985 * cv2.contourArea(cv2.approxPolyN(contour, 4))
+    corners = cv2.approxPolyN(contour, 4).reshape(-1, 2) if len(contour) > 4 else contour.reshape(-1, 2)
+    gaps = [-cv2.pointPolygonTest(contour, corner, True) for corner in corners.astype(float).tolist()]
+    # A box seen nearly head-on also fills its rectangle, but lacks just two opposite corners.
+    even = max(gaps) < max(2.5, 0.03 * min(width, height)) or min(gaps) > 0.45 * max(gaps)
+    return even and covered > 0.95 * cv2.contourArea(corners)
 
 
 def _search_frame(
@@ -163,27 +182,29 @@ def _shrink(mask: np.ndarray, radius: int) -> np.ndarray:
     return cv2.erode(mask, np.ones((2 * radius + 1,) * 2, np.uint8), borderType=cv2.BORDER_CONSTANT, borderValue=0)
 
 
-def _fill(mask: np.ndarray, radius: int, keep_holes: bool = False) -> np.ndarray:
+def _grow(mask: np.ndarray, radius: int) -> np.ndarray:
+    return cv2.dilate(mask, np.ones((2 * radius + 1,) * 2, np.uint8))
+
+
+def _fill(mask: np.ndarray, radius: int) -> np.ndarray:
     """Close gaps up to twice the radius, and fill what that encloses."""
-    padded = cv2.copyMakeBorder(mask, *(radius + 1,) * 4, cv2.BORDER_CONSTANT, value=0)
-    grown = cv2.dilate(padded, np.ones((2 * radius + 1,) * 2, np.uint8))
-    if keep_holes:
-        return _shrink(grown, radius - 1)[radius + 1 : -radius - 1, radius + 1 : -radius - 1].copy()
-    outer = cv2.findContours(grown, cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_SIMPLE)[0]
-    cv2.drawContours(grown, outer, -1, 255, cv2.FILLED)
-    return _shrink(grown, radius)[radius + 1 : -radius - 1, radius + 1 : -radius - 1]
+    pad = radius + 1
+    grown = _grow(np.pad(mask, pad), radius)
+    cv2.drawContours(grown, cv2.findContours(grown, cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_SIMPLE)[0], -1, 255, cv2.FILLED)
+    return _shrink(grown, radius)[pad:-pad, pad:-pad]
 
 
-def _silhouettes(filled: np.ndarray, paper: np.ndarray) -> list[Blob]:
+def _silhouettes(filled: np.ndarray, paper: np.ndarray, grown_by: int) -> list[Blob]:
     """Mend small gaps in the outline, then cut off the lines and labels that touch the figure."""
     size = np.sqrt(filled.size)
     mended = _fill(filled, max(1, round(0.025 * size)))
     # Mending also rounds the notches between faces, so it is kept only where it caught a leak.
     if cv2.countNonZero(mended) > 1.06 * cv2.countNonZero(filled):
         filled = mended
+    if grown_by:
+        filled = _shrink(filled, grown_by)
     radius = max(2, round(0.018 * size))
-    core = cv2.dilate(_shrink(filled, radius), np.ones((2 * radius + 1,) * 2, np.uint8))
-    body = filled & cv2.dilate(core, np.ones((2 * radius - 1,) * 2, np.uint8))
+    body = filled & _grow(_shrink(filled, radius), 2 * radius - 1)
     red, green, blue = map(int, paper.ravel())
     return [
         Blob(polygons.anticlockwise(polygons.to_complex(contour)), (red, green, blue))

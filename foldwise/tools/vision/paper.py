@@ -44,9 +44,10 @@ def ink_strength(pixels: np.ndarray, paper: np.ndarray, either_way: bool) -> np.
 
 
 def ink_mask(strength: np.ndarray, faintest: int) -> np.ndarray:
-    """Ink as 255. Next to strong ink the bar is higher, which drops blur and JPEG ringing."""
+    """Ink as 255. Next to strong ink the bar is higher, which drops blur and JPEG ringing but not a pale fill."""
     bar = cv2.convertScaleAbs(cv2.dilate(strength, np.ones((7, 7), np.uint8)), alpha=0.25)
-    return cv2.compare(strength, np.maximum(bar, faintest), cv2.CMP_GT)
+    broad = cv2.morphologyEx(cv2.compare(strength, faintest, cv2.CMP_GT), cv2.MORPH_OPEN, np.ones((7, 7), np.uint8))
+    return broad | cv2.compare(strength, np.maximum(bar, faintest), cv2.CMP_GT)
 
 
 def on_white(pixels: np.ndarray, paper: tuple[int, int, int]) -> np.ndarray:

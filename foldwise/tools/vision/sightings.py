@@ -52,15 +52,27 @@ class Sighting:
 
     def views(self, net: Reading) -> list[Reading]:
         """Its readings as the solid that this net folds into, best first."""
+        if self.blob.solidity < 0.6:
+            return []
         if net.solid not in self._views:
             self._views[net.solid] = _rivals(read_view(self.tracing, net.solid, net.shape))
         return self._views[net.solid]
 
+    def view_misfit(self, nets: list[Reading]) -> float:
+        return min(misfit_of(self.views(net)) for net in nets)
+
+    @cached_property
+    def _corners(self) -> np.ndarray:
+        return polygons.to_complex(cv2.approxPolyDP(polygons.to_pairs(self.tracing.outline), 3.5, True))
+
+    @property
+    def corner_count(self) -> int:
+        return len(self._corners)
+
     @cached_property
     def is_polygon(self) -> bool:
         """Whether the outline is a few straight sides, as that of a neatly drawn sheet is."""
-        outline = self.tracing.outline
-        corners = polygons.to_complex(cv2.approxPolyDP(polygons.to_pairs(outline), 3.5, True))
+        corners = self._corners
         sides = polygons.following(corners) - corners
         gentle = abs(np.angle(sides / np.roll(sides, 1))) < 0.7
         return 3 <= len(corners) <= 26 and (gentle & (abs(sides) < 25)).sum() <= 2

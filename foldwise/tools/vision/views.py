@@ -24,18 +24,23 @@ def read_view(tracing: Tracing, kind: str, shape: Sequence[float] | None = None)
     """The ways to see the figure as this solid, best first."""
     solid = make_solid(kind, shape)
     points = polygons.resample(polygons.hull(tracing.outline), 96)
-    dent = float(np.percentile(polygons.nearest_sides(tracing.outline, points[::2])[2], 85))
+    dent = np.sort(polygons.nearest_sides(tracing.outline, points)[2])[int(0.85 * len(tracing.outline))]
     rims = _Rims(points if dent > 2 else tracing.outline, polygons.hull(tracing.outline))
     readings: list[Reading] = []
     for aspect in sorted(aspects(kind), key=lambda aspect: -len(aspect.faces)):
         for rim, gap in rims.with_corners(len(aspect.rim), searched=not readings or readings[0].misfit > 0.45):
             for start in _distinct_starts(aspect):
                 corners, misfit = _fit(tracing, solid, aspect, np.roll(rim, -start))
-                misfit += (gap + max(0, dent - 2) / 2) / _OUTLINE_TOLERANCE
+                misfit += gap / _OUTLINE_TOLERANCE + (_undrawn(tracing, rim) if dent > 2 else 0)
                 if misfit < 2.5:
                     readings.append(_reading(tracing, kind, shape, solid, aspect, corners, misfit))
         readings.sort(key=lambda reading: reading.misfit)
     return readings
+
+
+def _undrawn(tracing: Tracing, rim: np.ndarray) -> float:
+    """Misfit for a rim that bridges a dent in the silhouette: little if the dent is a leak through a drawn side."""
+    return 0.15 + 1.5 * float(np.clip(1 - tracing.support(rim, polygons.following(rim)) / _FULL_LINE, 0, 1).max())
 
 
 class _Rims:
@@ -110,7 +115,7 @@ def _fit(tracing: Tracing, solid: Solid, aspect: Aspect, rim: np.ndarray) -> tup
         _move(tracing, corners, aspect, vertex, corners[vertex] + 11 * _GRID, pull=1.2e-3)
         _move(tracing, corners, aspect, vertex, corners[vertex] + 2 * _GRID, pull=1e-3)
     shown = [*aspect.rim, *aspect.inner]
-    if min(polygons.area(corners[list(solid.faces[f])]) for f in aspect.faces) < 0.02 * SIZE**2:
+    if min(_width(corners[list(solid.faces[f])]) for f in aspect.faces) < tracing.pen + (3 if aspect.inner else 7):
         return corners, np.inf
     projected = _project(solid.vertices, shown, corners[shown])
     stray = abs(projected[shown] - corners[shown]).max()
@@ -121,6 +126,11 @@ def _fit(tracing: Tracing, solid: Solid, aspect: Aspect, rim: np.ndarray) -> tup
     return projected, float(
         missing.mean() + 0.6 * missing.max() + stray / _CAMERA_TOLERANCE + 0.1 / len(aspect.creases)
     )
+
+
+def _width(face: np.ndarray) -> float:
+    """A crease closer than the pen's width to the outline would only be borrowing it."""
+    return float((2 if len(face) == 3 else 1) * polygons.area(face) / abs(polygons.following(face) - face).max())
 
 
 def _move(tracing: Tracing, corners: np.ndarray, aspect: Aspect, vertex: int, places: np.ndarray, pull: float) -> None:

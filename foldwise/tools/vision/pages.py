@@ -1,0 +1,162 @@
+"""A whole page: which figure is the reference, which are options, and whether one was missed."""
+
+from string import ascii_uppercase
+
+import numpy as np
+
+from foldwise.schema.goal import Goal
+from foldwise.schema.scene import Figure, Reading, Scene
+from foldwise.tools.geometry.solids import solid_name
+from foldwise.tools.vision.layout import leftovers, reading_order
+from foldwise.tools.vision.scenes import net_scene, sheets_scene, solids_among
+from foldwise.tools.vision.searching import GOOD, best_of, sightings_of
+from foldwise.tools.vision.sightings import READABLE, Sighting, misfit_of
+from foldwise.tools.vision.store import Picture
+
+MOST_OPTIONS = 12
+_MOST_SIGHTINGS = 24
+_PEER = 0.3
+"""Options cover at least this share of the largest one's area. Labels and logos do not."""
+_NO_NET = "No net of a solid that Foldwise knows was found in the picture."
+
+
+def read_page(picture: Picture, goal: Goal) -> Scene | str:
+    """The one puzzle on a page, or why there is none."""
+    result: Scene | str = _NO_NET
+    for pool in sightings_of(picture, _MOST_SIGHTINGS):
+        latest = _arrange(pool, goal)
+        if isinstance(latest, Scene):
+            latest = _audited(latest, picture, goal)
+        if isinstance(latest, Scene) and _is_good(latest, goal):
+            return latest
+        if _merit(latest) > _merit(result) or result is _NO_NET:
+            result = latest
+    return result
+
+
+def _arrange(pool: list[Sighting], goal: Goal) -> Scene | str:
+    """Give the figures their parts."""
+    sheets: list[Sighting] = []
+    for sighting in sorted(pool, key=lambda sighting: -sighting.blob.area):
+        sure = [sheet for sheet in sheets if misfit_of(sheet.nets) < GOOD]
+        if (not sure or sighting.blob.area > _PEER * sure[0].blob.area) and sighting.nets:
+            sheets.append(sighting)
+    if not sheets:
+        return _NO_NET
+    solids = solids_among(sheets, goal)
+
+    def as_net(sighting: Sighting) -> float:
+        return misfit_of(sighting.nets if sighting in sheets else [])
+
+    def as_view(sighting: Sighting) -> float:
+        return (
+            np.inf
+            if (as_net(sighting) < GOOD and not sighting.convex) or _is_box(sighting)
+            else sighting.view_misfit(solids)
+        )
+
+    figures = best_of(pool, lambda sighting: min(as_net(sighting), as_view(sighting)))
+    views = _large([figure for figure in figures if as_view(figure) < min(as_net(figure), READABLE)])
+    nets = _large([figure for figure in figures if as_net(figure) <= min(as_view(figure), READABLE)])
+    if not nets:
+        return _NO_NET
+    others = [figure for figure in figures if figure not in nets + views and not _is_box(figure)]
+    surest = min(nets, key=lambda net: (bool(net.nets[0].flaw), as_net(net)))
+    sure_views = [view for view in views if as_view(view) < 1.5 * GOOD]
+    if len(sure_views) > 1 and sum(not net.nets[0].flaw and as_net(net) < GOOD for net in nets) > 1:
+        return "The picture holds several nets and several solids: crop it to one puzzle."
+    more_sheets = [sheet for sheet in _peers(nets, others) if not sheet.convex]
+    if len(sure_views) > 1 or len(nets) + len(more_sheets) < max(2, len(views) + len(_peers(views, others)) // 2):
+        unread = others + [net for net in nets if net is not surest]
+        return _page_of_views(surest, views + _peers(views, unread), others, goal)
+    return _page_of_sheets(nets, views, others, solids, goal)
+
+
+def _page_of_views(net: Sighting, views: list[Sighting], others: list[Sighting], goal: Goal) -> Scene | str:
+    if not views and any(other.blob.area > 0.08 * net.blob.area for other in others):
+        return f"The figures beside the net could not be read as views of a {solid_name(net.nets[0].solid)}."
+    if net.nets[0].flaw and (views or not goal.yes_no):
+        return f"The net does not fold into a cube. {net.nets[0].flaw}"
+    return net_scene(net, {k: view.figure(view.views(net.nets[0])) for k, view in _labelled(views).items()}, goal)
+
+
+def _page_of_sheets(
+    nets: list[Sighting], views: list[Sighting], others: list[Sighting], solids: list[Reading], goal: Goal
+) -> Scene | str:
+    """The solid, if there is one, comes before or after the sheets."""
+    sheet_area = float(np.median([net.blob.area for net in nets]))
+    rest = [figure for figure in views + others if figure.blob.area > 0.12 * sheet_area]
+    ordered = list(_labelled(nets + rest).values())
+    view = min(
+        (end for end in (ordered[0], ordered[-1]) if end in views), key=lambda v: v.view_misfit(solids), default=None
+    )
+    if view is None and ordered[0] in others and ordered[0].convex and ordered[0].corner_count > 4:
+        return "The solid beside the nets could not be read."
+    return sheets_scene(view, _labelled(nets + _peers(nets, [figure for figure in rest if figure is not view])), goal)
+
+
+def _large(figures: list[Sighting]) -> list[Sighting]:
+    largest = max((figure.blob.area for figure in figures), default=0)
+    return [figure for figure in figures if figure.blob.area > _PEER * largest]
+
+
+def _is_box(sighting: Sighting) -> bool:
+    left, top, right, bottom = sighting.blob.box
+    return sighting.blob.area > 0.95 * (right - left - 1) * (bottom - top - 1) and sighting.corner_count == 4
+
+
+def _peers(read: list[Sighting], unread: list[Sighting]) -> list[Sighting]:
+    """Figures that were not understood but are sized like the options. They keep their place among the labels."""
+    if not read:
+        return []
+    usual = np.median([_extent(sighting) for sighting in read], axis=0)
+    return [sighting for sighting in unread if abs(np.log(_extent(sighting) / usual)).max() < np.log(1.9)]
+
+
+def _extent(sighting: Sighting) -> np.ndarray:
+    """The side of a square of its area, and its length."""
+    left, top, right, bottom = sighting.blob.box
+    return np.array([np.sqrt(sighting.blob.area), max(right - left, bottom - top)])
+
+
+def _labelled(sightings: list[Sighting]) -> dict[str, Sighting]:
+    by_blob = {sighting.blob: sighting for sighting in sightings}
+    return dict(zip(ascii_uppercase, (by_blob[blob] for blob in reading_order(list(by_blob))), strict=False))
+
+
+def _audited(scene: Scene, picture: Picture, goal: Goal) -> Scene | str:
+    """Labels on a page come from counting figures, so a missed or extra one would shift them."""
+    count = len(scene.options)
+    if count > MOST_OPTIONS:
+        return f"The picture holds {count} figures, and one puzzle has at most {MOST_OPTIONS} options."
+    if not count:
+        return scene
+    boxes = np.array([figure.box for figure in scene.options.values()])
+    sizes, middles = boxes[:, 2:] - boxes[:, :2], (boxes[:, 2:] + boxes[:, :2]) / 2
+    steps = np.diff(middles, axis=0)
+    along = steps[steps[:, 0] > 2 * abs(steps[:, 1]), 0]
+    along = along if len(along) else steps[:, 1]
+    stray = leftovers(picture.pixels, [figure.box for figure in _figures(scene)]) / np.median(sizes, axis=0)
+    if goal.listed and not count <= goal.listed <= count + 1:
+        scene.doubt = f"The question lists {goal.listed} options, and {count} were found."
+    elif len(along) > 1 and along.max() > 1.8 * along.min():
+        scene.doubt = "The options are unevenly spaced, so one may have been missed."
+    elif ((stray > 0.62) & (stray < 1.6)).all(axis=1).any():
+        scene.doubt = "Something of an option's size was not read, so the labels may be shifted."
+    return scene
+
+
+def _figures(scene: Scene) -> list[Figure]:
+    return [*([scene.reference] if scene.reference else []), *scene.options.values()]
+
+
+def _is_good(scene: Scene, goal: Goal) -> bool:
+    enough = len(scene.options) >= (0 if goal.yes_no else min(goal.listed or 4, 4))
+    return enough and not scene.doubt and all(misfit_of(figure.readings) < GOOD for figure in _figures(scene))
+
+
+def _merit(scene: Scene | str) -> float:
+    if isinstance(scene, str):
+        return 0
+    clarity = sum(max(1.1 - misfit_of(figure.readings), -0.1) for figure in _figures(scene) if figure.readings)
+    return max(clarity - 0.5 * bool(scene.doubt), 0.01)
