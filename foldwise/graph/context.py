@@ -9,6 +9,7 @@ from langgraph.runtime import Runtime
 
 from foldwise.agents import cast, lookup
 from foldwise.agents.model.settings import ChatSettings
+from foldwise.graph.state import Plan
 from foldwise.schema.errors import ConfigurationError
 from foldwise.schema.goal import Polarity
 
@@ -75,14 +76,19 @@ class Context:
         """The `ChatClient` of `model`, or None."""
         return None if self.model is None else cast.chat_client(self.model, self._settings)
 
+    def require_client(self) -> Any:
+        if self.client is None:
+            raise ConfigurationError("this run was started with a model: resume it with the same context")
+        return self.client
+
     def names(self, role: str) -> bool:
         return role in self._named
 
     def player(self, role: str, handed_over: bool = False) -> Any:
         if role in self._named:
             return self._named[role]
-        if handed_over and self.client is not None and lookup.ROLES[role].model:
-            return cast.modelled(role, self.client)
+        if handed_over and lookup.ROLES[role].model:
+            return cast.modelled(role, self.require_client())
         return lookup.geometric(role)
 
     def engine_for(self, role: str, handed_over: bool) -> str:
@@ -92,6 +98,19 @@ class Context:
 
     def ablates(self, ablation: Ablation, handed_over: bool) -> bool:
         return ablation in self.ablations and self.engine_for(_ABLATED[ablation], handed_over) != "geometry"
+
+    def plan(self, handed_over: bool, rounds_done: int = 0) -> Plan:
+        model_folds = self.engine_for("topology", handed_over) == "model"
+        return Plan(
+            engine=self.resolved_engine,
+            retrieval=model_folds and not self.ablates("no_retrieval", handed_over),
+            clues=not self.ablates("no_clues", handed_over),
+            checklist=not self.ablates("no_checklist", handed_over),
+            always_loop=any(map(self.names, ("clue_analyst", "checklist_writer", "verifier"))),
+            last_round=rounds_done + self.max_rounds,
+            # The paper has no confirmation, and under hybrid it comes before the hand-over.
+            confirm=not handed_over or (self.names("confirmer") and self.resolved_engine == "model"),
+        )
 
     @cached_property
     def _settings(self) -> ChatSettings:

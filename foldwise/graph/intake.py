@@ -61,7 +61,10 @@ class PuzzleGraph(CompiledStateGraph):
                 yield chunk
 
     def _prepare(self, sample: Any, config: RunnableConfig | None) -> tuple[Any, list[store.Picture]]:
-        saved = self.checkpointer or ensure_config(config).get("configurable", {}).get(_LENT_CHECKPOINTER)
+        saved = self.checkpointer or any(
+            given.get("configurable", {}).get(_LENT_CHECKPOINTER)
+            for given in (ensure_config(config), self.config or {})
+        )
         if saved and (sample is None or isinstance(sample, Command)):
             return sample, []
         admitted = admit(sample)

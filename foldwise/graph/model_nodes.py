@@ -17,6 +17,7 @@ from foldwise.schema.goal import Goal
 def hand_over(state: State, runtime: Runtime[Context]) -> State:
     """From here on the model plays every role that is not named. It comes at once under `model`."""
     case, context = case_of(state), context_of(runtime)
+    context.require_client()
     case.prior = case.candidates if context.resolved_engine == "hybrid" else {}
     case.clues, case.asked = None, []
     task = case.scene.task if case.scene else None
@@ -30,7 +31,7 @@ def hand_over(state: State, runtime: Runtime[Context]) -> State:
         case.candidates = {
             label: c if trusted and c.proved else Candidate(cost=c.cost) for label, c in case.candidates.items()
         }
-    return {**state_of(case), "checklist": [], "rounds": case.round}
+    return {**state_of(case), "checklist": [], "plan": context.plan(True, case.round)}
 
 
 def _trusted(case: Case) -> bool:
@@ -85,6 +86,6 @@ def retrieve_rules(state: State, runtime: Runtime[Context]) -> State:
     from foldwise.agents.model.retrieval import RuleRetriever
 
     case = case_of(state)
-    retriever = RuleRetriever(context_of(runtime).player("topology", handed_over=case.prior is not None).chat)
+    retriever = RuleRetriever(context_of(runtime).player("topology", handed_over=True).chat)
     case.rules = attempt("retrieve_rules", case, lambda: retriever.retrieve_rules(case)) or []
     return update(case, "rules")

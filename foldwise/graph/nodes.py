@@ -16,6 +16,7 @@ from foldwise.schema.goal import Goal
 from foldwise.schema.result import Decision, Result, Verdict
 from foldwise.schema.scene import Scene
 from foldwise.schema.topology import Topology
+from foldwise.tools.questions import parse_question
 
 
 def read(state: Sample, runtime: Runtime[Context]) -> State:
@@ -32,12 +33,10 @@ def read(state: Sample, runtime: Runtime[Context]) -> State:
         case.cause = None if case.scene.task == "steps" else case.goal.unsupported
         if case.cause is None:
             case.candidates = {label: Candidate() for label in case.scene.options}
-    return {**_output(Result()), **state_of(case), "checklist": [], "progress": False}
+    return {**_output(Result()), **state_of(case), "plan": context.plan(False), "checklist": [], "progress": False}
 
 
 def _goal(case: Case, context: Context) -> Goal:
-    from foldwise.tools.questions import parse_question
-
     overrides = {"polarity": context.polarity, "inside": context.inside}
     goal = parse_question(case.question, case.choices)
     return goal.model_copy(update={name: value for name, value in overrides.items() if value is not None})

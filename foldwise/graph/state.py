@@ -38,8 +38,22 @@ class Output(TypedDict, total=False):
     failures: list[Json]
 
 
+class Plan(TypedDict):
+    """What the context means for the routing of this pass. Hybrid has two passes."""
+
+    engine: str
+    retrieval: bool
+    clues: bool
+    checklist: bool
+    always_loop: bool
+    """The user named a role of the loop, so it gets its turn even where the filters have met the goal."""
+    last_round: int
+    confirm: bool
+
+
 class State(Sample, Output, total=False):
     format: int
+    plan: Plan
     pictures: Json
     goal: Json
     scene: Json | None

@@ -1,0 +1,83 @@
+from itertools import product
+
+import pytest
+
+from foldwise.agents.decision import decide
+from foldwise.schema.candidate import Candidate
+from foldwise.schema.case import Case
+from foldwise.schema.goal import Goal
+from foldwise.schema.scene import Scene
+
+STANDINGS = {
+    "+": ("confirmed", 0.2),
+    "-": ("refuted", 2.0),
+    "~": ("refuted", 1.1),
+    "?": ("open", 0.8),
+    "y": ("confirmed", None),
+    "n": ("refuted", None),
+    ".": ("open", None),
+}
+FIGURES = {"P": [0, 1], "Q": [0, 2], "R": [1, 2]}
+
+
+def decision(marks, doubt=None, **goal):
+    candidates = {
+        k: Candidate(status=STANDINGS[m][0], cost=STANDINGS[m][1]) for k, m in zip("ABCD", marks, strict=False)
+    }
+    scene = Scene(task="net_to_solid", doubt=doubt)
+    return decide(Case(scene=scene, candidates=candidates, goal=Goal(**{"polarity": "can"} | goal)))
+
+
+@pytest.mark.parametrize(
+    ("marks", "goal", "answer", "status"),
+    [
+        ("-+--", {}, "B", "solved"),
+        ("--~-", {}, "C", "uncertain"),
+        ("-++-", {}, "B", "uncertain"),
+        ("?+--", {}, "B", "uncertain"),
+        ("nn.n", {}, "C", "uncertain"),
+        ("-+--", {"doubt": "A figure may be missing."}, "B", "uncertain"),
+        ("++-+", {"polarity": "cannot"}, "C", "solved"),
+        ("+~-+", {"polarity": "cannot"}, "C", "uncertain"),
+        ("+?++", {"polarity": "cannot"}, "B", "uncertain"),
+        ("--+-", {"polarity": "odd"}, "C", "solved"),
+        ("+-++", {"polarity": "odd"}, "B", "solved"),
+        ("+-+-", {"polarity": "odd"}, "A", "uncertain"),
+        ("+--+", {"count": 2}, "A,D", "solved"),
+        ("+-~-", {"count": 2}, "A,C", "uncertain"),
+        ("++-+", {"count": None}, "A,B,D", "solved"),
+        ("----", {"none_label": "E"}, "E", "solved"),
+        ("nnnn", {"none_label": "E"}, "E", "uncertain"),
+        ("-?--", {"none_label": "E"}, "B", "uncertain"),
+        ("+-+", {"figure_choices": FIGURES, "count": 2}, "Q", "solved"),
+        ("?-+", {"figure_choices": FIGURES, "count": 2}, "Q", "uncertain"),
+        ("+--", {"figure_choices": FIGURES, "none_label": "S"}, "S", "solved"),
+        ("+++", {"figure_choices": FIGURES, "none_label": "S"}, "S", "uncertain"),
+        ("+", {"yes_no": True}, "yes", "solved"),
+        ("-", {"yes_no": True}, "no", "solved"),
+        ("?", {"yes_no": True}, "yes", "uncertain"),
+        ("-", {"yes_no": True, "figure_choices": {"P": [0]}, "none_label": "Q"}, "Q", "solved"),
+        ("....", {}, None, "unanswered"),
+        ("yyyy", {}, None, "unanswered"),
+    ],
+)
+def test_the_rule(marks, goal, answer, status):
+    result = decision(marks, **goal)
+    assert (result.answer, result.status) == (answer, status)
+    assert result.rationale.endswith(".")
+
+
+@pytest.mark.parametrize(("polarity", "wanted"), [("can", "+"), ("cannot", "-")])
+def test_solved_means_all_proved_and_exactly_one(polarity, wanted):
+    for marks in map("".join, product("+-?yn.", repeat=3)):
+        expected = set(marks) <= set("+-") and marks.count(wanted) == 1
+        assert (decision(marks, polarity=polarity).status == "solved") == expected, marks
+
+
+def test_confidence_follows_the_margin():
+    confidences = [decision(marks).confidence for marks in ("++--", "?~--", "?---", "+---")]
+    assert confidences == sorted(set(confidences)) and confidences[0] == 0.25
+
+
+def test_the_odd_one_out_says_which_way_it_was_read():
+    assert "only option that does not fit" in decision("+-++", polarity="odd").rationale
