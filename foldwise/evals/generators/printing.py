@@ -165,6 +165,6 @@ def print_plan(plan: Plan, manner: Manner, rng: Random) -> Item:
         )
         left, top = int(outline.real.min() - pen / 2), int(outline.imag.min() - pen / 2)
         item.boxes[name] = left, top, int(outline.real.max() + pen / 2) + 2, int(outline.imag.max() + pen / 2) + 2
-    numbers = item.readings[REFERENCE].numbers if plan.reference else {}
-    item.reasons = {label: reason(plan, k, numbers) for k, label in enumerate(labels)}
+    reference = item.readings.get(REFERENCE)
+    item.reasons = {label: reason(plan, k, item.readings[label], reference) for k, label in enumerate(labels)}
     return item

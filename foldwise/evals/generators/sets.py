@@ -10,7 +10,7 @@ from typing import Any
 
 from foldwise.evals.datasets import export
 from foldwise.evals.generators.families import VERSION, item_id, make_item
-from foldwise.evals.generators.item import PAGE, UNSPLIT
+from foldwise.evals.generators.item import PAGE, SPLITS, UNSPLIT
 from foldwise.evals.generators.presets import Contents, Slot
 from foldwise.evals.generators.settings import Settings, check
 from foldwise.evals.journal import Journal, replacing
@@ -83,12 +83,14 @@ def write_set(
     """Write `puzzles.jsonl`, its pictures and any other formats. Returns how many puzzles were not there before."""
     folder = Path(folder)
     check("format", tuple(formats), FORMATS)
+    if workers < 1:
+        raise ConfigurationError(f"--workers must be at least 1, not {workers}")
     if "parquet" in formats:
         with needs_extra("parquet"):
             import pyarrow  # noqa: F401 (fail now, not after the drawing)
     # Settings that cannot work fail here, before the folder is touched.
     _made(settings, seed, list(islice(contents.slots(), 1)))
-    outputs = ["images", _CREDITS, *_exports(contents, FORMATS)]
+    outputs = ["images", _CREDITS, *(f"{name}.{form}" for name in ("puzzles", *SPLITS) for form in FORMATS[1:])]
     identity, keep = _identity(settings, seed, contents), partial(_has_pictures, folder)
     with Journal(folder / ROWS, identity, outputs=outputs, overwrite=overwrite, keep=keep) as journal:
         earlier = len(journal.done)

@@ -44,17 +44,20 @@ def _square(image: Image.Image) -> np.ndarray:
     return np.asarray(ImageOps.pad(image, (SIDE, SIDE), Image.Resampling.LANCZOS, color="white").convert("RGB"))
 
 
-def is_svg(file: bytes) -> bool:
-    return file.lstrip(b"\xef\xbb\xbf \t\r\n").startswith(b"<")
+def _svg_text(file: bytes) -> str | None:
+    """None for a bitmap. Windows editors write a byte order mark, or UTF-16."""
+    text = file.decode(
+        "utf-16" if file.startswith((b"\xff\xfe", b"\xfe\xff")) else "utf-8-sig", errors="replace"
+    ).lstrip()
+    return text if text.startswith("<") else None
 
 
 def icon_picture(file: bytes, name: str) -> np.ndarray:
     """An SVG or any bitmap, centred on a white square."""
-    if is_svg(file):
+    if text := _svg_text(file):
         import resvg_py
 
         try:
-            text = file.decode("utf-8-sig", errors="replace")
             file = bytes(
                 resvg_py.svg_to_bytes(text, width=SIDE, height=SIDE, dpi=96, background="#fff", skip_system_fonts=True)
             )
