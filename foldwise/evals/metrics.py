@@ -8,6 +8,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
+from foldwise.evals.datasets.row import plain
 from foldwise.evals.prediction import SCORED, Prediction
 from foldwise.schema.result import Usage
 
@@ -69,6 +70,7 @@ def summarize(predictions: Iterable[Prediction], by: Sequence[str] = ()) -> Summ
     """Accuracy is over every valid puzzle with a key: an unanswered or failed one counts against it."""
     overall = Tally()
     groups: dict[str, dict[str, Tally]] = {name: defaultdict(Tally) for name in (*GROUPS, CROSSED, *by)}
+    spellings: dict[tuple[str, str], str] = {}
     outcomes: Counter[str] = Counter()
     stages: Counter[str] = Counter()
     failures: Counter[str] = Counter()
@@ -97,7 +99,7 @@ def summarize(predictions: Iterable[Prediction], by: Sequence[str] = ()) -> Summ
             overall.add(prediction)
             for name, value in _group_values(prediction).items():
                 if name in groups and len(groups[name]) <= MAX_GROUP_VALUES:
-                    groups[name][value].add(prediction)
+                    groups[name][spellings.setdefault((name, plain(value)), value.strip())].add(prediction)
     return {
         "rows": outcomes.total(),
         **overall.figures(),
@@ -120,7 +122,7 @@ def _group_values(prediction: Prediction) -> dict[str, str]:
     if values.get("category") == values.get("difficulty"):  # our TSV repeats it there for VLMEvalKit
         values.pop("category", None)
     if "task" in values and "difficulty" in values:
-        values[CROSSED] = f"{values['task']} / {values['difficulty']}"
+        values[CROSSED] = f"{plain(values['task'])} / {plain(values['difficulty'])}"
     return values
 
 

@@ -14,7 +14,7 @@ from typing import Any, TypeVar
 
 from foldwise.schema.errors import ConfigurationError, FoldwiseError, needs_extra
 
-__all__ = ["default_workers", "parallel_map"]
+__all__ = ["check_workers", "default_workers", "parallel_map"]
 
 Item = TypeVar("Item")
 Outcome = TypeVar("Outcome")
@@ -35,6 +35,11 @@ def default_workers() -> int:
     return min(8, len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1)
 
 
+def check_workers(workers: int) -> None:
+    if not 1 <= workers <= MAX_WORKERS:
+        raise ConfigurationError(f"--workers must be from 1 to {MAX_WORKERS}, not {workers}")
+
+
 def parallel_map(
     function: Callable[[Item], Outcome],
     items: Iterable[Item],
@@ -50,8 +55,7 @@ def parallel_map(
     call the function from several threads. Its exceptions propagate. When a worker dies its item is tried again; an
     item that keeps killing workers yields `on_crash(item)`, or raises `FoldwiseError` if there is none.
     """
-    if not 1 <= workers <= MAX_WORKERS:
-        raise ConfigurationError(f"--workers must be from 1 to {MAX_WORKERS}, not {workers}")
+    check_workers(workers)
     if workers == 1 and not scheduler:
         yield from map(function, items)
         return

@@ -15,7 +15,7 @@ from foldwise.evals.journal import Journal, Record, earlier_rows, replacing
 from foldwise.evals.methods.method import Method
 from foldwise.evals.methods.solvers import solver_for
 from foldwise.evals.metrics import Summary, summarize
-from foldwise.evals.parallel import default_workers, parallel_map
+from foldwise.evals.parallel import check_workers, default_workers, parallel_map
 from foldwise.evals.prediction import Prediction
 from foldwise.evals.progress import progress_bar
 from foldwise.evals.reporting.pages import write_report
@@ -48,6 +48,8 @@ class Options:
     def __post_init__(self) -> None:
         if self.limit is not None and self.limit < 1:
             raise ConfigurationError(f"--limit must be at least 1, not {self.limit}")
+        if self.workers is not None:
+            check_workers(self.workers)
         if self.scheduler and self.workers is not None:
             raise ConfigurationError("--workers is for local processes: with --scheduler, the cluster has its own")
 
@@ -172,7 +174,8 @@ class Evaluation:
                             write(invalid(number, BadRow(row.place, str(error), row.id)))
 
             workers, streak = self._workers(), 0
-            scorer = Scorer(_shared_among(self.method, workers), options.circular, options.audit)
+            method = _for_workers(self.method, workers) if workers > 1 or options.scheduler else self.method
+            scorer = Scorer(method, options.circular, options.audit)
             results = parallel_map(scorer, jobs(), workers=workers, scheduler=options.scheduler, on_crash=broken)
             with closing(results):
                 for prediction in results:
@@ -206,14 +209,16 @@ def _check_travels(method: Method) -> None:
         ) from error
 
 
-def _shared_among(method: Method, workers: int) -> Method:
-    """Each process has its own client, so each gets its share of a limit."""
-    if workers <= 1 or method.model is None:
+def _for_workers(method: Method, workers: int) -> Method:
+    """With this process's chat settings, which the run is recorded under, and a share of its rate limit."""
+    if not method.may_chat:
         return method
-    chat, shares = method.chat_settings(), {}
-    if chat.requests_per_minute:
-        shares["requests_per_minute"] = chat.requests_per_minute / workers
-    return replace(method, chat={**method.chat, **shares})
+    chat = method.chat_settings().model_dump()
+    if chat["requests_per_minute"]:
+        chat["requests_per_minute"] /= workers
+    if chat["base_url"] is None:
+        del chat["base_url"]  # each machine may have a server of its own
+    return replace(method, chat=chat)
 
 
 def _finished(record: Record) -> bool:

@@ -11,7 +11,7 @@ from foldwise.evals.datasets.row import picture_bytes
 from foldwise.evals.methods.method import Method
 from foldwise.evals.methods.solvers import Solver, solver_for
 from foldwise.evals.prediction import ENDPOINT_FAILURES, Attempt, Circular, Outcome, Prediction
-from foldwise.schema.errors import ConfigurationError, PuzzleError
+from foldwise.schema.errors import PuzzleError
 from foldwise.schema.result import Usage
 
 GEOMETRY = Method("geometry")
@@ -52,8 +52,6 @@ class Scorer:
             return _prediction(job, **self._mark(solver, row))
         except PuzzleError as error:
             return invalid(number, BadRow(row.place, str(error), row.id))
-        except ConfigurationError:
-            raise
         except Exception as error:  # A method may be anyone's code, and one puzzle must not end the run.
             return broken(job, f"{type(error).__name__}: {error}"[:1000])
 

@@ -197,3 +197,11 @@ def test_the_report_shows_each_miss_and_keeps_text_as_text(tmp_path):
     assert "<script" not in page and "&lt;script&gt;" in page
     run(source, always_a, max_misses=1)
     assert (tmp_path / "out/report.html").read_text().count("<article") == 1
+
+
+def test_metadata_is_grouped_however_it_was_typed(tmp_path):
+    typed = [("Easy", 2), (" easy.", "2.0"), ("ｅａｓｙ", float("nan")), ("hard", 10)]
+    rows = [separate(tmp_path, k, difficulty=word, level=level) for k, (word, level) in enumerate(typed)]
+    groups = run(write_jsonl(tmp_path, rows), darkest, where={"difficulty": "EASY, hard"})["by"]
+    assert [(name, part["count"]) for name, part in groups["difficulty"].items()] == [("Easy", 3), ("hard", 1)]
+    assert [(name, part["count"]) for name, part in groups["level"].items()] == [("2", 2), ("10", 1)]

@@ -12,7 +12,7 @@ from string import ascii_uppercase
 from typing import Any
 
 from foldwise.evals.datasets.keys import read_key
-from foldwise.evals.datasets.row import Columns, Picture, Row
+from foldwise.evals.datasets.row import Columns, Picture, Row, plain
 from foldwise.schema.errors import PuzzleError
 
 FORMAT_VERSION = 1
@@ -50,7 +50,7 @@ def row_id(columns: Mapping[str, Any]) -> str | None:
 def to_row(columns: Mapping[str, Any], place: str, id: str, folder: Path) -> Row:
     """Raises `PuzzleError` when the columns make no puzzle."""
     cells = _cells(columns)
-    if (version := str(cells.get("format_version", 1))) != str(FORMAT_VERSION):
+    if (version := plain(cells.get("format_version", 1))) != str(FORMAT_VERSION):
         raise PuzzleError(f"format version {version:.20} is not {FORMAT_VERSION}, which this Foldwise reads: upgrade")
     question = "" if columns.get("question") == "" else _first(cells, "question") or ""
     if not isinstance(question, str):
@@ -158,7 +158,10 @@ def _labelled(value: Any) -> dict[str, Any]:
         value = {k: re.sub(rf"^\(?{k}[.:)]\s+", "", v) if isinstance(v, str) else v for k, v in lettered}
     if value is not None and not isinstance(value, dict):
         raise PuzzleError("options and choices must map labels to values, or be a list of at most 26")
-    return {str(k).strip(): v.strip() if isinstance(v, str) else v for k, v in (value or {}).items() if v is not None}
+    items = [(str(k).strip(), v.strip() if isinstance(v, str) else v) for k, v in (value or {}).items()]
+    if all(len(label) == 1 for label, _ in items):
+        items.sort(key=lambda item: item[0])
+    return {label: cell for label, cell in items if cell is not None}
 
 
 def _listed_options(cells: Columns) -> dict[str, Any]:
@@ -203,12 +206,15 @@ def _options_by_position(images: list[Picture], labels: list[str]) -> tuple[dict
 def _metadata(cells: Columns) -> dict[str, Any]:
     given = _literal(cells.get("metadata", {}))
     if not isinstance(given, dict):
-        raise PuzzleError("metadata must be an object")
+        given = {"metadata": given}
     others = {
         name: value
         for name, value in cells.items()
         if name not in _READ and len(name) > 1 and not _NUMBERED_IMAGE.fullmatch(name)
         if isinstance(value, str | int | float) and len(str(value)) <= _METADATA_CHARACTERS
     }
-    # Parquet may hold dates or bytes, and the rows of a run are JSON.
-    return json.loads(json.dumps(others | {str(k): v for k, v in given.items()}, default=str))
+    # A column that repeats a field wins where someone has edited it.
+    edited = {name: value for name, value in others.items() if name not in given or plain(value) != plain(given[name])}
+    # Parquet may hold dates or bytes, and NaN is no JSON.
+    text = json.dumps({str(name): value for name, value in given.items()} | edited, default=str)
+    return json.loads(text, parse_constant=lambda _: None)

@@ -1,5 +1,6 @@
 """A row of a data set, whatever its format."""
 
+import unicodedata
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from pathlib import Path
@@ -59,9 +60,13 @@ class Row:
     def matches(self, where: Mapping[str, str]) -> bool:
         """Whether each named metadata field has the value given, or one of several separated by commas."""
         return all(
-            str(self.metadata.get(name)).lower() in (part.strip() for part in wanted.lower().split(","))
-            for name, wanted in where.items()
+            plain(self.metadata.get(name)) in map(plain, str(wanted).split(",")) for name, wanted in where.items()
         )
+
+
+def plain(value: object) -> str:
+    """A metadata value apart from how it was typed: " Easy." is "easy", and 2.0 is "2"."""
+    return unicodedata.normalize("NFKC", str(value)).strip().removesuffix(".0").rstrip(".").casefold()
 
 
 def picture_bytes(picture: Picture) -> bytes:

@@ -29,6 +29,7 @@ FORMULA = re.compile(r"'*[=+\-@]")
 """Text that a spreadsheet would run. It is saved behind an apostrophe."""
 
 _BOMS = ((codecs.BOM_UTF32_LE, "utf-32"), (codecs.BOM_UTF16_LE, "utf-16"), (codecs.BOM_UTF16_BE, "utf-16"))
+_REMARKS = ("#", "//", "```")
 _PICTURE_COLUMNS = {*ALIASES["images"], "options", "image_id", "image_1", "image1"}
 
 
@@ -56,7 +57,7 @@ def _decode(line: str) -> str:
 
 def json_records(path: Path) -> Records:
     """JSONL; or an array of rows, or rows printed over several lines, in a file of any name."""
-    filled = ((n, line) for n, line in lines(path) if line.strip() and not line.lstrip().startswith(("#", "//")))
+    filled = ((n, line) for n, line in lines(path) if line.strip() and not line.lstrip().startswith(_REMARKS))
     head = list(islice(filled, 1))
     if head and (path.suffix.lower() == ".json" or re.match(r"\s*(\[\s*(\{|$)|\{\s*$)", head[0][1])):
         yield from _whole_json(path)
@@ -141,7 +142,7 @@ def _table(path: Path) -> Records:
     for number, cells in _split(source, delimiter, len(header)):
         if not "".join(cells).strip() or [column_name(cell[:100]) for cell in cells] == header:
             continue
-        if cells[0].startswith("#") and not "".join(cells[1:]).strip():
+        if cells[0].startswith(_REMARKS) and not "".join(cells[1:]).strip():
             continue
         if "".join(cells[named:]).strip():
             yield (

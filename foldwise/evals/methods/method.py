@@ -62,6 +62,11 @@ class Method:
         return self.name in (*ENGINES, *ABLATIONS)
 
     @property
+    def may_chat(self) -> bool:
+        """A role, too, can name a model."""
+        return self.model is not None or bool(self.context)
+
+    @property
     def label(self) -> str:
         """Its row's heading in a table."""
         name = str(_describe(self.name))
@@ -83,7 +88,7 @@ class Method:
         settings |= self.context
         if self.name in BASELINES:
             settings["extraction"] = self.extraction
-        if self.model is not None or "model" in self.context.values():
+        if self.may_chat:
             chat = self.chat_settings()
             settings |= {name: getattr(chat, name) for name in _AFFECTS_REPLIES}
         return {name: _describe(value) for name, value in settings.items() if value is not None}

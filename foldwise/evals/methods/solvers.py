@@ -56,7 +56,9 @@ def _context(method: Method) -> Context:
     fields = {"engine": method.name, **method.context}
     if method.name in ABLATIONS:
         fields |= {"engine": "model", "ablations": [*fields.get("ablations", ()), method.name]}
-    if method.model is not None or method.chat:
+    if method.name == "no_checklist":  # so that a trained policy can be compared with all its ablations at once
+        fields.pop("policy", None)
+    if method.may_chat:
         fields |= {"model": method.model, "chat": method.chat_settings()}
     try:
         return Context(**fields)

@@ -21,8 +21,9 @@ from foldwise.evals.reporting import tables
 from foldwise.schema.errors import FoldwiseError
 from foldwise.tools.vision.loading import load_pixels
 
-SIDES = {"image": 900, "reference": 320}
-OPTION_SIDE = 200
+PAGE_SIDE = 900
+FIGURE_SIDES = (170, 360)
+"""A separate figure is shown at half its size, within these bounds."""
 MISSES = ("wrong", "unanswered", "failed")
 REPLY_CHARACTERS = 6000
 
@@ -57,15 +58,16 @@ def write_comparison(path: Path, summaries: dict[str, Summary]) -> None:
 
 def _cards(shown: dict[str, Prediction], rows: Iterable[Row]) -> Iterator[Card]:
     for row in rows:
-        pictures = [(name, _thumbnail(picture, SIDES.get(name, OPTION_SIDE))) for name, picture in row.pictures()]
+        pictures = [(name, _thumbnail(picture, is_page=not row.options)) for name, picture in row.pictures()]
         yield Card(shown[row.id], row, pictures)
 
 
-def _thumbnail(picture: Picture, side: int) -> str | None:
+def _thumbnail(picture: Picture, is_page: bool) -> str | None:
     try:
         image = Image.fromarray(load_pixels(picture_bytes(picture)))
     except FoldwiseError:
         return None
+    side = PAGE_SIDE if is_page else min(max(max(image.size) // 2, FIGURE_SIDES[0]), FIGURE_SIDES[1])
     image.thumbnail((side, side))
     buffer = io.BytesIO()
     image.save(buffer, "WEBP", quality=75, method=2)
