@@ -13,6 +13,8 @@ from foldwise.schema.scene import Scene
 from foldwise.tools.documents.finding import Found, find_puzzles
 from foldwise.tools.documents.labels import apply_labels
 from foldwise.tools.documents.printed import Line
+from foldwise.tools.questions.choices import read_choices
+from foldwise.tools.questions.text import tidy
 from foldwise.tools.vision import store
 
 
@@ -26,10 +28,13 @@ class LabelReader:
     def read(self, case: Case) -> Scene | str:
         scene = self._reader.read(case)
         labels = self.labels.get(store.get(case.pictures.image)) if case.pictures.image else None
-        if isinstance(scene, str) or not labels or case.goal.figure_choices:
+        if isinstance(scene, str) or not labels:
             return scene
-        scene, note = apply_labels(Scene.model_validate(scene), labels, list(case.choices))
-        case.notes += [note] if note else []
+        in_words = read_choices({label: tidy(text) for label, text in case.choices.items()}).named
+        # Choices such as "1 and 3" have letters of their own, and count the figures by their printed numbers.
+        points = bool(case.goal.figure_choices)
+        scene, note = apply_labels(Scene.model_validate(scene), labels, [] if points else list(in_words))
+        case.notes += [note] if note and not points else []
         return scene
 
 

@@ -147,6 +147,7 @@ def test_a_pdf_without_the_extra_names_it(monkeypatch):
         ("QPRS", (50, 115), [1, 0, 2, 3], False),
         ("B DC", (50, 115), [1, 0, 3, 2], False),
         ("BBDC", (50, 115), [0, 1, 2, 3], False),
+        (" ABC", (50, 115), [1, 2, 3, 0], True),
         ("ABDE", (50, 115), [0, 1, 2, 3], True),
         ("BCDE", (50, 115), [0, 1, 2, 3], True),
         ("ABCDE", (50, 115), [0, 1, 2, 3], True),

@@ -30,8 +30,12 @@ def apply_labels(scene: Scene, lines: Sequence[Line], text_choices: Sequence[str
     names = [label and chr(ord("A") + ord(label) - ord(first)) for label in printed]
     expected = [label for label in ascii_uppercase if label not in text_choices][: len(boxes)]
     missing = [label for label in expected if label not in names]
+    is_stray = False
     if None in names and len(missing) == 1:
-        names[names.index(None)] = missing.pop()
+        unlabelled = names.index(None)
+        # Labels that are complete without this figure, and out of step with it, suggest that it is no option.
+        is_stray = missing == expected[-1:] and missing[0] != ascii_uppercase[unlabelled]
+        names[unlabelled] = missing.pop()
     if missing:
         is_gap = None not in names and names == sorted(map(str, names)) and max(read) < chr(ord(first) + len(boxes) + 2)
         doubt = f"The options are labelled {', '.join(read)}, so one may have been missed."
@@ -39,6 +43,9 @@ def apply_labels(scene: Scene, lines: Sequence[Line], text_choices: Sequence[str
 
     options = dict(sorted(zip(map(str, names), scene.options.values(), strict=True), key=lambda pair: pair[0]))
     labelled = scene.model_copy(update={"options": options})
+    if is_stray:
+        labelled.doubt = f"Figure {expected[-1]} has no printed label, and may be no option."
+        return labelled, None
     following = chr(ord(first) + len(boxes))
     if any(mark.label == following and _is_in_line(mark, found) for mark in marks):
         labelled.doubt = f"An option {following} is printed, but no figure was found for it."

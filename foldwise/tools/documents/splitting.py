@@ -1,6 +1,7 @@
 """Which figures and lines of a page belong together: by the puzzles' numbers and questions, else by their shapes."""
 
 import re
+from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from functools import cache
@@ -17,6 +18,9 @@ FEWEST_FIGURES = 3
 """Without a question, fewer figures are no puzzle."""
 _MOST_FIGURES = 10
 """In one puzzle: a reference and nine options."""
+_USUAL_FIGURES = 5
+_MOST_PARTS = 4000
+"""Bounds the search on a page that is a grid of figures."""
 _SMALLEST = 0.1
 """Of the area of a large figure on the page. Letters and logos are smaller."""
 _SOLID = 0.9
@@ -141,7 +145,7 @@ def _words(region: Region) -> str:
 
 
 def _by_shapes(region: Region) -> list[Region]:
-    groups = _groups(tuple(region.figures))
+    groups = _groups(tuple(region.figures), region.lines)
     if len(groups) < 2:
         return [region]
     parts = [Region(list(group)) for group in groups]
@@ -159,29 +163,34 @@ def _by_shapes(region: Region) -> list[Region]:
     return parts
 
 
-def _groups(figures: Group) -> list[Group]:
-    """Cut along clear lanes, the widest first, until every part is one puzzle."""
+def _groups(figures: Group, lines: list[Line]) -> list[Group]:
+    """Cut along clear lanes so that every part is one puzzle, and as near the usual size as can be."""
+    repeated = sum(count > 1 for count in Counter(line.label for line in lines if line.label).values())
+    is_several = len(figures) > _MOST_FIGURES or repeated >= FEWEST_FIGURES
     nets = sum(figure.solidity < _SOLID for figure in figures)
-    if len(figures) < 2 * FEWEST_FIGURES or (min(nets, len(figures) - nets) == 1 and len(figures) <= _MOST_FIGURES):
+    if len(figures) < 2 * FEWEST_FIGURES or (min(nets, len(figures) - nets) == 1 and not is_several):
         return [figures]
     largest = max(figure.area for figure in figures)
 
+    def oddness(groups: tuple[Group, ...]) -> int:
+        return sum(1 + (len(group) - _USUAL_FIGURES) ** 2 for group in groups)
+
     @cache
-    def cut(part: frozenset[Blob], lenient: bool) -> tuple[Group, ...] | None:
+    def cut(part: frozenset[Blob], lenient: bool) -> tuple[Group, ...]:
         ordered = tuple(figure for figure in figures if figure in part)
-        if len(part) < len(figures) and _is_one_puzzle(ordered, largest, lenient):
-            return (ordered,)
-        for first, second in _cuts(ordered):
-            before = cut(first, lenient)
-            after = before and cut(second, lenient)
-            if before and after:
-                return before + after
-        return None
+        ways: list[tuple[Group, ...]] = [(ordered,)] * (part != whole and _is_one_puzzle(ordered, largest, lenient))
+        for first, second in _cuts(ordered) if cut.cache_info().currsize < _MOST_PARTS else ():
+            if (before := cut(first, lenient)) and (after := cut(second, lenient)):
+                ways.append(before + after)
+                if max(map(len, ways[-1])) == min(map(len, ways[-1])) == _USUAL_FIGURES:
+                    break
+        return min(ways, key=oddness, default=())
 
     # Where all the figures could be one puzzle, only a clear pattern of nets and solids parts them.
-    may_guess = len(figures) > _MOST_FIGURES or [len(row) for row in _rows(figures)] == [1, 4, 1, 4]
+    may_guess = is_several or [len(row) for row in _rows(figures)] == [1, 4, 1, 4]
     whole = frozenset(figures)
-    return list(cut(whole, False) or (may_guess and cut(whole, True)) or [figures])
+    found = filter(None, (cut(whole, lenient) for lenient in (False, True)[: 1 + may_guess]))
+    return list(min(found, key=oddness, default=(figures,)))
 
 
 def _is_one_puzzle(figures: Group, largest: float, lenient: bool) -> bool:
@@ -191,7 +200,7 @@ def _is_one_puzzle(figures: Group, largest: float, lenient: bool) -> bool:
     if areas[-1] < 0.2 * largest or areas[0] < 0.25 * areas[-2]:
         return False  # Fragments, such as the patterns of a solid whose outline was missed.
     is_net = [figure.solidity < _SOLID for figure in figures]
-    ends = {0, min(range(len(figures)), key=lambda k: figures[k].box[0])}
+    ends = {int(np.argmin([figure.box[side] for figure in figures])) for side in (0, 1)}
     if any(is_net.count(is_net[k]) == 1 for k in ends):
         return True
     rows = [len(row) for row in _rows(figures)]
