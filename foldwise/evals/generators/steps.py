@@ -16,7 +16,7 @@ from foldwise.evals.generators.settings import LABELS, Settings
 from foldwise.schema.errors import ConfigurationError
 from foldwise.schema.scene import REFERENCE
 from foldwise.schema.steps import Shape
-from foldwise.tools.steps.drawing import isometric, left_view, right_view, top_view, unit_edges
+from foldwise.tools.steps.drawing import distance, isometric, left_view, right_view, top_view
 from foldwise.tools.steps.raster import picture
 from foldwise.tools.steps.sampling import SETTINGS, Setting, edited, fingerprint, mirrored, random_shape
 from foldwise.tools.steps.shape import complement, height_map
@@ -51,8 +51,8 @@ USUAL_QUESTIONS = QUESTIONS[:3]
 DIFFICULTIES = ("easy", "hard")
 MIRROR_CHANCE = 0.15
 """Of an edit in a hard rotation puzzle: handedness is what that task tests."""
-LEAST_DIFFERENCE = 4
-"""Cells of line that one option must have and another lack, so that a person can tell them apart."""
+LEAST_DIFFERENCE = 1.5
+"""In cells, between a line of one option and the nearest of another. People cannot be asked to see a shift of one."""
 TRIES = 60
 """Edits of one family of solids, before starting another."""
 
@@ -102,7 +102,7 @@ def _options(
 ) -> list[tuple[Shape, np.ndarray]]:
     """Solids of one setting, no two alike in this view: unrelated ones, or each an edit of an earlier one."""
     options: list[tuple[Shape, np.ndarray]] = []
-    seen: list[set[tuple[int, int]]] = []
+    seen: list[np.ndarray] = []
     for _ in range(TRIES * count):
         if not hard or not options:
             shape = random_shape(rng, setting)
@@ -115,10 +115,9 @@ def _options(
         if not belongs_to(split, fingerprint(shape)):
             continue
         drawings = [draw(height_map(shape)) for draw in kind.right]
-        edges = [unit_edges(lines) for lines in drawings]
-        if all(len(new ^ old) >= LEAST_DIFFERENCE for new in edges for old in seen):
+        if all(distance(new, old) >= LEAST_DIFFERENCE for new in drawings for old in seen):
             options.append((shape, rng.choice(drawings)))
-            seen += edges
+            seen += drawings
             if len(options) == count:
                 return options
     return []

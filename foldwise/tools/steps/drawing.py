@@ -57,11 +57,15 @@ def points_along(ends: np.ndarray, spacing: float) -> tuple[np.ndarray, np.ndarr
     return first[line] + run[line] * share[:, None], (run[:, ::-1] * (1, -1) / lengths[:, None])[line]
 
 
-def unit_edges(lines: np.ndarray) -> set[tuple[int, int]]:
-    """The middles of a drawing's edges of one cell, in hundredths from the corner of its box: equal if it is equal."""
-    ends = lines.reshape(-1, 2)
-    middles, _ = points_along(ends - ends.min(axis=0), spacing=0.999)
-    return set(map(tuple, np.rint(middles * 100).astype(int).tolist()))
+def distance(first: np.ndarray, second: np.ndarray) -> float:
+    """The furthest that an edge of either drawing lies from the other, in cells, once their boxes share a centre."""
+    middles = []
+    for lines in (first, second):
+        ends = lines.reshape(-1, 2)
+        points, _ = points_along(ends - (ends.min(axis=0) + ends.max(axis=0)) / 2, spacing=0.999)
+        middles.append(points @ (1, 1j))
+    apart = abs(middles[0][:, None] - middles[1])
+    return float(max(apart.min(axis=0).max(), apart.min(axis=1).max()))
 
 
 def _voxels(heights: np.ndarray) -> np.ndarray:
