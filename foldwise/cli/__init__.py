@@ -7,7 +7,7 @@ from typing import Annotated
 
 import typer
 
-from foldwise.cli import evaluate, generate, solve
+from foldwise.cli import app, evaluate, generate, solve
 from foldwise.schema.errors import ConfigurationError, FoldwiseError
 
 __all__ = ["cli", "main"]
@@ -16,6 +16,7 @@ cli = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_
 cli.command("solve")(solve.command)
 cli.command("generate")(generate.command)
 cli.command("eval")(evaluate.command)
+cli.command("app")(app.command)
 
 
 def _print_version(wanted: bool) -> None:

@@ -9,7 +9,7 @@ from contextlib import contextmanager
 from dataclasses import dataclass
 from itertools import chain, islice
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import typer
 
@@ -22,6 +22,9 @@ from foldwise.schema.puzzle import is_url
 from foldwise.tools.documents import ocr
 from foldwise.tools.documents.finding import find_puzzles
 from foldwise.tools.vision.loading import source_name
+
+if TYPE_CHECKING:
+    from foldwise.report.parts import Story
 
 _SUFFIXES = {
     ".png",
@@ -67,6 +70,7 @@ def run(job: Job, *, as_json: bool, report: Path | None, debug: Path | None) -> 
     first = list(islice(tasks, 2))
     is_list = len(first) > 1 or first[0].place.page is not None or _is_folder(job.files[0])
     results: list[dict[str, Any]] = []
+    stories = []
     tally: Counter[str] = Counter()
     try:
         for position, task in enumerate(chain(first, tasks), 1):
@@ -81,11 +85,20 @@ def run(job: Job, *, as_json: bool, report: Path | None, debug: Path | None) -> 
             results.append({"puzzle": vars(task.place), **result} if is_list else result)
             if not as_json:
                 screen.show(result, task.place, position if is_list else None, name_file=_is_folder(job.files[0]))
-            _write_files(outcome, report, debug, position if is_list else None)
+            if debug:
+                _write_overlays(outcome, debug / str(position) if is_list else debug)
+            if report:
+                from foldwise.report.story import tell, title_of
+
+                stories.append(
+                    tell(result, outcome.case, title_of(task.place.file, task.place.page, task.place.number))
+                )
     finally:
         # What was solved before a fault is not lost.
         if as_json and results:
             typer.echo(json.dumps(results if is_list else results[0], indent=2))
+        if report and stories:
+            _write_report(stories, report)
     if is_list and not as_json:
         screen.show_tally(tally)
     if not as_json and not job.question and job.use_ocr and not ocr.is_installed() and first[0].place.page is None:
@@ -147,15 +160,18 @@ def _files_in(folder: Path) -> list[Path]:
     return sorted(files, key=lambda file: re.sub(r"\d+", lambda digits: digits[0].zfill(20), str(file).casefold()))
 
 
-def _write_files(solved: Run, report: Path | None, debug: Path | None, position: int | None) -> None:
-    if debug:
-        from foldwise.tools.vision.overlay import write_overlays
+def _write_overlays(solved: Run, folder: Path) -> None:
+    from foldwise.tools.vision.overlay import write_overlays
 
-        folder = debug / str(position) if position else debug
-        with _writing(folder):
-            write_overlays(solved.case, folder)
-    if report:
-        raise ConfigurationError("--report is not available yet")
+    with _writing(folder):
+        write_overlays(solved.case, folder)
+
+
+def _write_report(stories: list["Story"], path: Path) -> None:
+    from foldwise.report.pages import page, write
+
+    with _writing(path):
+        write(path, page(stories))
 
 
 @contextmanager

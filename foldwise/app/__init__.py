@@ -1,0 +1,1 @@
+"""The local page of `foldwise app`. Not public: its routes serve that page alone."""

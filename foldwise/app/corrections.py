@@ -1,0 +1,116 @@
+"""Corners that the user has moved, applied to what the reader found."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+from pydantic import BaseModel, FiniteFloat
+
+from foldwise.agents.roles import Reader
+from foldwise.report.panels import point, points
+from foldwise.schema.case import Case
+from foldwise.schema.errors import PuzzleError
+from foldwise.schema.scene import REFERENCE, Figure, Point, Reading, Scene
+from foldwise.tools.vision import polygons, store
+
+_SAME_CORNER = 1.5
+"""Pixels. The faces around a corner each carry their own copy of it."""
+_VOUCHED = 0.3
+"""The misfit of a reading whose corners a person has checked, at most."""
+
+
+class Move(BaseModel):
+    figure: str
+    """`REFERENCE` or an option's label."""
+    start: tuple[FiniteFloat, FiniteFloat]
+    """Where the corner was read."""
+    end: tuple[FiniteFloat, FiniteFloat]
+
+
+@dataclass(frozen=True)
+class Wireframe:
+    """A reading as corners to take hold of, and faces as indices into them."""
+
+    corners: list[Point]
+    faces: list[list[int]]
+
+
+class CorrectingReader:
+    def __init__(self, reader: Reader, moves: Sequence[Move]) -> None:
+        self._reader, self._moves = reader, moves
+        self.uncorrected: Scene | None = None
+
+    def read(self, case: Case) -> Scene | str:
+        found = self._reader.read(case)
+        if isinstance(found, str):
+            return found
+        self.uncorrected = Scene.model_validate(found)
+        scene = self.uncorrected.model_copy(deep=True)
+        for label in dict.fromkeys(move.figure for move in self._moves):
+            reading = editable(self.uncorrected, label)
+            if reading is None:
+                raise PuzzleError(_READ_ANEW)
+            figure = figures_of(scene)[label]
+            figure.readings = [_moved(figure, reading, [move for move in self._moves if move.figure == label])]
+            corners = np.array([corner for patch in figure.readings[0].patches for corner in patch.corners])
+            low, high = np.minimum(corners.min(axis=0), figure.box[:2]), np.maximum(corners.max(axis=0), figure.box[2:])
+            figure.box = int(low[0]), int(low[1]), int(high[0]), int(high[1])
+        if self._moves:
+            case.notes.append("Some corners were placed by hand, and the answer rests on them.")
+        return scene
+
+
+_READ_ANEW = "The figures are read differently now. Reset the corners and solve again."
+
+
+def figures_of(scene: Scene) -> dict[str, Figure]:
+    return ({REFERENCE: scene.reference} if scene.reference else {}) | scene.options
+
+
+def editable(scene: Scene, label: str) -> Reading | None:
+    """The reading to correct. A view that was not read starts from another option's, fitted to its own box."""
+    figure = figures_of(scene).get(label)
+    if figure and figure.readings:
+        return figure.readings[0] if figure.readings[0].patches else None
+    model = next((other for other in scene.options.values() if other.readings), None)
+    if figure is None or model is None or scene.task != "net_to_solid" or label == REFERENCE:
+        return None
+    reading = model.readings[0].model_copy(deep=True)
+    own, other = np.reshape(figure.box, (2, 2)), np.reshape(model.box, (2, 2))
+    for patch in reading.patches:
+        fitted = (np.array(patch.corners) - other[0]) * (own[1] - own[0]) / (other[1] - other[0]) + own[0]
+        patch.corners = points(polygons.to_complex(fitted))
+    return reading
+
+
+def wireframe(reading: Reading) -> Wireframe:
+    found: list[complex] = []
+
+    def index(corner: complex) -> int:
+        if not any(abs(corner - known) <= _SAME_CORNER for known in found):
+            found.append(corner)
+        return min(range(len(found)), key=lambda k: abs(corner - found[k]))
+
+    faces = [[index(corner) for corner in polygons.to_complex(patch.corners)] for patch in reading.patches]
+    return Wireframe([point(corner) for corner in found], faces)
+
+
+def _moved(figure: Figure, reading: Reading, moves: list[Move]) -> Reading:
+    frame, (height, width) = wireframe(reading), store.get(figure.picture).pixels.shape[:2]
+    read = polygons.to_complex(frame.corners)
+    corners = read.copy()
+    for move in moves:
+        gaps = abs(read - complex(*move.start))
+        if gaps.min() > _SAME_CORNER:
+            raise PuzzleError(_READ_ANEW)
+        # A cropped figure may have a corner a little way off its picture.
+        if not (-0.25 < move.end[0] / width < 1.25 and -0.25 < move.end[1] / height < 1.25):
+            raise PuzzleError("A corner was moved off the picture. Move it back and solve again.")
+        corners[gaps.argmin()] = complex(*move.end)
+    corrected = reading.model_copy(deep=True, update={"misfit": min(reading.misfit, _VOUCHED)})
+    for patch, face in zip(corrected.patches, frame.faces, strict=True):
+        sides = polygons.following(corners[face]) - corners[face]
+        if (sides * polygons.following(sides).conj()).imag.min() < 4:
+            raise PuzzleError("A corner was moved so far that a face caves in. Move it back and solve again.")
+        patch.corners = points(corners[face], 2)
+    return corrected

@@ -1,0 +1,70 @@
+"""Generated puzzles to try. The key stays on the server until the student has answered."""
+
+import secrets
+from dataclasses import dataclass
+from typing import Literal
+
+from pydantic import BaseModel, ConfigDict
+
+from foldwise.app.replies import Event, Events, Refusal, render
+from foldwise.app.shelf import Shelf
+from foldwise.evals.generators import Settings, make_item
+from foldwise.graph.runs import solve
+from foldwise.report.parts import Panel, Story
+from foldwise.report.story import puzzle_panels, tell
+
+_OTHER_SOLIDS = ("tetrahedron", "octahedron", "cuboid", "square_pyramid", "triangular_prism")
+_ATTEMPTS = 12
+
+
+class Wish(BaseModel):
+    model_config = ConfigDict(extra="forbid")
+
+    topic: Literal["cubes", "solids", "unfolding", "steps"] = "cubes"
+    difficulty: Literal["easy", "medium", "hard"] = "easy"
+    seed: int | None = None
+    """The same seed gives the same puzzle."""
+
+    def settings(self) -> Settings:
+        if self.topic == "steps":
+            return Settings(family="steps", difficulties=(self.difficulty,))
+        return Settings(
+            solids=_OTHER_SOLIDS if self.topic == "solids" else ("cube",),
+            questions=("solid_to_net",) if self.topic == "unfolding" else (),
+            difficulties=(self.difficulty,),
+        )
+
+
+class Attempt(BaseModel):
+    choice: str
+
+
+@dataclass(frozen=True)
+class Exercise:
+    story: Story
+    panels: list[Panel]
+
+
+def set_exercise(wish: Wish, shelf: Shelf[Exercise]) -> Events:
+    """Only a puzzle whose explanation reaches the generator's proved key is served."""
+    settings, seed = wish.settings(), secrets.randbits(48) if wish.seed is None else wish.seed
+    for index in range(_ATTEMPTS):
+        item = make_item(settings, seed, index=index)
+        run = solve(item.sample)
+        if (run.result["answer"], run.result["status"]) == (item.answer, "solved"):
+            exercise = Exercise(tell(run.result, run.case), puzzle_panels(run.case, numbered=False))
+            html = render("exercise.html", story=exercise.story, panels=exercise.panels)
+            yield {"exercise": shelf.add(exercise), "html": html}
+            return
+    raise Refusal(500, "No puzzle of this kind could be made. Try again, or choose another kind.")
+
+
+def mark(exercise: Exercise, attempt: Attempt) -> Event:
+    story = exercise.story
+    if attempt.choice not in (card.label for card in story.cards):
+        raise Refusal(400, "That is not one of the options.")
+    first = [card for card in story.cards if card.label == attempt.choice or card.is_answer]
+    first.sort(key=lambda card: card.is_answer)
+    rest = [card for card in story.cards if card not in first]
+    html = render("marked.html", story=story, chosen=attempt.choice, first=first, rest=rest)
+    return {"correct": attempt.choice == story.answer, "answer": story.answer, "html": html}

@@ -1,0 +1,43 @@
+"""What the server tells the page: events, as lines of JSON, with their text in both languages."""
+
+from collections.abc import Iterator
+from functools import cache
+from typing import Any
+
+from jinja2 import ChoiceLoader, Environment, PackageLoader
+from starlette.responses import JSONResponse
+
+from foldwise.report import pages
+from foldwise.report.words import chinese
+from foldwise.schema.errors import FoldwiseError
+
+Event = dict[str, Any]
+Events = Iterator[Event]
+
+
+class Refusal(FoldwiseError):
+    def __init__(self, status: int, message: str) -> None:
+        super().__init__(message)
+        self.status = status
+
+    @property
+    def event(self) -> Event:
+        return {"error": said(str(self))}
+
+    def response(self) -> JSONResponse:
+        return JSONResponse(self.event, self.status)
+
+
+def said(text: str) -> dict[str, str]:
+    return {"en": text, "zh": chinese(text)}
+
+
+def render(name: str, **values: Any) -> str:
+    return _templates().get_template(name).render(**values)
+
+
+@cache
+def _templates() -> Environment:
+    return pages.templates().overlay(
+        loader=ChoiceLoader([PackageLoader(__package__), PackageLoader("foldwise.report")])
+    )

@@ -1,0 +1,126 @@
+"""From an upload to its puzzles, and from a puzzle to its stages and explanation."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from typing import Any, Literal
+
+from pydantic import BaseModel, ConfigDict, Field
+
+from foldwise.app.corrections import CorrectingReader, Move, editable, figures_of, wireframe
+from foldwise.app.replies import Event, Events, Refusal, render, said
+from foldwise.app.shelf import Shelf
+from foldwise.graph import Context, graph
+from foldwise.graph.documents import with_labels
+from foldwise.graph.intake import admit
+from foldwise.graph.runs import Run
+from foldwise.report.panels import around
+from foldwise.report.parts import Story
+from foldwise.report.story import tell, title_of
+from foldwise.schema.puzzle import MAX_TEXT_CHARACTERS
+from foldwise.schema.scene import Scene
+from foldwise.tools.documents.finding import Found, find_puzzles
+from foldwise.tools.geometry.solids import solid_name
+
+MAX_PUZZLES = 100
+"""From one file."""
+_STAGES = {
+    "read": "Read the figures",
+    "infer_topology": "Fold the net",
+    "filter_textures": "Compare the faces",
+    "filter_topology": "Check which faces meet",
+    "verify": "Check how the patterns lie",
+    "confirm": "Check what is left",
+    "hand_over": "Ask the model",
+    "parse_view": "Find the view asked for",
+    "perceive": "Rebuild the solid",
+    "render": "Draw that view",
+    "compare": "Compare the lines",
+}
+
+
+@dataclass
+class Upload:
+    found: Found
+    title: str
+    story: Story | None = None
+    """The latest, for saving as a report."""
+
+
+class Corrections(BaseModel):
+    """What the user says in place of what was read."""
+
+    model_config = ConfigDict(extra="forbid")
+
+    question: str = Field("", max_length=MAX_TEXT_CHARACTERS)
+    polarity: Literal["can", "cannot", "odd"] | None = None
+    inside: bool | None = None
+    moves: list[Move] = Field([], max_length=300)
+
+
+def take_in(content: bytes, name: str, shelf: Shelf[Upload], use_ocr: bool) -> Events:
+    for count, found in enumerate(find_puzzles(content, name, use_ocr=use_ocr)):
+        if count == MAX_PUZZLES:
+            raise Refusal(
+                413, f"{name}: only the first {MAX_PUZZLES} puzzles were taken; foldwise solve reads them all"
+            )
+        title = title_of(name, found.page, found.number or (str(count + 1) if count else None))
+        yield {"puzzle": shelf.add(Upload(found, title), found.picture.pixels.nbytes), "title": title}
+
+
+def solve_in_stages(key: str, upload: Upload, corrections: Corrections, context: Context) -> Events:
+    context = with_labels(context, upload.found)
+    changes: dict[str, Any] = corrections.model_dump(include={"polarity", "inside"}, exclude_none=True)
+    reader = CorrectingReader(context.player("reader"), corrections.moves)
+    if corrections.moves:
+        changes["reader"] = reader
+    context = replace(context, **changes) if changes else context
+    sample = admit(upload.found.sample(corrections.question.strip()))
+
+    state: Any = {}
+    stream = graph.stream(sample, context=context, stream_mode=["updates", "values"], output_keys=graph.stream_channels)
+    for mode, chunk in stream:
+        if mode == "values":
+            state = chunk
+        else:
+            yield from (_stage(node, update or {}, state) for node, update in chunk.items() if node in _STAGES)
+
+    run = Run(state, sample.held)
+    case = run.case
+    story = upload.story = tell(run.result, case, upload.title)
+    editors = _editors(reader.uncorrected or case.scene, corrections.moves)
+    html = render("solved.html", story=story, case=case, read=_read(case.scene), editors=editors, key=key)
+    yield {"result": run.result, "html": html}
+
+
+def _stage(node: str, update: dict[str, Any], before: dict[str, Any]) -> Event:
+    def refuted(state: dict[str, Any]) -> list[str]:
+        return [label for label, option in state.get("candidates", {}).items() if option["status"] == "refuted"]
+
+    out = [label for label in refuted(update) if label not in refuted(before)]
+    finding = said(f"{', '.join(out)} {'do' if len(out) > 1 else 'does'} not fit") if out else None
+    return {"stage": said(_STAGES[node]), "finding": finding}
+
+
+def _read(scene: Scene | None) -> str:
+    if scene is None:
+        return "No puzzle was recognised."
+    count = len(scene.options)
+    solid = solid_name(scene.reference.readings[0].solid) if scene.reference and scene.reference.readings else "solid"
+    return {
+        "net_to_solid": f"One net ({solid}) and {count} options.",
+        "solid_to_net": f"One solid ({solid}) and {count} nets.",
+        "valid_net": f"Figures to fold: {count}.",
+        "lone_net": f"One net ({solid}) and no options.",
+        "steps": f"One stepped solid and {count} options.",
+    }[scene.task]
+
+
+def _editors(scene: Scene | None, moves: Sequence[Move]) -> list[dict[str, Any]]:
+    """For each figure with corners: where they were read, and how the user has moved them."""
+    editors = []
+    for label, figure in figures_of(scene).items() if scene else ():
+        if scene and (reading := editable(scene, label)):
+            moved = [move.model_dump() for move in moves if move.figure == label]
+            frame = {"figure": label, "moves": moved, **vars(wireframe(reading))}
+            editors.append({"frame": frame, "figure": figure, "box": around(figure, 0.14)})
+    return editors

@@ -1,0 +1,78 @@
+"""What an explanation is made of. The templates lay these out, and `static/viewer.js` draws the models."""
+
+from dataclasses import dataclass, field
+from typing import Any
+
+from foldwise.schema.scene import Point
+
+Box = tuple[float, float, float, float]
+"""Left, top, width, height."""
+Model = dict[str, Any]
+"""Plain JSON for one 3D view."""
+
+
+@dataclass
+class Face:
+    corners: list[Point]
+    name: str
+    badge: Point
+    """Where the name goes."""
+    radius: float
+    is_marked: bool = False
+
+
+@dataclass
+class Panel:
+    """Part of a picture, with marks on it. Coordinates are the picture's pixels."""
+
+    picture: str
+    box: Box
+    caption: str = ""
+    faces: list[Face] = field(default_factory=list)
+    edges: list[tuple[Point, Point]] = field(default_factory=list)
+    rings: list[tuple[Point, float]] = field(default_factory=list)
+    tags: list[tuple[str, Point, float]] = field(default_factory=list)
+    """Options' labels, with their place and size."""
+
+
+@dataclass
+class Viewer:
+    model: Model
+    caption: str
+    slider: str | None = "Fold"
+    """What the slider does, if there is one."""
+    position: float = 1.0
+
+
+@dataclass
+class Card:
+    """One option."""
+
+    label: str
+    fits: bool | None
+    sentence: str
+    engine: str | None
+    is_answer: bool = False
+    panels: list[Panel] = field(default_factory=list)
+    viewer: Viewer | None = None
+
+
+@dataclass
+class Story:
+    """One puzzle's explanation."""
+
+    answer: str | None
+    status: str
+    confidence: float
+    title: str = ""
+    question: str = ""
+    choices: dict[str, str] = field(default_factory=dict)
+    summary: list[str] = field(default_factory=list)
+    cautions: list[str] = field(default_factory=list)
+    panels: list[Panel] = field(default_factory=list)
+    """The puzzle as given: a page, or the reference and then each option."""
+    viewer: Viewer | None = None
+    opposite: list[tuple[int, int]] = field(default_factory=list)
+    cards: list[Card] = field(default_factory=list)
+    pictures: dict[str, tuple[str, int, int]] = field(default_factory=dict)
+    """By digest: a data URL, its width and its height."""

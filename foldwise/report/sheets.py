@@ -1,0 +1,157 @@
+"""A net that was read, as hinged pieces for the viewer to fold, and the ways to hold the result.
+
+Space has x right, y up and z toward the viewer. The flat sheet lies in z = 0, as it does in its picture.
+"""
+
+from collections.abc import Collection
+from dataclasses import dataclass
+from itertools import permutations
+
+import networkx as nx
+import numpy as np
+
+from foldwise.agents.geometry.matches import Pose
+from foldwise.report.panels import around, badge_place, near_corner, net_numbers, outer_corner, point, points
+from foldwise.report.parts import Model
+from foldwise.schema.candidate import REJECT
+from foldwise.schema.scene import Figure, Reading
+from foldwise.tools.geometry.solids import Solid, across, make_solid
+from foldwise.tools.vision import polygons
+from foldwise.tools.vision.faces import mapping
+
+_JOINED = 0.4
+"""Two sides are one fold if their ends, together, are within this share of their length."""
+_OBLIQUE = 1.45
+"""The stretch of the deepest oblique drawing. The solid takes on as much, so that it looks as the option does."""
+_TILT = np.array([[0.866, 0, -0.5], [-0.211, 0.906, -0.366], [0.453, 0.423, 0.785]])
+"""Shows the front, the top and the right."""
+
+
+@dataclass(frozen=True)
+class Sheet:
+    figure: Figure
+    net: Reading
+    inside: bool
+    solid: Solid
+    hinges: dict[int, tuple[int, int] | None]
+    """For each patch, parents first: the patch that it hangs from, and its own side along that fold."""
+    flat: dict[int, np.ndarray]
+
+    @property
+    def folded(self) -> np.ndarray:
+        """Where the solid's vertices end up, while the first piece stays still."""
+        root = next(iter(self.hinges))
+        face, flat = self.net.patches[root].face, self.flat[root]
+        corners = self.solid.vertices[list(self.solid.faces[face])]
+        known = np.vstack([corners, corners[0] + self.solid.normals[face]])
+        placed = np.array(
+            [*((z.real, z.imag, 0) for z in flat), (flat[0].real, flat[0].imag, -1 if self.inside else 1)]
+        )
+        transform = np.linalg.lstsq(np.c_[known, np.ones(len(known))], placed)[0]
+        return np.c_[self.solid.vertices, np.ones(len(self.solid.vertices))] @ transform
+
+    def model(self, pose: Pose | None = None, marked: Collection[int] = (), edge: Collection[int] = ()) -> Model:
+        """`marked` and `edge` are faces by their number: those to mark, and two whose shared edge to mark."""
+        turn, stretch = self._as_drawn(pose) if pose else (self._at_a_tilt(), np.eye(2))
+        order, numbers = list(self.hinges), net_numbers(self.net)
+        joined = {patch.face for patch, number in zip(self.net.patches, numbers, strict=True) if number in edge}
+        corners = self._numbered_corners(pose) if pose else {}
+        pieces = []
+        for index, hinge in self.hinges.items():
+            patch, flat = self.net.patches[index], self.flat[index]
+            drawn = polygons.to_complex(patch.corners)
+            neighbours = [across(self.solid.faces)[patch.face, side][0] for side in range(len(flat))]
+            badge = _carried(badge_place(drawn, self.net), drawn, flat)
+            if patch.face in corners and not self.net.sheet:
+                badge = near_corner(flat, corners[patch.face])
+            piece = {
+                "name": str(numbers[index]),
+                "corners": points(flat, 4),
+                "pixels": points(np.append(drawn, _carried(flat.mean(), flat, drawn))),
+                "badge": point(badge, 3),
+                "marked": numbers[index] in marked,
+                "edges": [side for side, other in enumerate(neighbours) if {patch.face, other} == joined],
+            }
+            if hinge:
+                facing = self.solid.normals[patch.face] @ self.solid.normals[neighbours[hinge[1]]]
+                angle = float(np.arccos(facing)) * (1 if self.inside else -1)
+                piece |= {"parent": order.index(hinge[0]), "hinge": hinge[1], "angle": round(angle, 5)}
+            pieces.append(piece)
+        return {
+            "kind": "sheet",
+            "picture": self.figure.picture,
+            "box": around(self.figure),
+            "outline": points(polygons.to_complex(self.net.sheet)),
+            "inside": self.inside,
+            "pieces": pieces,
+            "end": turn.round(4).tolist(),
+            "stretch": stretch.round(4).tolist(),
+        }
+
+    def _numbered_corners(self, pose: Pose) -> dict[int, int]:
+        """For each face in sight, the corner where the view has its number."""
+        view, faces, corners = pose.pairing.view, self.solid.faces, {}
+        for slot, patch in enumerate(view.patches):
+            vertex = pose.placement.vertices[faces[patch.face][outer_corner(view, slot)]]
+            corners[pose.face_under(slot)] = faces[pose.face_under(slot)].index(vertex)
+        return corners
+
+    def _as_drawn(self, pose: Pose) -> tuple[np.ndarray, np.ndarray]:
+        """The rotation that brings the placement's faces to where the view has them, and the stretch that is left."""
+        seen = {
+            pose.placement.vertices[vertex]: (x, -y)
+            for patch in pose.pairing.view.patches
+            for vertex, (x, y) in zip(self.solid.faces[patch.face], patch.corners, strict=True)
+        }
+        vertices, drawn = self.folded[list(seen)], np.array(list(seen.values()))
+        camera = np.linalg.lstsq(vertices - vertices.mean(axis=0), drawn - drawn.mean(axis=0))[0].T
+        axes, scales, directions = np.linalg.svd(camera, full_matrices=False)
+        rows = axes @ directions
+        is_oblique = scales[0] < _OBLIQUE * scales[1] and pose.stretch < REJECT
+        stretch = axes @ np.diag(scales / scales[0]) @ axes.T if is_oblique else np.eye(2)
+        return np.vstack([rows, np.cross(*rows)]), stretch
+
+    def _at_a_tilt(self) -> np.ndarray:
+        """From the front, or so as to look into the face that a faulty net leaves open."""
+        covered, vertices = {patch.face for patch in self.net.patches}, self.folded
+        for face, corners in enumerate(self.solid.faces):
+            if face not in covered:
+                outward = vertices[list(corners)].mean(axis=0) - vertices.mean(axis=0)
+                along = vertices[corners[1]] - vertices[corners[0]]
+                rows = np.array([along, np.cross(outward, along), outward])
+                return _TILT @ (rows / np.linalg.norm(rows, axis=1, keepdims=True))
+        return _TILT
+
+
+def hinged(figure: Figure, net: Reading, inside: bool) -> Sheet | None:
+    """None if the reading has no faces, or they do not hang together."""
+    solid, drawn = make_solid(net.solid, net.shape), [polygons.to_complex(patch.corners) for patch in net.patches]
+    folds = nx.DiGraph()
+    folds.add_nodes_from(range(len(drawn)))
+    for a, b in permutations(folds, 2):
+        for side, (start, end) in enumerate(zip(drawn[a], polygons.following(drawn[a]), strict=True)):
+            face, other = across(solid.faces)[net.patches[a].face, side]
+            if face == net.patches[b].face:
+                gap = abs(end - drawn[b][other]) + abs(start - polygons.following(drawn[b])[other])
+                if gap < _JOINED * abs(end - start):
+                    folds.add_edge(a, b, sides=(side, other))
+    if not drawn or not nx.is_strongly_connected(folds):
+        return None
+
+    root = max(nx.center(folds), key=folds.out_degree)
+    hinges: dict[int, tuple[int, int] | None] = {root: None}
+    flat = {root: solid.flat_faces[net.patches[root].face]}
+    for parent, child in nx.bfs_edges(folds, root):
+        side, own_side = folds.edges[parent, child]["sides"]
+        shape = np.roll(solid.flat_faces[net.patches[child].face], -own_side)
+        end, start = np.roll(flat[parent], -side)[:2]
+        flat[child] = np.roll(start + (shape - shape[0]) * (end - start) / (shape[1] - shape[0]), own_side)
+        hinges[child] = parent, own_side
+    laid, pictured = np.concatenate(list(flat.values())), np.concatenate([drawn[k] for k in flat]).conj()
+    turn = np.exp(1j * np.angle(np.vdot(laid - laid.mean(), pictured - pictured.mean())))
+    return Sheet(figure, net, inside, solid, hinges, {k: (corners - laid.mean()) * turn for k, corners in flat.items()})
+
+
+def _carried(place: complex, source: np.ndarray, target: np.ndarray) -> complex:
+    x, y, scale = mapping(source, target) @ (place.real, place.imag, 1)
+    return complex(x / scale, y / scale)

@@ -1,0 +1,230 @@
+// The 3D views. One renderer serves them all, since browsers allow few, and a view is drawn only when it changes.
+const Viewers = (() => {
+  const KEYS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], ArrowDown: [0, 1] };
+  const KEY_TURN = Math.PI / 12, DRAG_TURN = 0.012, PLAY_MILLISECONDS = 2200, FILL = 0.9;
+  const views = new Map();
+  let renderer;
+
+  function sharedRenderer() {
+    if (renderer === undefined) {
+      try {
+        renderer = new THREE.WebGLRenderer({ antialias: true, alpha: true });
+      } catch {
+        renderer = null;
+      }
+    }
+    return renderer;
+  }
+
+  function rotation(rows = [[1, 0, 0], [0, 1, 0], [0, 0, 1]]) {
+    const matrix = new THREE.Matrix4().set(...rows.flatMap((row) => [...row, 0]), 0, 0, 0, 1);
+    return new THREE.Quaternion().setFromRotationMatrix(matrix).normalize();
+  }
+
+  function bounds(points) {
+    const low = points[0].clone(), high = points[0].clone();
+    for (const point of points) low.min(point), high.max(point);
+    return { low, high, size: high.clone().sub(low), middle: high.clone().lerp(low, 0.5) };
+  }
+
+  class View {
+    constructor(figure) {
+      this.figure = figure;
+      this.model = JSON.parse(figure.dataset.model);
+      this.position = Number(figure.dataset.position);
+      this.turn = new THREE.Quaternion();
+      [this.stage, this.canvas, this.slider, this.home] = [".stage", "canvas", "input", ".home"].map((selector) =>
+        figure.querySelector(selector),
+      );
+      this.listen();
+    }
+
+    listen() {
+      const { stage, slider } = this;
+      let last = null;
+      stage.addEventListener("pointerdown", (event) => {
+        last = event;
+        stage.setPointerCapture(event.pointerId);
+      });
+      stage.addEventListener("pointermove", (event) => {
+        if (last?.pointerId !== event.pointerId) return;
+        this.rotate(DRAG_TURN * (event.clientX - last.clientX), DRAG_TURN * (event.clientY - last.clientY));
+        last = event;
+      });
+      stage.addEventListener("lostpointercapture", () => (last = null));
+      stage.addEventListener("keydown", (event) => {
+        if (event.key in KEYS) this.rotate(...KEYS[event.key].map((sign) => sign * KEY_TURN));
+        else if (event.key === "Home") this.turnBack();
+        else return;
+        event.preventDefault();
+      });
+      this.home.addEventListener("click", () => (this.turnBack(), stage.focus()));
+      slider?.addEventListener("input", () => {
+        this.playing = null;
+        this.move(slider.value / 100);
+      });
+      this.figure.querySelector(".play")?.addEventListener("click", () => this.play());
+      this.sizes = new ResizeObserver(() => this.request());
+      this.sizes.observe(stage);
+    }
+
+    rotate(right, down) {
+      const axis = new THREE.Vector3(down, right, 0), angle = axis.length();
+      if (!angle) return;
+      this.turn.premultiply(new THREE.Quaternion().setFromAxisAngle(axis.normalize(), angle));
+      this.home.hidden = false;
+      this.request();
+    }
+
+    turnBack() {
+      this.turn.identity();
+      this.home.hidden = true;
+      this.request();
+    }
+
+    move(position) {
+      this.position = position;
+      this.request();
+    }
+
+    play() {
+      const playing = (this.playing = this.playing ? null : { from: this.position < 1 ? this.position : 0 });
+      const step = (now) => {
+        if (this.playing !== playing) return;
+        playing.start ??= now;
+        this.move(Math.min(1, playing.from + (now - playing.start) / PLAY_MILLISECONDS));
+        this.slider.value = 100 * this.position;
+        if (this.position < 1) requestAnimationFrame(step);
+        else this.playing = null;
+      };
+      if (playing) requestAnimationFrame(step);
+    }
+
+    async open() {
+      this.opened = true;
+      if (!sharedRenderer()) return this.figure.classList.add("flat");
+      this.body = await Models.build(this.model);
+      this.holder = new THREE.Group().add(this.body.group);
+      this.holder.matrixAutoUpdate = false;
+      const lamp = new THREE.DirectionalLight(0xffffff, 1.25);
+      lamp.position.set(-0.3, 0.6, 1);
+      this.scene = new THREE.Scene().add(this.holder, lamp, new THREE.AmbientLight(0xffffff, 2.05));
+      this.request();
+    }
+
+    request() {
+      if (!this.scene || !this.visible || this.requested) return;
+      this.requested = true;
+      requestAnimationFrame(() => {
+        this.requested = false;
+        if (this.scene && this.stage.clientWidth) this.draw();
+      });
+    }
+
+    // Hold the body as the slider says, then as the user has turned it. Returns its points.
+    hold(turn) {
+      const t = this.position, { start, end, stretch = [[1, 0], [0, 1]] } = this.model;
+      const [[a, b], [c, d]] = stretch.map((row, i) => row.map((value, j) => t * value + (1 - t) * (i === j)));
+      const attitude = rotation(start).slerp(rotation(end), t).premultiply(turn);
+      this.holder.matrix
+        .set(a, b, 0, 0, c, d, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1)
+        .multiply(new THREE.Matrix4().makeRotationFromQuaternion(attitude));
+      this.holder.updateMatrixWorld(true);
+      return this.body.points();
+    }
+
+    draw() {
+      const { canvas, stage } = this, density = Math.min(2, Math.max(1.5, devicePixelRatio));
+      const [width, height] = [stage.clientWidth, stage.clientHeight].map((side) => Math.round(side * density));
+      this.body.set(this.position);
+      const atRest = bounds(this.hold(new THREE.Quaternion())), now = bounds(this.hold(this.turn));
+      const span = atRest.size.clone().max(now.size), depth = now.size.length();
+      const scale = FILL * Math.min(width / span.x, height / span.y);
+      const [across, up] = [width / scale / 2, height / scale / 2];
+      const camera = new THREE.OrthographicCamera(-across, across, up, -up, 0, 2 * depth);
+      camera.position.copy(now.middle).z += depth;
+
+      // The shared canvas only grows, because resizing it is slow.
+      const shared = renderer.domElement;
+      if (shared.width < width || shared.height < height) {
+        renderer.setSize(Math.max(shared.width, width), Math.max(shared.height, height), false);
+      }
+      renderer.setViewport(0, shared.height - height, width, height);
+      renderer.render(this.scene, camera);
+      Object.assign(canvas, { width, height });
+      const pen = canvas.getContext("2d");
+      pen.drawImage(shared, 0, 0);
+
+      const onCanvas = (x, y) => [width / 2 + scale * (x - now.middle.x), height / 2 - scale * (y - now.middle.y)];
+      this.drawBadges(pen, onCanvas, density * Math.min(11, Math.max(7, (0.15 * scale) / density)), camera.position.z);
+      if (this.model.ring && this.position === 1 && this.home.hidden) {
+        const [x, y] = this.model.ring;
+        const centre = onCanvas(now.low.x + x * now.size.x, now.high.y - y * now.size.y);
+        pen.beginPath();
+        pen.arc(...centre, 0.13 * scale * Math.max(now.size.x, now.size.y), 0, 2 * Math.PI);
+        Object.assign(pen, { strokeStyle: "#d92d20", lineWidth: 3 * density }).stroke();
+      }
+      this.figure.dataset.drawn = this.position;
+    }
+
+    // Numbers stay upright, so that they are never taken for part of a pattern.
+    drawBadges(pen, onCanvas, radius, eye) {
+      const { badges } = this.body, toward = new THREE.Vector3(0, 0, -1), shown = [];
+      const sheets = badges.flatMap(({ mesh }) => mesh.parent.children.filter((child) => child.geometry === mesh.geometry));
+      Object.assign(pen, { font: `700 ${1.3 * radius}px system-ui, sans-serif`, textAlign: "center", textBaseline: "middle" });
+      for (const { name, marked, mesh, place } of badges) {
+        const point = mesh.localToWorld(place.clone());
+        const facing = new THREE.Vector3(0, 0, 1).transformDirection(mesh.matrixWorld).z;
+        const [nearest] = new THREE.Raycaster(point.clone().setZ(eye), toward).intersectObjects(sheets, false);
+        if (Math.abs(facing) < 0.12 || nearest?.point.z > point.z + 0.02) continue;
+        const [x, y] = onCanvas(point.x, point.y);
+        pen.beginPath();
+        pen.arc(x, y, radius, 0, 2 * Math.PI);
+        Object.assign(pen, { fillStyle: marked ? "#d92d20" : "#2f54d6", strokeStyle: "white", lineWidth: radius / 7 });
+        pen.fill();
+        pen.stroke();
+        Object.assign(pen, { fillStyle: "white" }).fillText(name, x, y + radius / 14);
+        shown.push(name);
+      }
+      this.figure.dataset.faces = shown.sort().join(" ");
+    }
+
+    close() {
+      this.sizes.disconnect();
+      this.scene?.traverse(({ geometry, material }) => [geometry, material?.map].forEach((held) => held?.dispose()));
+      this.scene = this.playing = null;
+    }
+  }
+
+  const sight = new IntersectionObserver(
+    (entries) => {
+      for (const { target, isIntersecting } of entries) {
+        const view = views.get(target);
+        if (!view) continue;
+        view.visible = isIntersecting;
+        if (isIntersecting && !view.opened) view.open();
+        view.request();
+      }
+    },
+    { rootMargin: "1200px" },
+  );
+
+  // Call it again whenever the page gains or loses views.
+  function refresh() {
+    for (const [figure, view] of views) {
+      if (figure.isConnected) continue;
+      view.close();
+      sight.unobserve(figure);
+      views.delete(figure);
+    }
+    for (const figure of document.querySelectorAll(".viewer")) {
+      if (views.has(figure)) continue;
+      figure.classList.add("live");
+      views.set(figure, new View(figure));
+      sight.observe(figure);
+    }
+  }
+
+  refresh();
+  return { refresh };
+})();

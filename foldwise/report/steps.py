@@ -1,0 +1,104 @@
+"""The pictures and models that explain a puzzle about a stepped solid."""
+
+import cv2
+import numpy as np
+
+from foldwise.agents.steps.figures import pixels_of, redrawn, strokes_of
+from foldwise.report.panels import figure_panel
+from foldwise.report.parts import Model, Panel, Story, Viewer
+from foldwise.schema.case import Case
+from foldwise.schema.scene import Figure, Point, Scene
+from foldwise.schema.steps import Target
+from foldwise.tools.steps.drawing import isometric
+from foldwise.tools.steps.matching import Pose, closest
+from foldwise.tools.steps.shape import complement, height_map
+
+_MAIN = np.array([[-1, 1, 0], [-1, -1, 2], [1, 1, 1]]) / np.sqrt([[2], [6], [3]])
+"""Rows: what points right, up and toward the viewer."""
+_FLAT = {
+    "top": np.array([[0, 1, 0], [-1, 0, 0], [0, 0, 1]]),
+    "left": np.array([[0, 1, 0], [0, 0, 1], [1, 0, 0]]),
+    "right": np.array([[-1, 0, 0], [0, 0, 1], [0, 1, 0]]),
+}
+_QUARTER_TURN = np.array([[0, -1, 0], [1, 0, 0], [0, 0, 1]])
+_RING = 0.13
+"""The mark's radius, as a share of the drawing's size."""
+_UNLIKE = 0.3
+"""With a greater share of its lines astray, a drawing has no one place to mark."""
+
+
+def illustrate(story: Story, case: Case, scene: Scene) -> None:
+    close = trimmed(scene).options
+    cards = {card.label: card for card in story.cards if card.label in scene.options}
+    for label, card in cards.items():
+        card.panels = [figure_panel(close[label], "As drawn")]
+    if case.steps is None or case.steps.shape is None or scene.reference is None:
+        return
+    heights, targets = height_map(case.steps.shape), case.steps.targets
+    fit = redrawn(scene.reference, case.steps.shape)
+    shown = usual = next((target for target in targets if not target.borderline), None)
+    for label, card in cards.items():
+        if usual and (strokes := strokes_of(scene.options[label])):
+            index, match = closest(strokes, [target.lines for target in targets], fit.pose if fit else Pose())
+            is_near = match.unexplained <= _UNLIKE
+            target = targets[index] if is_near or not targets[index].borderline else usual
+            where = match.where if is_near and card.fits is False and card.engine == "geometry" else None
+            slider = None if target.view == "completion" else "Turn"
+            card.viewer = Viewer(_model(heights, target) | {"ring": where}, f"Compare: {target.name}", slider)
+            card.panels = [_ringed(close[label], where)]
+            shown = target if card.fits else shown
+
+    model = _model(heights, shown)
+    if shown is None:
+        story.viewer = Viewer(model, "The solid", None)
+    elif shown.view == "completion":
+        model["heights"] = heights.tolist()
+        story.viewer = Viewer(model, "The solid, and the rest of the cube", "Take apart")
+    else:
+        story.viewer = Viewer(model, f"Slide to see {shown.name}", "Turn", position=0.0)
+
+
+def trimmed(scene: Scene) -> Scene:
+    """With each figure boxed closely, since one may be a whole picture with wide margins."""
+    options = {label: _trimmed(figure) for label, figure in scene.options.items()}
+    return scene.model_copy(update={"reference": scene.reference and _trimmed(scene.reference), "options": options})
+
+
+def _trimmed(figure: Figure) -> Figure:
+    grey = cv2.cvtColor(pixels_of(figure), cv2.COLOR_RGB2GRAY)
+    contrast = cv2.absdiff(grey, np.full_like(grey, np.median(grey)))
+    ink = cv2.dilate((contrast > contrast.max() / 3).view(np.uint8), np.ones((3, 3), np.uint8))
+    outlines = cv2.findContours(ink, cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_SIMPLE)[0]
+    if not outlines:
+        return figure
+    x, y, width, height = max(map(cv2.boundingRect, outlines), key=lambda box: box[2] * box[3])
+    left, top = max(figure.box[0], 0) + x, max(figure.box[1], 0) + y
+    return figure.model_copy(update={"box": (left, top, left + width, top + height)})
+
+
+def _ringed(figure: Figure, where: Point | None) -> Panel:
+    panel, (left, top, right, bottom) = figure_panel(figure, "As drawn"), figure.box
+    if where:
+        centre = round(left + where[0] * (right - left), 1), round(top + where[1] * (bottom - top), 1)
+        panel.rings.append((centre, round(_RING * max(right - left, bottom - top), 1)))
+    return panel
+
+
+def _model(heights: np.ndarray, target: Target | None) -> Model:
+    end, is_rest = _MAIN, target is not None and target.view == "completion"
+    if target and target.view == "rotation":
+        quarters = next((k for k in range(4) if _same_lines(isometric(heights, k), target)), 0)
+        end = _MAIN @ np.linalg.matrix_power(_QUARTER_TURN, quarters)
+    elif target:
+        end = _FLAT.get(target.view, _MAIN)
+    return {
+        "kind": "steps",
+        "heights": None if is_rest else heights.tolist(),
+        "rest": complement(heights).tolist() if is_rest else None,
+        "start": _MAIN.round(5).tolist(),
+        "end": end.round(5).tolist(),
+    }
+
+
+def _same_lines(lines: np.ndarray, target: Target) -> bool:
+    return len(lines) == len(target.lines) and np.allclose(lines, target.lines, atol=0.01)

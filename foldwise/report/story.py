@@ -1,0 +1,106 @@
+"""From a finished run to the parts of its explanation."""
+
+from collections.abc import Mapping
+from pathlib import PurePath
+from typing import Any
+
+from foldwise.agents.decision import asks_yes_or_no, wants_fit
+from foldwise.report import nets, steps
+from foldwise.report.panels import embedded, figure_panel, net_faces, whole
+from foldwise.report.parts import Card, Panel, Story
+from foldwise.schema.case import Case
+from foldwise.schema.result import Result
+from foldwise.schema.scene import REFERENCE, Scene
+from foldwise.tools.geometry.solids import solid_name
+
+_WORD_OF = {
+    "model": "This answer rests on a model's word, and geometry has not proved it.",
+    "plugin": "This answer rests on a plug-in's word, and geometry has not proved it.",
+}
+
+
+def in_words(outcome: Mapping[str, Any], title: str = "") -> Story:
+    """All that a result says without its pictures."""
+    result = Result.model_validate(outcome)
+    answers = (result.answer or "").split(",")
+    cards = [
+        Card(label, verdict.fits, verdict.evidence, verdict.engine, label in answers)
+        for label, verdict in result.verdicts.items()
+    ]
+    story = Story(result.answer, result.status, result.confidence, title, cards=cards)
+    if result.answer is None or result.engine != "geometry":
+        story.summary.append(result.rationale)
+    if result.answer is not None and result.engine in _WORD_OF:
+        story.cautions.append(_WORD_OF[result.engine])
+    elif result.status == "uncertain" and any(card.fits is None for card in cards):
+        story.cautions.append("Not every option could be decided, so check this one yourself.")
+    elif result.status == "uncertain":
+        story.cautions.append("The findings do not single out this answer, so check it yourself.")
+    story.cautions += result.notes
+    return story
+
+
+def tell(outcome: Mapping[str, Any], case: Case, title: str = "") -> Story:
+    """The case's pictures must still be in the store."""
+    story, scene = in_words(outcome, title), case.scene
+    story.question, story.choices = case.question, case.choices
+    story.panels = puzzle_panels(case)
+    story.pictures = {panel.picture: embedded(panel.picture) for panel in story.panels}
+    if scene:
+        (steps if scene.task == "steps" else nets).illustrate(story, case, scene)
+        story.cautions[:0] = [scene.doubt] if scene.doubt else []
+    if scene and story.answer is not None and outcome["engine"] == "geometry":
+        story.summary += _summary(case, scene)
+    for card in story.cards:
+        if not card.panels and card.label in case.pictures.options:
+            card.panels = [whole(case.pictures.options[card.label], "As drawn")]
+    return story
+
+
+def title_of(file: str, page: int | None, number: str | None) -> str:
+    """Where a puzzle was found."""
+    return " · ".join(filter(None, [PurePath(file).name, page and f"p. {page}", number and f"#{number}"]))
+
+
+def _summary(case: Case, scene: Scene) -> list[str]:
+    sentences = []
+    net = scene.net(REFERENCE)
+    if net and net.readings and not net.readings[0].flaw:
+        name = solid_name(net.readings[0].solid)
+        sentences.append(f"The net folds into {'an' if name[0] in 'aeiou' else 'a'} {name}.")
+    if case.goal.inside and scene.task != "steps":
+        sentences.append("The drawn side ends up inside, so from outside each pattern shows mirrored.")
+    if asks_yes_or_no(case):
+        return sentences
+    wanted = "fits" if wants_fit(case) else "does not fit"
+    if case.goal.polarity == "odd" and scene.task != "steps":
+        return [*sentences, f"Neither “can” nor “cannot” was read, so the answer is the only option that {wanted}."]
+    return [*sentences, f"The question asks which option {wanted}."]
+
+
+def puzzle_panels(case: Case, numbered: bool = True) -> list[Panel]:
+    """The pictures as given, with the nets' faces numbered."""
+    pictures, scene = case.pictures, case.scene
+    if scene and scene.task == "steps":
+        scene = steps.trimmed(scene)
+    figures = {REFERENCE: scene.reference, **scene.options} if scene else {}
+    faces = {
+        label: net_faces(figure.readings[0])
+        for label, figure in figures.items()
+        if numbered and scene and figure and figure.readings and figure is scene.net(label)
+    }
+    if pictures.image:
+        page = whole(pictures.image)
+        page.faces = [face for numbered in faces.values() for face in numbered]
+        size = round(0.016 * max(page.box[2:]), 1)
+        for label, figure in scene.options.items() if scene and len(scene.options) > 1 else ():
+            page.tags.append((label, (max(figure.box[0], size), max(figure.box[1], size)), size))
+        return [page]
+    panels = []
+    for label, digest in {REFERENCE: pictures.reference, **pictures.options}.items():
+        caption = "" if label == REFERENCE else label
+        if figure := figures.get(label):
+            panels.append(figure_panel(figure, caption, faces.get(label, ())))
+        elif digest:
+            panels.append(whole(digest, caption))
+    return panels
