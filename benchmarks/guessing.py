@@ -15,6 +15,7 @@ from typing import Any
 
 import cv2
 import numpy as np
+from PIL import Image
 
 
 def _apart(features: list[Any], distance: Callable[[Any, Any], float]) -> np.ndarray:
@@ -29,7 +30,10 @@ def scores(row: dict[str, Any], folder: Path) -> Iterator[tuple[str, np.ndarray]
         yield "patterns shown", _apart(list(map(Counter, shown)), lambda a, b: (a - b).total() + (b - a).total())
         yield "patterns by position", _apart(shown, lambda a, b: sum(x != y for x, y in zip(a, b, strict=False)))
     files = [folder / name for name in row["options"].values()]
-    small = [cv2.resize(cv2.imread(str(file)), (32, 32), interpolation=cv2.INTER_AREA) for file in files]
+    small = [
+        cv2.resize(np.asarray(Image.open(file).convert("RGB")), (32, 32), interpolation=cv2.INTER_AREA)
+        for file in files
+    ]
     yield "pixels", _apart(small, lambda a, b: cv2.norm(a, b, cv2.NORM_L1))
     colours = [cv2.calcHist([each], [0, 1, 2], None, [4] * 3, [0, 256] * 3) for each in small]
     yield "colour histogram", _apart(colours, lambda a, b: abs(a - b).sum())

@@ -100,7 +100,7 @@ def test_symmetry_of_patterns_is_counted(shown, on_net, fault):
 
 
 def test_a_slight_difference_neither_fits_nor_counts_as_wrong():
-    comparison = against(Mark("lines:0-4,1-c"), Mark("lines:0-4"))
+    comparison = against(Mark("dots:1x1/black"), Mark("blank"))
     assert not comparison.fits() and not comparison.is_wrong()
 
 

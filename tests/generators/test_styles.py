@@ -24,7 +24,9 @@ def test_each_habit_alone_changes_the_picture_and_is_recorded(habit):
     )
 
 
-@pytest.mark.parametrize("habit", ["photo", "skewed_scan", "tilted_net", "squashed_net", "wobble", "frames", "caption"])
+@pytest.mark.parametrize(
+    "habit", ["photo", "enlarged", "skewed_scan", "tilted_net", "squashed_net", "wobble", "frames", "caption"]
+)
 def test_recorded_corners_follow_the_picture(habit):
     item = drawn(habit)
     pixels = picture(item, "A").min(axis=-1)

@@ -81,7 +81,7 @@ class Body:
             usual = (0.35 + 0.35j, 0.35 + 0.35j, 0.3 + 0.3j, 0.42 + 0.3j, 0.3 + 0.4j, -0.35 + 0.35j)
             shallow = (0.2 + 0.2j, 0.25 + 0.18j, 0.18 + 0.26j, -0.22 + 0.22j)
             recede = rng.choice(shallow if narrow or self.kind == "octahedron" else usual)
-            yaws = (
+            yaws: tuple[float, ...] = (
                 (0,)
                 if not pointed and edge >= 45
                 else (edge,)

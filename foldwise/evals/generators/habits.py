@@ -118,6 +118,7 @@ HABITS: dict[str, Habit] = {
         _sets(themes=("digits", "letters"), faults=("foreign", "opposite", "swapped")),
         _sets("view", side_symbols="upright"),
     ),
+    "jagged": _sets("pens", smooth=False),
     "wobble": _sets("pens", wobble=_between(0.015, 0.04)),
     "narrow_sides": _sets(narrow=True),
     "shading": _sets("view", shading=_between(0.1, 0.22)),
@@ -138,6 +139,7 @@ HABITS: dict[str, Habit] = {
     "tinted_paper": _sets("wear", paper=_one_of(*_TINTS)),
     "dark_mode": _sets("wear", dark=True),
     "wear": _sets("wear", blur=_between(0.4, 0.7), specks=_between(0.1, 0.8)),
+    "enlarged": _sets("wear", zoom=_between(1.4, 2.4)),
     "jpeg": _sets("wear", jpeg_quality=_one_of(40, 50, 60, 75)),
     "skewed_scan": _sets("wear", skew=_between(0.5, 3, signed=True)),
     "photo": _all(
@@ -157,7 +159,17 @@ _ODDS: tuple[dict[str, float], ...] = (
     *({name: 0.25} for name in ("wobble", "narrow_sides", "frames", "jpeg", "wear")),
     *(
         {name: 0.1}
-        for name in ("coloured_ink", "dashed_folds", "gaps", "tilted_net", "squashed_net", "caption", "watermark")
+        for name in (
+            "coloured_ink",
+            "dashed_folds",
+            "gaps",
+            "jagged",
+            "enlarged",
+            "tilted_net",
+            "squashed_net",
+            "caption",
+            "watermark",
+        )
     ),
     *({name: 0.05} for name in ("flaps", "folds_upward", "none_of_the_above")),
 )

@@ -52,6 +52,7 @@ def _themes(settings: Settings, manner: Manner) -> list[tuple[str, list[str]]]:
     found = []
     for texture in settings.textures or USUAL_TEXTURES + ("mixed", "mixed", "linear") * printed:
         themes = [theme for theme in THEMES_OF[texture] if theme != "icons" or not printed]
+        themes += ["quarters"] * 8 * (texture == "mixed" and manner.flaps == "quarters")
         found.append((texture, ["icons"] if settings.icons and texture == "asymmetric" else themes))
     showing = [(texture, kept) for texture, themes in found if (kept := [t for t in themes if t in manner.themes])]
     return showing or found

@@ -50,6 +50,16 @@ def _fills(rng: Random, n: int, paints: Paints) -> str:
     return "fills:" + ",".join(parts)
 
 
+def _quarters(rng: Random, n: int, paints: Paints) -> str:
+    """Plain faces, and faces ruled into a cell at each corner, which look the same when made of flaps."""
+    if rng.random() < 0.5:
+        return rng.choice(("blank", f"colour:{rng.choice(paints)}"))
+    cells = (
+        f"{k}-{k + 1}-c-{(k - 1) % (2 * n)}/{rng.choice([rng.choice(paints), 'white'])}" for k in range(0, 2 * n, 2)
+    )
+    return "fills:" + ",".join(cells)
+
+
 def _spots(rng: Random, n: int, paints: Paints) -> str:
     places = sorted(rng.sample(range(rng.randrange(2) if n > 3 else 0, 2 * n, 2), rng.randint(1, 3)))
     return f"spots:{'-'.join(map(str, places))}/{rng.choice([*paints, 'white'])}"
@@ -81,6 +91,7 @@ THEMES: dict[str, Callable[[Random, int, Paints], str]] = {
     "lines": _lines,
     "curves": lambda rng, n, paints: rng.choice((_lines, _arcs))(rng, n, paints),
     "fills": _fills,
+    "quarters": _quarters,
     "spots": _spots,
     "repeats": _periodic,
     "shapes": _shapes(list(SYMMETRIC_SHAPES)),
@@ -90,7 +101,7 @@ THEMES: dict[str, Callable[[Random, int, Paints], str]] = {
     "blots": _scatter("blots"),
     "exam": lambda rng, n, paints: THEMES[rng.choice(_EXAM_ART)](rng, n, paints),
 }
-_EXAM_ART = (
+_EXAM_ART: tuple[str, ...] = (
     "lines",
     "lines",
     "fills",

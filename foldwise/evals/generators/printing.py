@@ -45,7 +45,9 @@ def _pieces(plan: Plan, net: Net, flaps: str | None, rng: Random) -> list[Piece]
     if flaps and plan.body.is_box:
         ends = [face for face in range(len(whole)) if sum(face in pair for pair in hinges) == 1]
         ways = [(face, turn) for face in ends for turn in (0, 1)]
-        split = (split_face(solid, whole, face, flaps, turn) for face, turn in rng.sample(ways, len(ways)))
+        # A face ruled into cells is the one that a puzzle setter would split.
+        ways = sorted(rng.sample(ways, len(ways)), key=lambda way: -net.marks[way[0]].pattern.count(","))
+        split = (split_face(solid, whole, face, flaps, turn) for face, turn in ways)
         return next(filter(is_clear, split), whole)
     return whole
 
@@ -87,7 +89,7 @@ def finish(
         figures = compose(figures, replace(manner.layout, caption=caption * manner.caption))
     elif manner.layout.frames != "none":
         figures = {name: framed(figure, manner.layout.frame_pen) for name, figure in figures.items()}
-    files, moved = {}, {}
+    files, moved = dict[str, bytes](), dict[str, Drawing]()
     for file, names in ({PAGE: list(figures)} if manner.page else {name: [name] for name in figures}).items():
         pixels, matrix = wear_out(figures[names[0]].pixels, manner.wear, rng.getrandbits(32))
         files[file] = encode(pixels, manner.wear.jpeg_quality)

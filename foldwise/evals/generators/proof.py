@@ -14,7 +14,7 @@ from foldwise.tools.render.marks import Mark
 FAULTS = ("foreign", "opposite", "swapped", "turned", "mirrored")
 
 OF_FACE = 0.035
-"""A visible difference covers this share of a face: about one line from its centre to a corner."""
+"""A visible difference covers this share of a face: about one line from its centre to a side."""
 OF_FIGURE = 0.005
 """It also covers this share of the square around the view, after foreshortening: 200 pixels at the usual size."""
 SAME = 0.1

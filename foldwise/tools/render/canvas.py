@@ -27,6 +27,8 @@ class Style:
     constant_pen: bool = False
     """Patterns are drawn with the outline's pen, instead of being foreshortened with their face."""
     ink: Colour = BLACK
+    smooth: bool = True
+    """False for the hard pixels of a paint program."""
     tone: str = "flat"
     """How grey is printed: `flat`, `hatch` or `stipple`."""
     shading: float = 0.0
@@ -53,15 +55,14 @@ def _fixed(points: np.ndarray) -> np.ndarray:
     )
 
 
-def fill(pixels: np.ndarray, points: np.ndarray, colour: Colour, smooth: bool = False) -> None:
-    cv2.fillPoly(pixels, [_fixed(points)], colour, cv2.LINE_AA if smooth else cv2.LINE_8, _BITS)
+def fill(pixels: np.ndarray, points: np.ndarray, colour: Colour) -> None:
+    cv2.fillPoly(pixels, [_fixed(points)], colour, cv2.LINE_8, _BITS)
 
 
-def _draw_lines(pixels: np.ndarray, paths: Sequence[np.ndarray], closed: bool, colour: Colour, width: float) -> None:
+def _draw_lines(pixels: np.ndarray, paths: Sequence[np.ndarray], closed: bool, style: Style, pen: float) -> None:
     # OpenCV's smoothing adds about a pixel to the width.
-    cv2.polylines(
-        pixels, [_fixed(path) for path in paths], closed, colour, max(1, round(width - 1)), cv2.LINE_AA, _BITS
-    )
+    width, kind = max(FINE - style.smooth, round(pen * FINE - 1)), cv2.LINE_AA if style.smooth else cv2.LINE_8
+    cv2.polylines(pixels, [_fixed(path) for path in paths], closed, style.ink, width, kind, _BITS)
 
 
 @cache
@@ -118,7 +119,7 @@ def paint(height: int, width: int, art: Art, matrix: np.ndarray, style: Style) -
             fill(pixels, points, style.ink if shape.fill == BLACK else shape.fill)
     for shape, points in zip(art.shapes, placed, strict=True):
         if shape.stroke and style.constant_pen:
-            _draw_lines(pixels, [points], shape.closed, style.ink, style.pen * FINE)
+            _draw_lines(pixels, [points], shape.closed, style, style.pen)
         elif shape.stroke:
             path = np.append(shape.points, shape.points[0]) if shape.closed else shape.points
             _stroke_with_face(pixels, path, matrix, style.ink)
@@ -148,7 +149,7 @@ class Canvas:
     def lines(self, segments: Sequence[tuple[complex, complex]], pen: float | None = None) -> None:
         if segments:
             paths = list(apply(self._enlarge, np.array(segments)))
-            _draw_lines(self._pixels, paths, False, self.style.ink, (pen or self.style.pen) * FINE)
+            _draw_lines(self._pixels, paths, False, self.style, pen or self.style.pen)
 
     def dashes(self, segments: Sequence[tuple[complex, complex]]) -> None:
         pen, pieces = max(1.0, 0.7 * self.style.pen), []
@@ -170,4 +171,5 @@ class Canvas:
         self.lines(pieces)
 
     def finish(self) -> np.ndarray:
-        return cv2.resize(self._pixels, None, fx=1 / FINE, fy=1 / FINE, interpolation=cv2.INTER_AREA)
+        sampling = cv2.INTER_AREA if self.style.smooth else cv2.INTER_NEAREST
+        return cv2.resize(self._pixels, None, fx=1 / FINE, fy=1 / FINE, interpolation=sampling)

@@ -6,7 +6,7 @@ import cv2
 import numpy as np
 
 from foldwise.tools.render.artwork import lettering
-from foldwise.tools.render.marks import WHITE, Colour, xy
+from foldwise.tools.render.marks import WHITE, Colour, similarity, xy
 
 
 @dataclass(frozen=True)
@@ -22,6 +22,8 @@ class Wear:
     """Degrees that the sheet lay askew."""
     keystone: float = 0.0
     """For a photograph: how far each corner of the sheet may move, as a share of its shorter side."""
+    zoom: float = 1.0
+    """How much a small picture was blown up."""
     jpeg_quality: int | None = None
 
 
@@ -49,7 +51,7 @@ def _photograph(
     pixels = cv2.warpPerspective(pixels, matrix, size, borderValue=paper)
     if wear.keystone:
         light = cv2.resize(rng.uniform(190, 250, (2, 3)).astype(np.uint8), size, interpolation=cv2.INTER_CUBIC)
-        light = cv2.subtract(light, rng.integers(0, 9, light.shape, dtype=np.uint8))
+        light = cv2.subtract(light, rng.integers(0, 9, size[::-1], dtype=np.uint8))
         pixels = cv2.multiply(pixels, cv2.merge([light] * 3), scale=1 / 255)
     return pixels, matrix
 
@@ -72,4 +74,9 @@ def wear_out(pixels: np.ndarray, wear: Wear, seed: int) -> tuple[np.ndarray, np.
         pixels = cv2.transform(pixels, np.diag(paper) / 255)
     if wear.skew or wear.keystone:
         pixels, matrix = _photograph(pixels, wear, paper, rng)
-    return cv2.GaussianBlur(pixels, (0, 0), wear.blur) if wear.blur else pixels, matrix
+    if wear.blur:
+        pixels = cv2.GaussianBlur(pixels, (0, 0), wear.blur)
+    if wear.zoom != 1:
+        pixels = cv2.resize(pixels, None, fx=wear.zoom, fy=wear.zoom, interpolation=cv2.INTER_LINEAR)
+        matrix = similarity(wear.zoom, (wear.zoom - 1) / 2 * (1 + 1j)) @ matrix
+    return pixels, matrix
