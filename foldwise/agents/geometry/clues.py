@@ -6,7 +6,7 @@ import numpy as np
 
 from foldwise.agents.geometry.costs import Match
 from foldwise.agents.geometry.matches import Pairing, poses_of
-from foldwise.agents.geometry.slots import shared_sides, slot_names
+from foldwise.agents.geometry.slots import shared_sides
 from foldwise.schema.candidate import ACCEPT
 from foldwise.schema.case import Case
 from foldwise.schema.clue import Clues, Difference, FaceClue, TextureType
@@ -49,11 +49,11 @@ def _like_turns(match: Match) -> np.ndarray:
 
 
 def _face_clues(pairing: Pairing) -> list[FaceClue]:
-    names = slot_names(pairing.view)
+    names = pairing.names
     return [
         FaceClue(
             name=names[slot],
-            net_face=pairing.net.numbers[match.face],
+            net_face=pairing.numbers[slot],
             texture=texture_type(match),
             description=match.look.marks.description,
             directional=not _like_turns(match).all(),
@@ -65,7 +65,7 @@ def _face_clues(pairing: Pairing) -> list[FaceClue]:
 
 def _turns(pairing: Pairing) -> dict[tuple[int, int], set[tuple[int, int]]]:
     """For each face and neighbour shown, the sides of the face's pattern that could be the ones on their edge."""
-    numbers = [pairing.net.numbers[match.face] for match in pairing.matches]
+    numbers = pairing.numbers
     return {
         (numbers[slot], numbers[neighbour]): {
             (mirrored, (turn - side - 1 if mirrored else turn + side) % match.look.sides)

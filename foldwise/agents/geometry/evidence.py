@@ -6,7 +6,7 @@ from itertools import combinations
 import numpy as np
 
 from foldwise.agents.geometry.matches import Pose
-from foldwise.agents.geometry.slots import shared_sides, slot_names
+from foldwise.agents.geometry.slots import shared_sides
 from foldwise.schema.candidate import REJECT
 from foldwise.tools.geometry.solids import make_solid
 
@@ -38,8 +38,8 @@ def wrong_neighbours(closest: Pose, poses: Iterable[Pose]) -> Evidence:
                     second,
                 ]
             return f"Faces {first} and {second} do not meet as they are drawn on the solid.", [first, second]
-    shown = [numbers[face] for face in faces]
-    if len(set(shown)) == len(shown):
+    shown = pairing.numbers
+    if len(set(shown)) == len(shown) > 2:
         return f"Faces {_listed(shown)} go round their shared corner in the wrong order.", shown
     return "No corner of the folded net has these faces in this order.", sorted(set(shown))
 
@@ -69,7 +69,7 @@ def unclear(pose: Pose) -> Evidence:
 
 
 def _spoken(pose: Pose, slot: int) -> str:
-    return slot_names(pose.pairing.view)[slot].replace("_", " ")
+    return pose.pairing.names[slot].replace("_", " ")
 
 
 def _listed(numbers: list[int]) -> str:

@@ -6,6 +6,7 @@ from functools import cached_property
 import numpy as np
 
 from foldwise.agents.geometry.costs import Match, match_face, usual_distance
+from foldwise.agents.geometry.slots import slot_names
 from foldwise.schema.case import Case
 from foldwise.schema.scene import Figure, Reading, Scene
 from foldwise.tools.geometry.cameras import distortion
@@ -30,6 +31,16 @@ class Pairing:
     """One for each patch of the view."""
     doubt: float
     """The cost of preferring these readings to the best ones."""
+
+    @cached_property
+    def names(self) -> list[str]:
+        """Of the view's patches."""
+        return slot_names(self.view)
+
+    @cached_property
+    def numbers(self) -> list[int]:
+        """For each patch, the number of the net's face that it is most like."""
+        return [self.net.numbers[match.face] for match in self.matches]
 
 
 @dataclass(frozen=True, eq=False)

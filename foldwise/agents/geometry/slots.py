@@ -25,7 +25,9 @@ def slot_names(view: Reading) -> list[str]:
     ):
         if slot not in names and name not in names.values():
             names[slot] = name
-    return [names[slot] for slot in range(len(offsets))]
+    # Below a top face, and beside another, is the front.
+    front = len(offsets) == 3 and "top" in names.values()
+    return ["front" if front and names[slot] == "bottom" else names[slot] for slot in range(len(offsets))]
 
 
 def shared_sides(view: Reading, slot: int) -> dict[int, int]:

@@ -10,7 +10,7 @@ from foldwise.agents.geometry import evidence
 from foldwise.agents.geometry.clues import texture_type
 from foldwise.agents.geometry.filters import net_reading
 from foldwise.agents.geometry.matches import Pairing, Pose, Poses, poses_of
-from foldwise.agents.geometry.slots import middles, shared_sides, slot_names
+from foldwise.agents.geometry.slots import middles, shared_sides
 from foldwise.agents.geometry.striking import strike
 from foldwise.prompts.templates import Aspect, Template, Zone, templates
 from foldwise.schema.candidate import ACCEPT, REJECT, Finding
@@ -70,8 +70,8 @@ def _checks(question: Question, pairings: dict[str, Pairing]) -> list[tuple[str,
     if not template.compares:
         return checks
     other = pairings.get(question.other or "")
-    shown = [other.net.numbers[match.face] for match in other.matches] if other else []
-    wanted = [pairing.net.numbers[pairing.matches[k].face] for k in (slot, neighbour)]
+    shown = other.numbers if other else []
+    wanted = [pairing.numbers[k] for k in (slot, neighbour)]
     if other is None or question.other is None:
         return []
     if other.view is pairing.view:
@@ -83,19 +83,19 @@ def _checks(question: Question, pairings: dict[str, Pairing]) -> list[tuple[str,
 
 def _slot(pairing: Pairing, name: str) -> int | None:
     """By its name in the view, or by its number on the net."""
-    for names in (slot_names(pairing.view), [str(pairing.net.numbers[match.face]) for match in pairing.matches]):
+    for names in (pairing.names, [str(number) for number in pairing.numbers]):
         if name in names:
             return names.index(name)
     return None
 
 
 def _answer(case: Case, option: str, poses: Poses, first: Pairing, checks: list[_Check]) -> Finding:
-    places = middles(first.view)
-
     @cache
     def looks(pairing: Pairing) -> list[tuple[int, int, Aspect, np.ndarray]]:
         """Each face, neighbour, aspect and zone to look at, under this reading of the view."""
-        nearest, found = abs(places[:, None] - middles(pairing.view)).argmin(axis=1).tolist(), []
+        nearest, found = list(range(len(first.matches))), []
+        if pairing.view is not first.view:
+            nearest = abs(middles(first.view)[:, None] - middles(pairing.view)).argmin(axis=1).tolist()
         for check in checks:
             pair = nearest[check.slot], nearest[check.neighbour]
             for slot, neighbour in (pair, pair[::-1])[: 1 + (check.template.zone == "seam")]:
@@ -141,8 +141,8 @@ def pose_cost(pose: Pose) -> float:
     worst = max(pose.pairing.doubt, pose.stretch, *pose.costs)
     if worst < REJECT:
         return worst
-    faults = [pose.pairing.doubt, pose.stretch, *pose.costs, *pose.identity_costs]
-    return REJECT + float(np.log(np.maximum(faults, 1)).sum()) / 2
+    faults = [pose.pairing.doubt, pose.stretch, *pose.costs, *pose.identity_costs * 3]
+    return REJECT + float(np.log(np.maximum(faults, 1)).sum()) / 3
 
 
 def closest_pose(poses: Poses) -> Pose:

@@ -79,7 +79,9 @@ def read_squares(tracing: Tracing) -> Reading | None:
             continue
         folds = [(complex(x + 1, y), complex(x + 1, y + 1)) for x, y in cells if (x + 1, y) in cells]
         folds += [(complex(x, y + 1), complex(x + 1, y + 1)) for x, y in cells if (x, y + 1) in cells]
-        misfit = round(float(ragged / 0.25 + 1.2 * missing_folds(tracing, *grid.place(np.array(folds)).T)), 3)
+        # Any frame has the outline of a full block of squares.
+        fold_weight = 4 if len(cells) == columns * rows else 1.2
+        misfit = round(float(ragged / 0.3 + fold_weight * missing_folds(tracing, *grid.place(np.array(folds)).T)), 3)
         if best is None or misfit < best.misfit:
             best = _reading(tracing, grid, cells, landed)
             best.misfit, best.flaw = misfit, _flaw(best, cells)

@@ -110,9 +110,9 @@ def guess_nets(outline: np.ndarray, kind: str, count: int, widest_gap: float) ->
         shape = int(likeness[net, :, start].argmax())
         turned = corners[net, shape] * overlap[net, shape, start]
         laid = restore[0] * turned + restore[1] * turned.conj() + restore[2]
-        middles = laid[shapes_of[net].folds].mean(axis=1)
+        marks = (laid[shapes_of[net].folds] @ np.array([[0.25, 0.75], [0.75, 0.25]])).ravel()
         # A symmetric net matches in several turns that are all the same reading.
-        if not any(abs(middles[:, None] - other).min(axis=1).max() < 2 for other in seen):
-            seen.append(middles)
+        if not any(abs(marks[:, None] - other).min(axis=1).max() < 3 for other in seen):
+            seen.append(marks)
             guesses.append(Guess(shapes_of[net], shapes[shape], laid, gap))
     return guesses

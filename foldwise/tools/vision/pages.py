@@ -49,18 +49,17 @@ def _arrange(pool: list[Sighting], goal: Goal) -> Scene | str:
         return misfit_of(sighting.nets if sighting in sheets else [])
 
     def as_view(sighting: Sighting) -> float:
-        return (
-            np.inf
-            if (as_net(sighting) < GOOD and not sighting.convex) or _is_box(sighting)
-            else sighting.view_misfit(solids)
-        )
+        if _is_box(sighting) or (as_net(sighting) < GOOD and not sighting.convex):
+            return np.inf
+        # A strip of triangles has the outline of a pyramid too, but few pyramids bear the strip's folds.
+        return sighting.view_misfit(solids) + (0.25 if as_net(sighting) < GOOD else 0)
 
     figures = best_of(pool, lambda sighting: min(as_net(sighting), as_view(sighting)))
     views = _large([figure for figure in figures if as_view(figure) < min(as_net(figure), READABLE)])
     nets = _large([figure for figure in figures if as_net(figure) <= min(as_view(figure), READABLE)])
     if not nets:
         return _NO_NET
-    others = [figure for figure in figures if figure not in nets + views and not _is_box(figure)]
+    others = [figure for figure in figures if figure.plain and figure not in nets + views and not _is_box(figure)]
     surest = min(nets, key=lambda net: (bool(net.nets[0].flaw), as_net(net)))
     sure_views = [view for view in views if as_view(view) < 1.5 * GOOD]
     if len(sure_views) > 1 and sum(not net.nets[0].flaw and as_net(net) < GOOD for net in nets) > 1:

@@ -25,8 +25,9 @@ _UNUSUAL = 0.2
 
 
 class Sighting:
-    def __init__(self, picture: Picture, blob: Blob) -> None:
-        self.picture, self.blob = picture, blob
+    def __init__(self, picture: Picture, blob: Blob, plain: bool = True) -> None:
+        """`plain` says that the ordinary search found it. Other searches also turn up shadows and text."""
+        self.picture, self.blob, self.plain = picture, blob, plain
         self._views: dict[str, list[Reading]] = {}
 
     @cached_property

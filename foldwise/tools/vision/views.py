@@ -1,6 +1,7 @@
 """Reading a figure as a view of a known solid, by fitting each way of seeing it to the outline and creases."""
 
 from collections.abc import Iterator, Sequence
+from itertools import combinations
 
 import cv2
 import numpy as np
@@ -22,16 +23,23 @@ _GRID = (np.arange(-5, 6)[:, None] + 1j * np.arange(-5, 6)).ravel() / 5
 
 def read_view(tracing: Tracing, kind: str, shape: Sequence[float] | None = None) -> list[Reading]:
     """The ways to see the figure as this solid, best first."""
-    solid = make_solid(kind, shape)
-    points = polygons.resample(polygons.hull(tracing.outline), 96)
+    hull = polygons.hull(tracing.outline)
+    points = polygons.resample(hull, 96)
     dent = np.sort(polygons.nearest_sides(tracing.outline, points)[2])[int(0.85 * len(tracing.outline))]
-    rims = _Rims(points if dent > 2 else tracing.outline, polygons.hull(tracing.outline))
+    readings = _read(tracing, kind, shape, _Rims(tracing.outline, hull), bridged=False)
+    if dent > 2:
+        readings += _read(tracing, kind, shape, _Rims(points, hull), bridged=True)
+    return sorted(readings, key=lambda reading: reading.misfit)
+
+
+def _read(tracing: Tracing, kind: str, shape: Sequence[float] | None, rims: "_Rims", bridged: bool) -> list[Reading]:
+    solid = make_solid(kind, shape)
     readings: list[Reading] = []
     for aspect in sorted(aspects(kind), key=lambda aspect: -len(aspect.faces)):
         for rim, gap in rims.with_corners(len(aspect.rim), searched=not readings or readings[0].misfit > 0.45):
             for start in _distinct_starts(aspect):
                 corners, misfit = _fit(tracing, solid, aspect, np.roll(rim, -start))
-                misfit += gap / _OUTLINE_TOLERANCE + (_undrawn(tracing, rim) if dent > 2 else 0)
+                misfit += gap / _OUTLINE_TOLERANCE + (_undrawn(tracing, corners[list(aspect.rim)]) if bridged else 0)
                 if misfit < 2.5:
                     readings.append(_reading(tracing, kind, shape, solid, aspect, corners, misfit))
         readings.sort(key=lambda reading: reading.misfit)
@@ -56,20 +64,20 @@ class _Rims:
             if 3 <= count < len(self._hull):
                 rough = polygons.anticlockwise(polygons.to_complex(cv2.approxPolyN(self._hull, count)))
                 if len(rough) == count and np.isfinite(rough).all():
-                    rim = polygons.snap(rough, self._points, slack=1.5)
+                    rim = polygons.snap(polygons.snap(rough, self._points, slack=3), self._points, slack=1)
                     self._fitted[count] = rim, polygons.outline_gap(rim, self._points)
         return self._fitted[count]
 
     def with_corners(self, count: int, searched: bool) -> Iterator[tuple[np.ndarray, float]]:
-        """The closest polygon, and with `searched` those that hide a corner in a straight side."""
+        """The closest polygon, and with `searched` those with NaN for corners hidden in straight sides."""
         rim, gap = self._best(count)
         if gap < 1.5 * _OUTLINE_TOLERANCE and abs(polygons.following(rim) - rim).min() > 0.05 * SIZE:
             yield rim, gap
-        if searched:
-            fewer, fewer_gap = self._best(count - 1)
-            if fewer_gap < min(gap + 1, _OUTLINE_TOLERANCE):
-                for k, middle in enumerate((fewer + polygons.following(fewer)) / 2):
-                    yield np.insert(fewer, k + 1, middle), fewer_gap + 0.4
+        for hidden in (1, 2) if searched else ():
+            fewer, fewer_gap = self._best(count - hidden)
+            if fewer_gap < min(gap + 1, _OUTLINE_TOLERANCE) and (hidden == 1 or len(fewer) > 4):
+                for sides in combinations(range(1, len(fewer) + 1), hidden):
+                    yield np.insert(fewer, sides, np.nan), fewer_gap + 0.3
 
 
 def _distinct_starts(aspect: Aspect) -> range:
@@ -96,8 +104,15 @@ def _project(vertices: np.ndarray, known: Sequence[int], points: np.ndarray) -> 
 
 def _fit(tracing: Tracing, solid: Solid, aspect: Aspect, rim: np.ndarray) -> tuple[np.ndarray, float]:
     """Every vertex's place, and the misfit of the creases and the camera."""
-    corners = _project(solid.vertices, aspect.rim, rim)
-    if abs(corners[list(aspect.rim)] - rim).max() > 2 * _CAMERA_TOLERANCE:
+    hidden = np.isnan(rim)
+    corners = _project(solid.vertices, np.array(aspect.rim)[~hidden].tolist(), rim[~hidden])
+    for k in np.flatnonzero(hidden):
+        start, side = rim[k - 1], rim[(k + 1) % len(rim)] - rim[k - 1]
+        along = ((corners[aspect.rim[k]] - start) / side).real if (~hidden).sum() > 4 else 0.5
+        rim[k] = start + side * np.clip(along, 0.1, 0.9)
+    if (~hidden).sum() <= 4 and hidden.any():
+        corners = _project(solid.vertices, aspect.rim, rim)
+    if abs(corners[list(aspect.rim)] - rim).max() > (0.6 if hidden.sum() > 1 else 2) * _CAMERA_TOLERANCE:
         return corners, np.inf
     corners[list(aspect.rim)] = rim
     sides = polygons.following(rim) - rim
