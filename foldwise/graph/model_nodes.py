@@ -23,20 +23,18 @@ def hand_over(state: State, runtime: Runtime[Context]) -> State:
     task = case.scene.task if case.scene else None
     if task == "lone_net" and not case.cause:
         case.cause = "Geometry found a net and no options."
-    misread = case.cause or not case.scene or (case.scene.doubt and not case.prior)
-    if misread and task != "steps":
-        _start_afresh(case, context)
-    else:
-        trusted = _trusted(case)
-        case.candidates = {
-            label: c if trusted and c.proved else Candidate(cost=c.cost) for label, c in case.candidates.items()
-        }
+    if task != "steps" and (case.cause or not case.scene or case.scene.doubt):
+        _find_options(case, context)
+    trusted = _trusted(case)
+    case.candidates = {
+        label: c if trusted and c.proved else Candidate(cost=c.cost) for label, c in case.candidates.items()
+    }
     return {**state_of(case), "checklist": [], "plan": context.plan(True, case.round)}
 
 
 def _trusted(case: Case) -> bool:
     """Geometry's proofs stand, unless the layout is in doubt or they already contradict the question."""
-    if case.scene is None or case.scene.doubt:
+    if case.scene is None or case.scene.doubt or not case.prior:
         return False
     proved = {label: c if c.proved else Candidate() for label, c in case.candidates.items()}
     unproved = [label for label, c in case.candidates.items() if not c.proved]
@@ -48,8 +46,8 @@ def _trusted(case: Case) -> bool:
     return False
 
 
-def _start_afresh(case: Case, context: Context) -> None:
-    """Find the options without geometry's help."""
+def _find_options(case: Case, context: Context) -> None:
+    """Geometry's reading is kept only if it has the same options as the sample, the question or the model."""
     from foldwise.agents.model.options import OptionCounter
 
     goal = case.goal
@@ -64,10 +62,13 @@ def _start_afresh(case: Case, context: Context) -> None:
         count = count or attempt("hand_over", case, lambda: OptionCounter(context.client).count_options(case))
         if goal.figure_choices:
             count = max(count or 0, *(k + 1 for places in goal.figure_choices.values() for k in places))
-        labels = list(ascii_uppercase[: count or int(goal.yes_no)])
-    if case.scene and labels != list(case.scene.options):
-        case.scene, case.topology, case.exact_topology = None, {}, False
-    case.candidates = {label: Candidate() for label in labels}
+        known = list(case.candidates)
+        labels = known if known and count in (None, 0, len(known)) else [*ascii_uppercase[: count or int(goal.yes_no)]]
+    if labels != list(case.candidates):
+        case.candidates = {label: Candidate() for label in labels}
+        # A question about a lone net, such as which face lies opposite another, gains from its exact folding.
+        if not (goal.unsupported and case.scene and case.scene.task == "lone_net"):
+            case.scene, case.topology, case.exact_topology = None, {}, False
 
 
 def retrieve_exemplar(state: State) -> State:

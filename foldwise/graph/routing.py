@@ -11,12 +11,11 @@ Round = Literal["analyze_clues", "write_checklist", "verify", "confirm", "fuse"]
 
 
 def after_read(state: State) -> Literal[Folding, "parse_view", "hand_over", "fuse"]:
-    engine, task = state["plan"]["engine"], _task(state)
-    if engine == "model" or (engine == "hybrid" and not state["candidates"] and (state["cause"] or state["question"])):
+    if state["plan"]["engine"] == "model":
         return "hand_over"
-    if task == "steps":
+    if _task(state) == "steps":
         return "parse_view"
-    return _fold(state) if state["candidates"] or task == "lone_net" else "fuse"
+    return _fold(state) if state["candidates"] or _task(state) == "lone_net" else after_proof(state)
 
 
 def after_hand_over(state: State) -> Literal[Folding, "parse_view", "filter_textures", "fuse"]:
@@ -28,8 +27,10 @@ def after_hand_over(state: State) -> Literal[Folding, "parse_view", "filter_text
     return "filter_textures" if state["topology"] else _fold(state)
 
 
-def after_topology(state: State) -> Literal["filter_textures", "fuse"]:
-    return "filter_textures" if state["candidates"] else "fuse"
+def after_topology(state: State) -> Literal["filter_textures", "hand_over", "fuse"]:
+    if state["candidates"]:
+        return "filter_textures"
+    return after_proof(state) if state["question"] else "fuse"
 
 
 def after_filters(state: State) -> Round:

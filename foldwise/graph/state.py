@@ -2,6 +2,7 @@
 
 from typing import Any
 
+from langgraph.types import TracePolicy
 from typing_extensions import TypedDict
 
 from foldwise.schema.case import Case
@@ -72,6 +73,17 @@ class State(Sample, Output, total=False):
     """Whether the last round struck something or asked something new."""
     steps: Json | None
     """The stepped-solid branch's own findings."""
+
+
+def _in_brief(state: State) -> Json:
+    if "candidates" not in state:
+        return dict(state)
+    remaining = [label for label, candidate in state["candidates"].items() if candidate["status"] != "refuted"]
+    return {"round": state.get("round"), "remaining": remaining}
+
+
+TRACE_POLICY = TracePolicy(process_inputs=_in_brief)
+"""A node's input is the outputs before it, so a trace shows only where the elimination stands."""
 
 
 def case_of(state: State) -> Case:

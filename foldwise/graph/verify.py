@@ -11,7 +11,7 @@ from typing_extensions import TypedDict
 
 from foldwise.graph.context import Context, context_of
 from foldwise.graph.findings import record
-from foldwise.graph.state import Json, State, case_of, update
+from foldwise.graph.state import TRACE_POLICY, Json, State, case_of, update
 from foldwise.graph.turn import play
 from foldwise.prompts.templates import templates
 from foldwise.schema.case import Case
@@ -85,7 +85,7 @@ def answer_checklist(state: State, runtime: Runtime[Context]) -> State:
 
 verify_graph = (
     StateGraph(State, context_schema=Context, output_schema=Verified)
-    .add_node(answer_checklist)
+    .add_node(answer_checklist, trace_policy=TRACE_POLICY)
     .add_edge(START, "answer_checklist")
     .compile(name="verify", checkpointer=False)
 )

@@ -6,6 +6,7 @@ import json
 import pytest
 from PIL import Image
 
+from foldwise.agents import lookup
 from foldwise.graph import Context, graph
 from foldwise.schema.errors import ConfigurationError
 from foldwise.tools.retrieval.rules import TOP_K, rule_base
@@ -185,7 +186,7 @@ def test_a_question_of_another_kind_goes_to_the_fuser_with_its_choices():
     sample = {"image": puzzle().sample["reference"], "question": question, "choices": {"A": "dot", "B": "moon"}}
     result, (request,) = run(sample, lambda request: {"rationale": "Two apart.", "answer": "b"}, engine="hybrid")
     assert (result["answer"], result["status"], result["engine"]) == ("B", "uncertain", "model")
-    assert json.dumps(question) in request.text and len(request.images) >= 1
+    assert json.dumps(question) in request.text and "computed exactly" in request.text
 
 
 def test_the_fuser_cannot_bring_back_a_removed_option():
@@ -207,6 +208,22 @@ def test_hybrid_hands_over_with_geometrys_findings():
         assert words in requests[0].text
 
 
+def test_hybrid_asks_for_the_options_of_a_layout_in_doubt():
+    def reader(case):
+        return lookup.geometric("reader").read(case).model_copy(update={"doubt": "A figure may be missing."})
+
+    result, requests = run(puzzle(layout="page").sample, engine="hybrid", reader=reader)
+    assert schemas(requests)[:2] == ["OptionList", "TextureChecks"]
+    assert (result["answer"], result["status"], result["engine"]) == ("C", "uncertain", "model")
+
+
+def test_a_second_pass_has_its_own_rounds_and_keeps_a_named_role():
+    rounds = []
+    sample = puzzle((None, None, "turned")).sample
+    run(sample, Oracle(questions=1), engine="hybrid", max_rounds=1, verifier=lambda case, _: rounds.append(case.round))
+    assert rounds == [0, 1]
+
+
 def test_hybrid_keeps_geometrys_guess_when_the_model_fails():
     sample = puzzle((None, None, "foreign")).sample
     result, _ = run(sample, lambda request: http(401), engine="hybrid")
@@ -223,7 +240,6 @@ def test_hybrid_keeps_geometrys_guess_when_the_model_fails():
         ("topology_filter", ["TopologyChecks"]),
         ("clue_analyst", ["SeenClues"]),
         ("checklist_writer", ["Checklist"]),
-        ("policy", ["Checklist"]),
         ("verifier", ["Answers"]),
         ("fuser", ["Conclusion"]),
     ],
@@ -258,8 +274,10 @@ def test_an_ablation_leaves_out_its_stage(ablation, calls):
 
 def test_the_untrained_writer_is_the_model_in_place_of_the_policy():
     def writers(**fields):
-        requests = run(puzzle().sample, policy="openai:trained", **fields)[1]
-        return [request.body["model"] for request in requests if request.schema == "Checklist"]
+        oracle = Oracle()
+        with ChatServer(lambda request: oracle(request) if request.schema else "A.top left joins") as server:
+            graph.invoke(puzzle().sample, context=server.context(policy="openai:trained", max_rounds=1, **fields))
+        return [request.body["model"] for request in server.requests if request.schema in ("Checklist", None)]
 
     assert (writers(), writers(ablations=["untrained_writer"])) == (["trained"], ["test-model"])
 

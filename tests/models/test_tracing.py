@@ -62,6 +62,7 @@ def test_a_geometry_run_is_one_light_trace_with_no_picture(receiver):
         *("read", "infer_topology", "filter_textures", "filter_topology"),
         *("analyze_clues", "write_checklist", "verify", "confirm", "fuse"),
     ]
+    assert nodes["verify"]["inputs"] == {"round": 0, "remaining": ["C", "D"]}
     verified = nodes["verify"]["outputs"]
     assert (verified["round"], verified["candidates"]["D"]["stage"]) == (1, "verify")
     assert len(receiver.received) < 1_000_000 and b"base64" not in receiver.received
