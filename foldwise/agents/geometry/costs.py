@@ -25,6 +25,8 @@ _BLURRED = 12
 """Pixels. A face this narrow is allowed twice the distance."""
 _DETAIL_FLOOR, _DETAIL_OF_BEST, _DETAIL_ROUGHNESS = 0.012, 0.9, 4.0
 """As for distances, in root mean square colour. The last term switches details off for inexact drawings."""
+_DISTINCT = 0.008
+"""Two patterns of the net that are closer than this are copies, and what differs between them is the drawing."""
 _ROUGH = 0.04
 """With a usual match worse than this, details are not looked at."""
 
@@ -84,10 +86,12 @@ def _with_details(
         tied &= np.array([face.symbol is not None for face in gallery.faces])[:, None, None]
     costs, where = costs.copy(), np.zeros_like(likeness.tones)
     if tied.sum() > 1:
-        blocks, contrast = residuals(look, gallery, np.argwhere(tied.reshape(len(tied), -1)), of_symbol)
+        ties = np.argwhere(tied.reshape(len(tied), -1))
+        blocks, contrast = residuals(look, gallery, ties, of_symbol)
         squares = blocks.mean(axis=(1, 2))
         best = np.sqrt(squares.min())
         allowed = _DETAIL_FLOOR + _DETAIL_OF_BEST * best + _DETAIL_ROUGHNESS * best**2 / (contrast + 1e-3)
-        costs[tied] = np.maximum(costs[tied], np.sqrt(squares - squares.min()) / allowed)
+        distinct = gallery.apart(ties, int(squares.argmin()), of_symbol) / _DISTINCT
+        costs[tied] = np.maximum(costs[tied], np.minimum(np.sqrt(squares - squares.min()) / allowed, distinct))
         where[tied] = np.sqrt(blocks)
     return costs, where

@@ -17,7 +17,7 @@ from foldwise.tools.vision.appearance import Appearance, is_shaded
 from foldwise.tools.vision.likeness import Gallery, Likeness
 
 _WORSE_READING = 0.35
-_STRETCH = 0.3
+_STRETCH = 0.42
 """Extra misfit of a reading, and extra log stretch of a drawing, that amount to a mismatch."""
 
 

@@ -68,6 +68,15 @@ class Gallery:
             flags=cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP,
         )
 
+    def apart(self, tied: np.ndarray, first: int, of_symbol: bool) -> np.ndarray:
+        """How far each (row, turning) is from the one at position `first`: next to 0 for the same pattern."""
+        rows = np.searchsorted(list(self._symbols[0]), tied[:, 0]) if of_symbol else tied[:, 0]
+        index = rows * 2 * self._sides + tied[:, 1]
+        fine = (self._symbols[1] if of_symbol else self._whole)[0]
+        one = Lens(*(part[index[first]].reshape(CHANNELS, SIZE, SIZE) for part in (fine.values, fine.reach)))
+        blocks = _differences(one, Lens(fine.values[index], fine.reach[index])).reshape(len(tied), -1)
+        return np.sqrt((blocks**2).mean(axis=1))
+
     def compare(self, face: Appearance) -> Likeness:
         blocks, distance = self._measure(face.look(self.shaded), self._whole)
         as_symbol = np.zeros(distance.shape, bool)

@@ -112,7 +112,8 @@ def _fit(tracing: Tracing, solid: Solid, aspect: Aspect, rim: np.ndarray) -> tup
         rim[k] = start + side * np.clip(along, 0.1, 0.9)
     if (~hidden).sum() <= 4 and hidden.any():
         corners = _project(solid.vertices, aspect.rim, rim)
-    if abs(corners[list(aspect.rim)] - rim).max() > (0.6 if hidden.sum() > 1 else 2) * _CAMERA_TOLERANCE:
+    loose = abs(corners[list(aspect.rim)] - rim).max()
+    if loose > (0.6 if hidden.sum() > 1 else 2) * _CAMERA_TOLERANCE:
         return corners, np.inf
     corners[list(aspect.rim)] = rim
     sides = polygons.following(rim) - rim
@@ -123,11 +124,13 @@ def _fit(tracing: Tracing, solid: Solid, aspect: Aspect, rim: np.ndarray) -> tup
         _move(tracing, corners, aspect, aspect.rim[k], track, pull=1e-5)
     # A flat rim says nothing about where the apex above it is.
     flat = np.linalg.matrix_rank(solid.vertices[list(aspect.rim)] - solid.vertices[aspect.rim[0]], tol=1e-6) < 3
+    # An exact rim was drawn by a program, which also put the inner corners where they belong.
+    pull = 1.2e-3 + (0 if flat else 6e-3 / (1 + (loose / 0.5) ** 2))
     for vertex in aspect.inner:
         if flat:
             grid = (np.arange(-12, 13)[:, None] + 1j * np.arange(-12, 13)).ravel()
             _move(tracing, corners, aspect, vertex, rim.mean() + 3.5 * grid, pull=0)
-        _move(tracing, corners, aspect, vertex, corners[vertex] + 11 * _GRID, pull=1.2e-3)
+        _move(tracing, corners, aspect, vertex, corners[vertex] + 11 * _GRID, pull=pull)
         _move(tracing, corners, aspect, vertex, corners[vertex] + 2 * _GRID, pull=1e-3)
     shown = [*aspect.rim, *aspect.inner]
     if min(_width(corners[list(solid.faces[f])]) for f in aspect.faces) < tracing.pen + (3 if aspect.inner else 7):
