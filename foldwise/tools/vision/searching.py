@@ -1,0 +1,93 @@
+"""Looking for figures in several ways, and keeping the best sighting of each."""
+
+from collections.abc import Callable, Iterator
+
+import cv2
+import numpy as np
+
+from foldwise.tools.vision import polygons
+from foldwise.tools.vision.layout import Blob, Search, find_figures
+from foldwise.tools.vision.sightings import READABLE, Sighting
+from foldwise.tools.vision.store import Picture
+
+SEARCHES = (
+    Search(),
+    Search(cropped=True),
+    Search(faintest=70),
+    Search(bridge=2, cropped=True),
+    Search(faintest=6, lighter=True),
+    Search(faintest=125, bridge=1),
+    Search(bridge=5),
+)
+"""Tried in turn until the figures read well: plain, cut off, past a watermark, broken, pale, bold only, dashed."""
+GOOD = 0.55
+"""A misfit at which no other search is tried."""
+_SMALLEST = 0.02
+"""Of the largest figure's area. Text is smaller."""
+_WHOLENESS = 1.2
+"""Misfit forgiven for each unit of log area: part of a figure may read well too, and the whole should win."""
+
+
+def sightings_of(picture: Picture, most: int) -> Iterator[list[Sighting]]:
+    """All sightings so far, after each search that adds one."""
+    pool: list[Sighting] = []
+    for search in SEARCHES:
+        blobs = sorted(find_figures(picture.pixels, search), key=lambda blob: -blob.area)[:most]
+        fresh = [
+            Sighting(picture, blob, plain=not pool)
+            for blob in blobs
+            if blob.area > _SMALLEST * blobs[0].area and not any(_same(blob, known.blob) for known in pool)
+        ]
+        if fresh:
+            pool = pool + fresh
+            yield pool
+
+
+def best_of(pool: list[Sighting], misfit: Callable[[Sighting], float]) -> list[Sighting]:
+    """Sightings that do not overlap, the most convincing first. Earlier searches win ties."""
+
+    def rank(item: tuple[int, Sighting]) -> tuple[bool, float]:
+        order, sighting = item
+        if misfit(sighting) >= READABLE:
+            return True, order
+        return False, misfit(sighting) ** 2 + misfit(sighting) - _WHOLENESS * np.log(sighting.blob.area)
+
+    kept: list[Sighting] = []
+    for _, sighting in sorted(enumerate(pool), key=rank):
+        if not any(_overlap(sighting.blob, other.blob) for other in kept):
+            kept.append(sighting)
+    return kept
+
+
+def only_figure(
+    picture: Picture, misfit: Callable[[Sighting], float], settled: Callable[[Sighting], bool] | None = None
+) -> Sighting | None:
+    """The one figure in a picture. Searching stops when it reads well, or when `settled` says so."""
+    best = None
+    for pool in sightings_of(picture, most=2):
+        best = max(best_of(pool, misfit), key=lambda s: s.blob.area * (1 if misfit(s) < READABLE else 0.2))
+        if settled(best) if settled else misfit(best) < GOOD:
+            break
+    return best
+
+
+def _same(first: Blob, second: Blob) -> bool:
+    """The same silhouette, but for the pixel or so that another threshold moves it."""
+    if max(abs(a - b) for a, b in zip(first.box, second.box, strict=True)) > 2:
+        return False
+    outline = polygons.to_pairs(second.outline)
+    points = polygons.to_pairs(first.outline[:: max(1, len(first.outline) // 60)]).tolist()
+    slack = max(1.5, 0.012 * np.sqrt(first.area))
+    return abs(len(first.outline) / len(second.outline) - 1) < 0.03 and all(
+        abs(cv2.pointPolygonTest(outline, point, True)) <= slack for point in points
+    )
+
+
+def _overlap(first: Blob, second: Blob) -> bool:
+    small, large = sorted((first, second), key=lambda blob: blob.area)
+    if max(small.box[0] - large.box[2], large.box[0] - small.box[2], small.box[1] - large.box[3]) > 0:
+        return False
+    points = small.outline[:: max(1, len(small.outline) // 12)]
+    inner = polygons.to_pairs(0.8 * points + 0.2 * points.mean()).tolist()
+    outline = polygons.to_pairs(large.outline)
+    return sum(cv2.pointPolygonTest(outline, point, False) > 0 for point in inner) > 0.3 * len(inner)
