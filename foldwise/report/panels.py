@@ -88,7 +88,7 @@ def badge_place(outline: np.ndarray, net: Reading) -> complex:
     places = np.concatenate([places, middle + _OUTWARD * ((outline + polygons.following(outline)) / 2 - middle)])
     windings = np.angle((polygons.following(sheet) - places[:, None]) / (sheet - places[:, None] + 1e-9)).sum(axis=1)
     depths = polygons.nearest_sides(places, sheet)[2] * (abs(windings) > np.pi)
-    return complex(places[(depths >= 0.6 * depths.max()).argmax()])
+    return complex(places[(depths >= min(depths.max(), 0.1 * abs(outline[1] - outline[0]))).argmax()])
 
 
 def _outlines(reading: Reading) -> list[np.ndarray]:

@@ -9,7 +9,7 @@ const Models = (() => {
 
   function geometry(points, uv) {
     const made = new THREE.BufferGeometry().setFromPoints(points);
-    if (uv) made.setAttribute("uv", new THREE.Float32BufferAttribute(uv.flat(), 2));
+    if (uv) made.setAttribute("uv", new THREE.Float32BufferAttribute(uv.flatMap(({ x, y }) => [x, y]), 2));
     made.computeVertexNormals();
     return made;
   }
@@ -45,18 +45,20 @@ const Models = (() => {
     return { drawn, bare: model.outline.length ? paint(() => {}) : null };
   }
 
-  function frame(corners, depth) {
-    const middle = mean(corners);
-    const inner = corners.map((corner) => corner.clone().lerp(middle, 0.075));
-    const strips = corners.flatMap((corner, k) => {
-      const next = (k + 1) % corners.length;
-      return [corner, corners[next], inner[next], corner, inner[next], inner[k]];
+  // A red border and tint. On a flap, `bare` cuts them to the paper.
+  function mark(corners, uv, bare) {
+    const border = (outer, middle) => {
+      const inner = outer.map((corner) => corner.clone().lerp(middle, 0.075));
+      return outer.flatMap((corner, k) => {
+        const next = (k + 1) % outer.length;
+        return [corner, outer[next], inner[next], corner, inner[next], inner[k]];
+      });
+    };
+    return [[border, 1], [fan, 0.1]].map(([triangles, opacity]) => {
+      const shape = geometry(triangles(corners, mean(corners)), triangles(uv.slice(0, -1), uv.at(-1)));
+      const paint = { color: WRONG, map: bare, opacity, transparent: true, depthWrite: false, side: THREE.DoubleSide };
+      return new THREE.Mesh(shape, new THREE.MeshBasicMaterial({ ...paint, ...layer(20) }));
     });
-    const paint = (more) => new THREE.MeshBasicMaterial({ color: WRONG, side: THREE.DoubleSide, ...layer(depth), ...more });
-    return [
-      new THREE.Mesh(geometry(strips), paint()),
-      new THREE.Mesh(geometry(fan(inner, middle)), paint({ transparent: true, opacity: 0.1, depthWrite: false })),
-    ];
   }
 
   function rod(from, to, radius) {
@@ -76,7 +78,7 @@ const Models = (() => {
     const group = new THREE.Group();
     const pieces = model.pieces.map((piece, index) => {
       const corners = piece.corners.map(vector);
-      const uv = piece.pixels.map(([x, y]) => [(x - left) / width, 1 - (y - top) / height]);
+      const uv = piece.pixels.map(([x, y]) => vector([(x - left) / width, 1 - (y - top) / height]));
       const shape = geometry(fan(corners, mean(corners)), fan(uv.slice(0, -1), uv.at(-1)));
       const paper = (more) => new THREE.MeshLambertMaterial({ alphaTest: 0.5, ...layer(index), ...more });
       // Folded inward, the pattern is what shows through the paper.
@@ -84,7 +86,7 @@ const Models = (() => {
       const node = new THREE.Group().add(front);
       if (!model.inside) node.add(new THREE.Mesh(shape, paper({ map: bare, color: PAPER, side: THREE.BackSide })));
       if (!bare) node.add(new THREE.LineLoop(geometry(corners), new THREE.LineBasicMaterial({ color: INK })));
-      if (piece.marked) node.add(...frame(corners, 20));
+      if (piece.marked) node.add(...mark(corners, uv, bare));
       const side = (k) => [corners[k], corners[(k + 1) % corners.length]];
       for (const k of piece.edges) node.add(rod(...side(k), 0.035 * corners[0].distanceTo(mean(corners)) + 0.005));
       return { ...piece, corners, node, front, side };

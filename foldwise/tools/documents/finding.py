@@ -151,9 +151,7 @@ def _stacked(upper: _Cutting, lower: _Cutting) -> _Cutting:
 def _cut(pixels: np.ndarray, region: Region, regions: list[Region], page: int | None) -> _Cutting:
     lines, others = region.lines, [other for other in regions if other is not region]
     if region.figures:
-        # A footer lies well below the last figure.
-        end = max(2 * figure.box[3] - figure.box[1] for figure in region.figures)
-        lines = [line for line in lines if line.box[1] < end or is_question(line.text)]
+        lines = [line for line in lines if not _is_footer(line, region.figures)]
     box = _widened(pixels, Region(region.figures, lines).box, [other.box for other in others if other.figures])
     left, top = max(box[0] - _MARGIN, 0), max(box[1] - _MARGIN, 0)
     crop = pixels[top : max(box[3], top) + _MARGIN, left : max(box[2], left) + _MARGIN].copy()
@@ -163,6 +161,12 @@ def _cut(pixels: np.ndarray, region: Region, regions: list[Region], page: int | 
             cv2.fillPoly(crop, outline, figure.paper)
             cv2.polylines(crop, outline, True, figure.paper, 7)
     return _Cutting(crop, [line.moved(-left, -top) for line in lines], len(region.figures), page, region.heading)
+
+
+def _is_footer(line: Line, figures: list[Blob]) -> bool:
+    if line.box[1] < max(figure.box[3] for figure in figures) or line.choice or _question([line]):
+        return False
+    return not line.label or line.box[1] > max(2 * figure.box[3] - figure.box[1] for figure in figures)
 
 
 def _widened(pixels: np.ndarray, box: Box, others: list[Box]) -> Box:

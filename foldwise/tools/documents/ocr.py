@@ -45,7 +45,7 @@ def read_lines(pixels: np.ndarray, figures: Sequence[Blob], known: Sequence[Line
         has_lines = any(box[2] - box[0] > 3 * (box[3] - box[1]) for box in words)
         lines = _detected(page, min(1.0, _LETTER_HEIGHT / height)) if has_lines else []
         # The detector overlooks letters that stand alone, as labels do.
-        loose = [box for box in words if all(gap(box, line.box) for line in lines) and box[3] - box[1] > 0.6 * height]
+        loose = [box for box in words if all(gap(box, line.box) for line in lines) and box[3] - box[1] > 0.35 * height]
         lines += filter(None, (_recognised(page, box) for box in loose[:_MOST_LOOSE_WORDS]))
     return lines
 
@@ -64,7 +64,7 @@ def _loose_ink(pixels: np.ndarray, figures: Sequence[Blob], known: Sequence[Line
     longest = np.maximum(width, height)
     is_rule = (longest > 40) & ((np.minimum(width, height) < longest / 14) | (area < 0.08 * width * height))
     is_rule[0] = False
-    ink[cv2.dilate(is_rule[owner].view(np.uint8), np.ones((3, 3), np.uint8)) > 0] = 0
+    ink[cv2.dilate(is_rule[np.asarray(owner, np.int32)].view(np.uint8), np.ones((3, 3), np.uint8)) > 0] = 0
     return ink
 
 
