@@ -45,6 +45,6 @@ def named_player(role: str, spec: Any, chat: "ChatClient | None", settings: Chat
 
 def policy_writer(policy: Any, settings: ChatSettings) -> Any:
     """The checklist writer for a trained policy."""
-    if not is_model(policy):
-        raise ConfigurationError(f"policy: '{policy}' is no served model; write provider:model")
-    return modelled("checklist_writer", chat_client(policy, settings))
+    from foldwise.agents.model.policy import load_policy
+
+    return load_policy(policy, settings)

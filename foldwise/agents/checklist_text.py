@@ -49,7 +49,8 @@ def checklist_text(case: Case, questions: Iterable[Question]) -> str:
     """Those of the questions that are about remaining options."""
     letters = _letters(case)
     return "\n".join(
-        f"{letters[q.option]}.{_word(q.face)} {_word(q.neighbour)} {q.template} {letters.get(q.other or '', '')}".strip()
+        f"{letters[q.option]}.{_word(q.face)} {_word(q.neighbour)} {q.template}"
+        + (f" {letters[q.other]}" if q.other else "")
         for q in questions
         if q.option in letters and (q.other is None or q.other in letters)
     )

@@ -47,11 +47,11 @@ def read_card(folder: Path) -> Card:
         raise ConfigurationError(f"policy: {folder / CARD} is damaged") from None
 
 
-class FolderPolicy:
+class LocalPolicy:
     """The same prompt gets the same text at any temperature, whatever else is in the batch. Threads may share it."""
 
-    def __init__(self, folder: Path) -> None:
-        self.card = read_card(folder)
+    def __init__(self, source: str, card: Card) -> None:
+        """`source` is a folder, or the name of the model that a training run started from."""
         with needs_extra("train"):
             import torch
             from safetensors import SafetensorError
@@ -59,27 +59,27 @@ class FolderPolicy:
             from transformers.utils.logging import disable_progress_bar
         disable_progress_bar()
         try:
-            self._tokenizer: Any = AutoTokenizer.from_pretrained(folder, padding_side="left", local_files_only=True)
-            model: Any = AutoModelForCausalLM.from_pretrained(folder, local_files_only=True)
+            self._tokenizer: Any = AutoTokenizer.from_pretrained(source, padding_side="left")
+            model: Any = AutoModelForCausalLM.from_pretrained(source)
         except (OSError, ValueError, RuntimeError, SafetensorError) as error:
-            raise ConfigurationError(f"policy: cannot load {folder}: {' '.join(str(error).split()):.300}") from error
+            raise ConfigurationError(f"policy: cannot load {source}: {' '.join(str(error).split()):.300}") from error
         self._tokenizer.pad_token = self._tokenizer.pad_token or self._tokenizer.eos_token
         # A base model's own sampling settings, such as a repetition penalty, played no part in training.
         model.generation_config = GenerationConfig(
-            max_new_tokens=self.card.max_new_tokens,
+            max_new_tokens=card.max_new_tokens,
             eos_token_id=self._tokenizer.eos_token_id,
             pad_token_id=self._tokenizer.pad_token_id,
             use_cache=True,
         )
         self._model = model.to("cuda" if torch.cuda.is_available() else "cpu").eval()
-        self._lock = threading.Lock()
+        self._temperature, self._lock = card.temperature, threading.Lock()
 
     def write(self, prompts: Sequence[list[Message]]) -> list[str]:
         with self._lock:
             batch = self._tokenizer.apply_chat_template(
                 list(prompts), add_generation_prompt=True, padding=True, return_tensors="pt", return_dict=True
             ).to(self._model.device)
-            noise = [_SeededSampling(prompts, self.card.temperature)] if self.card.temperature else []
+            noise = [_SeededSampling(prompts, self._temperature)] if self._temperature else []
             tokens = self._model.generate(
                 input_ids=batch["input_ids"], attention_mask=batch["attention_mask"], logits_processor=noise
             )
@@ -103,7 +103,7 @@ class _SeededSampling:
         return scores / self._temperature - draws.log().to(scores.device)
 
 
-def open_folder(folder: Path) -> FolderPolicy:
+def open_folder(folder: Path) -> LocalPolicy:
     """Loaded once for all the contexts that name it, and again if it has been trained further."""
     folder = folder.expanduser()
     read_card(folder)
@@ -111,5 +111,5 @@ def open_folder(folder: Path) -> FolderPolicy:
 
 
 @lru_cache(maxsize=1)
-def _loaded(folder: Path, written: int) -> FolderPolicy:
-    return FolderPolicy(folder)
+def _loaded(folder: Path, written: int) -> LocalPolicy:
+    return LocalPolicy(str(folder), read_card(folder))

@@ -1,0 +1,70 @@
+"""The command line of `train_policy.py`."""
+
+import argparse
+import json
+import logging
+import os
+import sys
+from pathlib import Path
+
+from foldwise.schema.errors import FoldwiseError
+
+_QUIET = {
+    "HF_HUB_DISABLE_TELEMETRY": "1",
+    "HF_HUB_DISABLE_UPDATE_CHECK": "1",
+    "ORT_DISABLE_TELEMETRY": "1",
+    "VLLM_NO_USAGE_STATS": "1",
+    "HF_HUB_DISABLE_PROGRESS_BARS": "1",
+}
+
+
+def main(arguments: list[str] | None = None) -> int:
+    parser = _parser()
+    options = parser.parse_intermixed_args(arguments)
+    if options.output is None and options.only != "check":
+        parser.error("--output is required")
+    if options.processes < 1:
+        parser.error("--processes is at least 1")
+    for name, value in _QUIET.items():
+        os.environ.setdefault(name, value)
+    logging.basicConfig(format="%(message)s")
+    logging.getLogger(__package__).setLevel(logging.INFO)
+    try:
+        _run(options)
+    except FoldwiseError as error:
+        print(f"train_policy: {' '.join(str(error).splitlines())}", file=sys.stderr)
+        return 2
+    except KeyboardInterrupt:
+        print("train_policy: stopped; the same command resumes", file=sys.stderr)
+        return 130
+    return 0
+
+
+def _parser() -> argparse.ArgumentParser:
+    parser = argparse.ArgumentParser(
+        prog="train_policy.py", description="Train the policy that writes verification checklists, with GRPO."
+    )
+    parser.add_argument("recipe", type=Path, help="a YAML file, such as recipes/cpu.yaml")
+    parser.add_argument("overrides", nargs="*", metavar="FIELD=VALUE", help="such as reward.weights.err=1.0")
+    parser.add_argument("--output", type=Path, metavar="DIR", help="a new folder, or that of a run to resume")
+    parser.add_argument(
+        "--only",
+        choices=("check", "states", "evaluate"),
+        help="check the recipe and print TRL's settings, collect the states, or make a finished run's held-out table",
+    )
+    parser.add_argument("--processes", type=int, default=1, metavar="N", help="with --only check: how many will train")
+    return parser
+
+
+def _run(options: argparse.Namespace) -> None:
+    from foldwise.training import run
+    from foldwise.training.held_out import as_markdown
+    from foldwise.training.recipe_file import load_recipe
+
+    recipe = load_recipe(options.recipe, options.overrides)
+    if options.only == "check":
+        print(json.dumps(run.check(recipe, options.processes), indent=2, default=str))
+    elif options.only == "states":
+        run.gather(recipe, options.output)
+    elif figures := (run.evaluate if options.only else run.train)(recipe, options.output):
+        print(as_markdown(figures), end="")

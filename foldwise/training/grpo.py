@@ -1,0 +1,114 @@
+"""TRL's `GRPOTrainer`, joined to the environment."""
+
+from collections.abc import Callable, Sequence
+from pathlib import Path
+from statistics import fmean
+from typing import Any
+
+from datasets import Dataset
+from peft import LoraConfig
+from transformers import AutoTokenizer, PrinterCallback
+from trl import GRPOConfig, GRPOTrainer
+
+from foldwise.agents.checklist_text import written_lines
+from foldwise.schema.errors import ConfigurationError, FoldwiseError
+from foldwise.training.environment import Environment
+from foldwise.training.monitor import Monitor
+from foldwise.training.output import Output, card_of
+from foldwise.training.recipe import Recipe
+from foldwise.training.rewards import TERMS, Score
+from foldwise.training.states import Situation
+
+FAILED_ROLLOUTS = 3
+"""After this many in a row with no checklist scored, the verifier is taken to be down."""
+
+
+class RewardTerms:
+    """One TRL reward function for each term. A rollout is verified once, whichever asks first."""
+
+    def __init__(self, environment: Environment, situations: Sequence[Situation]) -> None:
+        self._environment, self._situations = environment, situations
+        self._rollout: Any = None
+        self._scores: list[Score | None] = []
+        self._failed_rollouts = 0
+
+    def functions(self) -> list[Callable[..., list[float | None]]]:
+        return [self._function(term) for term in TERMS]
+
+    def _function(self, term: str) -> Callable[..., list[float | None]]:
+        def function(completions: list[Any], place: list[int], log_metric: Any, **_: Any) -> list[float | None]:
+            if completions is not self._rollout:
+                self._score(place, [completion[-1]["content"] or "" for completion in completions], log_metric)
+                self._rollout = completions
+            # TRL leaves a checklist out of its group only if every function says None.
+            return [getattr(score, term) if score else None for score in self._scores]
+
+        function.__name__ = term
+        return function
+
+    def _score(self, places: list[int], texts: list[str], log_metric: Callable[[str, float], None]) -> None:
+        self._scores = self._environment.score([self._situations[place] for place in places], texts)
+        scored = [(score, text) for score, text in zip(self._scores, texts, strict=True) if score]
+        put, lines = sum(score.questions for score, _ in scored), sum(len(written_lines(text)) for _, text in scored)
+        # An empty checklist is scored without a call, so it is no sign of life.
+        self._failed_rollouts = self._failed_rollouts + 1 if len(scored) < len(texts) and not put else 0
+        if self._failed_rollouts >= FAILED_ROLLOUTS:
+            raise FoldwiseError(
+                f"the verifier answered nothing in {FAILED_ROLLOUTS} rollouts: {self._environment.last_failure}. "
+                "The same command resumes from the last checkpoint"
+            )
+        log_metric("valid_lines", put / max(lines, 1))
+        log_metric("questions", put / max(len(scored), 1))
+        log_metric("failed", fmean(score is None for score in self._scores))
+        log_metric("repeats", 1 - len(set(zip(places, texts, strict=True))) / len(texts))
+
+
+def load_tokenizer(model: str) -> Any:
+    try:
+        tokenizer: Any = AutoTokenizer.from_pretrained(model, padding_side="left")
+    except (OSError, ValueError) as error:
+        raise ConfigurationError(f"model: cannot load '{model}': {' '.join(str(error).split()):.300}") from error
+    if not tokenizer.chat_template:
+        raise ConfigurationError(f"model: '{model}' has no chat template; use its instruction-tuned version")
+    tokenizer.pad_token = tokenizer.pad_token or tokenizer.eos_token
+    return tokenizer
+
+
+def run_grpo(
+    recipe: Recipe,
+    config: GRPOConfig,
+    start: str,
+    situations: Sequence[Situation],
+    environment: Environment,
+    output: Output,
+) -> None:
+    """Trains from `start`, or from the last whole checkpoint, and leaves the policy in the output."""
+    # Rows hold a state's place and never the state, so the key stays out of TRL's hands and logs.
+    dataset = Dataset.from_list([{"prompt": state.prompt, "place": k} for k, state in enumerate(situations)])
+    lora = recipe.lora and LoraConfig(
+        r=recipe.lora.rank, lora_alpha=recipe.lora.alpha, target_modules="all-linear", task_type="CAUSAL_LM"
+    )
+    trainer = GRPOTrainer(
+        model=start,
+        processing_class=load_tokenizer(start),
+        reward_funcs=RewardTerms(environment, situations).functions(),  # type: ignore[arg-type]
+        train_dataset=dataset,
+        args=config,
+        peft_config=lora,
+        callbacks=[Monitor(recipe, output)],
+    )
+    trainer.remove_callback(PrinterCallback)
+    checkpoint = output.last_checkpoint()
+    trainer.train(resume_from_checkpoint=str(checkpoint) if checkpoint else None)
+    _save(trainer, recipe, output.folder)
+
+
+def _save(trainer: Any, recipe: Recipe, folder: Path) -> None:
+    if not recipe.lora:
+        trainer.save_model(str(folder))
+    elif trainer.is_world_process_zero():
+        # Merged, so that the folder stands alone and any server can load it.
+        trainer.accelerator.unwrap_model(trainer.model).merge_and_unload().save_pretrained(folder)
+        trainer.processing_class.save_pretrained(folder)
+    if trainer.is_world_process_zero():
+        card_of(recipe).save(folder)

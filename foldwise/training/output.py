@@ -1,0 +1,108 @@
+"""The folder of a training run."""
+
+import json
+import re
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any
+
+from filelock import FileLock, Timeout
+
+from foldwise.agents.model.policy_folder import CARD, Card
+from foldwise.evals.journal import replacing
+from foldwise.schema.errors import ConfigurationError
+from foldwise.training.recipe import FORMAT, Recipe
+
+_MAY_CHANGE = (
+    "data.folder",
+    "data.held_out_puzzles",
+    "data.workers",
+    "grpo.rollouts",
+    "grpo.save_every",
+    "reward.processes",
+    "reward.resident_puzzles",
+    "reward.threads",
+)
+"""Fields that a resumed run may set otherwise."""
+
+
+def card_of(recipe: Recipe) -> Card:
+    return Card(temperature=recipe.policy_temperature, max_new_tokens=recipe.grpo.max_tokens)
+
+
+def write_text(path: Path, text: str) -> None:
+    with replacing(path) as draft:
+        draft.write_text(text, "utf-8")
+
+
+class Output:
+    """The finished policy lies in the folder itself."""
+
+    def __init__(self, folder: Path) -> None:
+        self.folder = folder.expanduser().resolve()
+        self.start, self.checkpoints = self.folder / "start", self.folder / "checkpoints"
+        self.log, self.curve = self.folder / "log.jsonl", self.folder / "curve.png"
+        self._recipe = self.folder / "recipe.json"
+
+    @contextmanager
+    def claimed(self, recipe: Recipe) -> Iterator[None]:
+        """Holds a new folder, or one in which this recipe has run before."""
+        self._check(recipe)
+        lock = FileLock(self.folder / ".lock", blocking=False)
+        try:
+            self.folder.mkdir(parents=True, exist_ok=True)
+            lock.acquire()
+        except Timeout:
+            raise ConfigurationError(f"another run is training in {self.folder}") from None
+        except OSError as error:
+            raise ConfigurationError(f"cannot write to {self.folder}: {error.strerror}") from None
+        try:
+            write_text(self._recipe, recipe.model_dump_json(indent=2) + "\n")
+            yield
+        finally:
+            lock.release()
+
+    def last_checkpoint(self) -> Path | None:
+        """One that was cut off while saving has no card."""
+        whole = (card.parent for card in self.checkpoints.glob(f"checkpoint-*/{CARD}"))
+        return max((path for path in whole if re.fullmatch(r"checkpoint-\d+", path.name)), key=_updates, default=None)
+
+    def updates_done(self) -> int:
+        return _updates(checkpoint) if (checkpoint := self.last_checkpoint()) else 0
+
+    def _check(self, recipe: Recipe) -> None:
+        if self.folder.exists() and not self.folder.is_dir():
+            raise ConfigurationError(f"{self.folder} is a file: the output is a folder")
+        if not self._recipe.is_file():
+            if self.folder.is_dir() and any(not path.name.startswith(".") for path in self.folder.iterdir()):
+                raise ConfigurationError(f"{self.folder} holds files of something else: choose a new or empty folder")
+            return
+        try:
+            earlier = _flat(json.loads(self._recipe.read_bytes()))
+        except (ValueError, AttributeError):
+            raise ConfigurationError(f"{self._recipe} is damaged: choose another folder") from None
+        if not isinstance(earlier.get("format"), int) or earlier["format"] > FORMAT:
+            raise ConfigurationError(f"{self.folder} was written by a newer Foldwise, or by something else")
+        if not (self.last_checkpoint() or (self.start / CARD).exists() or (self.folder / CARD).exists()):
+            return  # Nothing has been learned here yet, so a mended recipe may take over.
+        now = _flat(recipe.model_dump(mode="json"))
+        for name in sorted((earlier.keys() | now.keys()) - set(_MAY_CHANGE)):
+            if earlier.get(name) != now.get(name):
+                raise ConfigurationError(
+                    f"{self.folder} holds a run with {name}={earlier.get(name)}, not {now.get(name)}: "
+                    "repeat its settings to resume it, or choose another folder"
+                )
+        if (done := self.updates_done() // recipe.grpo.updates_per_rollout) > recipe.grpo.rollouts:
+            raise ConfigurationError(f"{self.folder} has had {done} rollouts already, more than grpo.rollouts")
+
+
+def _updates(checkpoint: Path) -> int:
+    return int(checkpoint.name.rpartition("-")[2])
+
+
+def _flat(fields: dict[str, Any], prefix: str = "") -> dict[str, Any]:
+    flat = {}
+    for name, value in fields.items():
+        flat |= _flat(value, f"{prefix}{name}.") if isinstance(value, dict) else {prefix + name: value}
+    return flat

@@ -1,0 +1,88 @@
+"""From a YAML file and command-line overrides to a `Recipe`."""
+
+import re
+from collections.abc import Sequence
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+from pydantic import ValidationError
+
+from foldwise.schema.errors import ConfigurationError, needs_extra
+from foldwise.training.recipe import Recipe
+
+MAX_BYTES = 1 << 16
+
+
+def load_recipe(path: Path, overrides: Sequence[str] = ()) -> Recipe:
+    """Each override is `section.field=VALUE`, with the value in YAML."""
+    try:
+        with path.open("rb") as file:
+            content = file.read(MAX_BYTES + 1)
+    except OSError as error:
+        raise ConfigurationError(f"cannot read the recipe {path}: {error.strerror}") from None
+    if len(content) > MAX_BYTES:
+        raise ConfigurationError(f"{path} is larger than {MAX_BYTES >> 10} KB, so it is no recipe")
+    fields = _parse(_decoded(content), str(path))
+    if not isinstance(fields, dict):
+        raise ConfigurationError(f"{path} is no recipe: it should hold fields such as model and grpo")
+    for override in overrides:
+        _override(fields, override)
+    try:
+        return Recipe.model_validate(fields)
+    except ValidationError as error:
+        raise ConfigurationError(f"{path}: {'; '.join(map(_describe, error.errors()))}") from None
+
+
+def _describe(fault: Any) -> str:
+    cause = "there is no such field" if fault["type"] == "extra_forbidden" else fault["msg"]
+    return ": ".join(filter(None, [".".join(map(str, fault["loc"])), cause.removeprefix("Value error, ")]))
+
+
+def _override(fields: dict[str, Any], override: str) -> None:
+    name, equals, value = override.partition("=")
+    *sections, field = name.split(".")
+    if not equals or not field:
+        raise ConfigurationError(f"'{override}' is no override: write section.field=VALUE")
+    for section in sections:
+        if fields.get(section) is None:
+            fields[section] = {}
+        fields = fields[section]
+        if not isinstance(fields, dict):
+            raise ConfigurationError(f"'{override}': {section} has no fields")
+    fields[field] = _parse(value, f"'{override}'")
+
+
+def _decoded(content: bytes) -> str:
+    """As editors save it: UTF-8 or UTF-16 with or without a mark, or a Windows code page."""
+    if content.startswith((b"\xff\xfe", b"\xfe\xff")):
+        return content.decode("utf-16", errors="replace")
+    try:
+        return content.decode("utf-8-sig")
+    except UnicodeDecodeError:
+        return content.decode("cp1252", errors="replace")
+
+
+def _parse(text: str, place: str) -> Any:
+    with needs_extra("train"):
+        import yaml
+    try:
+        return yaml.load(text, _loader())
+    except (yaml.YAMLError, ValueError, RecursionError) as error:
+        raise ConfigurationError(f"{place} is not valid YAML: {' '.join(str(error).split()):.300}") from None
+
+
+@cache
+def _loader() -> Any:
+    """The safe loader, except that 4e-7 is a number and a field given twice is an error."""
+    import yaml
+
+    class Loader(yaml.SafeLoader):
+        def construct_mapping(self, node: Any, deep: bool = False) -> Any:
+            names = [str(key.value) for key, _ in node.value if isinstance(key, yaml.ScalarNode)]
+            if twice := next((name for name in names if names.count(name) > 1), None):
+                raise ValueError(f"{twice} is given twice")
+            return super().construct_mapping(node, deep)
+
+    Loader.add_implicit_resolver("tag:yaml.org,2002:float", re.compile(r"[-+]?\d+\.?\d*[eE][-+]?\d+$"), "-+0123456789")
+    return Loader

@@ -1,0 +1,59 @@
+"""Eq. 4 to 6 of SpatialQA. An "incorrect" option is one that does not fit the net, whatever the question asks."""
+
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass
+
+from pydantic import BaseModel, ConfigDict, Field
+
+from foldwise.schema.checklist import Question
+
+TERMS = ("disc", "struct", "err")
+
+
+class Weights(BaseModel):
+    model_config = ConfigDict(frozen=True, extra="forbid", allow_inf_nan=False)
+
+    disc: float = Field(1.0, ge=0)
+    struct: float = Field(0.2, ge=0)
+    err: float = Field(0.6, ge=0)
+
+
+@dataclass(frozen=True)
+class Score:
+    disc: float
+    struct: float
+    err: float
+    total: float
+    questions: int
+    """How many were put to the verifier: the well-formed new ones."""
+
+
+def discriminative(remaining: Collection[str], fitting: Collection[str], removed: Collection[str]) -> float:
+    """Eq. 5, and 0 where no wrong option is left to remove."""
+    wrong = set(remaining) - set(fitting)
+    return len(wrong & set(removed)) / len(wrong) if wrong else 0.0
+
+
+def structural(remaining: Collection[str], checklist: Sequence[Question]) -> float:
+    """Eq. 6. A comparison covers both of its options."""
+    if not remaining or not len(remaining) <= len(checklist) <= 2 * len(remaining):
+        return 0.0
+    covered = {label for question in checklist for label in (question.option, question.other)}
+    return len(covered & set(remaining)) / len(remaining)
+
+
+def error(fitting: Collection[str], removed: Collection[str]) -> float:
+    return -1.0 if set(fitting) & set(removed) else 0.0
+
+
+def reward(
+    remaining: Collection[str],
+    fitting: Collection[str],
+    checklist: Sequence[Question],
+    removed: Collection[str],
+    weights: Weights,
+) -> Score:
+    """Eq. 4, for the questions that were put and the options that they removed."""
+    disc = discriminative(remaining, fitting, removed)
+    struct, err = structural(remaining, checklist), error(fitting, removed)
+    return Score(disc, struct, err, weights.disc * disc + weights.struct * struct + weights.err * err, len(checklist))

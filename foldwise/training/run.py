@@ -1,0 +1,180 @@
+"""A whole run: states, a starting model, GRPO, and the held-out table. What is done already is not done again."""
+
+import json
+import logging
+import os
+from contextlib import ExitStack
+from functools import partial
+from importlib.util import find_spec
+from pathlib import Path
+from typing import Any
+
+from foldwise.agents.model.policy_folder import CARD, read_card
+from foldwise.schema.errors import ConfigurationError, needs_extra
+from foldwise.training import held_out
+from foldwise.training.collection import collect_states
+from foldwise.training.environment import Environment
+from foldwise.training.output import Output, card_of, write_text
+from foldwise.training.recipe import TINY, Recipe
+from foldwise.training.states import Situation
+
+log = logging.getLogger(__name__)
+
+
+def check(recipe: Recipe, processes: int = 1) -> dict[str, Any]:
+    """What TRL would be given. It needs no GPU, model or puzzle."""
+    recipe.grpo.accumulation_steps(processes)
+    with needs_extra("train"):
+        from foldwise.training.trl_settings import trl_config, trl_fields
+    fields = trl_fields(recipe, Path("checkpoints"), processes)
+    trl_config(fields | {"use_cpu": True})
+    return fields
+
+
+def gather(recipe: Recipe, folder: Path) -> None:
+    """Only the states, which need no GPU."""
+    output = Output(folder)
+    with output.claimed(recipe):
+        _states(recipe, output)
+
+
+def evaluate(recipe: Recipe, folder: Path) -> held_out.Figures:
+    """Only the held-out table, of a run that has finished."""
+    output = Output(folder)
+    read_card(output.folder)
+    with output.claimed(recipe):
+        if not (held := _states(recipe, output)[1]):
+            raise ConfigurationError("there is no held-out state: raise data.held_out_puzzles")
+        return _evaluate(recipe, output, held)
+
+
+def train(recipe: Recipe, folder: Path) -> held_out.Figures | None:
+    """Every process of an `accelerate launch` calls this. The first returns the held-out table, if there is one."""
+    output, processes = Output(folder), int(os.environ.get("WORLD_SIZE", "1"))
+    recipe.grpo.accumulation_steps(processes)
+    recipe.data.context()
+    context = recipe.reward.context(recipe.data.rounds)
+    _check_launch(recipe)
+    with needs_extra("train"):
+        import torch
+
+        from foldwise.training.grpo import load_tokenizer, run_grpo
+        from foldwise.training.trl_settings import trl_config, trl_fields
+    fields = trl_fields(recipe, output.checkpoints, processes)
+    config = trl_config({"use_cpu": not torch.accelerator.is_available() and not fields["bf16"], **fields})
+    if recipe.model != TINY:
+        load_tokenizer(recipe.model)
+    main, cluster = config.process_index == 0, config.distributed_state
+    with ExitStack() as stack:
+        states: list[Any] = [None, None]
+        if main:
+            stack.enter_context(output.claimed(recipe))
+            states = list(_states(recipe, output))
+            _prepare_start(recipe, output, states[0], config.device)
+        if processes > 1:
+            torch.distributed.broadcast_object_list(states)
+        done = output.updates_done() == config.max_steps and (output.folder / CARD).exists()
+        if cluster:
+            cluster.wait_for_everyone()
+        if not done:
+            if main:
+                for stale in (CARD, "held_out.json", "held_out.md"):
+                    (output.folder / stale).unlink(missing_ok=True)
+            reward = recipe.reward
+            sizes = reward.model_dump(include={"threads", "processes", "resident_puzzles"})
+            with Environment(context, reward.weights, **sizes) as environment:
+                run_grpo(recipe, config, _start(recipe, output), states[0], environment, output)
+        if cluster and processes > 1:
+            cluster.wait_for_everyone()
+            cluster.destroy_process_group()
+        if not main or not states[1]:
+            return None
+        if _sharded():
+            log.info("For the held-out table, run the same recipe without accelerate and with --only evaluate.")
+            return None
+        return _evaluate(recipe, output, states[1])
+
+
+def _sharded() -> bool:
+    return any(os.environ.get(f"ACCELERATE_USE_{name}", "").lower() == "true" for name in ("DEEPSPEED", "FSDP"))
+
+
+def _check_launch(recipe: Recipe) -> None:
+    if _sharded() and (recipe.lora or _makes_start(recipe)):
+        raise ConfigurationError("lora, warm_start and the tiny model need whole weights: launch without sharding")
+    if recipe.trl.get("use_vllm") and find_spec("vllm") is None:
+        raise ConfigurationError('trl.use_vllm needs vLLM: pip install "trl[vllm]"')
+
+
+def _states(recipe: Recipe, output: Output) -> tuple[list[Situation], list[Situation]]:
+    data, needed = recipe.data, recipe.grpo.states_per_rollout
+    folder = data.folder or output.folder / "states"
+    advice = f"and one rollout takes {needed}: raise data.train_puzzles, or lower grpo.states_per_rollout"
+    if (most := data.train_puzzles * data.rounds) < needed:
+        raise ConfigurationError(f"{data.train_puzzles} puzzles give at most {most} states, {advice}")
+    training = collect_states(data, data.train_split, data.train_puzzles, folder / "train")
+    if len(training) < needed:
+        raise ConfigurationError(f"the training split gave {len(training)} states, {advice}")
+    if not data.held_out_puzzles:
+        return training, []
+    held = collect_states(data, data.held_out_split, data.held_out_puzzles, folder / "held_out")
+    seen = {_picture_names(state) for state in training}
+    if repeated := {state.puzzle for state in held if _picture_names(state) in seen}:
+        log.warning("Leaving out %d held-out puzzles whose pictures are also in the training split", len(repeated))
+    return training, [state for state in held if state.puzzle not in repeated]
+
+
+def _picture_names(state: Situation) -> frozenset[str]:
+    return frozenset(path.name for path in state.pictures)
+
+
+def _makes_start(recipe: Recipe) -> bool:
+    return recipe.model == TINY or recipe.warm_start.steps > 0
+
+
+def _start(recipe: Recipe, output: Output) -> str:
+    return str(output.start) if _makes_start(recipe) else recipe.model
+
+
+def _prepare_start(recipe: Recipe, output: Output, situations: list[Situation], device: Any) -> None:
+    if not _makes_start(recipe) or (output.start / CARD).exists():
+        return
+    from transformers import AutoModelForCausalLM, set_seed
+
+    from foldwise.training.grpo import load_tokenizer
+    from foldwise.training.tiny import build_tiny
+    from foldwise.training.warm_start import warm_start
+
+    set_seed(recipe.seed)
+    model: Any
+    if recipe.model == TINY:
+        model, tokenizer = build_tiny(recipe.tiny, situations)
+    else:
+        model = AutoModelForCausalLM.from_pretrained(recipe.model, dtype="float32")
+        tokenizer = load_tokenizer(recipe.model)
+    if recipe.warm_start.steps:
+        warm_start(model.to(device), tokenizer, situations, recipe.warm_start, recipe.seed)
+    model.save_pretrained(output.start)
+    tokenizer.save_pretrained(output.start)
+    card_of(recipe).save(output.start)
+
+
+def _evaluate(recipe: Recipe, output: Output, situations: list[Situation]) -> held_out.Figures:
+    """Always with the exact verifier, so that runs with different verifiers can be compared."""
+    log.info("Comparing policies on %d held-out states", len(situations))
+    policies = {
+        "random": lambda: held_out.random_policy,
+        "heuristic": lambda: held_out.heuristic_policy,
+        "starting": partial(held_out.model_policy, _start(recipe, output), card_of(recipe)),
+        "trained": partial(held_out.model_policy, str(output.folder), card_of(recipe)),
+    }
+    reward = recipe.reward
+    exact, fallible = (
+        Environment(reward.context(recipe.data.rounds, name), reward.weights, resident_puzzles=reward.resident_puzzles)
+        for name in ("geometry", "fallible")
+    )
+    with exact, fallible:
+        figures = held_out.compare(policies, situations, exact, fallible)  # type: ignore[arg-type]
+    write_text(output.folder / "held_out.json", json.dumps(figures, indent=2) + "\n")
+    write_text(output.folder / "held_out.md", held_out.as_markdown(figures))
+    return figures

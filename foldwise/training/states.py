@@ -1,0 +1,74 @@
+"""The states that a policy decides in, and how one leads to the next."""
+
+from dataclasses import dataclass, replace
+from functools import cached_property
+from pathlib import Path
+from typing import Any
+
+from langgraph.runtime import Runtime
+
+from foldwise.agents.checklist_text import Message, open_questions, policy_messages
+from foldwise.graph import Context, nodes, routing
+from foldwise.graph.state import State, case_of
+from foldwise.schema.case import Case
+from foldwise.schema.checklist import Question
+
+
+@dataclass(frozen=True, eq=False)
+class Situation:
+    """The graph as it stands before `write_checklist`, and beside it the key, which only the rewards read."""
+
+    puzzle: str
+    state: State
+    fitting: frozenset[str]
+    """The options that fit the net, by the puzzle's key."""
+    answer: str
+    pictures: tuple[Path, ...]
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        """A worker is not sent what is cached here."""
+        return type(self), (self.puzzle, self.state, self.fitting, self.answer, self.pictures)
+
+    @property
+    def id(self) -> str:
+        return f"{self.puzzle}/{self.state['round']}"
+
+    @cached_property
+    def case(self) -> Case:
+        return case_of(self.state)
+
+    @cached_property
+    def allowed(self) -> list[Question]:
+        """Every question that could be asked here."""
+        return open_questions(self.case)
+
+    @property
+    def prompt(self) -> list[Message]:
+        """All that the policy sees."""
+        return policy_messages(self.case)
+
+    @property
+    def trainable(self) -> bool:
+        """Whether options of both kinds remain, so that each reward term means something."""
+        return {label in self.fitting for label in self.case.remaining} == {True, False}
+
+
+def next_round(verified: Situation, context: Context) -> Situation | None:
+    """Where the graph goes after `verify`: to fresh clues, or None if it leaves the loop."""
+    if routing.after_verify(verified.state) != "analyze_clues":
+        return None
+    clues = nodes.analyze_clues(verified.state, Runtime(context=context))
+    return replace(verified, state={**verified.state, **clues})
+
+
+def fitting_options(case: Case, answer: str) -> frozenset[str] | None:
+    """From the key and the question's wording. None if the two do not tell."""
+    goal, labels = case.goal, list(case.candidates)
+    named = {part.strip() for part in answer.split(",")}
+    if answer == goal.none_label:
+        named = set()
+    elif answer in goal.figure_choices:
+        named = {labels[place] if place < len(labels) else "" for place in goal.figure_choices[answer]}
+    if goal.polarity == "odd" or not named <= set(labels):
+        return None
+    return frozenset(named if goal.polarity == "can" else set(labels) - named)

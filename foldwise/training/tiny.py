@@ -1,0 +1,67 @@
+"""A language model small enough to train on one core, with one token for each word of the text form."""
+
+from collections import Counter
+from collections.abc import Sequence
+from string import ascii_uppercase
+from typing import Any
+
+from tokenizers import Regex, Tokenizer, models, pre_tokenizers
+from transformers import LlamaConfig, LlamaForCausalLM, PreTrainedTokenizerFast
+
+from foldwise.agents.checklist_text import state_text
+from foldwise.prompts.templates import templates
+from foldwise.training.recipe import Tiny
+from foldwise.training.states import Situation
+
+_SPECIAL = ("<pad>", "<unknown>", "<checklist>", "<end>")
+_WORD = r'"(?:[^"\\\n]|\\.)*"|\n|\S+'
+"""A quoted description counts as one word."""
+_CHAT = (
+    "{% for message in messages %}"
+    "{% if message.role == 'user' %}{{ message.content }} <checklist> "
+    "{% elif message.role == 'assistant' %}{{ message.content }} <end>{% endif %}"
+    "{% endfor %}"
+)
+"""The instructions are left out: this model could not read them."""
+_COMMON = 20
+"""A description has a token once it occurs this often."""
+
+
+def build_tiny(shape: Tiny, situations: Sequence[Situation]) -> tuple[Any, Any]:
+    """A model with random weights, and its tokenizer."""
+    tokenizer = _tokenizer(situations)
+    config = LlamaConfig(
+        vocab_size=len(tokenizer),
+        hidden_size=shape.width,
+        intermediate_size=2 * shape.width,
+        num_hidden_layers=shape.layers,
+        num_attention_heads=shape.heads,
+        max_position_embeddings=2048,
+        # The usual 0.02 suits models ten times as wide, and leaves this one's attention flat for long.
+        initializer_range=0.5 * shape.width**-0.5,
+        bos_token_id=None,
+        eos_token_id=tokenizer.eos_token_id,
+        pad_token_id=tokenizer.pad_token_id,
+    )
+    return LlamaForCausalLM(config), tokenizer
+
+
+def _tokenizer(situations: Sequence[Situation]) -> Any:
+    split = pre_tokenizers.Split(Regex(_WORD), "removed", invert=True)
+    seen = Counter(word for state in situations for word, _ in split.pre_tokenize_str(state_text(state.case)))
+    letters = ascii_uppercase[: max(len(state.case.candidates) for state in situations)]
+    faces = {word[2:] for word in seen if word[0] in letters and word[1:2] == "."}
+    words = {word for word, count in seen.items() if count >= _COMMON or not word.startswith('"')}
+    words |= {"\n", *templates(), *letters, *faces, *(f"{letter}.{face}" for letter in letters for face in faces)}
+    pad, unknown, checklist, end = _SPECIAL
+    core = Tokenizer(models.WordLevel({word: k for k, word in enumerate([*_SPECIAL, *sorted(words)])}, unknown))
+    core.pre_tokenizer = split
+    return PreTrainedTokenizerFast(
+        tokenizer_object=core,
+        pad_token=pad,
+        unk_token=unknown,
+        eos_token=end,
+        extra_special_tokens=[checklist],
+        chat_template=_CHAT,
+        model_input_names=["input_ids", "attention_mask"],
+    )

@@ -1,0 +1,161 @@
+"""Real GRPO steps on a model built on the spot."""
+
+import itertools
+import json
+import math
+import shutil
+from pathlib import Path
+
+import pytest
+import torch
+from safetensors.torch import load_file
+
+from foldwise.agents.model.policy_folder import open_folder
+from foldwise.evals.generators import custom_item
+from foldwise.graph import Context, graph
+from foldwise.graph.runs import solve
+from foldwise.schema.errors import ConfigurationError, FoldwiseError
+from foldwise.training import grpo
+from foldwise.training.recipe_file import load_recipe
+from foldwise.training.run import train
+from tests.training.conftest import HARD, PUZZLES
+
+_calls = itertools.count()
+
+
+def flaky(case, checklist):
+    if next(_calls) % 3 == 0:
+        raise RuntimeError("no reply")
+    return []
+
+
+def down(case, checklist):
+    raise RuntimeError("no route to the verifier")
+
+
+@pytest.fixture(scope="module")
+def recipe(states, states_folder):
+    def build(*overrides):
+        data = {"generate": HARD, "train_puzzles": PUZZLES, "folder": str(states_folder)}
+        sizes = ["grpo.rollouts=2", "grpo.states_per_rollout=2", "grpo.states_per_update=1", "grpo.save_every=1"]
+        small = ["tiny.layers=1", "warm_start={steps: 60, batch_size: 4, learning_rate: 0.02}", "grpo.max_tokens=32"]
+        path = Path(__file__).parents[2] / "recipes" / "smoke.yaml"
+        return load_recipe(path, [f"data={json.dumps(data)}", *sizes, *small, *overrides])
+
+    return build
+
+
+@pytest.fixture(scope="module")
+def trained(recipe, tmp_path_factory):
+    folder = tmp_path_factory.mktemp("trained")
+    train(recipe("data.held_out_puzzles=2"), folder)
+    return folder
+
+
+@pytest.fixture
+def warm(recipe, trained):
+    return lambda *overrides: recipe(f"model={trained / 'start'}", "warm_start.steps=0", *overrides)
+
+
+def weights(folder):
+    return torch.cat([tensor.flatten() for _, tensor in sorted(load_file(folder / "model.safetensors").items())])
+
+
+def log_of(folder):
+    return [json.loads(line) for line in (folder / "log.jsonl").read_text().splitlines()]
+
+
+def test_grpo_changes_the_weights_and_logs_each_term(trained):
+    assert (weights(trained) != weights(trained / "start")).float().mean() > 0.5
+    rows = log_of(trained)
+    assert [(row["rollout"], row["update"]) for row in rows] == [(1, 2), (2, 4)]
+    for row in rows:
+        assert row["reward"] == pytest.approx(row["disc"] + 0.2 * row["struct"] - 0.6 * row["removed_keys"], abs=1e-5)
+        assert row["no_variance"] < 1 and row["valid_lines"] > 0.2
+    assert (trained / "curve.png").read_bytes().startswith(b"\x89PNG")
+
+
+def test_the_held_out_table(trained):
+    figures = json.loads((trained / "held_out.json").read_text())
+    rows = figures["policies"]
+    assert list(rows) == ["random", "heuristic", "starting", "trained"]
+    gain = figures["disc_gains"]["trained - random"]["mean"]
+    assert gain == pytest.approx(rows["trained"]["disc"] - rows["random"]["disc"])
+    assert f"| heuristic | {rows['heuristic']['disc']:.3f} |" in (trained / "held_out.md").read_text()
+
+
+def test_the_graph_asks_what_the_trained_policy_wrote(trained):
+    sample = custom_item(["turned", None, "mirrored", "turned"]).sample
+    run, heuristic = solve(sample, Context(policy=trained)), solve(sample)
+    assert run.result["answer"] == "B"
+    assert run.case.asked and run.case.asked != heuristic.case.asked
+    assert not any("round 1" in note for note in run.result["notes"])
+    assert graph.invoke(sample, context=Context(policy=str(trained))) == run.result
+
+
+def test_a_prompt_gets_the_same_text_in_any_batch(trained, states):
+    model, prompts = open_folder(trained), [state.prompt for state in states[:3]]
+    assert model.write(prompts) == [model.write([prompt])[0] for prompt in prompts]
+
+
+def test_a_stopped_run_resumes_to_the_same_weights(recipe, trained, tmp_path):
+    folder = shutil.copytree(trained, tmp_path / "run")
+    for name in ("policy.json", "model.safetensors", "checkpoints/checkpoint-4/policy.json"):
+        (folder / name).unlink()
+    (folder / "checkpoints/checkpoint-4/optimizer.pt").write_bytes(b"cut off")
+    train(recipe(), folder)
+    assert torch.allclose(weights(folder), weights(trained), atol=1e-6)
+    assert [row["reward"] for row in log_of(folder)] == [row["reward"] for row in log_of(trained)]
+    train(recipe("grpo.rollouts=3"), folder)
+    assert [row["rollout"] for row in log_of(folder)] == [1, 2, 3]
+
+
+def test_another_recipe_does_not_overwrite_a_run(recipe, trained):
+    with pytest.raises(ConfigurationError, match=r"reward.weights.err=0.6, not 1.0"):
+        train(recipe("reward.weights.err=1"), trained)
+
+
+def test_too_few_states_are_refused_before_weights_load(recipe, tmp_path):
+    with pytest.raises(ConfigurationError, match=r"gave \d+ states, and one rollout takes 15"):
+        train(recipe("grpo.states_per_rollout=15"), tmp_path)
+    assert not (tmp_path / "start").exists()
+
+
+def test_lora_leaves_a_merged_model(warm, trained, tmp_path):
+    train(warm("lora.rank=2", "grpo.rollouts=1"), tmp_path)
+    before, after = (load_file(folder / "model.safetensors") for folder in (trained / "start", tmp_path))
+    changed = {name for name in before if not torch.equal(before[name], after[name])}
+    assert changed and all("_proj" in name for name in changed)
+    assert Context(policy=tmp_path).names("checklist_writer")
+
+
+def test_a_failed_verification_is_neither_rewarded_nor_punished(warm, tmp_path, monkeypatch):
+    seen = []
+
+    class Watched(grpo.GRPOTrainer):
+        def _calculate_rewards(self, *arguments):
+            self.failed = (rewards := super()._calculate_rewards(*arguments)).isnan().all(dim=1)
+            return rewards
+
+        def _generate_and_score_completions(self, inputs):
+            batch = super()._generate_and_score_completions(inputs)
+            seen.append((batch["advantages"][self.failed], batch["advantages"][~self.failed]))
+            return batch
+
+    monkeypatch.setattr(grpo, "GRPOTrainer", Watched)
+    train(warm(f"reward.verifier={__name__}:flaky", "grpo.rollouts=1"), tmp_path)
+    ((failed, others),), (row,) = seen, log_of(tmp_path)
+    assert len(failed) and not failed.any() and others.any()
+    assert row["failed"] == len(failed) / 16 and math.isfinite(row["loss"]) and weights(tmp_path).isfinite().all()
+
+
+def test_a_verifier_that_stays_down_stops_the_run(warm, tmp_path):
+    with pytest.raises(FoldwiseError, match="no route to the verifier"):
+        train(warm(f"reward.verifier={__name__}:down", "grpo.rollouts=9", "grpo.save_every=9"), tmp_path)
+
+
+def test_rewards_that_never_differ_get_a_warning_with_the_cause(recipe, warm, tmp_path, caplog):
+    train(recipe("warm_start.steps=0", "grpo.rollouts=1", "grpo.max_tokens=4"), tmp_path / "cold")
+    assert "almost no valid question" in caplog.text
+    train(warm("trl.top_k=1", "grpo.rollouts=1"), tmp_path / "greedy")
+    assert "same checklist every time" in caplog.text
