@@ -58,7 +58,7 @@ class Match:
 
 def usual_distance(best: dict[Appearance, float]) -> float:
     """How far off a true match is in this puzzle. Plain faces always match well, and say nothing about that."""
-    distances = [distance for look, distance in best.items() if look.marks.count]
+    distances = [distance for look, distance in best.items() if not look.marks.plain]
     return min(float(np.median(distances)), _NOISIEST) if distances else 0.0
 
 
@@ -70,7 +70,7 @@ def match_face(
     foreign = (_FOREIGN_FLOOR + _FOREIGN_OF_USUAL * usual) * (1 + (_BLURRED / look.narrowest) ** 2)
     costs = np.maximum(worse_than_best, likeness.distance / foreign)
     tones, lines = likeness.tones, likeness.lines
-    if usual < _ROUGH and look.marks.count:
+    if usual < _ROUGH and not look.marks.plain:
         costs, blocks = _with_details(look, gallery, likeness, costs)
         tones, lines = tones + blocks, lines + blocks
     return Match(look, {face: row for row, face in enumerate(faces)}, costs, tones, lines)
@@ -85,8 +85,8 @@ def _with_details(
     if of_symbol:
         tied &= np.array([face.symbol is not None for face in gallery.faces])[:, None, None]
     costs, where = costs.copy(), np.zeros_like(likeness.tones)
-    if tied.sum() > 1:
-        ties = np.argwhere(tied.reshape(len(tied), -1))
+    ties = np.argwhere(tied.reshape(len(tied), -1))
+    if len(ties) > 1 and gallery.apart(ties, int(costs[tied].argmin()), of_symbol).max() > _DISTINCT / 2:
         blocks, contrast = residuals(look, gallery, ties, of_symbol)
         squares = blocks.mean(axis=(1, 2))
         best = np.sqrt(squares.min())

@@ -1,7 +1,6 @@
 """Folding: roll a solid over flat polygons, and see which of its faces lands on each."""
 
 from collections.abc import Iterable, Sequence
-from itertools import combinations
 
 import networkx as nx
 import numpy as np
@@ -22,10 +21,14 @@ def net_graph(polygons: Sequence[np.ndarray]) -> nx.Graph:
     """
     graph = nx.Graph()
     graph.add_nodes_from((index, {"corners": corners}) for index, corners in enumerate(polygons))
-    for (a, first), (b, second) in combinations(enumerate(polygons), 2):
-        gaps = abs(first[:, None] - np.roll(second, -1)) + abs(np.roll(first, -1)[:, None] - second)
-        for k, j in np.argwhere(gaps < EXACT):
-            graph.add_edge(a, b, sides={a: int(k), b: int(j)})
+    starts: dict[tuple[complex, complex], tuple[int, int]] = {}
+    for index, corners in enumerate(polygons):
+        points = (np.round(corners / EXACT + 0.123 + 0.123j)).tolist()  # The offset keeps halves off the rounding edge.
+        for k, (start, end) in enumerate(zip(points, points[1:] + points[:1], strict=True)):
+            starts[start, end] = index, k
+            if (end, start) in starts:
+                other, j = starts[end, start]
+                graph.add_edge(other, index, sides={other: j, index: k})
     return graph
 
 

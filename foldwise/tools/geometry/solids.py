@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from functools import cache, cached_property
+from functools import cache, cached_property, lru_cache
 from itertools import combinations, product
 
 import numpy as np
@@ -30,13 +30,13 @@ def adjacent(faces: Faces) -> tuple[tuple[int, int], ...]:
 
 def flatten(faces: Faces, vertices: np.ndarray) -> list[np.ndarray]:
     """Each face in its own plane, first side along +x. Vertices (..., V, 3) give complex corners (..., n)."""
-    flat = []
-    for face in faces:
-        points = vertices[..., face, :] - vertices[..., face[:1], :]
-        along = points[..., 1:2, :] / np.linalg.norm(points[..., 1:2, :], axis=-1, keepdims=True)
-        x = (points * along).sum(-1)
-        flat.append(x + 1j * np.linalg.norm(points - x[..., None] * along, axis=-1))
-    return flat
+    widest = max(map(len, faces))
+    points = vertices[..., [(face * widest)[:widest] for face in faces], :]
+    points = points - points[..., :1, :]
+    squares = (points * points).sum(-1)
+    x = (points * points[..., 1:2, :]).sum(-1) / np.sqrt(squares[..., 1:2])
+    flat = x + 1j * np.sqrt(np.maximum(squares - x * x, 0)) * (np.arange(widest) > 1)
+    return [flat[..., f, : len(face)] for f, face in enumerate(faces)]
 
 
 @dataclass(frozen=True, eq=False)
@@ -155,6 +155,11 @@ KINDS: dict[str, Kind] = {
 
 def make_solid(kind: str, shape: Sequence[float] | None = None) -> Solid:
     """A solid of one of the `KINDS`, centred on the origin."""
+    return _make_solid(kind, None if shape is None else tuple(shape))
+
+
+@lru_cache(maxsize=64)
+def _make_solid(kind: str, shape: tuple[float, ...] | None) -> Solid:
     family = KINDS[kind]
     vertices = family.vertices(np.array(family.typical if shape is None else shape, dtype=float))
     return Solid(vertices - vertices.mean(axis=0), family.faces)

@@ -10,7 +10,7 @@ from foldwise.schema.scene import Figure, Reading
 from foldwise.tools.vision import polygons
 from foldwise.tools.vision.faces import frame, mapping, straighten
 from foldwise.tools.vision.lenses import ANGLES, SIZE, Look
-from foldwise.tools.vision.marks import Marks
+from foldwise.tools.vision.marks import Marks, contrast_with
 
 MIDDLE = (SIZE - 1) / 2 * (1 + 1j)
 _SYMBOL_RADIUS = 0.42 * SIZE
@@ -42,8 +42,10 @@ def depths(sides: int, size: int) -> np.ndarray:
 
 @cache
 def _parallel(sides: int) -> np.ndarray:
-    """Which line directions run along each side of the frame: (sides, directions)."""
-    return np.cos(2 * (ANGLES - np.angle(polygons.inward_normals(frame(sides, SIZE)))[:, None])) > 0.4
+    """Which line directions run along each side of the frame: (directions, sides)."""
+    return (np.cos(2 * (ANGLES[:, None] - np.angle(polygons.inward_normals(frame(sides, SIZE))))) > 0.4).astype(
+        np.float32
+    )
 
 
 class Appearance:
@@ -58,7 +60,8 @@ class Appearance:
         self._pen = reading.pen / self.narrowest
         margins = np.minimum((reading.pen / 2 + 1) / heights + 0.02, 0.05 * self.sides)
         self._clearance = depths(self.sides, SIZE) - margins[:, None, None].astype(np.float32)
-        self.known = self._clearance.min(axis=0) > 0
+        self._inset = self._clearance.min(axis=0)
+        self.known = self._inset > 0
         """Where the outline does not cover the pattern."""
         self.image = _spread(straighten(figure, reading, face, frame(self.sides, SIZE), SIZE), self.known)
         self._looks: dict[tuple[bool, bool], Look] = {}
@@ -68,9 +71,9 @@ class Appearance:
         """The colour of the face's brightest stretch, or the one around its symbol."""
         if self._surround is not None and self._surround.min() > 0.5:
             return self._surround
-        colours = cv2.blur(self.image, (2, 2))[self.known]
-        order = (colours.max(axis=1) + 0.3 * colours.min(axis=1)).argsort()
-        return colours[order[int(0.9 * len(order)) :]].mean(axis=0)
+        colours = cv2.blur(self.image, (2, 2)).reshape(-1, 3).T.compress(self.known.ravel(), axis=1)
+        order = (colours.max(axis=0) + 0.3 * colours.min(axis=0)).argsort()
+        return colours[:, order[int(0.9 * len(order)) :]].mean(axis=1)
 
     @cached_property
     def light(self) -> np.ndarray:
@@ -86,15 +89,15 @@ class Appearance:
     @cached_property
     def _surround(self) -> np.ndarray | None:
         """The one colour all around the pattern, if there is one."""
-        ring = self.image[self.known & (self._clearance.min(axis=0) < 0.04)]
-        colour = np.sort(ring, axis=0)[len(ring) // 2]
-        return colour if (abs(ring - colour).max(axis=1) < 0.25).mean() > 0.8 else None
+        ring = self.image[self.known & (self._inset < 0.04)].T.copy()
+        colour = np.sort(ring)[:, ring.shape[1] // 2]
+        return colour if (abs(ring - colour[:, None]).max(axis=0) < 0.25).sum() > 0.8 * ring.shape[1] else None
 
     @cached_property
     def symbol(self) -> Symbol | None:
         if self._surround is None:
             return None
-        contrast = abs(self.image - self._surround).max(axis=-1) * (self._clearance.min(axis=0) > 0.015)
+        contrast = contrast_with(self.image, self._surround) * (self._inset > 0.015)
         ink = contrast > max(0.12, 0.25 * contrast.max())
         if ink.sum() < 6:
             return None
@@ -117,12 +120,12 @@ class Appearance:
     def look(self, shaded: bool, of_symbol: bool = False) -> Look:
         if (shaded, of_symbol) not in self._looks:
             image = self.symbol.image if of_symbol and self.symbol else self.image
-            image = np.minimum(image / self.light, 1) if shaded else image
+            image = np.minimum(cv2.transform(image, np.diag(1 / self.light)), 1) if shaded else image
             if of_symbol:
                 look = Look(image, np.ones_like(self.known), bold=True)
             else:
                 # A line that hugs a side is most likely the outline, a little off.
-                hugging = (self._clearance[:, ::2, ::2] < 0.05).transpose(1, 2, 0) @ _parallel(self.sides)
+                hugging = _parallel(self.sides) @ (self._clearance[:, ::2, ::2] < 0.05).reshape(self.sides, -1) > 0
                 look = Look(image, self.known, self._pen > 0.1, hugging)
             self._looks[shaded, of_symbol] = look
         return self._looks[shaded, of_symbol]
@@ -130,9 +133,9 @@ class Appearance:
 
 def _spread(image: np.ndarray, known: np.ndarray) -> np.ndarray:
     """Paint the outline over with the colours next to it."""
-    weight = known.astype(np.float32)[..., None]
-    near = cv2.blur(image * weight, (9, 9)) / (cv2.blur(weight, (9, 9))[..., None] + 1e-6)
-    return np.where(known[..., None], image, near.clip(0, 1))
+    weight = cv2.cvtColor(known.astype(np.float32), cv2.COLOR_GRAY2RGB)
+    near = cv2.blur(image * weight, (9, 9)) / (cv2.blur(weight, (9, 9)) + 1e-6)
+    return cv2.copyTo(image, known.view(np.uint8), np.minimum(abs(near), 1))
 
 
 def is_shaded(seen: list[Appearance], drawn: list[Appearance]) -> bool:

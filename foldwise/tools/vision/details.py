@@ -3,11 +3,13 @@
 import cv2
 import numpy as np
 
+from foldwise.tools.vision import polygons
 from foldwise.tools.vision.appearance import Appearance
 from foldwise.tools.vision.lenses import SIZE
 from foldwise.tools.vision.likeness import GRID, Gallery
 
-_Y, _X = np.mgrid[-1 : 1 : SIZE * 1j, -1 : 1 : SIZE * 1j].astype(np.float32)[..., None]
+_Y, _X = np.mgrid[-1 : 1 : SIZE * 1j, -1 : 1 : SIZE * 1j].astype(np.float32)[..., None].repeat(3, axis=-1)
+_TINTS = [np.tile(0.05 * channel, (SIZE, SIZE, 1)) for channel in np.eye(3, dtype=np.float32)]
 _STIFFNESS = 0.004
 """Keeps the allowed changes small: a pixel or two of shift, and a third of the contrast."""
 
@@ -18,21 +20,34 @@ def residuals(face: Appearance, gallery: Gallery, tied: np.ndarray, of_symbol: b
     Whatever a slight shift, stretch, blur, bolder pen or change of light explains is left out.
     """
     look = face.look(gallery.shaded, of_symbol)
-    drawn = np.stack([gallery.turned_image(row, turning, of_symbol) for row, turning in tied.tolist()])
-    known = look.known & (drawn[..., 3].min(axis=0) > 0.9)
+    drawn = [gallery.turned_image(row, turning, of_symbol) for row, turning in tied.tolist()]
+    known = look.known & (np.min([shown for _, shown in drawn], axis=0) > 0.9)
     if known.sum() < GRID**2:
         return np.zeros((len(tied), GRID, GRID)), 0.0
     seen = look.smooth
     dx, dy, xx, yy = (
         cv2.Sobel(seen, cv2.CV_32F, x, y, scale=0.125 * (x + y)) for x, y in ((1, 0), (0, 1), (2, 0), (0, 2))
     )
-    pattern = seen - seen[known].mean(axis=0)
-    changes = [dx, dx * _X, dx * _Y, dy, dy * _X, dy * _Y, xx, yy, np.hypot(dx, dy) / 2, 0.2 * pattern]
-    changes += [np.broadcast_to(0.05 * channel, seen.shape) for channel in np.eye(3, dtype=np.float32)]
-    basis = (np.stack(changes) * known[..., None]).reshape(len(changes), -1)
-    gaps = ((drawn[..., :3] - seen) * known[..., None]).reshape(len(tied), -1)
-    normal = basis @ basis.T + _STIFFNESS * float((pattern[known] ** 2).sum() + 1) * np.eye(len(changes))
-    gaps -= np.linalg.solve(normal, basis @ gaps.T).T.astype(np.float32) @ basis
-    step = SIZE // GRID
-    blocks = np.einsum("taybx,taybx->tab", *[gaps.reshape(-1, GRID, step, GRID, 3 * step)] * 2)
-    return blocks * GRID**2 / known.sum(), float(np.sqrt((pattern[known] ** 2).sum() / known.sum()))
+    inside = cv2.cvtColor(known.astype(np.float32), cv2.COLOR_GRAY2RGB)
+    pattern = cv2.subtract(seen, cv2.mean(seen, known.view(np.uint8))) * inside  # type: ignore[call-overload]
+    changes = [
+        dx,
+        dx * _X,
+        dx * _Y,
+        dy,
+        dy * _X,
+        dy * _Y,
+        xx,
+        yy,
+        np.sqrt(dx * dx + dy * dy) / 2,
+        0.2 * pattern,
+        *_TINTS,
+    ]
+    basis = np.array(changes).reshape(len(changes), -1) * inside.ravel()
+    gaps = ((np.array([image for image, _ in drawn]) - seen) * inside).reshape(len(tied), -1)
+    energy = float(np.vdot(pattern, pattern))
+    normal = basis @ basis.T + _STIFFNESS * (energy + 1) * np.eye(len(changes))
+    gaps -= polygons.solve(normal, (basis @ gaps.T).astype(float)).T.astype(np.float32) @ basis
+    squares = cv2.resize((gaps * gaps).reshape(-1, 3 * SIZE), (GRID, GRID * len(tied)), interpolation=cv2.INTER_AREA)
+    blocks = squares.reshape(-1, GRID, GRID) * 3 * (SIZE // GRID) ** 2
+    return blocks * GRID**2 / known.sum(), float(np.sqrt(energy / known.sum()))

@@ -11,8 +11,10 @@ from functools import cached_property
 import cv2
 import numpy as np
 
-SIZE = 40
-"""Pixels across a straightened pattern. Tones and lines are kept at half of it."""
+from foldwise.tools.vision.tracing import structure
+
+SIZE, HALF = 40, 20
+"""Pixels across a straightened pattern, and across its tones and lines."""
 CHANNELS = 6
 """Of every lens. For lines they are directions 30 degrees apart, which squares and triangles turn into each other."""
 FULL = 200
@@ -23,13 +25,14 @@ _ROUND = cv2.getStructuringElement(cv2.MORPH_ELLIPSE, (5, 5))
 _SQUARE = np.ones((3, 3), np.uint8)
 _OPPONENT = np.array([(-0.3, -0.45, -0.25, 1), (0.7, -0.7, 0, 0), (0.35, 0.35, -0.7, 0)], np.float32)
 """RGB to darkness, red against green, and yellow against blue."""
-_NOISE = {"fine": 0.08, "tones": 0.1, "lines": 0.14}
-"""Differences below this, out of 1, are scanning and drawing noise."""
+_LEVELS = FULL * np.array([(1, 0, 0, 0), (0, 1, 0, 0.5), (0, 0, 1, 0.5)], np.float32)
+_NOISE = np.repeat(FULL * np.array([0.08, 0.1, 0.14]), CHANNELS * np.array([SIZE, HALF, HALF]) ** 2).astype(np.uint8)
+"""For each lens, differences below this are scanning and drawing noise."""
 
 
 @dataclass(frozen=True)
-class Lens:
-    """Bytes of shape (CHANNELS, side, side)."""
+class Lenses:
+    """Bytes, flat along the last axis: the fine lens at (SIZE, SIZE, CHANNELS), then tones and lines at half the size."""
 
     values: np.ndarray
     reach: np.ndarray
@@ -45,50 +48,50 @@ class Look:
 
     @cached_property
     def smooth(self) -> np.ndarray:
-        return cv2.GaussianBlur(self.colour, (0, 0), 0.8)
+        return cv2.GaussianBlur(self.colour, (5, 5), 0.8)
 
     @cached_property
-    def lenses(self) -> dict[str, Lens]:
-        fine = _both_signs(self.smooth)
-        known = _halve(self.known.astype(np.float32)) > 0.6
-        return {
-            "fine": _lens("fine", fine, cv2.dilate(fine, _SQUARE), self.known),
-            "tones": _lens("tones", *self._tones(), known),
-            "lines": _lens("lines", *self._lines(), known),
-        }
+    def lenses(self) -> Lenses:
+        fine, tones, (lines, near_lines) = _both_signs(self.smooth), self._tones(), self._lines()
+        values = fine, cv2.erode(tones, _ROUND if self._bold else _SQUARE), lines
+        reach = cv2.dilate(fine, _SQUARE), cv2.dilate(tones, _SQUARE), near_lines
+        # Unknown places claim nothing and allow anything.
+        known = self.known.view(np.uint8) * np.uint8(255)
+        half = cv2.compare(_halve(known), 160, cv2.CMP_GT)
+        shown = np.concatenate([known, half, half], axis=None).repeat(CHANNELS)
+        claimed = np.maximum(np.concatenate(values, axis=None), _NOISE) - _NOISE
+        return Lenses(claimed & shown, np.concatenate(reach, axis=None) | ~shown)
 
-    def _tones(self) -> tuple[np.ndarray, np.ndarray]:
-        """Hatching and stipple blur into a tone, and single strokes are wiped off."""
-        signed = _both_signs(_halve(cv2.GaussianBlur(self.colour, (0, 0), 1.2)))
-        return cv2.erode(signed, _ROUND if self._bold else _SQUARE), cv2.dilate(signed, _SQUARE)
+    def _tones(self) -> np.ndarray:
+        """Hatching and stipple blur into a tone. Erosion then wipes single strokes off."""
+        return _both_signs(_halve(cv2.GaussianBlur(self.colour, (7, 7), 1.2)))
 
     def _lines(self) -> tuple[np.ndarray, np.ndarray]:
-        dx, dy = (cv2.Sobel(self.smooth, cv2.CV_32F, x, 1 - x, scale=1 / 8) for x in (1, 0))
-        total = np.ones((1, 3), np.float32)
-        xx, xy, yy = (cv2.transform(product, total) for product in (dx * dx, dx * dy, dy * dy))
-        weight = self.known / (np.sqrt(xx + yy) + 1e-6)
-        doubled = _halve(cv2.GaussianBlur(cv2.merge([(xx - yy) * weight, 2 * xy * weight]), (0, 0), 1.0))
-        length = np.hypot(doubled[..., :1], doubled[..., 1:]) + 1e-6
+        xx, xy, yy = structure(self.smooth)
+        weight = self.known / (cv2.sqrt(xx + yy) + 1e-6)
+        doubled = _halve(cv2.GaussianBlur(cv2.merge([(xx - yy) * weight, 2 * xy * weight]), (7, 7), 1.0))
+        doubled = doubled.reshape(-1, 2).T
+        length = np.hypot(*doubled) + 1e-6
+        tuned = _TUNING @ (doubled / length)
         # A hairline and a bold stroke both count in full.
-        full = max(0.45 * float(length.max()), 0.03)
-        tuned = (doubled / length) @ _TUNING.T
-        values = np.clip((length / full - 0.2) / 0.8, 0, 1) * np.maximum(2 * tuned - 1, 0)
-        reach = np.minimum(2.2 * length / full, 1) * np.clip(1.1 * tuned + 0.3, 0, 1)
-        return values if self._hugging is None else values * ~self._hugging, cv2.dilate(reach, _ROUND)
+        length /= max(0.45 * float(length.max()), 0.03)
+        values = _unit((length - 0.2) / 0.8) * np.maximum(2 * tuned - 1, 0)
+        reach = np.minimum(2.2 * length, 1) * _unit(1.1 * tuned + 0.3)
+        if self._hugging is not None:
+            values *= ~self._hugging
+        as_bytes = [cv2.convertScaleAbs(part, alpha=FULL).T.reshape(HALF, HALF, CHANNELS) for part in (values, reach)]
+        return as_bytes[0], cv2.dilate(as_bytes[1], _ROUND)
+
+
+def _unit(values: np.ndarray) -> np.ndarray:
+    return np.minimum(np.maximum(values, 0), 1)
 
 
 def _halve(image: np.ndarray) -> np.ndarray:
-    return cv2.resize(image, (SIZE // 2, SIZE // 2), interpolation=cv2.INTER_AREA)
+    return cv2.resize(image, (HALF, HALF), interpolation=cv2.INTER_AREA)
 
 
 def _both_signs(colour: np.ndarray) -> np.ndarray:
-    """Each channel and its opposite, from 0 to 1, so that too little shows as well as too much."""
-    shifted = colour + np.array([0, 0.5, 0.5], np.float32)
-    return np.concatenate([shifted, 1 - shifted], axis=-1)
-
-
-def _lens(name: str, values: np.ndarray, reach: np.ndarray, known: np.ndarray) -> Lens:
-    """Unknown places claim nothing and allow anything."""
-    values = cv2.convertScaleAbs(np.maximum(values - _NOISE[name], 0), alpha=FULL).transpose(2, 0, 1) * known
-    reach = cv2.convertScaleAbs(np.maximum(reach, 0), alpha=FULL).transpose(2, 0, 1) | (~known * np.uint8(255))
-    return Lens(np.ascontiguousarray(values), np.ascontiguousarray(reach))
+    """Each channel and its opposite, as bytes, so that too little shows as well as too much."""
+    levels = cv2.min(cv2.add(cv2.transform(colour, _LEVELS), (0, 0, 0, 0), dtype=cv2.CV_8U), (FULL,) * 4)
+    return cv2.merge([levels, FULL - levels])

@@ -7,7 +7,7 @@ import cv2
 import numpy as np
 
 from foldwise.tools.vision.appearance import Appearance, Symbol
-from foldwise.tools.vision.lenses import CHANNELS, FULL, SIZE, Lens, Look
+from foldwise.tools.vision.lenses import CHANNELS, FULL, HALF, SIZE, Lenses, Look
 from foldwise.tools.vision.turnings import turn_indices, turn_maps, turned
 
 GRID = 5
@@ -38,53 +38,57 @@ class Gallery:
 
     def __init__(self, faces: list[Appearance], shaded: bool) -> None:
         self.faces, self.shaded, self._sides = faces, shaded, faces[0].sides
+        self._turned: dict[tuple[int, int, bool], tuple[np.ndarray, np.ndarray]] = {}
 
     @cached_property
-    def _whole(self) -> list[Lens]:
+    def _whole(self) -> Lenses:
         return self._turn([face.look(self.shaded) for face in self.faces], centred=False)
 
     @cached_property
-    def _symbols(self) -> tuple[dict[int, Symbol], list[Lens]]:
-        symbols = {row: face.symbol for row, face in enumerate(self.faces) if face.symbol}
-        looks = [self.faces[row].look(self.shaded, of_symbol=True) for row in symbols]
-        return symbols, self._turn(looks, centred=True) if looks else []
+    def _symbols(self) -> dict[int, Symbol]:
+        return {row: face.symbol for row, face in enumerate(self.faces) if face.symbol}
 
-    def _turn(self, looks: list[Look], centred: bool) -> list[Lens]:
-        lenses = []
-        for name, first in looks[0].lenses.items():
-            order = turn_indices(self._sides, first.values.shape[-1], centred, name == "lines")
-            values = np.stack([look.lenses[name].values.ravel() for look in looks]).take(order, axis=1)
-            reach = np.stack([look.lenses[name].reach.ravel() for look in looks]).take(order, axis=1)
-            lenses.append(Lens(values.reshape(-1, order.shape[1]), reach.reshape(-1, order.shape[1])))
-        return lenses
+    @cached_property
+    def _loose(self) -> Lenses:
+        return self._turn([self.faces[row].look(self.shaded, of_symbol=True) for row in self._symbols], centred=True)
 
-    def turned_image(self, row: int, turning: int, of_symbol: bool) -> np.ndarray:
-        """One face's smooth colours and known places, as four channels, turned onto the view."""
-        look = self.faces[row].look(self.shaded, of_symbol)
-        return cv2.warpAffine(
-            np.dstack([look.smooth, look.known.astype(np.float32)]),
-            turn_maps(self._sides, SIZE, of_symbol)[turning],
-            (SIZE, SIZE),
-            flags=cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP,
-        )
+    def _turn(self, looks: list[Look], centred: bool) -> Lenses:
+        """One row for each look in each turning."""
+        order = turn_indices(self._sides, centred)
+        values = np.array([look.lenses.values for look in looks]).take(order, axis=1)
+        reach = np.array([look.lenses.reach for look in looks]).take(order, axis=1)
+        return Lenses(values.reshape(-1, order.shape[1]), reach.reshape(-1, order.shape[1]))
+
+    def turned_image(self, row: int, turning: int, of_symbol: bool) -> tuple[np.ndarray, np.ndarray]:
+        """One face's smooth colours and its known places, turned onto the view."""
+        if (key := (row, turning, of_symbol)) not in self._turned:
+            look, to_net = (
+                self.faces[row].look(self.shaded, of_symbol),
+                turn_maps(self._sides, SIZE, of_symbol)[turning],
+            )
+            colours, known = (
+                cv2.warpAffine(image, to_net, (SIZE, SIZE), flags=cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP)
+                for image in (look.smooth, look.known.astype(np.float32))
+            )
+            self._turned[key] = colours, known
+        return self._turned[key]
 
     def apart(self, tied: np.ndarray, first: int, of_symbol: bool) -> np.ndarray:
         """How far each (row, turning) is from the one at position `first`: next to 0 for the same pattern."""
-        rows = np.searchsorted(list(self._symbols[0]), tied[:, 0]) if of_symbol else tied[:, 0]
+        rows = np.searchsorted(list(self._symbols), tied[:, 0]) if of_symbol else tied[:, 0]
         index = rows * 2 * self._sides + tied[:, 1]
-        fine = (self._symbols[1] if of_symbol else self._whole)[0]
-        one = Lens(*(part[index[first]].reshape(CHANNELS, SIZE, SIZE) for part in (fine.values, fine.reach)))
-        blocks = _differences(one, Lens(fine.values[index], fine.reach[index])).reshape(len(tied), -1)
+        gallery = self._loose if of_symbol else self._whole
+        values, reach = gallery.values[index], gallery.reach[index]
+        blocks = _differences(Lenses(values[first], reach[first]), Lenses(values, reach))[0].reshape(len(tied), -1)
         return np.sqrt((blocks**2).mean(axis=1))
 
     def compare(self, face: Appearance) -> Likeness:
         blocks, distance = self._measure(face.look(self.shaded), self._whole)
         as_symbol = np.zeros(distance.shape, bool)
-        if distance.min() > _CLOSE and face.symbol and self._symbols[0]:
-            symbols, lenses = self._symbols
-            rows = list(symbols)
-            loose_blocks, loose = self._measure(face.look(self.shaded, of_symbol=True), lenses)
-            liberties = self._liberties(face.symbol, list(symbols.values()))
+        if distance.min() > _CLOSE and face.symbol and self._symbols:
+            rows = list(self._symbols)
+            loose_blocks, loose = self._measure(face.look(self.shaded, of_symbol=True), self._loose)
+            liberties = self._liberties(face.symbol, list(self._symbols.values()))
             as_symbol[rows] = better = loose + liberties < distance[rows]
             distance[as_symbol] = (loose + liberties)[better]
             blocks[:, as_symbol] = loose_blocks[:, better] + liberties[better, None, None] / 3
@@ -95,9 +99,10 @@ class Gallery:
         fine, tones, lines = blocks.reshape(3, *shape, GRID, GRID)
         return Likeness(distance.reshape(shape), fine + tones, lines, as_symbol.reshape(shape))
 
-    def _measure(self, look: Look, gallery: list[Lens]) -> tuple[np.ndarray, np.ndarray]:
+    def _measure(self, look: Look, gallery: Lenses) -> tuple[np.ndarray, np.ndarray]:
         """Differences (lens, face, turning, GRID, GRID), and their sum (face, turning)."""
-        blocks = np.stack([_differences(*pair) for pair in zip(look.lenses.values(), gallery, strict=True)])
+        unturned = turn_indices(self._sides, False)[0]
+        blocks = _differences(Lenses(look.lenses.values[unturned], look.lenses.reach[unturned]), gallery)
         # The same fault should weigh as much on a triangle, or between thick outlines, as on a wide open square.
         scale = _WEIGHTS / np.sqrt(max(look.known.mean(), 0.15) / 0.75)
         blocks = blocks.reshape(3, -1, 2 * self._sides, GRID, GRID) * scale[:, None, None, None, None]
@@ -111,10 +116,14 @@ class Gallery:
         return _SHIFTED * np.maximum(shift - 0.07, 0) + _RESIZED * growth**2 + _SHEARED * shear**2
 
 
-def _differences(seen: Lens, gallery: Lens) -> np.ndarray:
-    """Mean excess in each block for each of the gallery's rows, from 0 to 1."""
-    size = seen.values.shape[-1]
-    values, reach = seen.values.reshape(1, -1), seen.reach.reshape(1, -1)
-    excess = np.maximum(np.maximum(gallery.values, reach) - reach, np.maximum(gallery.reach, values) - gallery.reach)
-    worst = excess.reshape(-1, CHANNELS, size * size).max(axis=1).reshape(-1, size).astype(np.float32)
-    return cv2.resize(worst, (GRID, GRID * len(excess)), interpolation=cv2.INTER_AREA) / FULL
+def _differences(seen: Lenses, gallery: Lenses) -> np.ndarray:
+    """Mean excess in each block, from 0 to 1: (lens, gallery's row, GRID, GRID)."""
+    excess = np.maximum(gallery.values, seen.reach)
+    excess -= seen.reach
+    lacking = np.maximum(gallery.reach, seen.values)
+    lacking -= gallery.reach
+    worst = np.maximum(excess, lacking, out=excess).reshape(len(excess), CHANNELS, -1).max(axis=1)
+    blocks = cv2.resize(
+        worst.reshape(-1, HALF).astype(np.float32), (GRID, 3 * GRID * len(excess)), interpolation=cv2.INTER_AREA
+    )
+    return blocks.reshape(-1, 3, GRID, GRID).swapaxes(0, 1) / FULL

@@ -1,5 +1,8 @@
 """The marks on a straightened face, described without comparing it with anything."""
 
+from functools import cached_property
+from statistics import median
+
 import cv2
 import numpy as np
 
@@ -9,19 +12,40 @@ _SPECK = 4
 """Pixels. Anything smaller is noise."""
 
 
+def contrast_with(image: np.ndarray, colour: np.ndarray) -> np.ndarray:
+    """How far each pixel is from the colour, in the channel where it is furthest."""
+    red, green, blue = cv2.split(cv2.absdiff(image, (*colour.tolist(), 0)))  # type: ignore[call-overload]
+    return np.maximum(np.maximum(red, green), blue)
+
+
 class Marks:
     def __init__(self, image: np.ndarray, known: np.ndarray, ground: np.ndarray, depths: np.ndarray) -> None:
         """`depths` (sides, y, x) says how far inside each side a pixel is."""
-        self._ink = (abs(image - ground).max(axis=-1) > _CONTRAST) & known
+        self._ink = (contrast_with(image, ground) > _CONTRAST) & known
         self._depths, self._known = depths, known
-        ink = self._ink.astype(np.uint8)
-        areas = cv2.connectedComponentsWithStats(ink)[2][1:, cv2.CC_STAT_AREA]
-        areas = areas[areas >= _SPECK]
-        self.count = len(areas)
-        self.repeats = self.count >= 3 and np.median(areas) > 0.5 * areas.max()
-        self.scattered = self.count >= 5 and not self.repeats
-        bold = cv2.morphologyEx(ink, cv2.MORPH_OPEN, np.ones((5, 5), np.uint8))
-        self.thin = self.count > 0 and bold.sum() < 0.15 * ink.sum()
+        self.plain = np.count_nonzero(self._ink) < _SPECK
+
+    @cached_property
+    def _areas(self) -> list[int]:
+        areas = cv2.connectedComponentsWithStats(self._ink.view(np.uint8))[2][1:, cv2.CC_STAT_AREA]
+        return sorted(area for area in areas.tolist() if area >= _SPECK)
+
+    @property
+    def count(self) -> int:
+        return len(self._areas)
+
+    @property
+    def repeats(self) -> bool:
+        return self.count >= 3 and median(self._areas) > 0.5 * self._areas[-1]
+
+    @property
+    def scattered(self) -> bool:
+        return self.count >= 5 and not self.repeats
+
+    @cached_property
+    def thin(self) -> bool:
+        bold = cv2.morphologyEx(self._ink.view(np.uint8), cv2.MORPH_OPEN, np.ones((5, 5), np.uint8))
+        return self.count > 0 and np.count_nonzero(bold) < 0.15 * np.count_nonzero(self._ink)
 
     @property
     def description(self) -> str:

@@ -10,10 +10,14 @@ from foldwise.tools.vision import polygons
 from foldwise.tools.vision.net_shapes import Guess, flat_faces, guess_nets
 from foldwise.tools.vision.tracing import Tracing
 
+READABLE = 1.3
+"""A reading with a greater misfit is dropped."""
+RIVAL = 0.3
+"""Readings this close to the best are kept for the match to choose from."""
 CLEAR = 0.45
 """A misfit up to which no other kind of solid is worth trying."""
-_WIDEST_GAP = 0.22
-"""Outlines that differ more are not fitted at all."""
+_WIDEST_GAP, _WIDEST_CONVEX_GAP = 0.22, 0.09
+"""Outlines that differ more are not fitted at all. All convex outlines are much alike."""
 _OUTLINE_TOLERANCE = 4.5
 """A gap between outlines that amounts to a misfit of 1: about a tenth of a cube's edge."""
 _FREEDOM = 0.15
@@ -25,6 +29,7 @@ _TIERS = (
     ("pentagonal_pyramid", "hexagonal_pyramid", "right_triangular_prism", "pentagonal_prism", "hexagonal_prism"),
 )
 """Kinds by how common they are."""
+_SLIDES = np.mgrid[-7:8, -7:8].reshape(2, -1).T
 CONVEX_KINDS = ("tetrahedron", "triangular_pyramid")
 """The only kinds that have a net with no notch."""
 
@@ -37,7 +42,10 @@ def read_net(tracing: Tracing, kinds: Sequence[str] = tuple(KINDS)) -> list[Read
             guess for kind in tier if kind in kinds for guess in guess_nets(tracing.outline, kind, 4, _WIDEST_GAP)
         ]
         guesses.sort(key=lambda guess: guess.gap)
-        readings += [_fit(tracing, guess) for guess in guesses[:6] if guess.gap < guesses[0].gap + 0.05]
+        for guess in guesses[:6]:
+            bar = min([READABLE, *(reading.misfit + RIVAL for reading in readings)])
+            if guess.gap < guesses[0].gap + 0.05 and (reading := _fit(tracing, guess, bar)):
+                readings.append(reading)
         readings.sort(key=lambda reading: reading.misfit)
         if readings and readings[0].misfit < CLEAR:
             break
@@ -63,10 +71,9 @@ def missing_folds(tracing: Tracing, starts: np.ndarray, ends: np.ndarray) -> flo
     return float(np.clip(1 - support / 0.5, 0, 1).mean())
 
 
-def _affine(model: np.ndarray, points: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-    """The basis (z, conj z, 1) of the model, and the weights that bring it closest to the points."""
-    basis = np.stack([model, model.conj(), np.ones_like(model)], axis=1)
-    return basis, np.linalg.solve(basis.conj().T @ basis, basis.conj().T @ points)
+def _basis(model: np.ndarray) -> np.ndarray:
+    """Every affine image of the model is a sum of these columns."""
+    return np.array([model, model.conj(), np.ones_like(model)]).T
 
 
 def _fit_model(outline: np.ndarray, guess: Guess) -> tuple[np.ndarray, np.ndarray, float]:
@@ -75,19 +82,21 @@ def _fit_model(outline: np.ndarray, guess: Guess) -> tuple[np.ndarray, np.ndarra
     nudges = 1 + 1e-3 * np.eye(len(shape) + 1, len(shape), -1)
     low, high = np.array(KINDS[kind].limits).reshape(-1, 2).T
     models = guess.net.outline(flat_faces(kind, shape * nudges))
-    basis, weights = _affine(models[0], corners)
+    basis = _basis(models[0])
+    weights = np.linalg.solve(basis.conj().T @ basis, basis.conj().T @ corners)
+    stiffness = np.diag([1e-3] * 6 + [30.0] * len(shape))
     for slack in (8, 4, 3, 2)[: 2 + 2 * bool(len(shape))]:
         corners = basis @ weights
         slopes = (models[1:] - models[0]).T / 1e-3
         moves = np.concatenate([basis, 1j * basis, weights[0] * slopes + weights[1] * slopes.conj()], axis=1)
         rows, gaps = polygons.side_equations(corners, outline, slack)
         design = (rows @ moves).real
-        step = np.linalg.solve(design.T @ design + np.diag([1e-3] * 6 + [30.0] * len(shape)), design.T @ gaps)
+        step = polygons.solve(design.T @ design + stiffness, design.T @ gaps)
         weights = weights + step[:3] + 1j * step[3:6]
         if len(shape):
             shape = np.clip(shape * np.exp(step[6:].clip(-0.4, 0.4)), low, high)
             models = guess.net.outline(flat_faces(kind, shape * nudges))
-            basis, _ = _affine(models[0], corners)
+            basis = _basis(models[0])
     return basis @ weights, shape, float(abs(weights[1]) / (abs(weights[0]) + 1e-9))
 
 
@@ -95,37 +104,36 @@ def _slide_folds(tracing: Tracing, corners: np.ndarray, folds: np.ndarray) -> np
     """Where a fold ends on a straight stretch of outline, the outline cannot place it. Its own line can."""
     sides = polygons.following(corners) - corners
     sides /= abs(sides) + 1e-9
-    straight = (sides / np.roll(sides, 1)).real > 0.96
-    steps = np.stack(np.meshgrid(*[np.linspace(-7, 7, 15)] * 2), axis=-1).reshape(-1, 2)
+    straight = (sides / polygons.preceding(sides)).real > 0.96
     corners = corners.copy()
     for ends in folds[straight[folds].any(axis=1)]:
-        moved = corners[ends] + steps * sides[ends] * straight[ends]
+        steps = _SLIDES[(straight[ends] | (_SLIDES == 0)).all(axis=1)]
+        moved = corners[ends] + steps * sides[ends]
         support = tracing.support(moved[:, 0], moved[:, 1])
         corners[ends] = moved[(support - 0.003 * (steps**2).sum(axis=1)).argmax()]
     return corners
 
 
-def _fit(tracing: Tracing, guess: Guess) -> Reading:
+def _fit(tracing: Tracing, guess: Guess, bar: float) -> Reading | None:
+    """None as soon as the misfit is sure to pass the bar."""
+    # A plain triangle or parallelogram is a net only by its folds.
+    convex = tracing.blob.solidity > 0.93
+    if convex and guess.gap > _WIDEST_CONVEX_GAP:
+        return None
     model, shape, squash = _fit_model(tracing.outline, guess)
-    gap = polygons.outline_gap(model, tracing.outline)
-    corners = _slide_folds(tracing, polygons.snap(model, tracing.outline, slack=2, stiffness=0.3), guess.net.folds)
+    misfit = _FREEDOM * len(shape) + 0.3 * squash + 5 * max(0, squash - 0.35)
+    gap = polygons.outline_gap(model, tracing.outline) / _OUTLINE_TOLERANCE if misfit < bar else np.inf
+    if misfit + (gap if len(shape) else gap / 2) > bar:
+        return None
+    corners = _slide_folds(tracing, polygons.snap(model, tracing.outline, (2, 2), stiffness=0.3), guess.net.folds)
     if not len(shape):
         # Equal faces are often drawn unequal. Where lengths are free, getting them wrong is what makes a false net.
-        gap = (gap + polygons.outline_gap(corners, tracing.outline)) / 2
-    starts, ends = corners[guess.net.folds].T
-    # A plain triangle or parallelogram is a net only by its folds.
-    fold_weight = 2.5 if tracing.blob.solidity > 0.93 else 0.7
+        gap = (gap + polygons.outline_gap(corners, tracing.outline) / _OUTLINE_TOLERANCE) / 2
+    misfit += gap + (2.5 if convex else 0.7) * missing_folds(tracing, *corners[guess.net.folds].T)
     return Reading(
         solid=guess.net.kind,
         shape=shape.round(3).tolist(),
         patches=in_reading_order([tracing.patch(f, corners[face]) for f, face in enumerate(guess.net.faces)]),
-        misfit=round(
-            gap / _OUTLINE_TOLERANCE
-            + fold_weight * missing_folds(tracing, starts, ends)
-            + _FREEDOM * len(shape)
-            + 0.3 * squash
-            + 5 * max(0, squash - 0.35),
-            3,
-        ),
+        misfit=round(misfit, 3),
         pen=round(tracing.pen / tracing.scale, 2),
     )

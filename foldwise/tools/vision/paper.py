@@ -35,9 +35,8 @@ def estimate_paper(pixels: np.ndarray) -> np.ndarray:
 
 def ink_strength(pixels: np.ndarray, paper: np.ndarray, either_way: bool) -> np.ndarray:
     """How much darker than the paper each pixel is in any colour, from 0 to 255. `either_way` counts lighter too."""
-    sheet = cv2.resize(
-        paper, pixels.shape[1::-1], interpolation=cv2.INTER_NEAREST if paper.size == 3 else cv2.INTER_LINEAR
-    )
+    even = paper.size == 3
+    sheet = (*paper.ravel().tolist(), 0) if even else cv2.resize(paper, pixels.shape[1::-1])
     difference = cv2.absdiff if either_way or paper.max() < DARK_PAPER else cv2.subtract
     red, green, blue = cv2.split(difference(sheet, pixels))
     return cv2.max(cv2.max(red, green), blue)
@@ -52,9 +51,11 @@ def ink_mask(strength: np.ndarray, faintest: int) -> np.ndarray:
 
 def on_white(pixels: np.ndarray, paper: tuple[int, int, int]) -> np.ndarray:
     """Float RGB from 0 to 1, as if drawn on white paper."""
-    colour, image = np.array(paper, np.float32), pixels.astype(np.float32)
-    if colour.max() < DARK_PAPER:
-        colour, image = 255 - colour, 255 - image
+    colour = np.array(paper, np.float32)
+    if max(paper) < DARK_PAPER:
+        colour, pixels = 255 - colour, 255 - pixels
+    if min(paper) == 255:
+        return pixels.astype(np.float32) * np.float32(1 / 255)
     # White stays white on strongly coloured paper, where dividing would blow a channel up.
     gain = 1 / np.maximum(colour, 0.6 * colour.max())
-    return np.minimum(cv2.transform(image, np.diag(gain)), 1.0)
+    return np.minimum(cv2.transform(pixels.astype(np.float32), np.diag(gain)), 1.0)

@@ -3,10 +3,12 @@
 import cv2
 import numpy as np
 
+_SETTLED = 0.4
+"""Pixels. After a step this small, another would change nothing."""
+
 
 def to_complex(points: object) -> np.ndarray:
-    pairs = np.asarray(points, dtype=float).reshape(-1, 2)
-    return pairs[:, 0] + 1j * pairs[:, 1]
+    return np.array(points, dtype=float).reshape(-1, 2).view(complex)[:, 0]
 
 
 def to_pairs(points: np.ndarray) -> np.ndarray:
@@ -19,9 +21,13 @@ def following(polygon: np.ndarray) -> np.ndarray:
     return np.concatenate([polygon[..., 1:], polygon[..., :1]], axis=-1)
 
 
+def preceding(polygon: np.ndarray) -> np.ndarray:
+    return np.concatenate([polygon[..., -1:], polygon[..., :-1]], axis=-1)
+
+
 def area(polygon: np.ndarray) -> float:
     """Positive when anticlockwise on the screen."""
-    return float((following(polygon).conj() * polygon).imag.sum() / 2)
+    return float(np.vdot(following(polygon), polygon).imag / 2)
 
 
 def anticlockwise(polygon: np.ndarray) -> np.ndarray:
@@ -34,6 +40,10 @@ def hull(points: np.ndarray) -> np.ndarray:
 
 def resample(polygons: np.ndarray, count: int) -> np.ndarray:
     """Evenly spaced points around each of the polygons (..., n), as (..., count)."""
+    if polygons.ndim == 1:
+        closed = np.concatenate([polygons[-1:], polygons, polygons[:1]])
+        walked = abs(closed[1:] - closed[:-1]).cumsum()
+        return np.interp(walked[0] + np.arange(count) * ((walked[-1] - walked[0]) / count), walked, closed[1:])
     rows = polygons.reshape(-1, polygons.shape[-1])
     closed = np.concatenate([rows, rows[:, :1]], axis=1)
     walked = np.concatenate([np.zeros((len(rows), 1)), abs(np.diff(closed)).cumsum(axis=1)], axis=1)
@@ -59,13 +69,13 @@ def whitening(polygons: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
 
 def nearest_sides(points: np.ndarray, polygon: np.ndarray) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
     """For each point, the nearest side of the polygon, how far along it (0 to 1), and the distance."""
-    sides = following(polygon) - polygon + 1e-9
-    offsets = points[:, None] - polygon
-    along = (offsets / sides).real.clip(0, 1)
-    distances = abs(offsets - along * sides)
-    side = distances.argmin(axis=1)
-    rows = np.arange(len(points))
-    return side, along[rows, side], distances[rows, side]
+    sides = following(polygon) - polygon + 1e-6
+    # In these terms each side runs from 0 to 1.
+    relative = (points[:, None] - polygon).astype(np.complex64) * (1 / sides).astype(np.complex64)
+    along = np.minimum(np.maximum(relative.real, 0), 1)
+    squares = ((relative.real - along) ** 2 + relative.imag**2) * (abs(sides) ** 2).astype(np.float32)
+    nearest = np.arange(len(points)), squares.argmin(axis=1)
+    return nearest[1], along[nearest], np.sqrt(squares[nearest])
 
 
 def inward_normals(polygon: np.ndarray) -> np.ndarray:
@@ -80,26 +90,33 @@ def side_equations(polygon: np.ndarray, points: np.ndarray, slack: float) -> tup
     Points further off than `slack` count less and less, so that a blot on the outline does not drag a side.
     """
     side, along, distance = nearest_sides(points, polygon)
-    normal = inward_normals(polygon)[side].conj()
-    weight = 1 / np.sqrt(1 + (distance / slack) ** 2)
-    rows = np.zeros((len(points), len(polygon)), complex)
-    rows[np.arange(len(points)), side] = (1 - along) * normal * weight
-    rows[np.arange(len(points)), (side + 1) % len(polygon)] = along * normal * weight
-    return rows, ((points - polygon[side]) * normal).real * weight
+    pull = inward_normals(polygon).conj()[side] / np.hypot(1, distance / slack)
+    rows, each = np.zeros((len(points), len(polygon)), complex), np.arange(len(points))
+    rows[each, side] = (1 - along) * pull
+    rows[each, side + 1 - len(polygon)] = along * pull
+    return rows, ((points - polygon[side]) * pull).real
 
 
-def snap(polygon: np.ndarray, points: np.ndarray, slack: float, stiffness: float = 0.1) -> np.ndarray:
+def solve(matrix: np.ndarray, target: np.ndarray) -> np.ndarray:
+    """A small positive definite system, without NumPy's overhead."""
+    return cv2.solve(matrix, target.reshape(len(matrix), -1), flags=cv2.DECOMP_CHOLESKY)[1].reshape(target.shape)
+
+
+def snap(polygon: np.ndarray, points: np.ndarray, slacks: tuple[float, ...], stiffness: float = 0.1) -> np.ndarray:
     """Move each corner freely so that the sides run through the points. Corners in a straight run barely slide."""
-    for _ in range(2):
+    spring = stiffness * np.eye(2 * len(polygon))
+    for slack in slacks:
         rows, gaps = side_equations(polygon, points, slack)
-        design = np.concatenate([rows.real, -rows.imag], axis=1)
-        shift = np.linalg.solve(design.T @ design + stiffness * np.eye(design.shape[1]), design.T @ gaps)
-        polygon = polygon + shift[: len(polygon)] + 1j * shift[len(polygon) :]
+        design = rows.conj().view(float)
+        shift = solve(design.T @ design + spring, design.T @ gaps).view(complex)
+        polygon = polygon + shift
+        if slack == slacks[-1] and abs(shift).max() < _SETTLED:
+            break
     return polygon
 
 
 def outline_gap(polygon: np.ndarray, points: np.ndarray) -> float:
     """How far a polygon and a traced outline stray from each other, leaving out the worst few points."""
-    there = nearest_sides(points, polygon)[2]
-    back = nearest_sides(resample(polygon, 48), points[::2])[2]
+    there, traced = nearest_sides(points, polygon)[2], to_pairs(points[::2])
+    back = [abs(cv2.pointPolygonTest(traced, point, True)) for point in to_pairs(resample(polygon, 48)).tolist()]
     return float(max(np.sort(gaps)[int(0.93 * len(gaps))] for gaps in (there, back)))

@@ -10,15 +10,11 @@ from foldwise.tools.geometry.solids import KINDS
 from foldwise.tools.vision import polygons
 from foldwise.tools.vision.lattice import read_flaps, read_squares
 from foldwise.tools.vision.layout import Blob
-from foldwise.tools.vision.nets import CLEAR, CONVEX_KINDS, read_net
+from foldwise.tools.vision.nets import CLEAR, CONVEX_KINDS, READABLE, RIVAL, read_net
 from foldwise.tools.vision.store import Picture
 from foldwise.tools.vision.tracing import Tracing
 from foldwise.tools.vision.views import read_view
 
-READABLE = 1.3
-"""A reading with a greater misfit is dropped."""
-_RIVAL = 0.3
-"""Readings this close to the best are kept for the match to choose from."""
 _MOST_READINGS = 3
 _UNUSUAL = 0.2
 """Misfit charged for reading a figure as anything but a plain net."""
@@ -92,7 +88,7 @@ def _unusual(reading: Reading | None) -> list[Reading]:
 
 
 def _rivals(readings: list[Reading]) -> list[Reading]:
-    bar = min(misfit_of(readings) + _RIVAL, READABLE)
+    bar = min(misfit_of(readings) + RIVAL, READABLE)
     kept: list[Reading] = []
     for reading in sorted(readings, key=lambda reading: reading.misfit):
         if reading.misfit <= bar and not any(_same_faces(reading, other) for other in kept):

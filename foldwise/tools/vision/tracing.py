@@ -16,6 +16,9 @@ _MARGIN = 12
 _OUTLINE_POINTS = 160
 _DEPTHS = np.arange(-4, 13, 0.5)
 """Where the pen is sought, inward from the silhouette."""
+_ALONG = np.linspace(0.1, 0.9, 14, dtype=np.float32)
+"""Where a line is checked."""
+_TOTAL = np.ones((1, 3), np.float32)
 
 
 class Tracing:
@@ -34,7 +37,7 @@ class Tracing:
         self.image = on_white(cv2.resize(crop, None, fx=self.scale, fy=self.scale, interpolation=method), blob.paper)
         self._origin = complex(left - pad, top - pad) + (0.5 + 0.5j) * (1 / self.scale - 1)
         rim = polygons.resample((blob.outline - self._origin) * self.scale, _OUTLINE_POINTS)
-        chords = np.roll(rim, -1) - np.roll(rim, 1)
+        chords = polygons.following(rim) - polygons.preceding(rim)
         inward = -1j * chords / (abs(chords) + 1e-9)
         self.pen, depth, self._ink = self._measure_pen(rim, inward)
         self.outline = rim + depth * inward
@@ -59,39 +62,41 @@ class Tracing:
     @cached_property
     def _lines(self) -> np.ndarray:
         """Per pixel, a doubled-angle vector across any line or border there, and whether the ink is solid."""
-        dx, dy = (cv2.Sobel(self.image, cv2.CV_32F, x, 1 - x, scale=1 / 8) for x in (1, 0))
-        total = np.ones((1, 3), np.float32)
-        xx, xy, yy = (cv2.transform(product, total) for product in (dx * dx, dx * dy, dy * dy))
-        strength = np.sqrt(xx + yy) + 1e-6
+        xx, xy, yy = structure(self.image)
+        strength = cv2.sqrt(xx + yy) + 1e-6
         sigma = max(1.0, 0.55 * self.pen)
-        u, v = (cv2.GaussianBlur(part / strength, (0, 0), sigma) for part in (xx - yy, 2 * xy))
+        window = (2 * round(2.5 * sigma) + 1,) * 2
+        u, v = (cv2.GaussianBlur(part / strength, window, sigma) for part in (xx - yy, 2 * xy))
         length = cv2.magnitude(u, v)
         # Faint figures have faint folds, so the outline sets what counts as a full line.
-        gain = 1 / (length + max(0.004, 0.15 * float(np.median(_sample(length, self.outline)))))
+        gain = 1 / (length + max(0.004, 0.15 * float(np.sort(_sample(length, self.outline))[_OUTLINE_POINTS // 2])))
         solid = (self._darkness > max(0.9 * self._ink, 0.6)).astype(np.float32)
-        return cv2.merge([u * gain, v * gain, cv2.blur(solid, (3, 3))])
-
-    def line_profile(self, start: np.ndarray, end: np.ndarray, count: int = 14) -> np.ndarray:
-        """How much each of `count` points between each start and end looks like part of that line, from 0 to 1."""
-        direction = np.asarray(end - start)[..., None]
-        values = _sample(self._lines, np.asarray(start)[..., None] + direction * np.linspace(0.1, 0.9, count))
-        across = -((direction / (abs(direction) + 1e-9)) ** 2)
         # An edge between two black faces cannot be seen, and is no evidence against one.
-        return np.maximum(values[..., 0] * across.real + values[..., 1] * across.imag, 0.55 * values[..., 2])
+        return cv2.merge([u * gain, v * gain, 0.55 * cv2.blur(solid, (3, 3))])
 
     def support(self, start: np.ndarray, end: np.ndarray) -> np.ndarray:
         """About 0.8 along a drawn line, 0.55 through solid ink and 0 on bare paper."""
-        return self.line_profile(start, end).mean(axis=-1)
+        direction = np.asarray(end - start, np.complex64)
+        values = _sample(self._lines, np.asarray(start, np.complex64) + np.multiply.outer(_ALONG, direction))
+        across = -((direction / (abs(direction) + 1e-9)) ** 2)
+        along = np.maximum(values[..., 0] * across.real + values[..., 1] * across.imag, values[..., 2])
+        return along.sum(axis=0) / len(_ALONG)
 
     def to_picture(self, points: np.ndarray) -> list[Point]:
-        return [(round(z.real, 2), round(z.imag, 2)) for z in (points / self.scale + self._origin).tolist()]
+        return [(z.real, z.imag) for z in (points / self.scale + self._origin).round(2).tolist()]
 
     def patch(self, face: int, corners: np.ndarray) -> Patch:
         return Patch(face=face, corners=self.to_picture(corners))
 
 
+def structure(image: np.ndarray) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+    """Products of the slopes along x and y, summed over the colours: xx, xy, yy."""
+    dx, dy = (cv2.Sobel(image, cv2.CV_32F, x, 1 - x, scale=1 / 8) for x in (1, 0))
+    return cv2.transform(dx * dx, _TOTAL), cv2.transform(dx * dy, _TOTAL), cv2.transform(dy * dy, _TOTAL)
+
+
 def _sample(image: np.ndarray, points: np.ndarray) -> np.ndarray:
     """Bilinear samples at complex points of any shape."""
-    grid = polygons.to_pairs(points.reshape(-1, points.shape[-1]))
+    grid = polygons.to_pairs(points.reshape(len(points), -1) if points.ndim > 1 else points[None])
     values = cv2.remap(image, grid, None, cv2.INTER_LINEAR, borderMode=cv2.BORDER_REPLICATE)  # type: ignore[call-overload]
     return values.reshape(points.shape + image.shape[2:])

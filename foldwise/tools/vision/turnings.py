@@ -5,7 +5,7 @@ from functools import cache
 import numpy as np
 
 from foldwise.tools.vision.faces import frame, mapping
-from foldwise.tools.vision.lenses import ANGLES, CHANNELS
+from foldwise.tools.vision.lenses import ANGLES, CHANNELS, HALF, SIZE
 
 
 @cache
@@ -19,17 +19,19 @@ def turn_maps(sides: int, size: int, centred: bool) -> np.ndarray:
 
 
 @cache
-def turn_indices(sides: int, size: int, centred: bool, directed: bool) -> np.ndarray:
-    """For each map, the flat index into a lens that lands on each of its places. `directed` turns channels too."""
-    y, x = np.mgrid[:size, :size].reshape(2, -1)
+def turn_indices(sides: int, centred: bool) -> np.ndarray:
+    """For each map, the index into `Lenses` that lands on each place compared: (maps, channel, lens, y, x)."""
+    y, x = np.mgrid[:HALF, :HALF].reshape(2, -1)
+    ones, same = np.ones_like(x), np.arange(CHANNELS)[:, None]
+    # The fine lens is smooth enough to be compared at every fourth place, in a slanting lattice.
+    sparse, dense = np.stack([2 * x + y % 2, 2 * y + (x + y // 2) % 2, ones]), np.stack([x, y, ones])
     indices = []
-    for to_net in turn_maps(sides, size, centred):
-        u, v = np.round(to_net @ np.stack([x, y, np.ones_like(x)])).clip(0, size - 1).astype(int)
-        channels = np.arange(CHANNELS)
-        if directed:
-            across = to_net[:, :2] @ np.stack([np.cos(ANGLES), np.sin(ANGLES)])
-            channels = np.round(np.arctan2(across[1], across[0]) * CHANNELS / np.pi).astype(int) % CHANNELS
-        indices.append((channels[:, None] * size * size + v * size + u).ravel())
+    for full, half in zip(turn_maps(sides, SIZE, centred), turn_maps(sides, HALF, centred), strict=True):
+        fine = CHANNELS * (np.array([1, SIZE]) @ np.round(full @ sparse).clip(0, SIZE - 1).astype(int))
+        coarse = CHANNELS * (SIZE**2 + np.array([1, HALF]) @ np.round(half @ dense).clip(0, HALF - 1).astype(int))
+        across = half[:, :2] @ np.stack([np.cos(ANGLES), np.sin(ANGLES)])
+        directions = np.round(np.arctan2(across[1], across[0]) * CHANNELS / np.pi).astype(int)[:, None] % CHANNELS
+        indices.append(np.stack([fine + same, coarse + same, coarse + CHANNELS * HALF**2 + directions], axis=1).ravel())
     return np.array(indices)
 
 

@@ -1,6 +1,7 @@
 """Reading a figure as a view of a known solid, by fitting each way of seeing it to the outline and creases."""
 
 from collections.abc import Iterator, Sequence
+from functools import lru_cache
 from itertools import combinations
 
 import cv2
@@ -10,6 +11,7 @@ from foldwise.schema.scene import Reading
 from foldwise.tools.geometry.aspects import Aspect, aspects
 from foldwise.tools.geometry.solids import Solid, make_solid
 from foldwise.tools.vision import polygons
+from foldwise.tools.vision.nets import READABLE
 from foldwise.tools.vision.tracing import SIZE, Tracing
 
 _OUTLINE_TOLERANCE = 4.0
@@ -18,17 +20,23 @@ _CAMERA_TOLERANCE = 14.0
 """How far corners may be from where any camera would put them, for a misfit of 1. Draughtsmen are loose."""
 _FULL_LINE = 0.6
 """Support from which a crease counts as drawn."""
-_GRID = (np.arange(-5, 6)[:, None] + 1j * np.arange(-5, 6)).ravel() / 5
+_NO_LINE = 0.12
+_PLAIN = 0.25
+"""With a misfit below this, readings with fewer faces are not tried."""
+_EXACT = 0.6
+"""Pixels. A rim this close to what a camera sees was drawn by a program."""
+_GRID, _SMALL_GRID = ((np.arange(-n, n + 1)[:, None] + 1j * np.arange(-n, n + 1)).ravel() / n for n in (5, 3))
+_FLATNESS = 0.002 * np.eye(3)
 
 
 def read_view(tracing: Tracing, kind: str, shape: Sequence[float] | None = None) -> list[Reading]:
     """The ways to see the figure as this solid, best first."""
     hull = polygons.hull(tracing.outline)
-    points = polygons.resample(hull, 96)
-    dent = np.sort(polygons.nearest_sides(tracing.outline, points)[2])[int(0.85 * len(tracing.outline))]
     readings = _read(tracing, kind, shape, _Rims(tracing.outline, hull), bridged=False)
-    if dent > 2:
-        readings += _read(tracing, kind, shape, _Rims(points, hull), bridged=True)
+    if polygons.area(tracing.outline) < 0.985 * polygons.area(hull):
+        points = polygons.resample(hull, 96)
+        if np.sort(polygons.nearest_sides(tracing.outline, points)[2])[int(0.85 * len(tracing.outline))] > 2:
+            readings += _read(tracing, kind, shape, _Rims(points, hull), bridged=True)
     return sorted(readings, key=lambda reading: reading.misfit)
 
 
@@ -36,11 +44,15 @@ def _read(tracing: Tracing, kind: str, shape: Sequence[float] | None, rims: "_Ri
     solid = make_solid(kind, shape)
     readings: list[Reading] = []
     for aspect in sorted(aspects(kind), key=lambda aspect: -len(aspect.faces)):
+        if readings and readings[0].misfit < _PLAIN and len(aspect.faces) < len(readings[0].patches):
+            break
         for rim, gap in rims.with_corners(len(aspect.rim), searched=not readings or readings[0].misfit > 0.45):
             for start in _distinct_starts(aspect):
-                corners, misfit = _fit(tracing, solid, aspect, np.roll(rim, -start))
+                corners, misfit = _fit(tracing, solid, aspect, np.concatenate([rim[start:], rim[:start]]))
+                if misfit > READABLE:
+                    continue
                 misfit += gap / _OUTLINE_TOLERANCE + (_undrawn(tracing, corners[list(aspect.rim)]) if bridged else 0)
-                if misfit < 2.5:
+                if misfit <= READABLE:
                     readings.append(_reading(tracing, kind, shape, solid, aspect, corners, misfit))
         readings.sort(key=lambda reading: reading.misfit)
     return readings
@@ -64,7 +76,7 @@ class _Rims:
             if 3 <= count < len(self._hull):
                 rough = polygons.anticlockwise(polygons.to_complex(cv2.approxPolyN(self._hull, count)))
                 if len(rough) == count and np.isfinite(rough).all():
-                    rim = polygons.snap(polygons.snap(rough, self._points, slack=3), self._points, slack=1)
+                    rim = polygons.snap(rough, self._points, (3, 2, 1, 1))
                     self._fitted[count] = rim, polygons.outline_gap(rim, self._points)
         return self._fitted[count]
 
@@ -86,56 +98,64 @@ def _distinct_starts(aspect: Aspect) -> range:
     return range(next(step for step in range(1, len(degrees) + 1) if degrees[step:] + degrees[:step] == degrees))
 
 
-def _project(vertices: np.ndarray, known: Sequence[int], points: np.ndarray) -> np.ndarray:
-    """All vertices, under the camera that best maps the known ones to the points. Perspective costs a little."""
-    basis = np.concatenate([vertices, np.ones((len(vertices), 1))], axis=1)
-    centre = points.mean()
-    target, rows = (points - centre) / SIZE, basis[list(known)]
+@lru_cache(maxsize=256)
+def _affine_camera(solid: Solid, known: tuple[int, ...]) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+    """The known vertices, and the maps from their images to what no affine camera explains and to every image."""
+    basis = np.concatenate([solid.vertices, np.ones((len(solid.vertices), 1))], axis=1)
+    rows = basis[list(known)]
     solve = np.linalg.solve(rows.T @ rows + 1e-6 * np.eye(4), rows.T)
+    return rows[:, :3], np.eye(len(rows)) - rows @ solve, basis @ solve
+
+
+def _project(solid: Solid, known: Sequence[int], points: np.ndarray) -> np.ndarray:
+    """All vertices, under the camera that best maps the known ones to the points. Perspective costs a little."""
+    vertices, spare, spread = _affine_camera(solid, tuple(known))
+    centre = points.sum() / len(points)
+    target = (points - centre) / SIZE
     # With depth weights w, target * (1 + vertices @ w) is affine in the vertices.
-    lean = rows[:, :3] * target[:, None]
-    spare = np.eye(len(rows)) - rows @ solve
-    lean_left, left = spare @ lean, spare @ target
-    weights = -np.linalg.solve(
-        (lean_left.conj().T @ lean_left).real + 0.002 * np.eye(3), (lean_left.conj().T @ left).real
-    )
-    return centre + SIZE * (basis @ (solve @ (target + lean @ weights))) / np.maximum(1 + vertices @ weights, 0.3)
+    lean = vertices * target[:, None]
+    pull = (spare @ lean).conj().T
+    weights = -polygons.solve((pull @ pull.conj().T).real + _FLATNESS, (pull @ (spare @ target)).real.copy())
+    return centre + SIZE * (spread @ (target + lean @ weights)) / np.maximum(1 + solid.vertices @ weights, 0.3)
 
 
 def _fit(tracing: Tracing, solid: Solid, aspect: Aspect, rim: np.ndarray) -> tuple[np.ndarray, float]:
     """Every vertex's place, and the misfit of the creases and the camera."""
     hidden = np.isnan(rim)
-    corners = _project(solid.vertices, np.array(aspect.rim)[~hidden].tolist(), rim[~hidden])
+    corners = _project(solid, np.array(aspect.rim)[~hidden].tolist(), rim[~hidden])
     for k in np.flatnonzero(hidden):
         start, side = rim[k - 1], rim[(k + 1) % len(rim)] - rim[k - 1]
         along = ((corners[aspect.rim[k]] - start) / side).real if (~hidden).sum() > 4 else 0.5
         rim[k] = start + side * np.clip(along, 0.1, 0.9)
     if (~hidden).sum() <= 4 and hidden.any():
-        corners = _project(solid.vertices, aspect.rim, rim)
+        corners = _project(solid, aspect.rim, rim)
     loose = abs(corners[list(aspect.rim)] - rim).max()
     if loose > (0.6 if hidden.sum() > 1 else 2) * _CAMERA_TOLERANCE:
         return corners, np.inf
     corners[list(aspect.rim)] = rim
     sides = polygons.following(rim) - rim
-    for k in np.flatnonzero(abs(np.angle(sides / np.roll(sides, 1))) < 0.3):
+    for k in np.flatnonzero(abs(np.angle(sides / polygons.preceding(sides))) < 0.3):
         before, after = rim[k - 1], rim[(k + 1) % len(rim)]
         shares = np.linspace(0, 0.9, 25)
         track = np.concatenate([rim[k] + shares * (before - rim[k]), rim[k] + shares * (after - rim[k])])
         _move(tracing, corners, aspect, aspect.rim[k], track, pull=1e-5)
     # A flat rim says nothing about where the apex above it is.
-    flat = np.linalg.matrix_rank(solid.vertices[list(aspect.rim)] - solid.vertices[aspect.rim[0]], tol=1e-6) < 3
+    flat = any(set(aspect.rim) == set(face) for face in solid.faces) or (len(solid.faces) == 8 and len(rim) == 4)
     # An exact rim was drawn by a program, which also put the inner corners where they belong.
     pull = 1.2e-3 + (0 if flat else 6e-3 / (1 + (loose / 0.5) ** 2))
     for vertex in aspect.inner:
         if flat:
             grid = (np.arange(-12, 13)[:, None] + 1j * np.arange(-12, 13)).ravel()
             _move(tracing, corners, aspect, vertex, rim.mean() + 3.5 * grid, pull=0)
-        _move(tracing, corners, aspect, vertex, corners[vertex] + 11 * _GRID, pull=pull)
-        _move(tracing, corners, aspect, vertex, corners[vertex] + 2 * _GRID, pull=1e-3)
+        if loose > _EXACT or flat:
+            _move(tracing, corners, aspect, vertex, corners[vertex] + 11 * _GRID, pull=pull)
+        elif _move(tracing, corners, aspect, vertex, corners[vertex] + 4.4 * _SMALL_GRID, pull=pull) < _NO_LINE:
+            return corners, np.inf
+        _move(tracing, corners, aspect, vertex, corners[vertex] + 2 * _SMALL_GRID, pull=1e-3)
     shown = [*aspect.rim, *aspect.inner]
     if min(_width(corners[list(solid.faces[f])]) for f in aspect.faces) < tracing.pen + (3 if aspect.inner else 7):
         return corners, np.inf
-    projected = _project(solid.vertices, shown, corners[shown])
+    projected = _project(solid, shown, corners[shown])
     stray = abs(projected[shown] - corners[shown]).max()
     projected[shown] = corners[shown]
     starts, ends = projected[np.array(aspect.creases)].T
@@ -151,12 +171,14 @@ def _width(face: np.ndarray) -> float:
     return float((2 if len(face) == 3 else 1) * polygons.area(face) / abs(polygons.following(face) - face).max())
 
 
-def _move(tracing: Tracing, corners: np.ndarray, aspect: Aspect, vertex: int, places: np.ndarray, pull: float) -> None:
-    """Put a vertex where its creases are best drawn, preferring to stay near."""
+def _move(tracing: Tracing, corners: np.ndarray, aspect: Aspect, vertex: int, places: np.ndarray, pull: float) -> float:
+    """Put a vertex where its creases are best drawn, preferring to stay near. Returns their best support."""
     ends = [a if b == vertex else b for a, b in aspect.creases if vertex in (a, b)]
-    if ends:
-        support = tracing.support(np.broadcast_to(corners[ends], (len(places), len(ends))), places[:, None]).mean(1)
-        corners[vertex] = places[(support - pull * abs(places - corners[vertex]) ** 2).argmax()]
+    if not ends:
+        return 0.0
+    support = tracing.support(corners[ends, None], places).sum(axis=0) / len(ends)
+    corners[vertex] = places[(support - pull * abs(places - corners[vertex]) ** 2).argmax()]
+    return float(support.max())
 
 
 def _reading(
