@@ -136,7 +136,7 @@ def _tasks(job: Job) -> Iterator[_Task]:
 
 
 def _in_file(source: str, job: Job) -> Iterator[_Task]:
-    for found in find_puzzles(source, use_ocr=job.use_ocr, pages=job.pages):
+    for found in find_puzzles(source, use_ocr=job.use_ocr, pages=job.pages, has_question=bool(job.question)):
         job.context = with_labels(job.context, found)
         printed = None if job.question else found.question
         place = screen.Place(source_name(source, "picture"), found.page, found.number, printed)

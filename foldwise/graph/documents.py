@@ -60,6 +60,6 @@ def solve_document(
 ) -> Iterator[tuple[Found, Run]]:
     """Every puzzle of a picture or a PDF, as soon as it is solved. A `question` replaces the printed ones."""
     context = context or Context()
-    for found in find_puzzles(source, name, use_ocr=use_ocr, pages=pages):
+    for found in find_puzzles(source, name, use_ocr=use_ocr, pages=pages, has_question=bool(question)):
         context = with_labels(context, found)
         yield found, solve(found.sample(question, choices), context)

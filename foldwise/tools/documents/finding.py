@@ -29,6 +29,8 @@ from foldwise.tools.vision.loading import MAX_SIDE, open_source, source_name
 __all__ = ["Found", "find_puzzles"]
 
 _MARGIN = 16
+_TWO_PUZZLES = 8
+"""Figures."""
 
 
 @dataclass(frozen=True)
@@ -63,9 +65,17 @@ class _Cutting:
 
 
 def find_puzzles(
-    source: PictureSource, name: str = "picture", *, use_ocr: bool = True, pages: Collection[int] | None = None
+    source: PictureSource,
+    name: str = "picture",
+    *,
+    use_ocr: bool = True,
+    pages: Collection[int] | None = None,
+    has_question: bool = False,
 ) -> Iterator[Found]:
-    """At least one, in reading order. OCR is used if it is installed; `pages` chooses among a PDF's."""
+    """At least one, in reading order. OCR is used if it is installed; `pages` chooses among a PDF's.
+
+    If the caller `has_question` already, a picture's printed one is read only where it may help to part puzzles.
+    """
     use_ocr = use_ocr and ocr.is_installed()
     if not isinstance(source, Image.Image):
         name = source_name(source, name)
@@ -76,7 +86,7 @@ def find_puzzles(
                 yield from _in_book(pdf.read_pages(file, name, pages), name, use_ocr)
                 return
     picture = store.add(source, name)
-    figures, lines = _survey(picture.pixels, [], use_ocr)
+    figures, lines = _survey(picture.pixels, [], use_ocr, has_question)
     regions = split_page(figures, lines)
     cuttings = [_cut(picture.pixels, region, regions, None) for region in regions]
     if sum(map(_is_puzzle, cuttings)) > 1:
@@ -120,11 +130,14 @@ def _on_page(number: int, pixels: np.ndarray, lines: list[Line], use_ocr: bool) 
     return [_cut(pixels, region, regions, number) for region in regions]
 
 
-def _survey(pixels: np.ndarray, lines: list[Line], use_ocr: bool) -> tuple[list[Blob], list[Line]]:
+def _survey(
+    pixels: np.ndarray, lines: list[Line], use_ocr: bool, has_question: bool = False
+) -> tuple[list[Blob], list[Line]]:
     """The figures of a page, and its lines with those that OCR adds."""
     figures = page_figures(pixels)
     if use_ocr and figures:
-        lines = lines + ocr.read_lines(pixels, [figure for figure in figures if not may_be_banner(figure)], lines)
+        drawings = [figure for figure in figures if not may_be_banner(figure)]
+        lines = lines + ocr.read_lines(pixels, drawings, lines, prose=not has_question or len(figures) >= _TWO_PUZZLES)
     return without_banners(figures, lines), lines
 
 

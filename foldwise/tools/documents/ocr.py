@@ -25,6 +25,9 @@ _MOST_LOOSE_WORDS = 60
 _SURE = 0.6
 _LETTER_HEIGHT = 11
 """Pages are reduced until their letters are about this high before lines are sought, which is most of the time."""
+_MODEL_HEIGHT = 48
+_LONGEST_LABEL, _LONGEST_CHOICE = 3, 18
+"""Widths, in heights."""
 _lock = threading.Lock()
 
 
@@ -32,8 +35,13 @@ def is_installed() -> bool:
     return all(find_spec(name) for name in ("rapidocr", "onnxruntime"))
 
 
-def read_lines(pixels: np.ndarray, figures: Sequence[Blob], known: Sequence[Line] = ()) -> list[Line]:
-    """The text outside the figures and the `known` lines. With no such ink, no model is loaded."""
+def read_lines(
+    pixels: np.ndarray, figures: Sequence[Blob], known: Sequence[Line] = (), *, prose: bool = True
+) -> list[Line]:
+    """The text outside the figures and the `known` lines. With no such ink, no model is loaded.
+
+    Without `prose`, only what may be a label or a choice in words is read, which is several times quicker.
+    """
     ink = _loose_ink(pixels, figures, known)
     letters = _blots(ink, 0)
     if not letters:
@@ -41,13 +49,20 @@ def read_lines(pixels: np.ndarray, figures: Sequence[Blob], known: Sequence[Line
     height = int(np.median([box[3] - box[1] for box in letters]))
     page = cv2.cvtColor(255 - ink, cv2.COLOR_GRAY2BGR)
     words = _blots(ink, round(0.45 * height))
+    if not prose:
+        options_top = max((figure.box[1] for figure in figures), default=0)
+        words = [box for box in words if _length(box) < (_LONGEST_CHOICE if box[3] > options_top else _LONGEST_LABEL)]
     with _lock:
-        has_lines = any(box[2] - box[0] > 3 * (box[3] - box[1]) for box in words)
+        has_lines = prose and any(_length(box) > _LONGEST_LABEL for box in words)
         lines = _detected(page, min(1.0, _LETTER_HEIGHT / height)) if has_lines else []
         # The detector overlooks letters that stand alone, as labels do.
         loose = [box for box in words if all(gap(box, line.box) for line in lines) and box[3] - box[1] > 0.35 * height]
         lines += filter(None, (_recognised(page, box) for box in loose[:_MOST_LOOSE_WORDS]))
     return lines
+
+
+def _length(box: Box) -> float:
+    return (box[2] - box[0]) / (box[3] - box[1])
 
 
 def _loose_ink(pixels: np.ndarray, figures: Sequence[Blob], known: Sequence[Line]) -> np.ndarray:
@@ -80,7 +95,7 @@ def _detected(page: np.ndarray, scale: float) -> list[Line]:
 
     small = cv2.resize(page, None, fx=scale, fy=scale, interpolation=cv2.INTER_AREA)
     small = cv2.copyMakeBorder(small, 16, 16, 16, 16, cv2.BORDER_CONSTANT, value=(255, 255, 255))
-    found = _engine()(small, use_det=True, use_cls=False, use_rec=False)
+    found = _detector()(small, use_det=True, use_cls=False, use_rec=False)
     lines = []
     for corners in () if getattr(found, "boxes", None) is None else found.boxes:
         corners = ((np.asarray(corners) - 16) / scale).astype(np.float32)
@@ -100,22 +115,50 @@ def _recognised(page: np.ndarray, box: Box) -> Line | None:
 
 
 def _text_of(crop: np.ndarray) -> str | None:
+    """RapidOCR's recogniser, run directly: the library is slow to import, and pads each label to a whole line."""
     if crop.shape[1] > 120 * crop.shape[0]:
         return None
-    read = _engine()(crop, use_det=False, use_cls=False, use_rec=True)
-    return read.txts[0].strip() if getattr(read, "txts", None) and read.scores[0] >= _SURE else None
+    session, alphabet = _recogniser()
+    width = max(round(_MODEL_HEIGHT * crop.shape[1] / crop.shape[0]), 8)
+    scaled = cv2.resize(crop, (width, _MODEL_HEIGHT)).astype(np.float32) / 127.5 - 1
+    batch = np.pad(scaled, ((0, 0), (0, _MODEL_HEIGHT // 2), (0, 0))).transpose(2, 0, 1)[None]
+    odds = session.run(None, {session.get_inputs()[0].name: batch})[0][0]
+    best = odds.argmax(axis=1)
+    # Greedy CTC decoding: 0 is the blank, and a repeat continues its letter.
+    kept = (best > 0) & (np.diff(best, prepend=0) != 0)
+    is_sure = kept.any() and odds.max(axis=1)[kept].mean() >= _SURE
+    return "".join(alphabet[k] for k in best[kept]).strip() if is_sure else None
 
 
 @cache
-def _engine() -> Any:
+def _recogniser() -> tuple[Any, list[str]]:
+    os.environ.setdefault("ORT_DISABLE_TELEMETRY", "1")
+    with needs_extra("app"):
+        import onnxruntime
+
+    options = onnxruntime.SessionOptions()
+    # The crops are too small for more threads or a tuned graph to pay back what they cost to set up.
+    options.intra_op_num_threads = 1
+    options.graph_optimization_level = onnxruntime.GraphOptimizationLevel.ORT_DISABLE_ALL
+    session = onnxruntime.InferenceSession(_model("rec"), options, providers=["CPUExecutionProvider"])
+    return session, ["", *session.get_modelmeta().custom_metadata_map["character"].splitlines(), " "]
+
+
+@cache
+def _detector() -> Any:
     os.environ.setdefault("ORT_DISABLE_TELEMETRY", "1")
     with needs_extra("app"):
         import rapidocr
 
-    # Naming the files in its wheel keeps the library from ever downloading others.
-    folder = Path(rapidocr.__file__).parent / "models"
-    models = {part: next(folder.glob(f"*_{part.lower()}_*.onnx"), None) for part in ("Det", "Rec")}
-    if not all(models.values()):
-        raise ConfigurationError(f"rapidocr has no models in {folder}: install it again, or solve with --no-ocr")
     settings = {"Global.log_level": "error", "Global.use_preprocess_img": False, "Det.limit_side_len": 32}
-    return rapidocr.RapidOCR(params=settings | {f"{part}.model_path": str(path) for part, path in models.items()})
+    threads = {"EngineConfig.onnxruntime.intra_op_num_threads": 1}
+    return rapidocr.RapidOCR(params=settings | threads | {"Det.model_path": _model("det")})
+
+
+def _model(part: str) -> str:
+    """A file in RapidOCR's wheel. Naming it keeps the library from ever downloading another."""
+    package = find_spec("rapidocr")
+    folder = Path(str(package and package.origin)).parent / "models"
+    if path := next(folder.glob(f"*_{part}_*.onnx"), None):
+        return str(path)
+    raise ConfigurationError(f"rapidocr has no models in {folder}: install it again, or solve with --no-ocr")
