@@ -65,7 +65,7 @@ def command(
         model or (),
         roles=roles,
         chat={name: None if value.lower() == "none" else value for name, value in _pairs("--chat", chat).items()},
-        prompt=prompt and _read_prompt(prompt),
+        prompt=_read_prompt(prompt) if prompt else None,
         planner=planner,
         extraction=extraction,
     )
@@ -157,7 +157,7 @@ def _table(summaries: list[dict[str, Any]]) -> str:
     from foldwise.evals.reporting import tables
 
     if len(summaries) > 1:
-        return tables.comparison_table(summaries).text()
+        return f"{tables.comparison_table(summaries).text()}\n\n{tables.cost_table(summaries).text()}"
     facts = [f"{heading}: {fact}" for heading, fact in tables.facts(summaries[0]).items()]
     return "\n".join([tables.accuracy_table(summaries[0]).text(), "", *facts])
 

@@ -14,7 +14,7 @@ from typing import Any, TypeVar
 
 from foldwise.schema.errors import ConfigurationError, FoldwiseError, needs_extra
 
-__all__ = ["check_workers", "default_workers", "parallel_map"]
+__all__ = ["check_workers", "default_workers", "parallel_map", "start_worker"]
 
 Item = TypeVar("Item")
 Outcome = TypeVar("Outcome")
@@ -88,7 +88,8 @@ def parallel_map(
                     raise FoldwiseError(f"item {index + 1} killed every worker that tried it: is memory short?")
 
 
-def _start_worker() -> None:
+def start_worker() -> None:
+    """Make this child process use one thread, and end when its parent does."""
     for name in THREAD_LIMITS:
         os.environ.setdefault(name, "1")
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is the parent's to handle
@@ -105,7 +106,7 @@ class _Process:
     """A pool of one, so that a death names its item and spares the other workers' items."""
 
     def __init__(self) -> None:
-        self.pool = ProcessPoolExecutor(1, multiprocessing.get_context("spawn"), initializer=_start_worker)
+        self.pool = ProcessPoolExecutor(1, multiprocessing.get_context("spawn"), initializer=start_worker)
         self.pid = self.pool.submit(os.getpid)
 
     def stop(self) -> None:

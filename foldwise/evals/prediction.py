@@ -23,8 +23,8 @@ class Attempt(BaseModel):
     verdicts: dict[str, Verdict] = {}
     wants_fit: bool | None = None
     """Whether the question was read as asking for options that fit. None for a method without stages."""
-    proved: bool = False
-    """Geometry decided every option, even if what remains is not what was asked for."""
+    proved: list[str] = []
+    """The options that geometry decided, even if what remains is not what was asked for."""
     usage: Usage = Usage()
     failures: list[Failure] = []
 

@@ -35,7 +35,7 @@ def broken(job: Numbered, error: str = "every worker that tried this puzzle died
 def _prediction(job: Numbered, **fields: Any) -> Prediction:
     number, row = job
     metadata = {name: value for name, value in row.metadata.items() if isinstance(value, str | int | float)}
-    known = {"id": row.id, "number": number, "place": row.place, "key": row.answer}
+    known: dict[str, Any] = {"id": row.id, "number": number, "place": row.place, "key": row.answer}
     return Prediction(**known, metadata=metadata, digest=digest(row), **fields)
 
 
@@ -132,16 +132,17 @@ def key_removed_by(attempt: Attempt, key: str) -> str | None:
 
 
 def dispute(geometry: Attempt, key: str) -> str | None:
-    """Why geometry disagrees with the key, if it has decided every option."""
+    """Why geometry disagrees with the key, going only by the options that it has decided."""
     if geometry.status == "solved":
         agrees = set(str(geometry.answer).split(",")) == set(key.split(","))
         return None if agrees else f"The key is {key}, but geometry proves {geometry.answer}."
-    if not geometry.proved or not set(key.split(",")) <= geometry.verdicts.keys():
+    keyed = key.split(",")
+    if not set(keyed) <= geometry.verdicts.keys():
         return None
-    qualifying = [label for label, verdict in geometry.verdicts.items() if verdict.fits == geometry.wants_fit]
-    if set(qualifying) == set(key.split(",")):
+    fits = {label: geometry.verdicts[label].fits for label in geometry.proved}
+    against = [label for label in fits if (fits[label] == geometry.wants_fit) != (label in keyed)]
+    if not against:
         return None
-    found = (
-        f"{', '.join(qualifying)} would {'each ' if len(qualifying) > 1 else ''}do" if qualifying else "none would do"
-    )
-    return f"The key is {key}, but geometry decides every option, and {found}."
+    found = [f"{label} {'fits' if fits[label] else 'does not fit'}" for label in fits if label in (*keyed, *against)]
+    asked = "fits" if geometry.wants_fit else "does not fit"
+    return f"The key is {key} and the question asks what {asked}, but geometry finds that {', '.join(found)}."

@@ -74,9 +74,10 @@ def test_stepped_solids_are_reported_by_task_and_difficulty(tmp_path):
         (CAN, {"A": "texture", "B": "topology", "C": 1}, "B", "filter_topology", "geometry proves D"),
         (CAN, {"A": "texture", "B": "topology", "C": 1}, "C", "verify", "geometry proves D"),
         (CANNOT, {"A": "texture"}, "C", "confirm", "geometry proves A"),
-        (CAN, {"A": "texture", "B": "texture"}, "D", "fuse", "C, D would each do"),
-        (CANNOT, {}, "A", None, "none would do"),
-        (CAN, {"A": "texture", "B": "texture", "C": "unclear"}, "C", "fuse", None),
+        (CAN, {"A": "texture", "B": "texture"}, "D", "fuse", "C fits, D fits"),
+        (CANNOT, {}, "A", None, "what does not fit, but geometry finds that A fits"),
+        (CAN, {"A": "texture", "B": "unclear", "C": "texture", "D": "texture"}, "A", "filter_textures", "A does not"),
+        (CAN, {"A": "texture", "B": "texture", "C": "unclear", "D": "unclear"}, "D", "fuse", None),
     ],
 )
 def test_who_removed_the_key_and_whether_geometry_disputes_it(

@@ -72,7 +72,7 @@ class Direct:
         try:
             reply = self.converse(posed, usage)
         except ModelError as error:
-            failure = Failure(stage=str(self.method.name), kind=error.kind, message=str(error))
+            failure = Failure.model_validate({"stage": self.method.name, "kind": error.kind, "message": str(error)})
             return Attempt(rationale=str(error), usage=usage, failures=[failure])
         rule = "paper" if self.method.extraction == "paper" else "declared"
         answer = extract_answer(reply, posed.labels, rule, posed.several)  # type: ignore[arg-type]

@@ -35,7 +35,7 @@ class Solver(Protocol):
 def solver_for(method: Method) -> Solver:
     """Set up once in each process. Raises `ConfigurationError` for a method that cannot work."""
     with _building:
-        _solvers[method.token] = _solvers.pop(method.token, None) or _build(method)
+        _solvers[method.token] = _solvers.pop(method.token) if method.token in _solvers else _build(method)
         if len(_solvers) > KEPT_SOLVERS:
             del _solvers[next(iter(_solvers))]
         return _solvers[method.token]
@@ -74,11 +74,10 @@ class GraphSolver:
         run = solve(row.sample(), self.context, {"metadata": {"puzzle": row.id}})
         case = run.case
         sure = case.scene is not None and case.scene.doubt is None and case.cause is None and case.prior is None
-        return Attempt(
-            **run.result,
-            wants_fit=wants_fit(case),
-            proved=sure and bool(case.candidates) and all(candidate.proved for candidate in case.candidates.values()),
-        )
+        proved = [label for label, candidate in case.candidates.items() if candidate.proved]
+        # With no question, what is asked for is only known once every option is.
+        sure = sure and (case.goal.polarity != "odd" or len(proved) == len(case.candidates))
+        return Attempt(**run.result, wants_fit=wants_fit(case), proved=proved if sure else [])
 
     def calls(self) -> tuple[int, int]:
         """A role that a model plays makes one call a turn."""
@@ -127,7 +126,7 @@ class OwnSolver:
         except PuzzleError:
             answer, fields["rationale"] = None, f"It returned {given!r:.200}, which names no option."
         status = "unanswered" if answer is None else "solved" if fields.get("status") == "solved" else "uncertain"
-        return Attempt(**fields | {"answer": answer, "status": status})
+        return Attempt.model_validate(fields | {"answer": answer, "status": status})
 
     def calls(self) -> None:
         return None

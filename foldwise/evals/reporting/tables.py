@@ -77,17 +77,23 @@ def comparison_table(summaries: Sequence[Summary]) -> Table:
     group, values = comparison_columns(summaries)
     circular = any(summary["circular"] for summary in summaries)
     header = ["Method", *(value[:1].upper() + value[1:] for value in values), "Overall", "95% interval"]
-    header += [*["Circular"] * circular, "Unanswered", "Failed", "s/puzzle", "Calls", "Tokens"]
     rows = []
     for summary in summaries:
-        parts, usage = summary["by"].get(group, {}), summary["usage"]
+        parts = summary["by"].get(group, {})
         row = [summary["method"], *(percent(parts.get(value, {}).get("accuracy")) for value in values)]
         row += [percent(summary["accuracy"]), interval(summary)]
-        row += [percent((summary["circular"] or {}).get("accuracy"))] * circular
-        row += [f"{summary['unanswered']:,}", f"{summary['failed']:,}"]
-        row += [f"{summary['seconds']['mean']:.2f}" if summary["seconds"] else "-", f"{usage['calls']:,}"]
-        rows.append([*row, f"{usage['input_tokens'] + usage['output_tokens']:,}"])
-    return Table(header, rows)
+        rows.append(row + [percent((summary["circular"] or {}).get("accuracy"))] * circular)
+    return Table(header + ["Circular"] * circular, rows)
+
+
+def cost_table(summaries: Sequence[Summary]) -> Table:
+    rows = []
+    for summary in summaries:
+        misses = [f"{summary[outcome]:,}" for outcome in ("wrong", "unanswered", "failed")]
+        seconds = f"{summary['seconds']['median']:.2f}" if summary["seconds"] else "-"
+        usage = [f"{summary['usage'][name]:,}" for name in ("calls", "input_tokens", "output_tokens")]
+        rows.append([summary["method"], *misses, seconds, *usage])
+    return Table(["Method", "Wrong", "Unanswered", "Failed", "Median s", "Calls", "Tokens in", "Tokens out"], rows)
 
 
 def facts(summary: Summary) -> dict[str, str]:
