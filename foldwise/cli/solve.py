@@ -1,5 +1,6 @@
 """`foldwise solve`: its options. The work is in `solving.py`, which loads only when it runs."""
 
+import gc
 import re
 from pathlib import Path
 from typing import Annotated
@@ -53,12 +54,23 @@ def command(
     if report and report.suffix.lower() not in (".html", ".htm"):
         raise ConfigurationError(f"--report {report}: the name must end in .html")
 
-    from foldwise.cli.solving import Job, run
-    from foldwise.graph import Context
+    # Start-up makes many objects that last, and looking for garbage among them takes a quarter of its time.
+    gc.disable()
+    try:
+        from foldwise.cli.solving import Job, run
+        from foldwise.graph import Context
 
-    context = Context(engine=engine, model=model, verifier=verifier, policy=policy, inside=inside)  # type: ignore[arg-type]
-    job = Job(files, not no_reference, question, choices, wanted, ocr, context)
-    raise typer.Exit(run(job, as_json=as_json, report=report, debug=debug))
+        context = Context(engine=engine, model=model, verifier=verifier, policy=policy, inside=inside)  # type: ignore[arg-type]
+        job = Job(files, not no_reference, question, choices, wanted, ocr, context)
+        raise typer.Exit(run(job, as_json=as_json, report=report, debug=debug, after_each=_resume_collecting))
+    finally:
+        _resume_collecting()
+
+
+def _resume_collecting() -> None:
+    if not gc.isenabled():
+        gc.freeze()
+        gc.enable()
 
 
 def _choices(written: list[str]) -> dict[str, str]:

@@ -4,7 +4,7 @@ import json
 import os
 import re
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 from itertools import chain, islice
@@ -64,7 +64,7 @@ class _Task:
     context: Context
 
 
-def run(job: Job, *, as_json: bool, report: Path | None, debug: Path | None) -> int:
+def run(job: Job, *, as_json: bool, report: Path | None, debug: Path | None, after_each: Callable[[], None]) -> int:
     """Returns the exit code."""
     tasks = _tasks(job)
     first = list(islice(tasks, 2))
@@ -75,6 +75,7 @@ def run(job: Job, *, as_json: bool, report: Path | None, debug: Path | None) -> 
     try:
         for position, task in enumerate(chain(first, tasks), 1):
             outcome = _attempt(task, spare_others=is_list)
+            after_each()
             if isinstance(outcome, PuzzleError):
                 tally["unreadable"] += 1
                 results.append({"puzzle": vars(task.place), "error": str(outcome)})

@@ -5,11 +5,12 @@ from typing import Any
 from langgraph.graph import END, START
 
 from foldwise.graph import model_nodes, nodes, routing
+from foldwise.graph.builder import PuzzleBuilder
 from foldwise.graph.context import Context
-from foldwise.graph.intake import PuzzleBuilder, PuzzleGraph
+from foldwise.graph.intake import PuzzleGraph
 from foldwise.graph.state import Output, Sample, State
 from foldwise.graph.steps import add_steps_branch
-from foldwise.graph.verify import verify_graph
+from foldwise.graph.verify import verify
 
 
 def build_graph(**options: Any) -> PuzzleGraph:
@@ -20,17 +21,17 @@ def build_graph(**options: Any) -> PuzzleGraph:
     builder.add_sequence([model_nodes.retrieve_exemplar, model_nodes.retrieve_rules, nodes.infer_topology])
     builder.add_sequence([nodes.filter_textures, nodes.filter_topology])
     builder.add_node(nodes.analyze_clues)
-    builder.add_sequence([nodes.write_checklist, ("verify", verify_graph)])
+    builder.add_sequence([nodes.write_checklist, verify])
     add_steps_branch(builder)
 
     builder.add_edge(START, "read")
-    builder.add_conditional_edges("read", routing.after_read)
-    builder.add_conditional_edges("hand_over", routing.after_hand_over)
-    builder.add_conditional_edges("infer_topology", routing.after_topology)
-    builder.add_conditional_edges("filter_topology", routing.after_filters)
-    builder.add_conditional_edges("analyze_clues", routing.after_clues)
-    builder.add_conditional_edges("verify", routing.after_verify)
-    builder.add_conditional_edges("confirm", routing.after_proof)
+    builder.add_router("read", routing.after_read)
+    builder.add_router("hand_over", routing.after_hand_over)
+    builder.add_router("infer_topology", routing.after_topology)
+    builder.add_router("filter_topology", routing.after_filters)
+    builder.add_router("analyze_clues", routing.after_clues)
+    builder.add_router("verify", routing.after_verify)
+    builder.add_router("confirm", routing.after_proof)
     builder.add_edge("fuse", END)
     return builder.compile(**options)
 

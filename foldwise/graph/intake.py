@@ -3,14 +3,13 @@
 import asyncio
 from collections.abc import AsyncIterator, Iterator
 from contextlib import aclosing
-from typing import Any, Self
+from typing import Any
 
 from langchain_core.runnables import RunnableConfig, ensure_config
-from langgraph.graph import StateGraph
 from langgraph.graph.state import CompiledStateGraph
 from langgraph.types import Command
 
-from foldwise.graph.state import TRACE_POLICY, Sample
+from foldwise.graph.state import Sample
 from foldwise.schema.puzzle import Puzzle
 from foldwise.tools.vision import store
 
@@ -72,15 +71,3 @@ class PuzzleGraph(CompiledStateGraph):
             for picture in admitted.held:
                 store.persist(picture)
         return dict(admitted), admitted.held
-
-
-class PuzzleBuilder(StateGraph):
-    """So that `graph.builder.compile(checkpointer=...)` takes pictures too."""
-
-    def add_node(self, *arguments: Any, **options: Any) -> Self:
-        return super().add_node(*arguments, **{"trace_policy": TRACE_POLICY} | options)
-
-    def compile(self, *arguments: Any, name: str | None = "foldwise", **options: Any) -> PuzzleGraph:  # type: ignore[override]
-        compiled = super().compile(*arguments, name=name, **options)
-        compiled.__class__ = PuzzleGraph
-        return compiled  # type: ignore[return-value]

@@ -13,18 +13,21 @@ from foldwise.schema.candidate import Candidate
 from foldwise.schema.case import Case, Pictures
 from foldwise.schema.clue import Clues
 from foldwise.schema.goal import Goal
-from foldwise.schema.result import Decision, Result, Verdict
+from foldwise.schema.result import Decision, Result, Usage, Verdict
 from foldwise.schema.scene import Scene
 from foldwise.schema.topology import Topology
 from foldwise.tools.questions import parse_question
+
+_NO_RESULT = Result()
 
 
 def read(state: Sample, runtime: Runtime[Context]) -> State:
     """Writes every key, so that a second puzzle on a checkpointed thread starts clean."""
     context = context_of(runtime)
     pictures = Pictures(image=state.get("image"), reference=state.get("reference"), options=state.get("options", {}))
-    case = Case(question=state.get("question", ""), choices=state.get("choices", {}), pictures=pictures)
-    case.goal = _goal(case, context)
+    question, choices = state.get("question", ""), state.get("choices", {})
+    goal = _goal(question, choices, context)
+    case = Case(question=question, choices=choices, pictures=pictures, goal=goal, usage=Usage())
     scene, _ = play("reader", case, context)
     if isinstance(scene, str):
         case.cause = case.goal.unsupported or scene
@@ -33,12 +36,12 @@ def read(state: Sample, runtime: Runtime[Context]) -> State:
         case.cause = None if case.scene.task == "steps" else case.goal.unsupported
         if case.cause is None:
             case.candidates = {label: Candidate() for label in case.scene.options}
-    return {**_output(Result()), **state_of(case), "plan": context.plan(False), "checklist": [], "progress": False}
+    return {**_output(_NO_RESULT), **state_of(case), "plan": context.plan(False), "checklist": [], "progress": False}
 
 
-def _goal(case: Case, context: Context) -> Goal:
+def _goal(question: str, choices: dict[str, str], context: Context) -> Goal:
     overrides = {"polarity": context.polarity, "inside": context.inside}
-    goal = parse_question(case.question, case.choices)
+    goal = parse_question(question, choices)
     return goal.model_copy(update={name: value for name, value in overrides.items() if value is not None})
 
 
@@ -94,6 +97,9 @@ def fuse(state: State, runtime: Runtime[Context]) -> State:
         verdicts={label: _verdict(candidate) for label, candidate in case.candidates.items()},
         engine=fuser if changed else _decider(case, decision),
         rounds=case.round,
+        notes=list(dict.fromkeys(case.notes)),
+        usage=case.usage,
+        failures=case.failures,
     )
     return {**_output(result), **update(case, "candidates")}
 

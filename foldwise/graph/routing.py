@@ -4,7 +4,6 @@ from typing import Literal
 
 from foldwise.agents.decision import decide
 from foldwise.graph.state import State, case_of
-from foldwise.schema.goal import Goal
 
 Folding = Literal["retrieve_exemplar", "infer_topology"]
 Round = Literal["analyze_clues", "write_checklist", "verify", "confirm", "fuse"]
@@ -53,12 +52,12 @@ def after_proof(state: State) -> Literal["hand_over", "fuse"]:
 
 
 def goal_met(state: State) -> bool:
-    goal, remaining, total = Goal.model_validate(state["goal"]), _remaining(state), len(state["candidates"])
-    if total == 1 or goal.count is None or goal.figure_choices:
+    goal, remaining, total = state["goal"], _remaining(state), len(state["candidates"])
+    if total == 1 or goal["count"] is None or goal["figure_choices"]:
         return remaining == 0
-    if goal.polarity == "cannot":
-        return total - remaining >= goal.count
-    return remaining <= goal.count
+    if goal["polarity"] == "cannot":
+        return total - remaining >= goal["count"]
+    return remaining <= goal["count"]
 
 
 def _fold(state: State) -> Folding:

@@ -1,6 +1,6 @@
 """The graph's input, state and output. The state is plain JSON: a `Case`, field by field, and the result."""
 
-from typing import Any
+from typing import Any, cast
 
 from langgraph.types import TracePolicy
 from typing_extensions import TypedDict
@@ -12,6 +12,7 @@ FORMAT = 1
 """The version of the state's layout, which checkpoints store."""
 
 Json = dict[str, Any]
+_CASE_FIELDS = tuple(Case.model_fields)
 
 
 class Sample(TypedDict, total=False):
@@ -96,11 +97,12 @@ def case_of(state: State) -> Case:
 
 
 def update(case: Case, *fields: str) -> State:
-    """Those fields as a state update, with what any role may add to: notes, usage and failures."""
+    """Those fields as a state update, with what any role may add to: notes, usage and failures, unless empty."""
     case.notes = list(dict.fromkeys(case.notes))
-    return State(**case.model_dump(mode="json", include={*fields, "notes", "usage", "failures"}))  # type: ignore[typeddict-item]
+    added = ("notes", "usage", "failures") if case.notes or case.failures or any(vars(case.usage).values()) else ()
+    return cast(State, case.model_dump(mode="json", include={*fields, *added}))
 
 
 def state_of(case: Case) -> State:
     """A whole state, for example to invoke `verify_graph` on."""
-    return {"format": FORMAT, **update(case, *Case.model_fields)}
+    return {"format": FORMAT, **update(case, *_CASE_FIELDS)}

@@ -2,11 +2,11 @@
 
 from typing import Any, TypeVar
 
-from langgraph.graph import StateGraph
 from langgraph.runtime import Runtime
 from pydantic import TypeAdapter, ValidationError
 
 from foldwise.agents.steps.audit import doubts
+from foldwise.graph.builder import PuzzleBuilder
 from foldwise.graph.context import Context, context_of
 from foldwise.graph.findings import record
 from foldwise.graph.routing import after_proof
@@ -21,9 +21,9 @@ _REQUEST, _TARGETS = TypeAdapter(ViewRequest), TypeAdapter(list[Target])
 _PERCEPT: TypeAdapter[Shape | Percept] = TypeAdapter(Shape | Percept)
 
 
-def add_steps_branch(builder: StateGraph[Any, Any, Any, Any]) -> None:
+def add_steps_branch(builder: PuzzleBuilder) -> None:
     builder.add_sequence([parse_view, perceive, render, compare])
-    builder.add_conditional_edges("compare", after_proof)
+    builder.add_router("compare", after_proof)
 
 
 def parse_view(state: State, runtime: Runtime[Context]) -> State:

@@ -1,4 +1,4 @@
-"""The verify step, compiled by itself so that a trainer can score a checklist on any saved state."""
+"""The verify node. It is also compiled by itself, so that a trainer can score a checklist on any saved state."""
 
 from collections.abc import Iterable
 from contextlib import suppress
@@ -63,7 +63,7 @@ def _unguided(case: Case, context: Context) -> bool:
     return context.ablates("no_checklist", handed_over=case.prior is not None)
 
 
-def answer_checklist(state: State, runtime: Runtime[Context]) -> State:
+def verify(state: State, runtime: Runtime[Context]) -> State:
     case, context = case_of(state), context_of(runtime)
     checklist = screen(case, parse_questions(state.get("checklist") or ()))
     struck, failures = False, len(case.failures)
@@ -85,7 +85,7 @@ def answer_checklist(state: State, runtime: Runtime[Context]) -> State:
 
 verify_graph = (
     StateGraph(State, context_schema=Context, output_schema=Verified)
-    .add_node(answer_checklist, trace_policy=TRACE_POLICY)
-    .add_edge(START, "answer_checklist")
+    .add_node(verify, trace_policy=TRACE_POLICY)
+    .add_edge(START, "verify")
     .compile(name="verify", checkpointer=False)
 )

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Mapping
+from functools import lru_cache
 from string import ascii_uppercase
 
 from foldwise.prompts.wording import CAUSES, languages
@@ -25,8 +26,14 @@ _OFF_TOPIC_LENGTH = 20
 def parse_question(question: str | None, choices: Mapping[str, str] | None = None) -> Goal:
     """What is asked. Text past `schema.puzzle.MAX_TEXT_CHARACTERS` raises `PuzzleError`."""
     check_lengths(question, choices or {})
-    stem, inline = split_inline(tidy(question or ""))
-    given = {label: tidy(text[:_CHOICE_LENGTH]) for label, text in (choices or {}).items()}
+    return _parse(question or "", tuple((choices or {}).items())).model_copy(deep=True)
+
+
+@lru_cache(256)
+def _parse(question: str, choices: tuple[tuple[str, str], ...]) -> Goal:
+    """Sets of puzzles repeat their questions."""
+    stem, inline = split_inline(tidy(question))
+    given = {label: tidy(text[:_CHOICE_LENGTH]) for label, text in choices}
     written = given if {label.upper() for label in given} >= set(inline) else inline | given
     offered = read_choices(written)
     said = sentences(stem)

@@ -2,6 +2,7 @@
 
 import base64
 import io
+import math
 import struct
 import threading
 import warnings
@@ -45,18 +46,16 @@ _decoding = threading.Lock()
 
 
 def load_pixels(source: PictureSource, name: str = "picture") -> np.ndarray:
-    """Shape (height, width, 3), uint8. Errors name a path by itself, and any other source by `name`."""
+    """Shape (height, width, 3), uint8, not to be written to. Errors name a path by itself, any other by `name`."""
     name = source_name(source, name)
     if isinstance(source, Image.Image):
         with _faults(name):
-            small = _shrunk_upright(source, name)
-    else:
-        with open_source(source, name) as file, _faults(name), _identify(file, name) as image:
-            _check_size(image, name)
-            # A JPEG decodes straight to a half, a quarter or an eighth of its size.
-            image.draft(None, _fitted(image.size))
-            small = _shrunk_upright(image, name)
-    return _on_paper(small)
+            return _pixels_of(source, name)
+    with open_source(source, name) as file, _faults(name), _identify(file, name) as image:
+        _check_size(image, name)
+        # A JPEG decodes straight to a half, a quarter or an eighth of its size.
+        image.draft(None, _fitted(image.size))
+        return _pixels_of(image, name)
 
 
 def source_name(source: PictureSource, name: str) -> str:
@@ -137,7 +136,9 @@ def _faults(name: str) -> Iterator[None]:
 def _identify(file: IO[bytes], name: str) -> Image.Image:
     head = file.read(512)
     file.seek(0)
-    Image.init()
+    Image.preinit()
+    if not head.startswith((b"\x89PNG", b"\xff\xd8\xff")):
+        Image.init()  # Imports every other reader.
     if head[4:8] == b"ftyp" and head[8:12] in _HEIF_BRANDS and b"avif" not in head[:32]:
         with needs_extra("app"):
             from pillow_heif import HeifImageFile
@@ -161,23 +162,38 @@ def _fitted(size: tuple[int, int]) -> tuple[int, int]:
     return max(1, round(size[0] * scale)), max(1, round(size[1] * scale))
 
 
-def _shrunk_upright(image: Image.Image, name: str) -> Image.Image:
-    """RGB or RGBA. Converted and narrowed band by band, so that no second full-size copy is made."""
+def _pixels_of(image: Image.Image, name: str) -> np.ndarray:
     _check_size(image, name)
     image.load()
-    width, height = _fitted(image.size)
+    turn = _UPRIGHT.get(_orientation(image))
+    small = _reduced(image)
+    return _within_limit(_on_paper(small if turn is None else small.transpose(turn)))
+
+
+def _reduced(image: Image.Image) -> Image.Image:
+    """RGB or RGBA, under twice `MAX_SIDE`. A larger one goes band by band, so that no second full-size copy is made."""
     mode = "RGBA" if image.has_transparency_data else "RGB"
     white = _white_level(image)
     factor = max(1, max(image.size) // MAX_SIDE)
+    if factor == 1 and not white:
+        return image if image.mode == mode else image.convert(mode)
     rows = factor * max(1, _BAND_PIXELS // (image.width * factor))
-    small = Image.new(mode, (width, -(-image.height // factor)))
+    small = Image.new(mode, (-(-image.width // factor), -(-image.height // factor)))
     for top in range(0, image.height, rows):
         band = image.crop((0, top, image.width, min(top + rows, image.height)))
-        band = (_eight_bit(band, white) if white else band).convert(mode).reduce(factor)
-        small.paste(band.resize((width, band.height), Image.Resampling.HAMMING), (0, top // factor))
-    small = small.resize((width, height), Image.Resampling.HAMMING)
-    turn = _UPRIGHT.get(_orientation(image))
-    return small if turn is None else small.transpose(turn)
+        band = _eight_bit(band, white) if white else band
+        small.paste((band if band.mode == mode else band.convert(mode)).reduce(factor), (0, top // factor))
+    return small
+
+
+def _within_limit(pixels: np.ndarray) -> np.ndarray:
+    """For less than a halving, a slight blur and then sampling keeps hairlines, in a third of area averaging's time."""
+    height, width = pixels.shape[:2]
+    if max(height, width) <= MAX_SIDE:
+        return pixels
+    spill = (max(height, width) / MAX_SIDE - 1) / 4
+    sigma = math.sqrt(0.5 / math.log(1 / spill - 2))  # Three taps that give `spill` to each neighbour.
+    return cv2.resize(cv2.GaussianBlur(pixels, (3, 3), sigma), _fitted((width, height)))
 
 
 def _orientation(image: Image.Image) -> int:
@@ -206,11 +222,14 @@ def _eight_bit(band: Image.Image, white: float) -> Image.Image:
 
 
 def _on_paper(image: Image.Image) -> np.ndarray:
-    if image.mode == "RGBA":
-        paper = Image.new("RGB", image.size, "black" if _drawn_in_white(np.asarray(image)) else "white")
-        paper.paste(image, mask=image)
-        image = paper
-    return np.array(image)
+    if image.mode == "RGB":
+        return np.asarray(image)
+    rgba = np.asarray(image)
+    if rgba[..., 3].min() == 255:  # Most screenshots.
+        return cv2.cvtColor(rgba, cv2.COLOR_RGBA2RGB)
+    paper = Image.new("RGB", image.size, "black" if _drawn_in_white(rgba) else "white")
+    paper.paste(image, mask=image)
+    return np.asarray(paper)
 
 
 def _drawn_in_white(rgba: np.ndarray) -> bool:

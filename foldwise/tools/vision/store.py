@@ -1,6 +1,5 @@
 """Pixels by content hash, so that graph state stays small and a checkpoint resumes in another process."""
 
-import hashlib
 import os
 import re
 import threading
@@ -12,6 +11,7 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
+import xxhash
 from PIL import Image
 from platformdirs import user_cache_path
 
@@ -43,15 +43,17 @@ _recent: OrderedDict[str, Picture] = OrderedDict()
 def add(source: PictureSource, name: str = "picture") -> Picture:
     """Load a picture. It can be found by its digest for as long as the caller holds the result."""
     pixels = load_pixels(source, name)
-    return _remember(_digest(pixels), pixels)
+    pixels.flags.writeable = False
+    digest = _digest(pixels)
+    with _lock:
+        return _keep_recent(_held.setdefault(digest, Picture(digest, pixels)))
 
 
 def get(digest: str) -> Picture:
     """From memory, or else from the copy that `persist` wrote."""
     with _lock:
-        picture = _held.get(digest)
-    if picture is not None:
-        return _remember(digest, picture.pixels)
+        if picture := _held.get(digest):
+            return _keep_recent(picture)
     if not re.fullmatch(r"[0-9a-f]{32}", digest):
         raise PuzzleError(f"{digest[:40]!r} is not a picture's digest")
     path = _path(digest)
@@ -99,16 +101,14 @@ def _path(digest: str) -> Path:
 
 
 def _digest(pixels: np.ndarray) -> str:
-    content = hashlib.sha256(repr(pixels.shape).encode())
+    content = xxhash.xxh3_128(repr(pixels.shape).encode())
     content.update(pixels.data)
-    return content.hexdigest()[:32]
+    return content.hexdigest()
 
 
-def _remember(digest: str, pixels: np.ndarray) -> Picture:
-    pixels.flags.writeable = False
-    with _lock:
-        picture = _recent[digest] = _held.setdefault(digest, Picture(digest, pixels))
-        _recent.move_to_end(digest)
-        while len(_recent) > RECENT:
-            _recent.popitem(last=False)
+def _keep_recent(picture: Picture) -> Picture:
+    _recent[picture.digest] = picture
+    _recent.move_to_end(picture.digest)
+    while len(_recent) > RECENT:
+        _recent.popitem(last=False)
     return picture
