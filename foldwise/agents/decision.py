@@ -30,6 +30,7 @@ def decide(case: Case) -> Decision:
         case.scene is not None
         and case.scene.doubt is None
         and case.cause is None
+        and case.goal.doubt is None
         and not case.prior
         and all(c.proved for c in candidates.values())
     )

@@ -12,8 +12,7 @@ STAGES = ("filter_textures", "filter_topology", "verify", "compare", "confirm")
 
 def explain(case: Case, answer: str, *, solved: bool, fitting: bool, exact: bool) -> str:
     sentences = [_folding(case), *_findings(case)]
-    if case.scene and case.scene.doubt:
-        sentences.append(case.scene.doubt)
+    sentences += [case.scene.doubt if case.scene else None, case.goal.doubt]
     if not exact:
         count = sum((c.status != "refuted") == fitting for c in case.candidates.values())
         some = {0: "No option", 1: "One option"}.get(count, f"{count} options")

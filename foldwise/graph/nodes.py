@@ -42,6 +42,8 @@ def read(state: Sample, runtime: Runtime[Context]) -> State:
 def _goal(question: str, choices: dict[str, str], context: Context) -> Goal:
     overrides = {"polarity": context.polarity, "inside": context.inside}
     goal = parse_question(question, choices)
+    if context.polarity:
+        goal.doubt = None
     return goal.model_copy(update={name: value for name, value in overrides.items() if value is not None})
 
 

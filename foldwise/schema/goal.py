@@ -25,5 +25,7 @@ class Goal(BaseModel):
     """The choice that means "none of the above"."""
     figure_choices: dict[str, list[int]] = {}
     """Text choices that point at figures ("1 and 3"), as zero-based positions in reading order."""
+    doubt: str | None = None
+    """Why the wording may be misread, as one sentence. A goal in doubt is never `solved`."""
     unsupported: str | None = None
     """Why folding and matching cannot answer this question, as one sentence."""

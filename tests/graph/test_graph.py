@@ -214,6 +214,13 @@ def test_what_cannot_be_answered_says_why(script):
     assert result["answer"] is None and "cube" in result["rationale"] and "1 and 6" in result["rationale"]
 
 
+def test_a_question_that_is_not_understood_is_never_solved(script):
+    puzzle = sample("Какой кубик можно сложить из развёртки?")
+    result = graph.invoke(puzzle)
+    assert (result["answer"], result["status"]) == ("C", "uncertain") and "not clear" in result["rationale"]
+    assert graph.invoke(puzzle, context=Context(polarity="can"))["status"] == "solved"
+
+
 def test_the_context_overrides_the_question(script):
     script.faults = {"B": 1}
     context = pickle.loads(pickle.dumps(Context(polarity="cannot", inside=True)))

@@ -2,6 +2,7 @@ import random
 import re
 import tomllib
 from importlib.resources import files
+from pathlib import Path
 
 import pytest
 
@@ -159,6 +160,48 @@ def test_polarity(question, polarity):
     goal = parse_question(question, None)
     assert (goal.polarity, goal.count, goal.unsupported, goal.inside) == (polarity, 1, None, False)
     assert not goal.yes_no or polarity == "odd"
+
+
+def reading(goal):
+    if goal.unsupported:
+        return "refused"
+    kind = "inside" if goal.inside else goal.polarity
+    return kind if goal.count == 1 else f"{kind} {goal.count or 'all'}"
+
+
+SECTIONS = re.split(r"^\[(.+)\]$", Path(__file__).with_name("wordings.txt").read_text("utf-8"), flags=re.M)
+WORDINGS = dict(zip(SECTIONS[1::2], map(lines, SECTIONS[2::2]), strict=True))
+
+
+@pytest.mark.parametrize("expected", WORDINGS)
+def test_publishers_wordings(expected):
+    goals = {question: parse_question(question) for question in WORDINGS[expected]}
+    if expected == "yes_no":
+        assert [question for question, goal in goals.items() if not goal.yes_no or reading(goal) != "can"] == []
+    else:
+        assert {question: reading(goal) for question, goal in goals.items() if reading(goal) != expected} == {}
+
+
+@pytest.mark.parametrize(
+    ("question", "in_doubt"),
+    [
+        ("Which is the odd one out?", False),
+        ("Three of these cubes can be made from the net. Find the other one.", False),
+        ("Choose the correct option.", False),
+        ("What is the answer to this puzzle?", False),
+        ("Which cube is least likely to come from the net?", True),
+        ("Which two?", True),
+        ("Сколько кубиков можно сложить из развёртки?", True),
+    ],
+)
+def test_wording_that_is_not_understood_is_in_doubt(question, in_doubt):
+    goal = parse_question(question)
+    assert (goal.polarity, goal.doubt is not None) == ("odd", in_doubt)
+
+
+def test_a_caller_may_change_its_goal():
+    parse_question(CAN[0], {"A": "1 and 2"}).figure_choices["A"].clear()
+    assert parse_question(CAN[0], {"A": "1 and 2"}).figure_choices == {"A": [0, 1]}
 
 
 @pytest.mark.parametrize("question", [None, "", "  \n", "<image>"])
@@ -356,12 +399,13 @@ def test_tables_use_known_keys_and_bounded_repeats(code):
     assert set(languages()[code].solids) <= {*KINDS, "other"}
     for key in phrases(code):
         assert key.partition(".")[0] not in ("anywhere", "request") or key.partition(".")[2] in CAUSES
-        assert not re.search(r"[*+]|,}", languages()[code][key].pattern), key
+        assert not re.search(r"[*+]|,}", re.sub(r"\[-\+", "[", languages()[code][key].pattern)), key
 
 
 def test_fuzzed_text_gives_a_consistent_goal():
     rng = random.Random(0)
     pieces = " ".join(CAN + CANNOT + STEPS + [question for _, question in UNSUPPORTED]).split()
+    pieces += " ".join(question for section in WORDINGS.values() for question in section).split()
     pieces += [
         *"()<>{}$\\&#;:,.?\n\0①②ßİ\ud800\u202e",
         "A.",
@@ -380,7 +424,7 @@ def test_fuzzed_text_gives_a_consistent_goal():
     def text(most):
         return rng.choice([" ", ""]).join(rng.choices(pieces, k=rng.randrange(most)))
 
-    for _ in range(600):
+    for _ in range(2000):
         choices = {rng.choice(["A", "B", "c", "1", "(", "ß"]): text(3) for _ in range(rng.randrange(4))}
         goal = parse_question(text(30), choices)
         assert Goal.model_validate(goal.model_dump()) == goal

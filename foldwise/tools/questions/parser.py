@@ -51,10 +51,22 @@ def _parse(question: str, choices: tuple[tuple[str, str], ...]) -> Goal:
     )
     goal.listed = _listed(said, offered, goal.none_label)
     _follow_choices(goal, offered)
+    if goal.polarity == "odd" and (goal.count != 1 or not _leaves_it_open(stem, said)):
+        goal.doubt = "It is not clear whether the question asks for what can be folded or for what cannot."
     cause = _cause(said, parts, offered, is_steps, has_choices=bool(written))
     if cause:
         goal.unsupported = f"Folding and matching cannot answer this question. {CAUSES[cause]}"
     return goal
+
+
+def _leaves_it_open(stem: str, said: list[Sentence]) -> bool:
+    """Whether the question means the odd one out, or says next to nothing. Otherwise it was not understood."""
+    if not said:
+        return len(stem.strip().encode()) <= _OFF_TOPIC_LENGTH
+    if any(sentence.has("odd") or sentence.has("the_rest") for sentence in said):
+        return True
+    rest = [sentence.without("asides").without("subject").without("ask") for sentence in said]
+    return sum(len(s.text.encode()) for s in rest) <= _OFF_TOPIC_LENGTH and not any(s.has("negation") for s in rest)
 
 
 def _count(said: list[Sentence], parts: Parts) -> int | None:

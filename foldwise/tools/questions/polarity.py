@@ -19,6 +19,7 @@ class Parts:
 def split_request(sentences: list[Sentence]) -> Parts:
     """Questions, blanks and commands are requests. Failing those, any sentence that could be one is."""
     asking = [s for s in sentences if _is_marked(s) or _opens_with_ask(s)] or [s for s in sentences if s.has("ask")]
+    asking = [s for s in asking if _is_marked(s) or not s.has("advice")] or asking
     requests, preamble, chosen = [], [], set(asking or sentences)
     for sentence in sentences:
         if sentence not in chosen:
