@@ -76,6 +76,14 @@ def blurred_and_grainy(image):
     return Image.fromarray((pixels + np.random.default_rng(0).normal(0, 6, pixels.shape)).clip(0, 255).astype(np.uint8))
 
 
+def photographed(image, slant=6):
+    """Not quite from the front, with the light from one side."""
+    width, height = image.size
+    corners = (0, 0, -slant, height + 4, width + slant, height - 3, width - 2, slant)
+    slanted = image.transform(image.size, Image.Transform.QUAD, corners, Image.Resampling.BICUBIC, fillcolor=255)
+    return Image.fromarray(((np.array(slanted) * 0.8 + 30) * np.linspace(1, 0.55, width)).astype(np.uint8))
+
+
 def framed_and_labelled(image):
     pencil = ImageDraw.Draw(image)
     pencil.rectangle((1, 1, image.width - 2, image.height - 2), outline=0, width=2)

@@ -1,5 +1,6 @@
 from random import Random
 
+import cv2
 import numpy as np
 import pytest
 from PIL import Image, ImageDraw, ImageOps
@@ -20,6 +21,7 @@ from tests.steps.drawn import (
     framed_and_labelled,
     jpeg,
     page,
+    photographed,
     puzzle,
     shaded,
 )
@@ -38,6 +40,9 @@ WEAR = {
     "tilted": lambda *what: draw(*what, fill=0.75).rotate(3, Image.Resampling.BICUBIC, fillcolor=255),
     "stretched": lambda *what: draw(*what).resize((420, 320)),
     "framed": lambda *what: framed_and_labelled(draw(*what, fill=0.75)),
+    "cut frame": lambda *what: framed_and_labelled(draw(*what, fill=0.75)).crop((0, 0, 310, 310)),
+    "on a dark screen": lambda *what: ImageOps.expand(draw(*what), (260, 60), 20),
+    "photographed": lambda *what: photographed(draw(*what, fill=0.75)),
     "shaded": lambda *what: shaded(draw(*what, size=240, pen=3)),
 }
 LAYOUTS = {
@@ -102,6 +107,46 @@ def test_a_gap_in_the_row_of_options_is_doubted():
     sample = puzzle("top")
     sample["options"]["B"] = Image.new("L", (320, 320), 255)
     assert outcome(page(sample, LAYOUTS["above a row"]))[1] == "uncertain"
+
+
+def test_a_first_option_that_cannot_be_read_does_not_shift_the_labels():
+    sample = puzzle("top")
+    for k in range(0, 320, 12):
+        ImageDraw.Draw(sample["options"]["A"]).line((k - 320, 0, k, 320), 255, 4)
+        ImageDraw.Draw(sample["options"]["A"]).line((k, 0, k + 320, 320), 255, 4)
+    assert outcome(page(sample, LAYOUTS["above a row"]))[1] == "uncertain"
+
+
+def test_a_screenshots_buttons_and_qr_code_are_no_options():
+    sample = page(puzzle("top", size=240), LAYOUTS["above a row"])
+    code = cv2.QRCodeEncoder_create().encode("Question 7 of the spatial reasoning test")
+    sample["image"].paste(Image.fromarray(code.repeat(4, 0).repeat(4, 1)), (900, 40))
+    pencil = ImageDraw.Draw(sample["image"])
+    pencil.rounded_rectangle((40, 100, 170, 160), 8, 90)
+    pencil.text((70, 112), "Next", 255, font_size=30)
+    assert outcome({**sample, "image": ImageOps.expand(sample["image"], 300, 30)}) == ("C", "solved")
+
+
+def ticked(image):
+    ImageDraw.Draw(image).line((150, 160, 170, 195, 230, 100), 0, 4)
+    return image
+
+
+@pytest.mark.parametrize("view", ["rotation", "top"])
+@pytest.mark.parametrize(
+    ("spoil", "status"),
+    [
+        (lambda image: image.rotate(3, Image.Resampling.BICUBIC, fillcolor=255), "solved"),
+        (lambda image: image.resize((500, 320)), None),
+        (lambda image: photographed(image, slant=30), None),
+        (ticked, "uncertain"),
+    ],
+)
+def test_a_spoilt_picture_of_the_key_does_not_make_it_none_of_the_above(view, spoil, status):
+    sample = puzzle(view, fill=0.75) | {"choices": {"E": "None of the above"}}
+    sample["options"]["C"] = spoil(sample["options"]["C"])
+    answer, found = outcome(sample)
+    assert answer == "C" and status in (found, None)
 
 
 def test_a_stray_line_on_the_reference_leaves_a_guess_and_says_where():

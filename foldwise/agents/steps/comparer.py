@@ -3,9 +3,9 @@
 from foldwise.agents.steps.figures import redrawn, reference_of, strokes_of
 from foldwise.schema.candidate import ACCEPT, REJECT, Finding
 from foldwise.schema.case import Case
-from foldwise.schema.scene import Figure
 from foldwise.schema.steps import Target
 from foldwise.tools.steps.matching import UNRELATED, Pose, closest
+from foldwise.tools.steps.strokes import Strokes
 
 __all__ = ["GeometryComparer"]
 
@@ -19,11 +19,36 @@ class GeometryComparer:
         shape = case.steps.shape if case.steps else None
         fit = redrawn(reference_of(case), shape) if shape else None
         options = case.scene.options if case.scene and targets else {}
-        return [_judge(label, figure, targets, fit.pose if fit else Pose()) for label, figure in options.items()]
+        pose, drawn = fit.pose if fit else Pose(), {label: strokes_of(figure) for label, figure in options.items()}
+        findings = [_judge(label, strokes, targets, pose) for label, strokes in drawn.items()]
+        standing = [finding.status for finding in findings if finding.status != "refuted"]
+        if standing == ["confirmed"] and case.goal.polarity != "cannot" and case.goal.count == 1:
+            return findings
+        return [
+            _reconsidered(finding, strokes, targets, pose) if strokes and finding.status != "confirmed" else finding
+            for finding, strokes in zip(findings, drawn.values(), strict=True)
+        ]
 
 
-def _judge(label: str, figure: Figure, targets: list[Target], pose: Pose) -> Finding:
-    strokes = strokes_of(figure)
+def _reconsidered(finding: Finding, strokes: Strokes, targets: list[Target], pose: Pose) -> Finding:
+    """When the answer may rest on a mismatch, it must be the solid's and not the picture's."""
+    if strokes.crooked and not pose.tilted:
+        straightened = _judge(finding.option, strokes, targets, Pose(tilted=True))
+        finding = min(finding, straightened, key=lambda each: each.cost or 0)
+    if finding.status != "refuted":
+        return finding
+    loose = Pose(tilted=strokes.crooked, stretched=True, warped=strokes.crooked)
+    index, match = closest(strokes, [target.lines for target in targets], loose)
+    if match.cost < (REJECT if strokes.crooked else ACCEPT):
+        cost, evidence = UNDECIDED, f"It would match {targets[index].name} if its picture were out of shape."
+    elif strokes.marked and not pose.stretched:
+        cost, evidence = REJECT - 0.1 / (finding.cost or REJECT), "Its drawing is crossed by a stray mark."
+    else:
+        return finding
+    return Finding(option=finding.option, status="open", evidence=evidence, cost=cost)
+
+
+def _judge(label: str, strokes: Strokes | None, targets: list[Target], pose: Pose) -> Finding:
     if strokes is None:
         return Finding(option=label, status="open", evidence="No drawing was found in its picture.")
     index, match = closest(strokes, [target.lines for target in targets], pose)

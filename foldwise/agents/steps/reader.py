@@ -2,19 +2,21 @@
 
 from string import ascii_uppercase
 
-from foldwise.agents.steps.figures import fit_of, strokes_of
+from foldwise.agents.steps.figures import fit_of
 from foldwise.agents.steps.parsing import parse_view
 from foldwise.agents.steps.perceiver import NO_SOLID
 from foldwise.schema.case import Case
 from foldwise.schema.scene import Figure, Scene
-from foldwise.tools.steps.page import arrange, drawings
-from foldwise.tools.steps.perception import looks_stepped
+from foldwise.tools.steps.ink import Box, darkness, find_pieces
+from foldwise.tools.steps.page import arrange, drawings, skips_a_drawing
 from foldwise.tools.vision import store
 
 __all__ = ["StepsReader", "read_steps", "why_not_steps"]
 
 RESEMBLES = 0.15
 """A reference is taken up if its redrawing leaves no more than this share unexplained. `perceive` then judges it."""
+MARGIN = 3
+"""Pixels of paper kept around a drawing on a page."""
 _NO_PUZZLE = "The pictures do not show the isometric drawing of a stepped solid, with options."
 
 
@@ -23,7 +25,12 @@ def read_steps(case: Case) -> Scene | None:
     pictures = case.pictures
     if pictures.image:
         return _read_page(pictures.image, case.goal.listed)
-    if not pictures.reference or not pictures.options or not _is_stepped(reference := _whole(pictures.reference)):
+    if not pictures.reference or not pictures.options:
+        return None
+    pieces, reference = find_pieces(store.get(pictures.reference).pixels), _whole(pictures.reference)
+    if not any(piece.span > pieces[0].span / 5 and piece.looks_stepped for piece in pieces) or not _is_stepped(
+        reference
+    ):
         return None
     options = {label: _whole(digest) for label, digest in pictures.options.items()}
     return Scene(task="steps", reference=reference, options=options)
@@ -50,24 +57,35 @@ def _whole(digest: str) -> Figure:
 
 
 def _is_stepped(figure: Figure) -> bool:
-    strokes = strokes_of(figure)
-    fit = fit_of(figure) if strokes and looks_stepped(strokes) else None
+    fit = fit_of(figure)
     return fit is not None and fit.match.unexplained <= RESEMBLES and len(fit.shape.heights) >= (2 if fit.exact else 3)
 
 
 def _read_page(digest: str, listed: int | None) -> Scene | None:
-    boxes = drawings(store.get(digest).pixels)
-    if not 2 <= len(boxes) <= len(ascii_uppercase):
+    pixels = store.get(digest).pixels
+    pieces = find_pieces(pixels)
+    if not any(piece.looks_stepped for piece in pieces):
         return None
-    layout = arrange(boxes, lambda box: _is_stepped(Figure(picture=digest, box=box)))
+    found = {piece.box: piece for piece in drawings(pieces)}
+    if not 2 <= len(found) <= len(ascii_uppercase):
+        return None
+
+    def figure(box: Box) -> Figure:
+        (left, top, right, bottom), (height, width) = box, pixels.shape[:2]
+        padded = max(left - MARGIN, 0), max(top - MARGIN, 0), min(right + MARGIN, width), min(bottom + MARGIN, height)
+        return Figure(picture=digest, box=padded)
+
+    layout = arrange(list(found), lambda box: found[box].looks_stepped and _is_stepped(figure(box)))
     if layout is None:
         return None
     doubt = layout.doubt
+    if listed is None and (marks := darkness(pixels)) and skips_a_drawing(layout, marks[1]):
+        doubt = "Something beside the options may be another one that could not be read."
     if listed not in (None, len(layout.options)):
         doubt = f"The question lists {listed} options, and {len(layout.options)} were found on the page."
     return Scene(
         task="steps",
-        reference=Figure(picture=digest, box=layout.reference),
-        options={ascii_uppercase[k]: Figure(picture=digest, box=box) for k, box in enumerate(layout.options)},
+        reference=figure(layout.reference),
+        options={ascii_uppercase[k]: figure(box) for k, box in enumerate(layout.options)},
         doubt=doubt,
     )

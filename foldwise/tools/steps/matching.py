@@ -34,6 +34,8 @@ class Pose:
 
     tilted: bool = False
     stretched: bool = False
+    warped: bool = False
+    """In perspective. That much freedom can hide a small difference, so such a match proves nothing."""
 
 
 POSES = (Pose(), Pose(stretched=True), Pose(tilted=True))
@@ -90,8 +92,8 @@ def match(strokes: Strokes, lines: ArrayLike, pose: Pose = POSES[0]) -> Match:
     scale = np.clip(size / span, cell / MAX_STRETCH, cell * MAX_STRETCH) if pose.stretched else cell
     ends = (ends - (low + high) / 2) * scale + strokes.box.mean(axis=0)
     best = _measure(strokes, ends, cell)
-    for _ in range(NUDGES):
-        if best.worst <= ACCEPT or best.worst > 2 * REJECT:
+    for _ in range(NUDGES * (1 + pose.warped)):
+        if best.worst <= ACCEPT or best.worst > (5 if pose.warped else 2) * REJECT:
             break
         ends = _nudged(strokes, ends, cell, pose)
         best = min(best, _measure(strokes, ends, cell), key=lambda match: match.worst)
@@ -138,6 +140,7 @@ def _nudged(strokes: Strokes, ends: np.ndarray, cell: float, pose: Pose) -> np.n
     def motions(points: np.ndarray) -> np.ndarray:
         x, y = (points - ends.mean(axis=0)).T
         fields = [(x**0, 0 * y), (0 * x, y**0), (x, y)] + [(x, -y)] * pose.stretched + [(-y, x)] * pose.tilted
+        fields += [(y, x), (x * x / cell, x * y / cell), (x * y / cell, y * y / cell)] * pose.warped
         return np.array(fields).T
 
     effects = np.einsum("nam,na->nm", motions(samples[found]), normals[found])

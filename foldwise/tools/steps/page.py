@@ -1,6 +1,5 @@
 """Which drawing on a page is the reference, and in what order the options stand."""
 
-from collections import Counter
 from collections.abc import Callable
 from dataclasses import dataclass
 from itertools import pairwise
@@ -8,15 +7,12 @@ from itertools import pairwise
 import cv2
 import numpy as np
 
-from foldwise.tools.steps.strokes import FAINTEST, MIN_CONTRAST, MIN_PIXELS, dark_on_light
+from foldwise.tools.steps.ink import Box, Piece
 
-Box = tuple[int, int, int, int]
-"""Left, top, right, bottom."""
-
-MOST_PIECES = 60
-"""Only the largest are looked at, which bounds the work on a page of text."""
 SMALLEST = 0.33
 """Of the second largest drawing. A flat view is half as tall as an isometric one, and a letter far less."""
+HOLLOW = 0.45
+"""The faces of a line drawing cover more of it than this. The holes in a word or a QR code cover less."""
 UNEVEN = 1.6
 """A step between neighbours that is this many times another may hide a drawing that was missed."""
 
@@ -29,55 +25,48 @@ class Layout:
     doubt: str | None = None
 
 
-@dataclass(frozen=True, eq=False)
-class _Piece:
-    outline: np.ndarray
-    box: Box
-    holes: int
+def drawings(pieces: list[Piece]) -> list[Piece]:
+    """The line drawings among a page's pieces, without its frames, words and buttons.
 
-    @property
-    def span(self) -> int:
-        return max(_size(self.box))
-
-    def frames(self, other: "_Piece") -> bool:
-        if other is self or not min(_size(self.box)) / 8 < other.span < self.span:
-            return False
-        return cv2.pointPolygonTest(self.outline, other.outline[0, 0].tolist(), False) > 0
-
-
-def drawings(pixels: np.ndarray) -> list[Box]:
-    """Boxes around the line drawings of a page, with a little paper.
-
-    Each is one connected piece of ink. `layout.find_figures` will not do: it opens a top view as a table of frames.
+    `layout.find_figures` will not do: it opens a top view as a table of frames.
     """
-    grey, _, contrast = dark_on_light(pixels)
-    if contrast < MIN_CONTRAST:
-        return []
-    # Darkness against the paper nearby, so that a shadow or a tinted card is not ink.
-    reach = max(15, max(grey.shape) // 80) | 1
-    ink = (cv2.morphologyEx(grey, cv2.MORPH_BLACKHAT, np.ones((reach, reach))) > int(FAINTEST * contrast)).view(
-        np.uint8
-    )
-    contours, links = cv2.findContours(cv2.dilate(ink, np.ones((2, 2))), cv2.RETR_CCOMP, cv2.CHAIN_APPROX_SIMPLE)
-    parents = [] if links is None else links[0, :, 3].tolist()
-    holes = Counter(parents)
-    pieces = [
-        _Piece(contour, (x, y, x + width, y + height), holes[k])
-        for k, contour in enumerate(contours)
-        if parents[k] < 0
-        for x, y, width, height in [cv2.boundingRect(contour)]
-        if MIN_PIXELS <= max(width, height) < 3 * min(width, height) and cv2.contourArea(contour) > 0.2 * width * height
-    ]
-    pieces = sorted(pieces, key=lambda piece: -piece.span)[:MOST_PIECES]
-    pieces = [piece for piece in pieces if not any(piece.frames(other) for other in pieces)]
-    if len(pieces) < 2:
+    hollow = [piece for piece in pieces if _is_hollow(piece)]
+    found = [piece for piece in hollow if not any(_frames(piece, other) for other in pieces)]
+    if len(found) < 2:
         return []
     # No letter has three holes, so a piece with fewer must be nearly as large as the rest.
-    return [
-        _padded(piece.box, pixels)
-        for piece in pieces
-        if piece.span >= pieces[1].span * (SMALLEST if piece.holes > 2 else 2 * SMALLEST)
-    ]
+    return [piece for piece in found if piece.span >= found[1].span * SMALLEST * (1 if len(piece.holes) > 2 else 2)]
+
+
+def _is_hollow(piece: Piece) -> bool:
+    area = cv2.contourArea(piece.outline)
+    return area > 0.2 * piece.size[0] * piece.size[1] and sum(map(cv2.contourArea, piece.holes)) > HOLLOW * area
+
+
+def _frames(piece: Piece, other: Piece) -> bool:
+    if not min(piece.size) / 8 < other.span < piece.span:
+        return False
+    return cv2.pointPolygonTest(piece.outline, other.outline[0, 0].tolist(), False) > 0
+
+
+def skips_a_drawing(layout: Layout, ink: np.ndarray) -> bool:
+    """Whether there is a drawing's worth of ink one step before or after the options, which would shift the labels."""
+    if len(layout.options) < 2:
+        return False
+
+    def inked(box: np.ndarray) -> int:
+        left, top, right, bottom = np.maximum(box, 0)
+        return int(np.count_nonzero(ink[top:bottom, left:right]))
+
+    for end, neighbour in (np.array(layout.options[:2]), np.array(layout.options[:-3:-1])):
+        step = ((end - neighbour)[:2] + (end - neighbour)[2:]) // 2
+        beyond = end + np.tile(step, 2)
+        reference = np.array(layout.reference)
+        free = (beyond[2:] <= reference[:2]).any() or (beyond[:2] >= reference[2:]).any()
+        # Above a column of options stands the question.
+        if free and abs(step[0]) > abs(step[1]) and inked(beyond) > inked(end) / 3:
+            return True
+    return False
 
 
 def arrange(boxes: list[Box], is_solid: Callable[[Box], bool]) -> Layout | None:
@@ -130,14 +119,5 @@ def _rows(boxes: list[Box]) -> list[list[Box]]:
     return [sorted(row) for row in rows]
 
 
-def _size(box: Box) -> tuple[int, int]:
-    return box[2] - box[0], box[3] - box[1]
-
-
 def _middle(box: Box, axis: int) -> float:
     return (box[axis] + box[axis + 2]) / 2
-
-
-def _padded(box: Box, pixels: np.ndarray) -> Box:
-    pad, (height, width) = 3, pixels.shape[:2]
-    return max(box[0] - pad, 0), max(box[1] - pad, 0), min(box[2] + pad, width), min(box[3] + pad, height)

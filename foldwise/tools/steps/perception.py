@@ -7,7 +7,6 @@ a line along x crosses it. So each slice is the cheapest path through a grid, wh
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-import cv2
 import numpy as np
 
 from foldwise.schema.candidate import ACCEPT, REJECT
@@ -26,10 +25,6 @@ The inner ones are for a pen as broad as the lattice, whose lines meet in ragged
 """
 SLIPS = (-0.32, -0.16, 0.0, 0.16, 0.32)
 """How far aside to look, in cells: a small drawing has its lines rounded to whole pixels."""
-SMALLEST_DENT = 5.0
-"""In resampled pixels, of which a step of four cells dents the outline by 14."""
-LEAST_ALIGNMENT = 0.25
-"""1 when all lines run along the axes, and 0 for squares or circles. Low enough for a stretched or tilted picture."""
 ZOOMS = np.linspace(0.985, 1.015, 7)
 NORMALS = np.array([[0.5, ACROSS], [-0.5, ACROSS], [1.0, 0.0]])
 """Of the lines along x, y and z."""
@@ -59,22 +54,6 @@ class Fit:
         return "The reference is too small or too rough for its reading to be sure."
 
 
-def looks_stepped(strokes: Strokes) -> bool:
-    """A quick way to turn other pictures away: steps dent the outline, and every line runs along one of three axes.
-
-    Every solid that a net folds into is convex, so no pattern on one can pass for steps.
-    """
-    outline = max(cv2.findContours(strokes.ink, cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_SIMPLE)[0], key=len)
-    corners = cv2.approxPolyDP(outline, SMALLEST_DENT, closed=True)
-    if len(corners) < 7 or cv2.isContourConvex(corners):
-        return False
-    soft = cv2.GaussianBlur(
-        cv2.resize(strokes.ink * 255, None, fx=0.5, fy=0.5, interpolation=cv2.INTER_AREA), (5, 5), 1
-    )
-    slopes, angles = cv2.cartToPolar(cv2.Sobel(soft, cv2.CV_32F, 1, 0), cv2.Sobel(soft, cv2.CV_32F, 0, 1))
-    return np.average(np.cos(6 * angles), weights=slopes**2) > LEAST_ALIGNMENT
-
-
 def read_shape(strokes: Strokes) -> Fit | None:
     """The stepped solid that explains the drawing best, which may be badly. None if no solid suggests itself."""
     return _best(_readings(strokes))
@@ -90,6 +69,8 @@ def check_shape(strokes: Strokes, shape: Shape) -> Fit:
 
 def _readings(strokes: Strokes) -> Iterator[Fit]:
     for pose in POSES:
+        if pose.tilted and not strokes.crooked:
+            continue
         posed = strokes.upright if pose.tilted else strokes
         for origin, scale in _frames(posed, pose):
             if (heights := _heights(posed, origin, scale)).any():

@@ -5,21 +5,22 @@ from functools import cached_property
 
 import cv2
 import numpy as np
+from numpy.typing import ArrayLike
+
+from foldwise.tools.steps.ink import MIN_PIXELS, darkness
 
 EXTENT = 280
 """A drawing is resampled to this many pixels on its long side: at least 7 to a cell."""
 BORDER = 12
 """Paper left around it, in those pixels."""
-MIN_CONTRAST = 30
-"""Grey levels between ink and paper, below which a picture is blank."""
-FAINTEST = 0.27
-"""Of the strongest ink. Watermarks and JPEG ringing are fainter."""
-MIN_PIXELS = 30
-"""A smaller drawing has under 1.5 pixels to a cell in any view."""
 WIDEST_BLOT = 25
 """What is darker than its surroundings over more than this many resampled pixels is shading, not line."""
-MAX_TILT = 6.0
-"""Degrees."""
+STRAIGHT, MAX_TILT = 0.35, 12
+"""Degrees from an axis."""
+ISOMETRIC, FLAT = (0, 60, -60), (0, 90)
+"""The directions of the normals of a drawing's lines, in degrees."""
+OFF_AXIS, SCRIBBLE = 14, 12
+"""More than this many pixels of line, this many degrees off every axis, were added to the drawing."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -59,21 +60,53 @@ class Strokes:
 
     @cached_property
     def upright(self) -> "Strokes":
-        """Turned so that the vertical lines of a skewed scan are vertical."""
-        points = self.points[::2].astype(np.float32)
-
-        def sharpness(degrees: float) -> float:
-            across = points @ np.array([np.cos(np.radians(degrees)), np.sin(np.radians(degrees))], np.float32)
-            # Quarter pixels, smoothed: whole pixels would favour no tilt at all.
-            profile = np.convolve(np.bincount((4 * (across - across.min())).astype(int)), np.hanning(11))
-            return float(profile @ profile)
-
-        rough = max(np.arange(-MAX_TILT, MAX_TILT + 0.1, 0.75), key=sharpness)
-        tilt = float(max(rough + np.arange(-0.5, 0.55, 0.1), key=sharpness))
-        padded = np.pad(self.ink * 255, 2 * BORDER)
-        height, width = padded.shape
-        turned = cv2.warpAffine(padded, cv2.getRotationMatrix2D((width / 2, height / 2), tilt, 1), (width, height))
+        """With the tilt and shear of a scan or a photograph taken out, going by the directions of its own lines."""
+        true, seen = (np.array([np.cos(angles), np.sin(angles)]) for angles in np.radians(self._normals))
+        if true.shape[1] == len(ISOMETRIC):
+            # The first normal is the sum of the other two, which fixes their lengths.
+            true, seen = true[:, 1:], seen[:, 1:] * np.linalg.solve(seen[:, 1:], seen[:, 0])
+        linear = (seen @ np.linalg.inv(true)).T
+        linear /= np.sqrt(np.linalg.det(linear))
+        padded = np.pad(self.ink * 255, 3 * BORDER)
+        middle = np.array(padded.shape[::-1]) / 2
+        turned = cv2.warpAffine(padded, np.column_stack([linear, middle - linear @ middle]), padded.shape[::-1])
         return Strokes((turned > 100).view(np.uint8), self.zoom)
+
+    @cached_property
+    def crooked(self) -> bool:
+        true, seen = self._normals
+        return bool(abs(true - seen).max() > STRAIGHT)
+
+    @cached_property
+    def marked(self) -> bool:
+        """Whether a tick, a letter or a frame touches the drawing: some line follows none of its axes."""
+        off = abs(self._deviations(self._normals[1])).min(axis=0)
+        return int(np.count_nonzero(off > OFF_AXIS)) > SCRIBBLE
+
+    @cached_property
+    def _normals(self) -> np.ndarray:
+        """Shape (2, axes): the directions that the normals of its lines should have, and those that they have."""
+        axes = np.array(max(ISOMETRIC, FLAT, key=lambda each: np.count_nonzero(abs(self._deviations(each)) < OFF_AXIS)))
+        seen = axes.astype(float)
+        for _ in range(2):
+            off = self._deviations(seen)
+            near = abs(off) < OFF_AXIS
+            seen += (off * near).sum(axis=1) / np.maximum(near.sum(axis=1), 1)
+        return np.array([axes, axes + np.clip(seen - axes, -MAX_TILT, MAX_TILT)])
+
+    def _deviations(self, axes: ArrayLike) -> np.ndarray:
+        return (self._directions - np.reshape(axes, (-1, 1)) + 90) % 180 - 90
+
+    @cached_property
+    def _directions(self) -> np.ndarray:
+        """Of the normal at each point along a line, in degrees. Points where lines meet are left out."""
+        soft = cv2.GaussianBlur(self.ink.astype(np.float32), (0, 0), max(1.3, self.pen / 3))
+        dx, dy = cv2.Scharr(soft, -1, 1, 0), cv2.Scharr(soft, -1, 0, 1)
+        x, y = self.points[self.ridge].T
+        window = (2 * int(self.pen) + 5,) * 2
+        xx, xy, yy = (cv2.blur(product, window)[y, x] for product in (dx * dx, dx * dy, dy * dy))
+        doubled = xx - yy + 2j * xy
+        return np.angle(doubled[abs(doubled) > 0.93 * (xx + yy)], deg=True) / 2
 
     @cached_property
     def _depth(self) -> np.ndarray:
@@ -85,31 +118,19 @@ class Strokes:
         return np.maximum(outside - self._depth + self.ink + (self.pen - 1) / 2, 0)
 
 
-def dark_on_light(pixels: np.ndarray) -> tuple[np.ndarray, int, float]:
-    """An RGB or grey picture as grey, negated if its lines are light; its paper's level; and its ink's contrast."""
-    grey = cv2.cvtColor(pixels, cv2.COLOR_RGB2GRAY) if pixels.ndim == 3 else pixels
-    step = max(1, min(grey.shape) // 50)
-    paper = int(np.median(grey[::step, ::step]))
-    darkest, lightest = cv2.minMaxLoc(grey)[:2]
-    if lightest - paper > paper - darkest:
-        return 255 - grey, 255 - paper, lightest - paper
-    return grey, paper, paper - darkest
-
-
 def find_strokes(pixels: np.ndarray) -> Strokes | None:
     """The largest drawing in a picture. None if there is none."""
-    grey, paper, contrast = dark_on_light(pixels)
-    if contrast < MIN_CONTRAST:
+    if (found := darkness(pixels)) is None or not found[1].any():
         return None
-    drawing = _main_drawing((grey < paper - FAINTEST * contrast).view(np.uint8))
+    depth, drawing = found[0], _main_drawing(found[1])
     x, y, width, height = cv2.boundingRect(drawing)
     if min(width, height) < MIN_PIXELS / 4 or max(width, height) < MIN_PIXELS:
         return None
     window = np.s_[y : y + height, x : x + width]
     # Everything else becomes paper, so that a label beside the drawing cannot widen it.
-    alone = cv2.copyTo(grey[window], drawing[window], np.full((height, width), paper, np.uint8))
+    alone = 255 - depth[window] * drawing[window]
     zoom = EXTENT / max(width, height)
-    ink = _lines(_resampled(alone, zoom, paper))
+    ink = _lines(_resampled(alone, zoom))
     return Strokes(ink, zoom) if cv2.countNonZero(ink) > EXTENT else None
 
 
@@ -117,7 +138,7 @@ def _main_drawing(marks: np.ndarray) -> np.ndarray:
     """A mask of the largest connected drawing that is not a frame, and of any sizeable marks within its outline."""
     grown = cv2.dilate(marks, np.ones((3, 3), np.uint8))
     outlines = list(cv2.findContours(grown, cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_SIMPLE)[0])
-    outline = max(outlines, key=lambda points: np.prod(cv2.boundingRect(points)[2:]))
+    outline = max(outlines, key=cv2.contourArea)
     x, y, width, height = cv2.boundingRect(outline)
     window = np.s_[y : y + height, x : x + width]
     inside = np.zeros_like(marks)
@@ -139,20 +160,20 @@ def _is_frame(part: np.ndarray) -> bool:
     return not part[rows:-rows, columns:-columns].any()
 
 
-def _resampled(grey: np.ndarray, zoom: float, paper: int) -> np.ndarray:
+def _resampled(grey: np.ndarray, zoom: float) -> np.ndarray:
     # OpenCV averages areas quickly only for whole factors.
     whole = max(1, int(1 / zoom))
     if whole > 1:
-        grey = cv2.resize(_padded(grey, whole, paper), None, fx=1 / whole, fy=1 / whole, interpolation=cv2.INTER_AREA)
+        grey = cv2.resize(_padded(grey, whole), None, fx=1 / whole, fy=1 / whole, interpolation=cv2.INTER_AREA)
     if zoom * whole < 0.8:
-        grey = cv2.GaussianBlur(_padded(grey, 1, paper), (3, 3), 0.6)
-    grey = _padded(cv2.resize(grey, None, fx=zoom * whole, fy=zoom * whole), BORDER, paper)
+        grey = cv2.GaussianBlur(_padded(grey, 1), (3, 3), 0.6)
+    grey = _padded(cv2.resize(grey, None, fx=zoom * whole, fy=zoom * whole), BORDER)
     # Enlarging also enlarges the stairs along a line that was drawn without antialiasing.
     return cv2.GaussianBlur(grey, (0, 0), min(0.5 * zoom, 1.2)) if zoom > 1 else grey
 
 
-def _padded(grey: np.ndarray, border: int, paper: int) -> np.ndarray:
-    return cv2.copyMakeBorder(grey, border, border, border, border, cv2.BORDER_CONSTANT, value=(paper,))
+def _padded(grey: np.ndarray, border: int) -> np.ndarray:
+    return cv2.copyMakeBorder(grey, border, border, border, border, cv2.BORDER_CONSTANT, value=(255,))
 
 
 def _lines(grey: np.ndarray) -> np.ndarray:
