@@ -46,9 +46,13 @@ def check(name: str, requirement: str | Path, folder: Path) -> None:
     complaint = run(folder, programs / "foldwise", "solve", "book.pdf", exit_code=2).stderr
     expect(complaint.count("\n") == 1 and "'app' extra" in complaint, f"a missing extra gave {complaint!r}")
 
+    run(folder, programs / "pip", "install", ROOT / "examples" / "verifier_plugin")
+    solve = (programs / "foldwise", "solve", "demo.png", "--json", "--verifier", "clockwise")
+    expect(json.loads(run(folder, *solve).stdout)["answer"] == DEMO_ANSWER, "the installed verifier was wrong")
+
     run(folder, programs / "foldwise", "generate", f"{name}-set", "--count", "2", "--seed", "1")
     run(folder, programs / "foldwise", "eval", f"{name}-set/puzzles.jsonl", "--out", f"{name}-run", "--workers", "1")
-    print(f"Installed from the {name}: the demo is solved, and a set is generated and evaluated.")
+    print(f"Installed from the {name}: the demo is solved, a plug-in is used, and a set is evaluated.")
 
 
 def main() -> None:

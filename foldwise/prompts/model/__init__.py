@@ -7,7 +7,7 @@ from string import Template
 
 @cache
 def _template(name: str) -> Template:
-    return Template(files(__name__).joinpath(f"{name}.txt").read_text("utf-8").strip())
+    return Template(files(__name__).joinpath(f"{name}.txt").read_text("utf-8-sig").strip())
 
 
 def prompt(name: str, /, **slots: object) -> str:
