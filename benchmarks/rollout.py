@@ -10,6 +10,8 @@ import time
 from pathlib import Path
 from random import Random
 
+import psutil
+
 from foldwise.agents.checklist_text import checklist_text
 from foldwise.training import Data, Environment, collect_states
 from foldwise.training.writers import random_checklist
@@ -20,8 +22,6 @@ TARGET_SECONDS = 20
 
 def cpu_seconds() -> float:
     """Of this process and its living workers."""
-    import psutil
-
     me = psutil.Process()
     return sum(sum(process.cpu_times()[:2]) for process in (me, *me.children()))
 
@@ -33,7 +33,7 @@ def main() -> int:
     options = parser.parse_args()
     os.environ.setdefault("OMP_NUM_THREADS", "1")
     data = Data(generate={"difficulties": ["hard"], "faults": ["turned", "mirrored"]}, workers=options.processes)
-    rng = Random(0)
+    rng, slowest = Random(0), 0.0
     with tempfile.TemporaryDirectory() as scratch, Environment(processes=options.processes) as environment:
         states = rng.sample(collect_states(data, "train", PUZZLES, options.states or Path(scratch)), STATES)
         rollout = [state for state in states for _ in range(GROUP)]
@@ -44,9 +44,10 @@ def main() -> int:
             wall, cpu = time.perf_counter(), cpu_seconds()
             scores = environment.score(rollout, texts)
             wall, cpu = time.perf_counter() - wall, cpu_seconds() - cpu
+            slowest = max(slowest, wall)
             disc = sum(score.disc for score in scores if score) / len(scores)
             print(f"{name}: {wall:.1f} s, {cpu:.1f} CPU s, mean R_disc {disc:.3f}, {scores.count(None)} failed")
-    return int(wall > TARGET_SECONDS)
+    return int(slowest > TARGET_SECONDS)
 
 
 if __name__ == "__main__":

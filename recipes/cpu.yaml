@@ -11,15 +11,15 @@ data:
 warm_start: {steps: 1000, batch_size: 16, learning_rate: 5.0e-3}
 
 grpo:
-  rollouts: 150
+  rollouts: 400
   states_per_rollout: 8
   states_per_update: 8
   group_size: 8
-  checklists_per_device: 64
-  learning_rate: 5.0e-4
+  checklists_per_device: 16
+  learning_rate: 5.0e-4  # Three times this learns faster at first, but the model loses the form.
   beta: 0.001
   max_tokens: 44
-  save_every: 25
+  save_every: 50
 
 trl: {use_cpu: true}
 

@@ -25,7 +25,8 @@ grpo:
   states_per_rollout: 512
   states_per_update: 128
   group_size: 8
-  checklists_per_device: 8
+  checklists_per_device: 8  # Lower this or the next if memory runs out. Neither changes the method.
+  sampled_per_device: 128
   learning_rate: 4.0e-7
   beta: 0.001
   temperature: 1.0  # The paper gives neither this nor the length.

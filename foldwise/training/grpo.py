@@ -1,13 +1,15 @@
 """TRL's `GRPOTrainer`, joined to the environment."""
 
+from collections import defaultdict
 from collections.abc import Callable, Sequence
 from pathlib import Path
 from statistics import fmean
 from typing import Any
 
+from accelerate.utils import gather_object
 from datasets import Dataset
 from peft import LoraConfig
-from transformers import AutoTokenizer, PrinterCallback
+from transformers import AutoTokenizer, GenerationConfig, PrinterCallback
 from trl import GRPOConfig, GRPOTrainer
 
 from foldwise.agents.checklist_text import written_lines
@@ -61,6 +63,32 @@ class RewardTerms:
         log_metric("questions", put / max(len(scored), 1))
         log_metric("failed", fmean(score is None for score in self._scores))
         log_metric("repeats", 1 - len(set(zip(places, texts, strict=True))) / len(texts))
+        totals = [(place, score and score.total) for place, score in zip(places, self._scores, strict=True)]
+        log_metric("no_variance", _flat_share(gather_object(totals)))
+
+
+def _flat_share(totals: list[tuple[int, float | None]]) -> float:
+    """Of groups whose rewards are all alike. TRL's own figure misses those whose mean float32 rounds."""
+    groups = defaultdict[int, set[float | None]](set)
+    for place, total in totals:
+        groups[place].add(total)
+    return fmean(len(seen - {None}) < 2 for seen in groups.values())
+
+
+class ChunkedTrainer(GRPOTrainer):
+    """Without vLLM, TRL samples a device's whole share of a rollout at once: in the paper's, 2,048 long prompts."""
+
+    def __init__(self, *, sampled_per_device: int, **arguments: Any) -> None:
+        super().__init__(**arguments)
+        self._chunk = sampled_per_device
+
+    def _generate_single_turn(self, prompt_ids: list[list[int]], *arguments: Any, **options: Any) -> Any:
+        generate = super()._generate_single_turn
+        if self.use_vllm:
+            return generate(prompt_ids, *arguments, **options)
+        chunks = (prompt_ids[k : k + self._chunk] for k in range(0, len(prompt_ids), self._chunk))
+        # Only vLLM gives the other two: log-probabilities and a sampling mask.
+        return [ids for chunk in chunks for ids in generate(chunk, *arguments, **options)[0]], None, None
 
 
 def load_tokenizer(model: str) -> Any:
@@ -88,7 +116,8 @@ def run_grpo(
     lora = recipe.lora and LoraConfig(
         r=recipe.lora.rank, lora_alpha=recipe.lora.alpha, target_modules="all-linear", task_type="CAUSAL_LM"
     )
-    trainer = GRPOTrainer(
+    trainer = ChunkedTrainer(
+        sampled_per_device=recipe.grpo.sampled_per_device,
         model=start,
         processing_class=load_tokenizer(start),
         reward_funcs=RewardTerms(environment, situations).functions(),  # type: ignore[arg-type]
@@ -111,4 +140,7 @@ def _save(trainer: Any, recipe: Recipe, folder: Path) -> None:
         trainer.accelerator.unwrap_model(trainer.model).merge_and_unload().save_pretrained(folder)
         trainer.processing_class.save_pretrained(folder)
     if trainer.is_world_process_zero():
+        # A server would apply the base model's sampling settings, such as Qwen's repetition penalty.
+        padding = trainer.processing_class.pad_token_id
+        GenerationConfig(eos_token_id=trainer.eos_token_ids, pad_token_id=padding).save_pretrained(folder)
         card_of(recipe).save(folder)

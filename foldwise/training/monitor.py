@@ -18,8 +18,8 @@ Row = dict[str, Any]
 _FROM_TRL = {
     "reward": "reward",
     **{term: f"rewards/{term}/mean" for term in TERMS},
-    "no_variance": "frac_reward_zero_std",
-    **{name: name for name in ("valid_lines", "questions", "repeats", "failed", "kl", "entropy", "loss", "grad_norm")},
+    **{name: name for name in ("no_variance", "valid_lines", "questions", "repeats", "failed")},
+    **{name: name for name in ("kl", "entropy", "loss", "grad_norm")},
 }
 _PANELS = {
     "Rewards": ("reward", *TERMS),
@@ -51,7 +51,7 @@ class Monitor(TrainerCallback):
         shown = ("reward", "disc", "struct", "removed_keys", "no_variance", "valid_lines")
         figures = ", ".join(f"{name} {row[name]:.2f}" for name in shown if row[name] is not None)
         log.info("Rollout %d/%d: %s", row["rollout"], self._recipe.grpo.rollouts, figures)
-        if (row["no_variance"] or 0) >= _FLAT and (cause := self._cause(row)) not in self._warned:
+        if row["no_variance"] >= _FLAT and (cause := self._cause(row)) not in self._warned:
             self._warned.add(cause)
             log.warning("Rewards hardly ever differ within a group, so nothing is learned: %s.", cause)
 

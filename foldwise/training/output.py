@@ -18,7 +18,9 @@ _MAY_CHANGE = (
     "data.folder",
     "data.held_out_puzzles",
     "data.workers",
+    "grpo.checklists_per_device",
     "grpo.rollouts",
+    "grpo.sampled_per_device",
     "grpo.save_every",
     "reward.processes",
     "reward.resident_puzzles",
@@ -28,7 +30,11 @@ _MAY_CHANGE = (
 
 
 def card_of(recipe: Recipe) -> Card:
-    return Card(temperature=recipe.policy_temperature, max_new_tokens=recipe.grpo.max_tokens)
+    return Card(
+        temperature=recipe.policy_temperature,
+        max_new_tokens=recipe.grpo.max_tokens,
+        chat_template_kwargs=recipe.trl.get("chat_template_kwargs") or {},
+    )
 
 
 def write_text(path: Path, text: str) -> None:

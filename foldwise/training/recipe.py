@@ -127,6 +127,8 @@ class Grpo(Section):
     group_size: int = Field(8, ge=2)
     checklists_per_device: PositiveInt = 8
     """In one forward pass. It changes memory and speed, and not the update."""
+    sampled_per_device: PositiveInt = 128
+    """Checklists written at once. vLLM ignores it."""
     learning_rate: PositiveFloat
     beta: float = Field(0.001, ge=0)
     temperature: PositiveFloat = 1.0

@@ -89,18 +89,21 @@ def train(recipe: Recipe, folder: Path) -> held_out.Figures | None:
             cluster.destroy_process_group()
         if not main or not states[1]:
             return None
-        if _sharded():
+        if _sharded(recipe):
             log.info("For the held-out table, run the same recipe without accelerate and with --only evaluate.")
             return None
         return _evaluate(recipe, output, states[1])
 
 
-def _sharded() -> bool:
-    return any(os.environ.get(f"ACCELERATE_USE_{name}", "").lower() == "true" for name in ("DEEPSPEED", "FSDP"))
+def _sharded(recipe: Recipe) -> bool:
+    return any(
+        recipe.trl.get(name) or os.environ.get(f"ACCELERATE_USE_{name.upper()}", "").lower() == "true"
+        for name in ("deepspeed", "fsdp")
+    )
 
 
 def _check_launch(recipe: Recipe) -> None:
-    if _sharded() and (recipe.lora or _makes_start(recipe)):
+    if _sharded(recipe) and (recipe.lora or _makes_start(recipe)):
         raise ConfigurationError("lora, warm_start and the tiny model need whole weights: launch without sharding")
     if recipe.trl.get("use_vllm") and find_spec("vllm") is None:
         raise ConfigurationError('trl.use_vllm needs vLLM: pip install "trl[vllm]"')
@@ -153,7 +156,7 @@ def _prepare_start(recipe: Recipe, output: Output, situations: list[Situation], 
         model = AutoModelForCausalLM.from_pretrained(recipe.model, dtype="float32")
         tokenizer = load_tokenizer(recipe.model)
     if recipe.warm_start.steps:
-        warm_start(model.to(device), tokenizer, situations, recipe.warm_start, recipe.seed)
+        warm_start(model.to(device), tokenizer, situations, recipe)
     model.save_pretrained(output.start)
     tokenizer.save_pretrained(output.start)
     card_of(recipe).save(output.start)

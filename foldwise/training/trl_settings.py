@@ -2,7 +2,7 @@
 
 import dataclasses
 from pathlib import Path
-from typing import Any
+from typing import Any, Literal
 
 from pydantic import TypeAdapter, ValidationError
 from trl import GRPOConfig
@@ -31,6 +31,14 @@ _DEFAULTS: dict[str, Any] = {
 """A recipe's `trl` section may change these."""
 
 _PLAIN = (bool, int, float, str)
+_CHECKED_LATE = {
+    "loss_type": Literal["grpo", "bnpo", "dr_grpo", "dapo", "luspo", "cispo", "sapo", "vespo"],
+    "scale_rewards": Literal["group", "batch", "none", True, False],
+    "importance_sampling_level": Literal["token", "sequence"],
+    "multi_objective_aggregation": Literal["sum_then_normalize", "normalize_then_sum"],
+    "vllm_mode": Literal["colocate", "server"],
+}
+"""TRL finds a slip in these only once the weights are loaded."""
 
 
 def trl_fields(recipe: Recipe, checkpoints: Path, processes: int) -> dict[str, Any]:
@@ -61,11 +69,11 @@ def trl_fields(recipe: Recipe, checkpoints: Path, processes: int) -> dict[str, A
             raise ConfigurationError(f"trl.{name} follows from the recipe's other sections: set it there")
         if name not in known:
             raise ConfigurationError(f"trl.{name}: TRL's GRPOConfig has no such field")
-        if known[name].type in _PLAIN:
+        if name in _CHECKED_LATE or known[name].type in _PLAIN:
             try:
-                TypeAdapter(known[name].type).validate_python(value, strict=True)
+                TypeAdapter(_CHECKED_LATE.get(name, known[name].type)).validate_python(value, strict=True)
             except ValidationError as error:
-                raise ConfigurationError(f"trl.{name}: {error.errors()[0]['msg']}") from None
+                raise ConfigurationError(f"trl.{name}: {error.errors()[0]['msg']}, not {value!r}") from None
     return _DEFAULTS | recipe.trl | derived
 
 

@@ -11,7 +11,7 @@ from functools import lru_cache
 from pathlib import Path
 from typing import Any
 
-from foldwise.evals.parallel import _start_worker
+from foldwise.evals.parallel import start_worker
 from foldwise.graph import Context, verify_graph
 from foldwise.graph.state import State
 from foldwise.schema.checklist import Question
@@ -95,7 +95,7 @@ _in_worker: Verification
 
 def _start(context: Context, threads: int, resident: int) -> None:
     global _in_worker
-    _start_worker()
+    start_worker()
     _in_worker = Verification(context, threads, resident)
 
 

@@ -9,7 +9,8 @@ from transformers import get_linear_schedule_with_warmup
 
 from foldwise.agents.checklist_text import checklist_text
 from foldwise.evals.progress import progress_bar
-from foldwise.training.recipe import WarmStart
+from foldwise.training.output import card_of
+from foldwise.training.recipe import Recipe
 from foldwise.training.states import Situation
 from foldwise.training.writers import random_checklist
 
@@ -18,10 +19,14 @@ _SORTED_TOGETHER = 4
 """Batches. Prompts of like length share one, which saves most of the padding."""
 
 
-def warm_start(model: Any, tokenizer: Any, situations: Sequence[Situation], settings: WarmStart, seed: int) -> None:
+def warm_start(model: Any, tokenizer: Any, situations: Sequence[Situation], recipe: Recipe) -> None:
+    settings, chats = recipe.warm_start, [situation.prompt for situation in situations]
+    prompts = tokenizer.apply_chat_template(
+        chats, add_generation_prompt=True, return_dict=False, **card_of(recipe).chat_template_kwargs
+    )
     optimizer = torch.optim.AdamW(model.parameters(), settings.learning_rate, betas=(0.9, 0.98), weight_decay=0.0)
     schedule = get_linear_schedule_with_warmup(optimizer, settings.steps // 20, settings.steps)
-    batches = _batches(tokenizer, situations, settings.batch_size, Random(seed))
+    batches = _batches(tokenizer, situations, prompts, settings.batch_size, Random(recipe.seed))
     model.train()
     with progress_bar("Warm start", settings.steps) as advance:
         for _ in range(settings.steps):
@@ -37,11 +42,9 @@ def warm_start(model: Any, tokenizer: Any, situations: Sequence[Situation], sett
 
 
 def _batches(
-    tokenizer: Any, situations: Sequence[Situation], size: int, rng: Random
+    tokenizer: Any, situations: Sequence[Situation], prompts: list[list[int]], size: int, rng: Random
 ) -> Iterator[tuple[torch.Tensor, torch.Tensor]]:
     """Tokens and labels, with a new checklist each time that a state comes up."""
-    chats = [situation.prompt for situation in situations]
-    prompts = tokenizer.apply_chat_template(chats, add_generation_prompt=True, return_dict=False)
     while True:
         drawn = sorted(rng.choices(range(len(prompts)), k=size * _SORTED_TOGETHER), key=lambda k: len(prompts[k]))
         for start in rng.sample(range(0, len(drawn), size), _SORTED_TOGETHER):

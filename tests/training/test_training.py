@@ -3,14 +3,19 @@
 import itertools
 import json
 import math
+import os
 import shutil
+import socket
+import subprocess
+import sys
 from pathlib import Path
 
 import pytest
 import torch
 from safetensors.torch import load_file
+from transformers import GenerationConfig, LlamaForCausalLM
 
-from foldwise.agents.model.policy_folder import open_folder
+from foldwise.agents.model.policy_folder import open_folder, read_card
 from foldwise.evals.generators import custom_item
 from foldwise.graph import Context, graph
 from foldwise.graph.runs import solve
@@ -20,6 +25,7 @@ from foldwise.training.recipe_file import load_recipe
 from foldwise.training.run import train
 from tests.training.conftest import HARD, PUZZLES
 
+ROOT = Path(__file__).parents[2]
 _calls = itertools.count()
 
 
@@ -39,8 +45,7 @@ def recipe(states, states_folder):
         data = {"generate": HARD, "train_puzzles": PUZZLES, "folder": str(states_folder)}
         sizes = ["grpo.rollouts=2", "grpo.states_per_rollout=2", "grpo.states_per_update=1", "grpo.save_every=1"]
         small = ["tiny.layers=1", "warm_start={steps: 60, batch_size: 4, learning_rate: 0.02}", "grpo.max_tokens=32"]
-        path = Path(__file__).parents[2] / "recipes" / "smoke.yaml"
-        return load_recipe(path, [f"data={json.dumps(data)}", *sizes, *small, *overrides])
+        return load_recipe(ROOT / "recipes" / "smoke.yaml", [f"data={json.dumps(data)}", *sizes, *small, *overrides])
 
     return build
 
@@ -106,8 +111,48 @@ def test_a_stopped_run_resumes_to_the_same_weights(recipe, trained, tmp_path):
     train(recipe(), folder)
     assert torch.allclose(weights(folder), weights(trained), atol=1e-6)
     assert [row["reward"] for row in log_of(folder)] == [row["reward"] for row in log_of(trained)]
-    train(recipe("grpo.rollouts=3"), folder)
-    assert [row["rollout"] for row in log_of(folder)] == [1, 2, 3]
+    train(recipe("grpo.rollouts=3", "grpo.checklists_per_device=4"), folder)
+    assert [(row["rollout"], row["update"]) for row in log_of(folder)] == [(1, 2), (2, 4), (3, 6)]
+
+
+def test_a_rollout_is_sampled_in_parts(warm, tmp_path, monkeypatch):
+    sizes, generate = [], LlamaForCausalLM.generate
+
+    def counted(self, **inputs):
+        sizes.append(len(inputs["input_ids"]))
+        return generate(self, **inputs)
+
+    monkeypatch.setattr(LlamaForCausalLM, "generate", counted)
+    for chunk in (16, 6):
+        train(warm(f"grpo.sampled_per_device={chunk}", "grpo.rollouts=1", "trl.top_k=1"), tmp_path / str(chunk))
+    assert sizes == [16, 6, 6, 4]
+    whole, parts = (log_of(tmp_path / name)[0] for name in ("16", "6"))
+    assert whole["reward"] == parts["reward"] and whole["questions"] == parts["questions"] > 0
+
+
+def test_the_base_models_sampling_settings_are_not_passed_on(recipe, trained, tmp_path):
+    base = shutil.copytree(trained / "start", tmp_path / "base")
+    GenerationConfig(repetition_penalty=1.05, eos_token_id=[3, 1]).save_pretrained(base)
+    options = "trl.chat_template_kwargs={enable_thinking: false}"
+    train(recipe(f"model={base}", "warm_start.steps=0", "grpo.rollouts=1", options), tmp_path / "run")
+    saved = json.loads((tmp_path / "run" / "generation_config.json").read_text())
+    assert "repetition_penalty" not in saved and saved["eos_token_id"] == [3, 1]
+    assert read_card(tmp_path / "run").chat_template_kwargs == {"enable_thinking": False}
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="names Linux's loopback interface")
+def test_two_processes_train_one_policy(recipe, tmp_path):
+    (tmp_path / "recipe.yaml").write_text(recipe().model_dump_json())
+    with socket.create_server(("127.0.0.1", 0)) as free:
+        port = str(free.getsockname()[1])
+    launch = [sys.executable, "-m", "accelerate.commands.launch", "--main_process_port", port]
+    launch += ["--config_file", ROOT / "recipes" / "accelerate" / "two-cpu-processes.yaml"]
+    script = [ROOT / "train_policy.py", tmp_path / "recipe.yaml", "grpo.checklists_per_device=4"]
+    folder, variables = tmp_path / "run", {**os.environ, "GLOO_SOCKET_IFNAME": "lo"}
+    subprocess.run([*launch, *script, "--output", folder], env=variables, check=True, timeout=900)
+    assert [(row["rollout"], row["update"]) for row in log_of(folder)] == [(1, 2), (2, 4)]
+    assert len(list(folder.glob("checkpoints/checkpoint-4/rng_state_*.pth"))) == 2
+    assert not torch.equal(weights(folder), weights(folder / "start"))
 
 
 def test_another_recipe_does_not_overwrite_a_run(recipe, trained):
@@ -132,7 +177,7 @@ def test_lora_leaves_a_merged_model(warm, trained, tmp_path):
 def test_a_failed_verification_is_neither_rewarded_nor_punished(warm, tmp_path, monkeypatch):
     seen = []
 
-    class Watched(grpo.GRPOTrainer):
+    class Watched(grpo.ChunkedTrainer):
         def _calculate_rewards(self, *arguments):
             self.failed = (rewards := super()._calculate_rewards(*arguments)).isnan().all(dim=1)
             return rewards
@@ -142,7 +187,7 @@ def test_a_failed_verification_is_neither_rewarded_nor_punished(warm, tmp_path, 
             seen.append((batch["advantages"][self.failed], batch["advantages"][~self.failed]))
             return batch
 
-    monkeypatch.setattr(grpo, "GRPOTrainer", Watched)
+    monkeypatch.setattr(grpo, "ChunkedTrainer", Watched)
     train(warm(f"reward.verifier={__name__}:flaky", "grpo.rollouts=1"), tmp_path)
     ((failed, others),), (row,) = seen, log_of(tmp_path)
     assert len(failed) and not failed.any() and others.any()

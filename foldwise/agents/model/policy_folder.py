@@ -22,6 +22,8 @@ class Card(BaseModel):
     format: int = FORMAT
     temperature: float = Field(0.0, ge=0, allow_inf_nan=False)
     max_new_tokens: int = Field(256, gt=0)
+    chat_template_kwargs: dict[str, Any] = {}
+    """As in training, such as Qwen3's `enable_thinking`."""
 
     def save(self, folder: Path) -> None:
         """Call this last: a folder with a card is complete."""
@@ -64,22 +66,29 @@ class LocalPolicy:
         except (OSError, ValueError, RuntimeError, SafetensorError) as error:
             raise ConfigurationError(f"policy: cannot load {source}: {' '.join(str(error).split()):.300}") from error
         self._tokenizer.pad_token = self._tokenizer.pad_token or self._tokenizer.eos_token
+        declared = model.generation_config.eos_token_id or []
+        ends = {self._tokenizer.eos_token_id, *(declared if isinstance(declared, list) else [declared])}
         # A base model's own sampling settings, such as a repetition penalty, played no part in training.
         model.generation_config = GenerationConfig(
             max_new_tokens=card.max_new_tokens,
-            eos_token_id=self._tokenizer.eos_token_id,
+            eos_token_id=list(ends - {None}),
             pad_token_id=self._tokenizer.pad_token_id,
             use_cache=True,
         )
         self._model = model.to("cuda" if torch.cuda.is_available() else "cpu").eval()
-        self._temperature, self._lock = card.temperature, threading.Lock()
+        self._card, self._lock = card, threading.Lock()
 
     def write(self, prompts: Sequence[list[Message]]) -> list[str]:
         with self._lock:
             batch = self._tokenizer.apply_chat_template(
-                list(prompts), add_generation_prompt=True, padding=True, return_tensors="pt", return_dict=True
+                list(prompts),
+                add_generation_prompt=True,
+                padding=True,
+                return_tensors="pt",
+                return_dict=True,
+                **self._card.chat_template_kwargs,
             ).to(self._model.device)
-            noise = [_SeededSampling(prompts, self._temperature)] if self._temperature else []
+            noise = [_SeededSampling(prompts, self._card.temperature)] if self._card.temperature else []
             tokens = self._model.generate(
                 input_ids=batch["input_ids"], attention_mask=batch["attention_mask"], logits_processor=noise
             )
