@@ -35,6 +35,8 @@ class Reading(BaseModel):
     """Width of the outline."""
     sheet: list[Point] = []
     """Outline of the paper, for a net whose patches are not all whole."""
+    hidden_edges: list[tuple[Point, Point]] = []
+    """Edges at the back of a view, where they are drawn dashed across its faces."""
     flaw: str | None = None
     """Why this net does not fold into the solid."""
 
@@ -51,6 +53,8 @@ class Figure(BaseModel):
     """Left, top, right, bottom."""
     paper: tuple[int, int, int] = (255, 255, 255)
     """The colour around it."""
+    light: Point = (0.0, 0.0)
+    """The share by which the paper brightens with each pixel to the right and down, as it does in a photograph."""
     readings: list[Reading] = []
     """Best first; empty when the figure was found but not understood."""
 
