@@ -27,6 +27,8 @@ _DETAIL_FLOOR, _DETAIL_OF_BEST, _DETAIL_ROUGHNESS = 0.012, 0.9, 4.0
 """As for distances, in root mean square colour. The last term switches details off for inexact drawings."""
 _DISTINCT = 0.008
 """Two patterns of the net that are closer than this are copies, and what differs between them is the drawing."""
+_SMALL_SYMBOL = 20
+"""Pixels of the straightened face. A smaller symbol is cut out again, larger, for its details."""
 _ROUGH = 0.04
 """With a usual match worse than this, details are not looked at."""
 
@@ -63,14 +65,14 @@ def usual_distance(best: dict[Appearance, float]) -> float:
 
 
 def match_face(
-    look: Appearance, faces: list[int], gallery: Gallery, likeness: Likeness, best: float, usual: float
+    look: Appearance, faces: list[int], gallery: Gallery, likeness: Likeness, best: float, usual: float, pasted: bool
 ) -> Match:
     """`best` is the face's least distance to any net of the puzzle."""
     worse_than_best = (likeness.distance - best) / (_FLOOR + _OF_BEST * best + _OF_USUAL * usual)
     foreign = (_FOREIGN_FLOOR + _FOREIGN_OF_USUAL * usual) * (1 + (_BLURRED / look.narrowest) ** 2)
     costs = np.maximum(worse_than_best, likeness.distance / foreign)
     tones, lines = likeness.tones, likeness.lines
-    if usual < _ROUGH and not look.marks.plain:
+    if usual < _ROUGH and not (pasted or look.marks.plain):
         costs, blocks = _with_details(look, gallery, likeness, costs)
         tones, lines = tones + blocks, lines + blocks
     return Match(look, {face: row for row, face in enumerate(faces)}, costs, tones, lines)
@@ -80,7 +82,9 @@ def _with_details(
     look: Appearance, gallery: Gallery, likeness: Likeness, costs: np.ndarray
 ) -> tuple[np.ndarray, np.ndarray]:
     """Raise the costs of ties that a closer look breaks, and say in which blocks."""
-    of_symbol = bool(likeness.as_symbol.flat[costs.argmin()])
+    closest = gallery.faces[costs.min(axis=(1, 2)).argmin()]
+    small = look.symbol is not None and closest.symbol is not None and look.symbol.size < _SMALL_SYMBOL
+    of_symbol = small or bool(likeness.as_symbol.flat[costs.argmin()])
     tied = costs < REJECT
     if of_symbol:
         tied &= np.array([face.symbol is not None for face in gallery.faces])[:, None, None]

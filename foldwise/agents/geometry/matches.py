@@ -5,8 +5,10 @@ from functools import cached_property
 
 import numpy as np
 
+from foldwise.agents.geometry import pasting
 from foldwise.agents.geometry.costs import Match, match_face, usual_distance
 from foldwise.agents.geometry.slots import slot_names
+from foldwise.schema.candidate import REJECT
 from foldwise.schema.case import Case
 from foldwise.schema.scene import Figure, Reading, Scene
 from foldwise.tools.geometry.cameras import distortion
@@ -85,6 +87,25 @@ def poses_of(case: Case) -> dict[str, Poses]:
     return kept[1]
 
 
+_Compared = tuple[Appearance, list[int], Gallery, Likeness]
+"""A face of a view, the net's faces of its shape, their gallery, and how like each it is."""
+
+
+def _allow_pasting(compared: dict[tuple[str, int, int], list[_Compared]]) -> set[Appearance]:
+    """Compare pasted symbols as such, in place. Returns their faces."""
+    closest: dict[Appearance, Likeness] = {}
+    for look, _, _, likeness in (face for key, faces in compared.items() if not key[2] for face in faces):
+        if look not in closest or likeness.distance.min() < closest[look].distance.min():
+            closest[look] = likeness
+    every, pasted = pasting.turns_mean_nothing(list(closest.values())), set()
+    for faces in compared.values():
+        for slot, (look, alike, gallery, likeness) in enumerate(faces):
+            if (every and look.symbol) or pasting.is_pasted(closest.get(look, likeness)):
+                faces[slot] = look, alike, gallery, pasting.as_pasted(likeness, any_turn=every)
+                pasted.add(look)
+    return pasted
+
+
 class _Comparison:
     """Costs are relative to how well this puzzle's faces match at best, so all its options are compared together."""
 
@@ -111,6 +132,7 @@ class _Comparison:
             [look for pair in pairs.values() for look in self._faces(*pair[:2]).values()],
         )
         compared = {key: self._compare(*pair, shaded) for key, pair in pairs.items()}
+        pasted = _allow_pasting(compared)
         best: dict[Appearance, float] = {}
         for look, _, _, likeness in (face for faces in compared.values() for face in faces):
             best[look] = min(best.get(look, np.inf), float(likeness.distance.min()))
@@ -118,7 +140,7 @@ class _Comparison:
             {look: best[look] for key, faces in compared.items() if not key[2] for look, *_ in faces}
         )
         for (label, n, v), (net, net_reading, view, view_reading) in pairs.items():
-            matches = [match_face(*face, best[face[0]], usual) for face in compared[label, n, v]]
+            matches = [match_face(*face, best[face[0]], usual, face[0] in pasted) for face in compared[label, n, v]]
             worse = net_reading.misfit - net.readings[0].misfit + view_reading.misfit - view.readings[0].misfit
             pairing = Pairing(net_reading, view_reading, matches, worse / _WORSE_READING)
             poses[label] |= {f"{n}.{v}.{k}": pose for k, pose in enumerate(self._place(pairing))}
@@ -132,7 +154,7 @@ class _Comparison:
 
     def _compare(
         self, net: Figure, net_reading: Reading, view: Figure, view_reading: Reading, shaded: bool
-    ) -> list[tuple[Appearance, list[int], Gallery, Likeness]]:
+    ) -> list[_Compared]:
         compared = []
         for look in self._faces(view, view_reading).values():
             alike = {face: drawn for face, drawn in self._faces(net, net_reading).items() if drawn.sides == look.sides}
@@ -156,4 +178,6 @@ class _Comparison:
             distortion(solid, [to.vertices[v] for v in seen], points, [to.faces[f] for f in pairing.view.numbers])
             for to in loose
         ]
-        return [Pose(pairing, to, (s - min(stretches)) / _STRETCH) for to, s in zip(loose, stretches, strict=True)]
+        # Boxes are often drawn in one stock shape, so wrong proportions rank as the least of mismatches.
+        costs = np.minimum((np.array(stretches) - min(stretches)) / _STRETCH, REJECT).tolist()
+        return [Pose(pairing, to, cost) for to, cost in zip(loose, costs, strict=True)]

@@ -1,5 +1,6 @@
 """The fine roles: answering a checklist, and asking the survivors everything else."""
 
+import math
 from collections import defaultdict
 from dataclasses import dataclass
 from functools import cache
@@ -17,8 +18,8 @@ from foldwise.schema.candidate import ACCEPT, REJECT, Finding
 from foldwise.schema.case import Case
 from foldwise.schema.checklist import Question
 from foldwise.tools.geometry.solids import solid_name
-from foldwise.tools.vision.appearance import depths
 from foldwise.tools.vision.likeness import GRID
+from foldwise.tools.vision.margins import depths
 
 _TELLING = 0.7
 """A zone shows a mismatch in full when it holds this share of the face's greatest difference."""
@@ -137,12 +138,13 @@ def _mismatch(pose: Pose, slot: int, aspect: Aspect, zone: np.ndarray) -> float:
 
 
 def pose_cost(pose: Pose) -> float:
-    """The worst of all checks. Past REJECT it only ranks, and wrong faces weigh more than wrong turns."""
-    worst = max(pose.pairing.doubt, pose.stretch, *pose.costs)
+    """The worst of all checks. The others only rank it among its like, and wrong faces weigh more than wrong turns."""
+    checks = [pose.pairing.doubt, pose.stretch, *pose.costs]
+    worst = max(checks)
     if worst < REJECT:
-        return worst
-    faults = [pose.pairing.doubt, pose.stretch, *pose.costs, *pose.identity_costs * 3]
-    return REJECT + float(np.log(np.maximum(faults, 1)).sum()) / 3
+        room = (ACCEPT if worst <= ACCEPT else REJECT) - worst
+        return worst + room * math.tanh((sum(checks) - worst) / 2)
+    return REJECT + sum(math.log(max(fault, 1)) for fault in checks + 4 * pose.identity_costs) / 4
 
 
 def closest_pose(poses: Poses) -> Pose:

@@ -1,43 +1,21 @@
 """One face of a figure, straightened, with its outline painted out and its shading measured."""
 
-from dataclasses import dataclass
-from functools import cache, cached_property
+from functools import cache, cached_property, partial
+from typing import Literal
 
 import cv2
 import numpy as np
 
 from foldwise.schema.scene import Figure, Reading
 from foldwise.tools.vision import polygons
-from foldwise.tools.vision.faces import frame, mapping, straighten
+from foldwise.tools.vision.faces import frame, straighten
 from foldwise.tools.vision.lenses import ANGLES, SIZE, Look
+from foldwise.tools.vision.margins import depths, second_outlines, stray_lines
 from foldwise.tools.vision.marks import Marks, contrast_with
+from foldwise.tools.vision.symbols import Stencil, Symbol
 
-MIDDLE = (SIZE - 1) / 2 * (1 + 1j)
-_SYMBOL_RADIUS = 0.42 * SIZE
-_MOST_SKEW = 0.4
-"""A symbol is stretched toward roundness by at most about 2.3 to 1."""
-
-
-@dataclass(frozen=True)
-class Symbol:
-    """A pattern that stands clear of the edges. Draughtsmen shift, shrink and shear these freely."""
-
-    place: complex
-    """From the face's centre, in face widths."""
-    size: float
-    skew: complex
-    image: np.ndarray
-    """With those three taken out."""
-
-
-@cache
-def depths(sides: int, size: int) -> np.ndarray:
-    """How far each pixel lies inside each side of the frame, as a share of the frame's height there: (sides, y, x)."""
-    corners = frame(sides, size)
-    normals = polygons.inward_normals(corners).conj()
-    y, x = np.mgrid[:size, :size]
-    heights = ((corners - corners[0]) * normals[0]).real.max()
-    return ((((x + 1j * y) - corners[:, None, None]) * normals[:, None, None]).real / heights).astype(np.float32)
+Part = Literal["whole", "symbol", "pasted"]
+"""The face, its symbol alone, or its symbol as it stands on the page."""
 
 
 @cache
@@ -50,21 +28,28 @@ def _parallel(sides: int) -> np.ndarray:
 
 class Appearance:
     def __init__(self, figure: Figure, reading: Reading, face: int) -> None:
-        self._source = figure, reading, face
-        corners = polygons.to_complex(next(patch for patch in reading.patches if patch.face == face).corners)
+        self._warp = partial(straighten, figure, reading, face, size=SIZE)
+        self._corners = corners = polygons.to_complex(
+            next(patch for patch in reading.patches if patch.face == face).corners
+        )
         self.sides = len(corners)
         heights = abs(((corners - corners[:, None]) * polygons.inward_normals(corners).conj()[:, None]).real).max(1)
         heights = np.maximum(heights, 1)
         self.narrowest = float(heights.min())
         """The face's least width in the picture."""
         self._pen = reading.pen / self.narrowest
+        image = self._warp(frame(self.sides, SIZE))
         margins = np.minimum((reading.pen / 2 + 1) / heights + 0.02, 0.05 * self.sides)
+        margins = np.maximum(margins, second_outlines(image, self.sides))
         self._clearance = depths(self.sides, SIZE) - margins[:, None, None].astype(np.float32)
         self._inset = self._clearance.min(axis=0)
         self.known = self._inset > 0
         """Where the outline does not cover the pattern."""
-        self.image = _spread(straighten(figure, reading, face, frame(self.sides, SIZE), SIZE), self.known)
-        self._looks: dict[tuple[bool, bool], Look] = {}
+        stray = stray_lines(reading, face, SIZE * (reading.pen + 1.5) / heights.mean() + 1)
+        if stray is not None and (self.known & ~stray).sum() > 0.3 * self.known.sum():
+            self.known &= ~stray
+        self.image = _spread(image, self.known)
+        self._looks: dict[tuple[bool, Part], Look] = {}
 
     @cached_property
     def ground(self) -> np.ndarray:
@@ -90,51 +75,51 @@ class Appearance:
     def _surround(self) -> np.ndarray | None:
         """The one colour all around the pattern, if there is one."""
         ring = self.image[self.known & (self._inset < 0.04)].T.copy()
+        if not ring.size:
+            return None
         colour = np.sort(ring)[:, ring.shape[1] // 2]
         return colour if (abs(ring - colour[:, None]).max(axis=0) < 0.25).sum() > 0.8 * ring.shape[1] else None
 
     @cached_property
-    def symbol(self) -> Symbol | None:
+    def _stencil(self) -> Stencil | None:
         if self._surround is None:
             return None
         contrast = contrast_with(self.image, self._surround) * (self._inset > 0.015)
-        ink = contrast > max(0.12, 0.25 * contrast.max())
-        if ink.sum() < 6:
+        ink = cv2.findNonZero((contrast > max(0.12, 0.25 * contrast.max())).view(np.uint8))
+        if ink is None or len(ink) < 6:
             return None
-        y, x = np.nonzero(ink)
-        outline = polygons.hull(((x + 1j * y)[:, None] + 0.5 * np.array([1, -1, 1j, -1j])).ravel())
-        centre, skew = (complex(value[0]) for value in polygons.whitening(outline))
-        taken = skew * min(1, _MOST_SKEW / (abs(skew) + 1e-9))
+        rim = polygons.to_complex(cv2.convexHull(ink))[:, None] + 0.5 * np.array([1, -1, 1j, -1j])
+        return Stencil(self.sides, polygons.hull(rim.ravel()), self.known, self._surround)
 
-        def rounded(points: np.ndarray) -> np.ndarray:
-            return (points - centre) - taken * (points - centre).conj()
+    @cached_property
+    def symbol(self) -> Symbol | None:
+        return self._stencil.cut(self._warp) if self._stencil else None
 
-        radii = abs(polygons.resample(rounded(outline), 32))
-        zoom = _SYMBOL_RADIUS / (0.6 * radii.max() + 0.4 * radii.mean())
-        corners = frame(self.sides, SIZE)
-        target = MIDDLE + zoom * rounded(corners)
-        inside = cv2.warpAffine(self.known.astype(np.float32), mapping(corners[:3], target[:3])[:2], (SIZE, SIZE))
-        image = np.where(inside[..., None] > 0.9, straighten(*self._source, target, SIZE), self._surround)
-        return Symbol((centre - corners.mean()) / SIZE, float(np.sqrt(polygons.area(outline))), skew, image)
+    @cached_property
+    def pasted(self) -> Symbol | None:
+        """The symbol, if it was set on the page with no regard to the face's slant."""
+        return self._stencil.cut(self._warp, self._corners) if self._stencil else None
 
-    def look(self, shaded: bool, of_symbol: bool = False) -> Look:
-        if (shaded, of_symbol) not in self._looks:
-            image = self.symbol.image if of_symbol and self.symbol else self.image
+    def look(self, shaded: bool, part: Part = "whole") -> Look:
+        if (shaded, part) not in self._looks:
+            symbol = None if part == "whole" else self.symbol if part == "symbol" else self.pasted
+            image = symbol.image if symbol else self.image
             image = np.minimum(cv2.transform(image, np.diag(1 / self.light)), 1) if shaded else image
-            if of_symbol:
-                look = Look(image, np.ones_like(self.known), bold=True)
-            else:
+            if part == "whole":
                 # A line that hugs a side is most likely the outline, a little off.
                 hugging = _parallel(self.sides) @ (self._clearance[:, ::2, ::2] < 0.05).reshape(self.sides, -1) > 0
                 look = Look(image, self.known, self._pen > 0.1, hugging)
-            self._looks[shaded, of_symbol] = look
-        return self._looks[shaded, of_symbol]
+            else:
+                look = Look(image, np.ones_like(self.known), bold=True)
+            self._looks[shaded, part] = look
+        return self._looks[shaded, part]
 
 
 def _spread(image: np.ndarray, known: np.ndarray) -> np.ndarray:
     """Paint the outline over with the colours next to it."""
     weight = cv2.cvtColor(known.astype(np.float32), cv2.COLOR_GRAY2RGB)
-    near = cv2.blur(image * weight, (9, 9)) / (cv2.blur(weight, (9, 9)) + 1e-6)
+    usual = tuple(1e-3 * level for level in cv2.mean(image, known.view(np.uint8)))
+    near = cv2.add(cv2.blur(image * weight, (9, 9)), usual) / (cv2.blur(weight, (9, 9)) + 1e-3)  # type: ignore[call-overload]
     return cv2.copyTo(image, known.view(np.uint8), np.minimum(abs(near), 1))
 
 

@@ -19,7 +19,7 @@ def residuals(face: Appearance, gallery: Gallery, tied: np.ndarray, of_symbol: b
 
     Whatever a slight shift, stretch, blur, bolder pen or change of light explains is left out.
     """
-    look = face.look(gallery.shaded, of_symbol)
+    look = face.look(gallery.shaded, "symbol" if of_symbol else "whole")
     drawn = [gallery.turned_image(row, turning, of_symbol) for row, turning in tied.tolist()]
     known = look.known & (np.min([shown for _, shown in drawn], axis=0) > 0.9)
     if known.sum() < GRID**2:

@@ -63,4 +63,8 @@ def _warp(figure: Figure, patch: Patch, target: np.ndarray, size: int) -> np.nda
         flags=cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP,
         borderValue=figure.paper,
     )
-    return on_white(cv2.resize(warped, (size, size), interpolation=cv2.INTER_AREA), figure.paper)
+    left, top, right, bottom = figure.box
+    offset = corners.sum() / len(corners) - complex(left + right, top + bottom) / 2
+    gain = 1 + figure.light[0] * offset.real + figure.light[1] * offset.imag
+    red, green, blue = (min(255, round(gain * level)) for level in figure.paper)
+    return on_white(cv2.resize(warped, (size, size), interpolation=cv2.INTER_AREA), (red, green, blue))

@@ -18,7 +18,7 @@ _CELL = 20
 
 
 @dataclass(frozen=True)
-class _Grid:
+class Grid:
     """Maps grid points (x + iy, y up, one unit a cell) into the tracing."""
 
     origin: complex
@@ -40,7 +40,7 @@ class _Grid:
         return {(low[0] + x, low[1] + y): cells[y, :, x] for y, x in np.argwhere(cells.any(axis=(1, 3))).tolist()}
 
 
-def _upright(outline: np.ndarray) -> tuple[complex, np.ndarray]:
+def upright(outline: np.ndarray) -> tuple[complex, np.ndarray]:
     """The direction that most of the outline runs along or across, and the outline in those axes, y up."""
     chords = np.roll(outline, -3) - outline
     votes = (chords / (abs(chords) + 1e-9)) ** 4
@@ -49,13 +49,13 @@ def _upright(outline: np.ndarray) -> tuple[complex, np.ndarray]:
     return right, (outline / right).conj()
 
 
-def _roll_cube(cells: list[tuple[int, int]], apart: list[tuple[int, int]]) -> dict[int, Side]:
+def roll_cube(cells: list[tuple[int, int]], apart: list[tuple[int, int]]) -> dict[int, Side]:
     net = net_graph(squares(cells))
     net.remove_edges_from(apart)
     return roll(net, make_solid("cube"))
 
 
-def _reading(tracing: Tracing, grid: _Grid, cells: list[tuple[int, int]], landed: dict[int, Side]) -> Reading:
+def grid_reading(tracing: Tracing, grid: Grid, cells: list[tuple[int, int]], landed: dict[int, Side]) -> Reading:
     outlines = squares(cells)
     patches = [tracing.patch(face, grid.place(np.roll(outlines[k], turn))) for k, (face, turn) in landed.items()]
     return Reading(solid="cube", patches=in_reading_order(patches), pen=round(tracing.pen / tracing.scale, 2))
@@ -63,7 +63,7 @@ def _reading(tracing: Tracing, grid: _Grid, cells: list[tuple[int, int]], landed
 
 def read_squares(tracing: Tracing) -> Reading | None:
     """The figure as four to nine whole squares, with the reason if they fold into no cube."""
-    right, points = _upright(tracing.outline)
+    right, points = upright(tracing.outline)
     left, bottom = np.percentile(points.real, 2), np.percentile(points.imag, 2)
     width, height = np.percentile(points.real, 98) - left, np.percentile(points.imag, 98) - bottom
     best: Reading | None = None
@@ -71,11 +71,11 @@ def read_squares(tracing: Tracing) -> Reading | None:
         across, up = width / columns, height / rows
         if not (0.7 < across / (up + 1e-9) < 1.43 and 3.5 < polygons.area(tracing.outline) / (across * up) < 9.5):
             continue
-        grid = _Grid(complex(left, -bottom) * right, across * right, -1j * up * right)
+        grid = Grid(complex(left, -bottom) * right, across * right, -1j * up * right)
         shares = {cell: mask.mean() for cell, mask in grid.paper(tracing.outline).items()}
         cells = [cell for cell, share in shares.items() if share > 0.5]
         ragged = max(min(share, 1 - share) for share in shares.values())
-        if ragged > 0.3 or len(cells) < 4 or len(landed := _roll_cube(cells, [])) < len(cells):
+        if ragged > 0.3 or len(cells) < 4 or len(landed := roll_cube(cells, [])) < len(cells):
             continue
         folds = [(complex(x + 1, y), complex(x + 1, y + 1)) for x, y in cells if (x + 1, y) in cells]
         folds += [(complex(x, y + 1), complex(x + 1, y + 1)) for x, y in cells if (x, y + 1) in cells]
@@ -83,12 +83,12 @@ def read_squares(tracing: Tracing) -> Reading | None:
         fold_weight = 4 if len(cells) == columns * rows else 1.2
         misfit = round(float(ragged / 0.3 + fold_weight * missing_folds(tracing, *grid.place(np.array(folds)).T)), 3)
         if best is None or misfit < best.misfit:
-            best = _reading(tracing, grid, cells, landed)
-            best.misfit, best.flaw = misfit, _flaw(best, cells)
+            best = grid_reading(tracing, grid, cells, landed)
+            best.misfit, best.flaw = misfit, flaw_of(best, cells)
     return best
 
 
-def _flaw(reading: Reading, cells: list[tuple[int, int]]) -> str | None:
+def flaw_of(reading: Reading, cells: list[tuple[int, int]]) -> str | None:
     faces = [patch.face for patch in reading.patches]
     if len(cells) != 6:
         return f"It has {len(cells)} squares, and a cube has 6 faces."
@@ -118,22 +118,22 @@ def _rulings(positions: np.ndarray, side: float) -> list[tuple[float, float]]:
 def read_flaps(tracing: Tracing) -> Reading | None:
     """The figure as a sheet that wraps a cube exactly once, with some faces in pieces."""
     centre = tracing.outline.mean()
-    right, points = _upright(tracing.outline - centre)
+    right, points = upright(tracing.outline - centre)
     side = np.sqrt(abs(polygons.area(tracing.outline)) / 6)
     best: Reading | None = None
     for (across, left), (up, bottom) in product(_rulings(points.real, side), _rulings(points.imag, side)):
-        grid = _Grid(centre + complex(left, -bottom) * right, across * right, -1j * up * right)
+        grid = Grid(centre + complex(left, -bottom) * right, across * right, -1j * up * right)
         paper = {cell: mask for cell, mask in grid.paper(tracing.outline).items() if mask[2:-2, 2:-2].mean() > 0.04}
         cells = sorted(paper, key=lambda cell: -int(paper[cell].sum()))
         if not 6 < len(cells) < 16:
             continue
-        landed = _roll_cube(cells, _torn(cells, paper))
+        landed = roll_cube(cells, _torn(cells, paper))
         layers = np.zeros((6, _CELL, _CELL))
         for k, (face, turn) in landed.items():
             layers[face] += np.rot90(paper[cells[k]], -turn)
         misfit = round(float((layers[:, 1:-1, 1:-1] != 1).mean(axis=(1, 2)).max() / 0.3), 3)
         if len(landed) == len(cells) and (best is None or misfit < best.misfit):
-            best = _reading(tracing, grid, cells, landed)
+            best = grid_reading(tracing, grid, cells, landed)
             best.misfit, best.sheet = misfit, tracing.to_picture(tracing.outline)
     return best
 

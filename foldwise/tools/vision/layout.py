@@ -2,12 +2,13 @@
 
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import combinations
 
 import cv2
 import numpy as np
 
 from foldwise.tools.vision import polygons
-from foldwise.tools.vision.paper import estimate_paper, ink_mask, ink_strength
+from foldwise.tools.vision.paper import edge_strength, estimate_paper, ink_mask, ink_strength, paper_around
 
 WORKING_SIDE = 1500
 """Larger pages are searched at a reduced size."""
@@ -29,6 +30,8 @@ class Search:
     """Gaps up to twice this many pixels are closed first, for dashed or broken outlines."""
     cropped: bool = False
     """The picture's edge closes outlines that run off it."""
+    edges: bool = False
+    """Ink is wherever the colour changes sharply, for paper that is shaded or in several colours."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -37,6 +40,8 @@ class Blob:
 
     outline: np.ndarray
     paper: tuple[int, int, int]
+    light: complex = 0j
+    """As in `Figure`."""
 
     @cached_property
     def area(self) -> float:
@@ -59,19 +64,27 @@ def find_figures(pixels: np.ndarray, search: Search | None = None) -> list[Blob]
     pixels, shrink = _reduced(pixels)
     if min(pixels.shape[:2]) < SMALLEST_FIGURE:
         return []
-    found = _search_panel(pixels, None, search or Search(), depth=0)
-    return reading_order([Blob((blob.outline + 0.5 + 0.5j) * shrink - 0.5 - 0.5j, blob.paper) for blob in found])
+    blobs = []
+    for blob in _search_panel(pixels, None, search or Search(), depth=0):
+        paper, light = paper_around(pixels, blob.outline) or (blob.paper, 0j)
+        blobs.append(Blob((blob.outline + 0.5 + 0.5j) * shrink - 0.5 - 0.5j, paper, light / shrink))
+    return reading_order(blobs)
 
 
 def leftovers(pixels: np.ndarray, boxes: list[tuple[int, int, int, int]]) -> np.ndarray:
-    """Width and height (n, 2) of each stretch of clear ink that neither touches nor surrounds these boxes."""
+    """The box (n, 4) of each stretch of clear ink that neither touches nor surrounds these boxes."""
     pixels, shrink = _reduced(pixels)
-    ink = _grow(cv2.compare(ink_strength(pixels, estimate_paper(pixels), False), 80, cv2.CMP_GT), 1)
+    strength, known = ink_strength(pixels, estimate_paper(pixels), False), np.array(boxes)
+    faintest = min(
+        int(strength[top : bottom + 1, left : right + 1].max()) for left, top, right, bottom in known // shrink
+    )
+    ink = _grow(cv2.compare(strength, min(80, faintest // 2), cv2.CMP_GT), 1)
     contours = cv2.findContours(ink, cv2.RETR_LIST, cv2.CHAIN_APPROX_SIMPLE)[0]
     found = np.array([cv2.boundingRect(c) for c in contours if cv2.contourArea(c, oriented=True) < 0]).reshape(-1, 4)
-    start, size, known = found[:, None, :2] * shrink, found[:, None, 2:] * shrink, np.array(boxes)
+    start, size = found[:, None, :2] * shrink, found[:, None, 2:] * shrink
     shared = np.minimum(start + size, known[:, 2:]) - np.maximum(start, known[:, :2])
-    return size[(shared.clip(0).prod(axis=2) < 0.1 * size.prod(axis=2)).all(axis=1), 0]
+    apart = (shared.clip(0).prod(axis=2) < 0.1 * size.prod(axis=2)).all(axis=1)
+    return np.concatenate([start, start + size], axis=2)[apart, 0]
 
 
 def _reduced(pixels: np.ndarray) -> tuple[np.ndarray, int]:
@@ -97,12 +110,14 @@ def reading_order(blobs: list[Blob]) -> list[Blob]:
 def _search_panel(pixels: np.ndarray, within: np.ndarray | None, search: Search, depth: int) -> list[Blob]:
     """Figures on one stretch of paper: the page, or a card of another colour on it."""
     paper = estimate_paper(pixels)
-    ink = ink_mask(ink_strength(pixels, paper, search.lighter), search.faintest)
+    ink = ink_mask(
+        edge_strength(pixels) if search.edges else ink_strength(pixels, paper, search.lighter), search.faintest
+    )
     if within is not None:
         ink &= within
     if search.bridge:
         ink = _grow(ink, search.bridge)
-    if search.cropped and depth == 0 and not _close_at_edges(ink) and not search.bridge:
+    if search.cropped and depth == 0 and not (_close_at_edges(ink) | _join_loose_ends(ink)) and not search.bridge:
         return []
     return _search_ink(pixels, paper, ink, search, depth)
 
@@ -114,6 +129,22 @@ def _close_at_edges(ink: np.ndarray) -> bool:
         if len(touching):
             edge[touching[0] : touching[-1] + 1] = 255
     return any(len(touching) for touching in spans)
+
+
+def _join_loose_ends(ink: np.ndarray) -> bool:
+    """Close a face that lacks one outer side. Returns whether there was any."""
+    joined = False
+    for contour in cv2.findContours(ink, cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_SIMPLE)[0]:
+        if (size := np.sqrt(cv2.contourArea(contour))) < 2 * SMALLEST_FIGURE:
+            continue
+        points = polygons.to_complex(cv2.approxPolyDP(contour, 0.06 * size, True))
+        back, on = polygons.preceding(points) - points, polygons.following(points) - points
+        tips = np.flatnonzero((abs(np.angle(back / (on + 1e-9))) < 0.3) & (abs(on) > 0.25 * size))
+        for a, b in combinations(tips, 2):
+            if abs((points[a] - points[b]) / on[a]) < 1.4 and abs(np.angle(on[a] / on[b])) < 0.3:
+                cv2.polylines(ink, [polygons.to_pairs(points[[a, b]]).astype(np.int32)], False, 255, 2)
+                joined = True
+    return joined
 
 
 def _search_ink(pixels: np.ndarray, paper: np.ndarray, ink: np.ndarray, search: Search, depth: int) -> list[Blob]:
@@ -138,7 +169,9 @@ def _search_ink(pixels: np.ndarray, paper: np.ndarray, ink: np.ndarray, search: 
         ):
             cv2.drawContours(card := filled.copy(), [hull], 0, 255, cv2.FILLED, offset=(-x, -y))
             inner = _search_frame(pixels[window], local_paper, ink[window] & card, card, search, depth + 1)
-        for blob in inner or _silhouettes(filled, local_paper, search.bridge):
+        if not (inner or search.bridge or search.edges):
+            filled = _without_shadow(filled, ink_strength(pixels[window], local_paper, search.lighter))
+        for blob in inner or _silhouettes(filled, local_paper, search.bridge + search.edges):
             blobs.append(Blob(blob.outline + complex(x, y), blob.paper))
     return blobs
 
@@ -192,6 +225,18 @@ def _fill(mask: np.ndarray, radius: int) -> np.ndarray:
     grown = _grow(np.pad(mask, pad), radius)
     cv2.drawContours(grown, cv2.findContours(grown, cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_SIMPLE)[0], -1, 255, cv2.FILLED)
     return _shrink(grown, radius)[pad:-pad, pad:-pad]
+
+
+def _without_shadow(filled: np.ndarray, strength: np.ndarray) -> np.ndarray:
+    """Where a bold outline runs just inside a paler fringe, the outline is the figure's edge."""
+    bold = cv2.compare(strength, 0.62 * float(strength.max()), cv2.CMP_GT) & filled
+    rim = filled & ~_shrink(filled, 1)
+    if cv2.countNonZero(rim & ~_grow(bold, 2)) < 0.2 * cv2.countNonZero(rim):
+        return filled
+    inner = _fill(bold, 1)
+    fringe = _shrink(filled & ~inner, round(0.06 * np.sqrt(cv2.countNonZero(filled))))
+    whole = cv2.countNonZero(inner) > 0.7 * cv2.countNonZero(filled) and not fringe.any()
+    return inner if whole else filled
 
 
 def _silhouettes(filled: np.ndarray, paper: np.ndarray, grown_by: int) -> list[Blob]:

@@ -32,7 +32,7 @@ _NOISE = np.repeat(FULL * np.array([0.08, 0.1, 0.14]), CHANNELS * np.array([SIZE
 
 @dataclass(frozen=True)
 class Lenses:
-    """Bytes, flat along the last axis: the fine lens at (SIZE, SIZE, CHANNELS), then tones and lines at half the size."""
+    """Bytes, flat along the last axis: the fine lens as (SIZE, SIZE, CHANNELS), then tones and lines at HALF."""
 
     values: np.ndarray
     reach: np.ndarray

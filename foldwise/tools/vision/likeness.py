@@ -6,16 +6,17 @@ from functools import cached_property
 import cv2
 import numpy as np
 
-from foldwise.tools.vision.appearance import Appearance, Symbol
+from foldwise.tools.vision.appearance import Appearance
 from foldwise.tools.vision.lenses import CHANNELS, FULL, HALF, SIZE, Lenses, Look
+from foldwise.tools.vision.symbols import Symbol
 from foldwise.tools.vision.turnings import turn_indices, turn_maps, turned
 
 GRID = 5
 """Differences are kept for GRID x GRID blocks of the view's face."""
 _WEIGHTS = np.array([0.8, 1.0, 1.0])
 """Of the lenses: fine, tones, lines."""
-_CLOSE = 0.015
-"""A face that matches this well as drawn is not tried as a loose symbol."""
+_CLOSE, _POOR = 0.015, 0.03
+"""A face that matches this well is not tried as a loose symbol, or as a pasted one."""
 _SHIFTED, _RESIZED, _SHEARED, _DIMMED = 1.0, 0.25, 0.25, 0.25
 """Distance charged for a symbol's shift, squared log size and squared skew, and for implausible shading."""
 
@@ -31,6 +32,8 @@ class Likeness:
     """Where the lines differ."""
     as_symbol: np.ndarray
     """Whether the pattern was compared as a loose symbol."""
+    pasted: np.ndarray
+    """[net face, turn]: the distance if the symbol was pasted on with no slant. Infinite where that was not tried."""
 
 
 class Gallery:
@@ -50,7 +53,7 @@ class Gallery:
 
     @cached_property
     def _loose(self) -> Lenses:
-        return self._turn([self.faces[row].look(self.shaded, of_symbol=True) for row in self._symbols], centred=True)
+        return self._turn([self.faces[row].look(self.shaded, "symbol") for row in self._symbols], centred=True)
 
     def _turn(self, looks: list[Look], centred: bool) -> Lenses:
         """One row for each look in each turning."""
@@ -63,7 +66,7 @@ class Gallery:
         """One face's smooth colours and its known places, turned onto the view."""
         if (key := (row, turning, of_symbol)) not in self._turned:
             look, to_net = (
-                self.faces[row].look(self.shaded, of_symbol),
+                self.faces[row].look(self.shaded, "symbol" if of_symbol else "whole"),
                 turn_maps(self._sides, SIZE, of_symbol)[turning],
             )
             colours, known = (
@@ -87,17 +90,23 @@ class Gallery:
         as_symbol = np.zeros(distance.shape, bool)
         if distance.min() > _CLOSE and face.symbol and self._symbols:
             rows = list(self._symbols)
-            loose_blocks, loose = self._measure(face.look(self.shaded, of_symbol=True), self._loose)
+            loose_blocks, loose = self._measure(face.look(self.shaded, "symbol"), self._loose)
             liberties = self._liberties(face.symbol, list(self._symbols.values()))
             as_symbol[rows] = better = loose + liberties < distance[rows]
             distance[as_symbol] = (loose + liberties)[better]
             blocks[:, as_symbol] = loose_blocks[:, better] + liberties[better, None, None] / 3
+        pasted = np.full((len(self.faces), self._sides), np.inf)
+        if distance.min() > _POOR and face.pasted and self._symbols:
+            unslanted = self._measure(face.look(self.shaded, "pasted"), self._loose)[1][:, : self._sides]
+            shear = self._shear(face.pasted, list(self._symbols.values()))[:, : self._sides]
+            pasted[list(self._symbols)] = unslanted + _SHEARED * shear**2 / 2
         if self.shaded:
             dimming = face.light.max() / np.array([[other.light.max()] for other in self.faces])
-            distance += _DIMMED * (np.maximum(0.62 - dimming, 0) + np.maximum(dimming - 1.08, 0))
+            implausible = _DIMMED * (np.maximum(0.62 - dimming, 0) + np.maximum(dimming - 1.08, 0))
+            distance, pasted = distance + implausible, pasted + implausible
         shape = len(self.faces), 2, self._sides
         fine, tones, lines = blocks.reshape(3, *shape, GRID, GRID)
-        return Likeness(distance.reshape(shape), fine + tones, lines, as_symbol.reshape(shape))
+        return Likeness(distance.reshape(shape), fine + tones, lines, as_symbol.reshape(shape), pasted)
 
     def _measure(self, look: Look, gallery: Lenses) -> tuple[np.ndarray, np.ndarray]:
         """Differences (lens, face, turning, GRID, GRID), and their sum (face, turning)."""
@@ -111,9 +120,11 @@ class Gallery:
     def _liberties(self, seen: Symbol, drawn: list[Symbol]) -> np.ndarray:
         """What it costs to believe that each symbol, in each turning, was moved and reshaped into the one seen."""
         shift = abs(turned(np.array([symbol.place for symbol in drawn]), self._sides) - seen.place)
-        shear = abs(turned(np.array([symbol.skew for symbol in drawn]), self._sides, power=2) - seen.skew)
         growth = np.log(seen.size / np.array([[symbol.size] for symbol in drawn]))
-        return _SHIFTED * np.maximum(shift - 0.07, 0) + _RESIZED * growth**2 + _SHEARED * shear**2
+        return _SHIFTED * np.maximum(shift - 0.07, 0) + _RESIZED * growth**2 + _SHEARED * self._shear(seen, drawn) ** 2
+
+    def _shear(self, seen: Symbol, drawn: list[Symbol]) -> np.ndarray:
+        return abs(turned(np.array([symbol.skew for symbol in drawn]), self._sides, power=2) - seen.skew)
 
 
 def _differences(seen: Lenses, gallery: Lenses) -> np.ndarray:

@@ -1,5 +1,6 @@
 """A whole page: which figure is the reference, which are options, and whether one was missed."""
 
+from collections.abc import Iterator
 from string import ascii_uppercase
 
 import numpy as np
@@ -23,7 +24,7 @@ _NO_NET = "No net of a solid that Foldwise knows was found in the picture."
 def read_page(picture: Picture, goal: Goal) -> Scene | str:
     """The one puzzle on a page, or why there is none."""
     result: Scene | str = _NO_NET
-    for pool in sightings_of(picture, _MOST_SIGHTINGS):
+    for pool in _pools(picture):
         latest = _arrange(pool, goal)
         if isinstance(latest, Scene):
             latest = _audited(latest, picture, goal)
@@ -32,6 +33,14 @@ def read_page(picture: Picture, goal: Goal) -> Scene | str:
         if _merit(latest) > _merit(result) or result is _NO_NET:
             result = latest
     return result
+
+
+def _pools(picture: Picture) -> Iterator[list[Sighting]]:
+    for pool, found in sightings_of(picture, _MOST_SIGHTINGS):
+        yield pool
+        # What an earlier search took for one large figure, such as the ruling of the paper, would hide these.
+        if len(found) > 2 and max(s.blob.area for s in pool) > 1.5 * found[0].blob.area:
+            yield found
 
 
 def _arrange(pool: list[Sighting], goal: Goal) -> Scene | str:
@@ -109,7 +118,25 @@ def _peers(read: list[Sighting], unread: list[Sighting]) -> list[Sighting]:
     if not read:
         return []
     usual = np.median([_extent(sighting) for sighting in read], axis=0)
-    return [sighting for sighting in unread if abs(np.log(_extent(sighting) / usual)).max() < np.log(1.9)]
+    boxes = np.array([sighting.blob.box for sighting in read])
+    return [
+        sighting
+        for sighting in unread
+        if abs(np.log(_extent(sighting) / usual)).max() < np.log(1.9)
+        and _in_line(np.array(sighting.blob.box), boxes)
+        and not sighting.is_flat
+    ]
+
+
+def _in_line(box: np.ndarray, options: np.ndarray) -> bool:
+    """Whether a figure could be one more of these options. Beside one full row or column of them it is decoration."""
+    middle, margin = (box[:2] + box[2:]) / 2, (options[:, 2:] - options[:, :2]) / 4
+    level = (options[:, :2] - margin < middle) & (middle < options[:, 2:] + margin)
+    single = options[:, :2].max(axis=0) < options[:, 2:].min(axis=0)
+    if len(options) < 4 or not single.any():
+        return True
+    # A last option may have wrapped onto the next row.
+    return bool(level[:, single].any() or (single[1] and middle[1] > options[:, 3].max()))
 
 
 def _extent(sighting: Sighting) -> np.ndarray:
@@ -135,12 +162,13 @@ def _audited(scene: Scene, picture: Picture, goal: Goal) -> Scene | str:
     steps = np.diff(middles, axis=0)
     along = steps[steps[:, 0] > 2 * abs(steps[:, 1]), 0]
     along = along if len(along) else steps[:, 1]
-    stray = leftovers(picture.pixels, [figure.box for figure in _figures(scene)]) / np.median(sizes, axis=0)
+    unread = leftovers(picture.pixels, [figure.box for figure in _figures(scene)])
+    stray = (unread[:, 2:] - unread[:, :2]) / np.median(sizes, axis=0)
     if goal.listed and not count <= goal.listed <= count + 1:
         scene.doubt = f"The question lists {goal.listed} options, and {count} were found."
-    elif len(along) > 1 and along.max() > 1.8 * along.min():
+    elif len(along) and along.max() > (1.8 * along.min() if len(along) > 1 else 3 * sizes.max()):
         scene.doubt = "The options are unevenly spaced, so one may have been missed."
-    elif ((stray > 0.62) & (stray < 1.6)).all(axis=1).any():
+    elif any(_in_line(box, boxes) for box in unread[((stray > 0.62) & (stray < 1.6)).all(axis=1)]):
         scene.doubt = "Something of an option's size was not read, so the labels may be shifted."
     return scene
 

@@ -3,6 +3,8 @@
 import cv2
 import numpy as np
 
+from foldwise.tools.vision import polygons
+
 DARK_PAPER = 90
 """Paper darker than this (of 255) is dark mode, and is read as its negative."""
 _THUMBNAIL = 40
@@ -30,7 +32,42 @@ def estimate_paper(pixels: np.ndarray) -> np.ndarray:
         rows = basis[bare]
         weights = np.linalg.solve(rows.T @ rows + 0.05 * np.eye(6), rows.T @ (small[bare] - colour))
         fitted, reach = colour + basis @ weights, ring | (tolerance == 1)
+    # Lamps and hands cast light and shade that no quadratic follows, so the fit then creeps along the bare paper.
+    for _ in range(6):
+        gaps = small - fitted
+        bare = (abs(gaps).max(axis=2, keepdims=True) < 0.8 * _SAME_PAPER).astype(np.float32)
+        near = cv2.GaussianBlur(np.concatenate([gaps * bare, bare], axis=2), (0, 0), 2.5)
+        fitted = fitted + near[..., :3] / (near[..., 3:] + 0.02)
     return fitted.clip(0, 255).astype(np.uint8)
+
+
+def paper_around(pixels: np.ndarray, outline: np.ndarray) -> tuple[tuple[int, int, int], complex] | None:
+    """The colour just outside a figure, and the share by which it brightens with each pixel right and down."""
+    rim = polygons.resample(outline, 64)
+    chords = polygons.following(rim) - polygons.preceding(rim)
+    ring = rim + 1j * chords / (abs(chords) + 1e-9) * (3 + 0.2 * abs(chords).mean())
+    x, y = ring.real.round().astype(int), ring.imag.round().astype(int)
+    shown = (x >= 0) & (y >= 0) & (x < pixels.shape[1]) & (y < pixels.shape[0])
+    if shown.sum() < len(ring) // 2:
+        return None
+    colours, ring = pixels[y[shown], x[shown]].astype(float), ring[shown]
+    levels = colours.sum(axis=1)
+    # Shadows and labels darken part of the ring.
+    usual = np.sort(levels)[int(0.65 * len(levels))]
+    bare = abs(levels - usual) <= 0.1 * usual + 10
+    middle = complex(outline.real.min() + outline.real.max(), outline.imag.min() + outline.imag.max()) / 2
+    basis = np.stack([np.ones(len(ring)), (ring - middle).real, (ring - middle).imag], axis=1)[bare]
+    plane = polygons.solve(basis.T @ basis + np.diag([1e-6, 100, 100]), basis.T @ colours[bare])
+    if bare.mean() < 0.8 or (basis @ plane - colours[bare]).std() > _SAME_PAPER / 3:
+        plane = np.array([np.median(colours[bare], axis=0), (0, 0, 0), (0, 0, 0)])
+    red, green, blue = plane[0].round().clip(0, 255).astype(int).tolist()
+    return (red, green, blue), complex(*plane[1:].sum(axis=1)) / max(plane[0].sum(), 3 * DARK_PAPER)
+
+
+def edge_strength(pixels: np.ndarray) -> np.ndarray:
+    """How sharply the colour changes at each pixel. This needs no paper, and smooth shade has none of it."""
+    red, green, blue = cv2.split(cv2.morphologyEx(pixels, cv2.MORPH_GRADIENT, np.ones((3, 3), np.uint8)))
+    return cv2.max(cv2.max(red, green), blue)
 
 
 def ink_strength(pixels: np.ndarray, paper: np.ndarray, either_way: bool) -> np.ndarray:

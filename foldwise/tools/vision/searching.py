@@ -13,13 +13,14 @@ from foldwise.tools.vision.store import Picture
 SEARCHES = (
     Search(),
     Search(cropped=True),
+    Search(edges=True),
     Search(faintest=70),
     Search(bridge=2, cropped=True),
     Search(faintest=6, lighter=True),
     Search(faintest=125, bridge=1),
     Search(bridge=5),
 )
-"""Tried in turn until the figures read well: plain, cut off, past a watermark, broken, pale, bold only, dashed."""
+"""Tried in turn until the figures read well: plain, cut off, shaded, watermarked, broken, pale, bold, dashed."""
 GOOD = 0.55
 """A misfit at which no other search is tried."""
 _SMALLEST = 0.02
@@ -28,19 +29,19 @@ _WHOLENESS = 1.2
 """Misfit forgiven for each unit of log area: part of a figure may read well too, and the whole should win."""
 
 
-def sightings_of(picture: Picture, most: int) -> Iterator[list[Sighting]]:
-    """All sightings so far, after each search that adds one."""
+def sightings_of(picture: Picture, most: int) -> Iterator[tuple[list[Sighting], list[Sighting]]]:
+    """After each search that adds a sighting: all so far, and those that this search found."""
     pool: list[Sighting] = []
     for search in SEARCHES:
         blobs = sorted(find_figures(picture.pixels, search), key=lambda blob: -blob.area)[:most]
-        fresh = [
-            Sighting(picture, blob, plain=not pool)
+        found = [
+            next((known for known in pool if _same(blob, known.blob)), None) or Sighting(picture, blob, plain=not pool)
             for blob in blobs
-            if blob.area > _SMALLEST * blobs[0].area and not any(_same(blob, known.blob) for known in pool)
+            if blob.area > _SMALLEST * blobs[0].area
         ]
-        if fresh:
+        if fresh := [sighting for sighting in found if sighting not in pool]:
             pool = pool + fresh
-            yield pool
+            yield pool, found
 
 
 def best_of(pool: list[Sighting], misfit: Callable[[Sighting], float]) -> list[Sighting]:
@@ -64,7 +65,7 @@ def only_figure(
 ) -> Sighting | None:
     """The one figure in a picture. Searching stops when it reads well, or when `settled` says so."""
     best = None
-    for pool in sightings_of(picture, most=2):
+    for pool, _ in sightings_of(picture, most=2):
         best = max(best_of(pool, misfit), key=lambda s: s.blob.area * (1 if misfit(s) < READABLE else 0.2))
         if settled(best) if settled else misfit(best) < GOOD:
             break

@@ -12,10 +12,12 @@ from foldwise.tools.vision.lattice import read_flaps, read_squares
 from foldwise.tools.vision.layout import Blob
 from foldwise.tools.vision.nets import CLEAR, CONVEX_KINDS, READABLE, RIVAL, read_net
 from foldwise.tools.vision.store import Picture
+from foldwise.tools.vision.tabs import read_tabbed
 from foldwise.tools.vision.tracing import Tracing
 from foldwise.tools.vision.views import read_view
 
 _MOST_READINGS = 3
+_DOUBTFUL = 0.6
 _UNUSUAL = 0.2
 """Misfit charged for reading a figure as anything but a plain net."""
 
@@ -44,6 +46,8 @@ class Sighting:
             found += read_net(self.tracing, [kind for kind in KINDS if kind != "cube"])
         if misfit_of(found) > CLEAR and not self.convex:
             found += _unusual(read_flaps(self.tracing))
+        if misfit_of(found) > _DOUBTFUL and not self.convex:
+            found += _unusual(read_tabbed(self.tracing))
         kept = _rivals(found)
         return [reading for reading in kept if reading is kept[0] or _alternative(reading, kept[0])]
 
@@ -74,8 +78,19 @@ class Sighting:
         gentle = abs(np.angle(sides / np.roll(sides, 1))) < 0.7
         return 3 <= len(corners) <= 26 and (gentle & (abs(sides) < 25)).sum() <= 2
 
+    @cached_property
+    def is_flat(self) -> bool:
+        """Whether it is one patch of colour, as an arrow or a badge is, with no line on it."""
+        image = self.tracing.image
+        corners = np.round(polygons.to_pairs(self.tracing.outline)).astype(np.int32)
+        inside = cv2.erode(cv2.fillPoly(np.zeros(image.shape[:2], np.uint8), [corners], 1), np.ones((13, 13), np.uint8))
+        colour, spread = cv2.meanStdDev(image, mask=inside)
+        return bool(spread.max() < 0.03 and colour.min() < 0.8)
+
     def figure(self, readings: list[Reading]) -> Figure:
-        return Figure(picture=self.picture.digest, box=self.blob.box, paper=self.blob.paper, readings=readings)
+        blob = self.blob
+        light = round(blob.light.real, 6), round(blob.light.imag, 6)
+        return Figure(picture=self.picture.digest, box=blob.box, paper=blob.paper, light=light, readings=readings)
 
 
 def misfit_of(readings: list[Reading]) -> float:

@@ -82,6 +82,16 @@ class Tracing:
         along = np.maximum(values[..., 0] * across.real + values[..., 1] * across.imag, values[..., 2])
         return along.sum(axis=0) / len(_ALONG)
 
+    def dashes(self, start: complex, end: complex) -> int:
+        """How many dashes a line has: none if it is whole, or hardly there."""
+        reach = self.pen / 2 + 2.5
+        across = 1j * (end - start) / abs(end - start) * np.array([-reach, reach, -1, 0, 1])[:, None]
+        darkness = _sample(self._darkness, start + (end - start) * np.linspace(0.08, 0.92, 64) + across)
+        ridge = darkness[2:].max(axis=0) - darkness[:2].max(axis=0)
+        inked = ridge > max(0.06, 0.55 * np.sort(ridge)[52])
+        bare = ~inked & (darkness.max(axis=0) < 0.5)
+        return int((inked[1:] & ~inked[:-1]).sum()) if inked.mean() > 0.25 and bare.mean() > 0.12 else 0
+
     def to_picture(self, points: np.ndarray) -> list[Point]:
         return [(z.real, z.imag) for z in (points / self.scale + self._origin).round(2).tolist()]
 

@@ -7,7 +7,7 @@ from itertools import combinations
 import cv2
 import numpy as np
 
-from foldwise.schema.scene import Reading
+from foldwise.schema.scene import Point, Reading
 from foldwise.tools.geometry.aspects import Aspect, aspects
 from foldwise.tools.geometry.solids import Solid, make_solid
 from foldwise.tools.vision import polygons
@@ -20,9 +20,11 @@ _CAMERA_TOLERANCE = 14.0
 """How far corners may be from where any camera would put them, for a misfit of 1. Draughtsmen are loose."""
 _FULL_LINE = 0.6
 """Support from which a crease counts as drawn."""
-_NO_LINE = 0.12
+_NO_LINE, _DASHES = 0.12, 0.2
 _PLAIN = 0.25
-"""With a misfit below this, readings with fewer faces are not tried."""
+"""With a misfit below this, a telling rim is not tried with just two faces."""
+_TELLING_RIM = 6
+"""Some camera fits any rim with fewer corners."""
 _EXACT = 0.6
 """Pixels. A rim this close to what a camera sees was drawn by a program."""
 _GRID, _SMALL_GRID = ((np.arange(-n, n + 1)[:, None] + 1j * np.arange(-n, n + 1)).ravel() / n for n in (5, 3))
@@ -44,7 +46,7 @@ def _read(tracing: Tracing, kind: str, shape: Sequence[float] | None, rims: "_Ri
     solid = make_solid(kind, shape)
     readings: list[Reading] = []
     for aspect in sorted(aspects(kind), key=lambda aspect: -len(aspect.faces)):
-        if readings and readings[0].misfit < _PLAIN and len(aspect.faces) < len(readings[0].patches):
+        if readings and readings[0].misfit < _PLAIN and len(aspect.rim) >= _TELLING_RIM and len(aspect.faces) == 2:
             break
         for rim, gap in rims.with_corners(len(aspect.rim), searched=not readings or readings[0].misfit > 0.45):
             for start in _distinct_starts(aspect):
@@ -138,20 +140,21 @@ def _fit(tracing: Tracing, solid: Solid, aspect: Aspect, rim: np.ndarray) -> tup
         before, after = rim[k - 1], rim[(k + 1) % len(rim)]
         shares = np.linspace(0, 0.9, 25)
         track = np.concatenate([rim[k] + shares * (before - rim[k]), rim[k] + shares * (after - rim[k])])
-        _move(tracing, corners, aspect, aspect.rim[k], track, pull=1e-5)
+        _move(tracing, corners, aspect.creases, aspect.rim[k], track, pull=1e-5)
     # A flat rim says nothing about where the apex above it is.
     flat = any(set(aspect.rim) == set(face) for face in solid.faces) or (len(solid.faces) == 8 and len(rim) == 4)
     # An exact rim was drawn by a program, which also put the inner corners where they belong.
-    pull = 1.2e-3 + (0 if flat else 6e-3 / (1 + (loose / 0.5) ** 2))
+    telling = len(rim) >= _TELLING_RIM
+    pull = 1.2e-3 + 6e-3 / (1 + (loose / 0.5) ** 2) if telling else 4e-4
     for vertex in aspect.inner:
         if flat:
             grid = (np.arange(-12, 13)[:, None] + 1j * np.arange(-12, 13)).ravel()
-            _move(tracing, corners, aspect, vertex, rim.mean() + 3.5 * grid, pull=0)
-        if loose > _EXACT or flat:
-            _move(tracing, corners, aspect, vertex, corners[vertex] + 11 * _GRID, pull=pull)
-        elif _move(tracing, corners, aspect, vertex, corners[vertex] + 4.4 * _SMALL_GRID, pull=pull) < _NO_LINE:
+            _move(tracing, corners, aspect.creases, vertex, rim.mean() + 3.5 * grid, pull=0)
+        if loose > _EXACT or not telling:
+            _move(tracing, corners, aspect.creases, vertex, corners[vertex] + 11 * _GRID, pull=pull)
+        elif _move(tracing, corners, aspect.creases, vertex, corners[vertex] + 4.4 * _SMALL_GRID, pull=pull) < _NO_LINE:
             return corners, np.inf
-        _move(tracing, corners, aspect, vertex, corners[vertex] + 2 * _SMALL_GRID, pull=1e-3)
+        _move(tracing, corners, aspect.creases, vertex, corners[vertex] + 2 * _SMALL_GRID, pull=1e-3)
     shown = [*aspect.rim, *aspect.inner]
     if min(_width(corners[list(solid.faces[f])]) for f in aspect.faces) < tracing.pen + (3 if aspect.inner else 7):
         return corners, np.inf
@@ -171,14 +174,35 @@ def _width(face: np.ndarray) -> float:
     return float((2 if len(face) == 3 else 1) * polygons.area(face) / abs(polygons.following(face) - face).max())
 
 
-def _move(tracing: Tracing, corners: np.ndarray, aspect: Aspect, vertex: int, places: np.ndarray, pull: float) -> float:
-    """Put a vertex where its creases are best drawn, preferring to stay near. Returns their best support."""
-    ends = [a if b == vertex else b for a, b in aspect.creases if vertex in (a, b)]
+def _move(
+    tracing: Tracing,
+    corners: np.ndarray,
+    edges: Sequence[tuple[int, int]],
+    vertex: int,
+    places: np.ndarray,
+    pull: float,
+) -> float:
+    """Put a vertex where its edges are best drawn, preferring to stay near. Returns their best support."""
+    ends = [a if b == vertex else b for a, b in edges if vertex in (a, b)]
     if not ends:
         return 0.0
     support = tracing.support(corners[ends, None], places).sum(axis=0) / len(ends)
     corners[vertex] = places[(support - pull * abs(places - corners[vertex]) ** 2).argmax()]
     return float(support.max())
+
+
+def _dashed(tracing: Tracing, aspect: Aspect, corners: np.ndarray) -> list[tuple[Point, Point]]:
+    """The hidden edges, if they are all drawn and broken. A line of a pattern that lies over one is whole."""
+    behind = {vertex for edge in aspect.hidden for vertex in edge} - set(aspect.rim)
+    if not aspect.hidden or tracing.support(*corners[np.array(aspect.hidden)].T).min() < (0.03 if behind else _DASHES):
+        return []
+    corners = corners.copy()
+    for vertex in behind:
+        _move(tracing, corners, aspect.hidden, vertex, corners[vertex] + 6 * _GRID, pull=2e-3)
+    ends = corners[np.array(aspect.hidden)]
+    if tracing.support(*ends.T).min() < _DASHES or np.median([tracing.dashes(*edge) for edge in ends]) < 4:
+        return []
+    return [(start, end) for start, end in map(tracing.to_picture, ends)]
 
 
 def _reading(
@@ -194,6 +218,7 @@ def _reading(
         solid=kind,
         shape=list(shape or ()),
         patches=[tracing.patch(f, corners[list(solid.faces[f])]) for f in aspect.faces],
+        hidden_edges=_dashed(tracing, aspect, corners),
         misfit=round(misfit, 3),
         pen=round(tracing.pen / tracing.scale, 2),
     )
