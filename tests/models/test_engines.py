@@ -208,6 +208,12 @@ def test_hybrid_hands_over_with_geometrys_findings():
         assert words in requests[0].text
 
 
+def test_hybrid_lets_the_model_read_a_question_that_was_not_understood():
+    sample = puzzle().sample | {"question": "Какой из кубиков нельзя сложить, потому что узор повёрнут?"}
+    result, _ = run(sample, except_for("Conclusion", {"rationale": "D is turned.", "answer": "D"}), engine="hybrid")
+    assert (result["answer"], result["status"], result["engine"]) == ("D", "uncertain", "model")
+
+
 def test_hybrid_asks_for_the_options_of_a_layout_in_doubt():
     def reader(case):
         return lookup.geometric("reader").read(case).model_copy(update={"doubt": "A figure may be missing."})

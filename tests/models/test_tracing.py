@@ -2,8 +2,12 @@
 
 import json
 import logging
+import os
+import subprocess
+import sys
 from collections import defaultdict
 from email.parser import BytesParser
+from pathlib import Path
 
 import pytest
 from langchain_core.callbacks import get_usage_metadata_callback
@@ -20,7 +24,7 @@ KEY = "sk-not-a-real-key-0123456789"
 
 class Receiver(LoopbackServer):
     def __init__(self):
-        self.received, self._runs = b"", defaultdict(dict)
+        self.received, self.runs = b"", defaultdict(dict)
 
     def answer(self, method, path, headers, body):
         if path.endswith("/runs/multipart"):
@@ -29,13 +33,13 @@ class Receiver(LoopbackServer):
             for part in form.get_payload():
                 _, run, *field = part.get_param("name", header="content-disposition").split(".")
                 value = json.loads(part.get_payload(decode=True))
-                self._runs[run].update({field[0]: value} if field else value)
+                self.runs[run].update({field[0]: value} if field else value)
         return 200 if method == "GET" else 202, {}, {}
 
     def children(self, parent=None):
         wait_for_all_tracers()
         run_trees.get_cached_client().flush()
-        runs = [run for run in self._runs.values() if run.get("parent_run_id") == (parent and parent["id"])]
+        runs = [run for run in self.runs.values() if run.get("parent_run_id") == (parent and parent["id"])]
         return sorted(runs, key=lambda run: run["dotted_order"])
 
 
@@ -92,3 +96,19 @@ def test_a_model_run_uploads_the_page_once_and_never_a_key(receiver, wire, monke
     kept = [receiver.received.decode(), caplog.text, repr(result), repr(context)]
     assert KEY not in "".join(kept + [file.read_text() for file in tmp_path.glob("*/*.json")])
     assert "provided: [key]" in result["failures"][0]["message"]
+
+
+def test_the_command_takes_its_model_and_tracing_from_an_env_file_as_powershell_saves_it(tmp_path):
+    """Chroma reads the same file, and cannot; and the client would send a name with "codex" to another route."""
+    environment = {name: value for name, value in os.environ.items() if name != "PYTHON_DOTENV_DISABLED"}
+    start = "import foldwise.cli as c, foldwise.tools.retrieval.embedding as e; e.encoder = lambda name: None; c.main()"
+    demo = Path(__file__).parents[2] / "examples" / "demo.png"
+    command = [sys.executable, "-c", start, "solve", demo, "--no-ocr", "--json", "--engine", "model"]
+    with ChatServer(Oracle()) as server, Receiver() as smith:
+        settings = f"VLLM_BASE_URL={server.url}/v1\nLANGSMITH_ENDPOINT={smith.url}\nLANGSMITH_API_KEY={KEY}\n"
+        (tmp_path / ".env").write_text(f"{settings}LANGSMITH_TRACING=true\n", "utf-16")
+        done = subprocess.run([*command, "--model", "vllm/codex"], cwd=tmp_path, env=environment, capture_output=True)
+    assert done.returncode == 0, done.stderr
+    result = json.loads(done.stdout)
+    assert (result["answer"], result["failures"]) == ("C", []) and "save .env as UTF-8" in result["notes"][0]
+    assert [run["outputs"]["answer"] for run in smith.runs.values() if not run.get("parent_run_id")] == ["C"]

@@ -14,7 +14,7 @@ from langchain_core.messages import AIMessage, BaseMessage
 from langsmith import tracing_context
 from pydantic import BaseModel, SecretStr
 
-from foldwise.agents.model.providers import Wire, address_of, connect, is_model, public_url
+from foldwise.agents.model.providers import OPENAI_HOST, Wire, address_of, connect, is_model, public_url
 from foldwise.agents.model.settings import ChatSettings
 from foldwise.schema.errors import ConfigurationError, ModelError
 
@@ -125,7 +125,7 @@ class Connection:
 
             strict = {"name": schema.__name__, "schema": pydantic_function_tool(schema)["function"]["parameters"]}
             options["response_format"] = {"type": "json_schema", "json_schema": strict | {"strict": True}}
-        if urlsplit(self.endpoint).hostname in (None, "api.openai.com") or "max_tokens" in self.dropped:
+        if urlsplit(self.endpoint).hostname in (None, OPENAI_HOST) or "max_tokens" in self.dropped:
             return options | ({"max_tokens": cap} if cap else {})
         # The client renames the cap to max_completion_tokens, which many compatible servers ignore.
         cap = cap or model.max_tokens

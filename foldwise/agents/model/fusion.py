@@ -14,11 +14,11 @@ from foldwise.schema.result import Decision
 
 class ModelFuser(ModelRole):
     def fuse(self, case: Case, proposal: Decision) -> Decision:
-        """It words the rationale. It chooses the answer only where the stages left a choice."""
+        """It words the rationale. It chooses the answer only where the stages, or the wording, left a choice."""
         if not case.candidates or case.steps:  # The method for stepped solids ends at the comparison.
             return proposal
         findings = findings_json(case.candidates)
-        if proposal.answer and settled(case):
+        if proposal.answer and settled(case) and not case.goal.doubt:
             parts = [question_part(case), prompt("fuse", findings=findings, answer=as_json(proposal.answer))]
             answer, rationale = self._conclude(case, parts, proposal.answer.split(","))
             return proposal.model_copy(update={"rationale": rationale}) if answer == proposal.answer else proposal

@@ -13,6 +13,8 @@ from foldwise.schema.errors import ConfigurationError, needs_extra
 
 Wire = Literal["openai", "gemini"]
 
+OPENAI_HOST = "api.openai.com"
+
 
 @dataclass(frozen=True)
 class _Provider:
@@ -31,7 +33,7 @@ _GEMINI = _Provider(
 )
 PROVIDERS = {
     "openai": _Provider(
-        "openai", "https://api.openai.com/v1", ("OPENAI_BASE_URL", "OPENAI_API_BASE"), ("OPENAI_API_KEY",)
+        "openai", f"https://{OPENAI_HOST}/v1", ("OPENAI_BASE_URL", "OPENAI_API_BASE"), ("OPENAI_API_KEY",)
     ),
     "gemini": _GEMINI,
     "google": _GEMINI,
@@ -83,6 +85,8 @@ def connect(address: Address, timeout: float) -> Any:
             return ChatGoogleGenerativeAI(**options, timeout=timeout, vertexai=False, max_retries=1)
         from langchain_openai import ChatOpenAI
 
+        if urlsplit(address.url).hostname != OPENAI_HOST:
+            options["use_responses_api"] = False  # Or some names would go to /responses, which few servers have.
         return ChatOpenAI(**options, timeout=timeout, max_retries=0)
 
 

@@ -44,7 +44,11 @@ def _collection(root: Path, encoder: str, encode: embedding.Encoder, texts: dict
     """Chroma allows one writer. So one process builds under a lock, and an index is never changed after that."""
     embedding.silence_telemetry()
     with needs_extra("models"):
-        import chromadb
+        try:
+            import chromadb
+        except ValueError as error:  # On import it reads ./.env and the environment, as UTF-8 and strictly.
+            cause = "save .env as UTF-8" if isinstance(error, UnicodeError) else "check its variables"
+            raise embedding.EmbeddingError(f"Chroma could not read its settings; {cause}") from error
 
     content = hashlib.sha256(repr((chromadb.__version__, encoder, texts)).encode()).hexdigest()[:16]
     folder = root / f"v{FORMAT}-{content}"
@@ -54,7 +58,8 @@ def _collection(root: Path, encoder: str, encode: embedding.Encoder, texts: dict
         if not finished and folder.exists():
             shutil.rmtree(folder)  # Its builder died.
         try:
-            client = chromadb.PersistentClient(folder, settings=chromadb.Settings(anonymized_telemetry=False))
+            settings = chromadb.Settings(anonymized_telemetry=False, _env_file=None)  # type: ignore[call-arg]
+            client = chromadb.PersistentClient(folder, settings=settings)
             collection = client.get_or_create_collection(
                 "rules", embedding_function=None, configuration={"hnsw": {"space": "cosine"}}
             )
