@@ -63,10 +63,16 @@ def parallel_map(
         pending = enumerate(items)
         running: dict[Future[Outcome], tuple[int, Item, int]] = {}
         finished: dict[int, Outcome] = {}
+        suspects: dict[int, tuple[Item, int]] = {}
         turn = 0
         while True:
+            capacity = pool.capacity()
+            # Dask blames every item that a dead worker held, started or not, so each is tried again alone.
+            if suspects and not running:
+                index = min(suspects)
+                running[pool.submit(function, suspects[index][0])] = (index, *suspects[index])
             # Refill before yielding, so that workers are busy while the caller writes.
-            while len(running) < pool.capacity() and len(finished) < LOOKAHEAD * pool.capacity():
+            while not suspects and len(running) < capacity and len(finished) < LOOKAHEAD * capacity:
                 if (entry := next(pending, None)) is None:
                     break
                 running[pool.submit(function, entry[1])] = (*entry, 1)
@@ -78,10 +84,11 @@ def parallel_map(
                 return
             for future in wait(running, timeout=1, return_when=FIRST_COMPLETED).done:
                 index, item, attempt = running.pop(future)
+                suspects.pop(index, None)
                 if not pool.died(future):
                     finished[index] = future.result()
                 elif attempt < pool.attempts:
-                    running[pool.submit(function, item)] = (index, item, attempt + 1)
+                    suspects[index] = item, attempt + 1
                 elif on_crash:
                     finished[index] = on_crash(item)
                 else:
@@ -158,8 +165,8 @@ class _Processes:
 
 
 class _Cluster:
-    attempts = 1
-    """The scheduler has already tried other workers by the time it reports a death."""
+    attempts = 2
+    """Fewer, since the scheduler has already tried several workers by the time it reports a death."""
 
     def __init__(self, address: str) -> None:
         with needs_extra("cluster"):

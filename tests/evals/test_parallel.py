@@ -1,6 +1,7 @@
 import itertools
 import os
 import time
+from concurrent.futures import Future
 from functools import partial
 
 import pytest
@@ -25,6 +26,39 @@ def slow_start(number):
 def test_a_dying_worker_loses_no_item(tmp_path):
     results = parallel_map(partial(square, tmp_path), range(8), workers=2, ordered=True, on_crash=lambda n: -n)
     assert list(results) == [0, 1, 4, 9, 16, -5, 36, 49]
+
+
+class Blaming:
+    """Like Dask with one worker: whatever it holds together with 5 dies with it."""
+
+    attempts = 2
+
+    def __init__(self, address):
+        self.held, self.doomed = {}, set()
+
+    def capacity(self):
+        return 2
+
+    def submit(self, function, item):
+        future = Future()
+        future.set_result(function(item))
+        self.held[future] = item
+        if 5 in self.held.values():
+            self.doomed |= self.held.keys()
+        return future
+
+    def died(self, future):
+        del self.held[future]
+        return future in self.doomed
+
+    def close(self):
+        pass
+
+
+def test_an_item_is_not_blamed_for_sharing_a_worker_with_one_that_kills(monkeypatch):
+    monkeypatch.setattr("foldwise.evals.parallel._Cluster", Blaming)
+    results = parallel_map(abs, range(8), scheduler="one worker", ordered=True, on_crash=lambda n: -n)
+    assert list(results) == [0, 1, 2, 3, 4, -5, 6, 7]
 
 
 def test_an_item_that_always_kills_is_named(tmp_path):
