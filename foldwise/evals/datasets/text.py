@@ -66,7 +66,7 @@ def json_records(path: Path) -> Records:
         try:
             record = json.loads(line.strip().removesuffix(","), strict=False)
         except (ValueError, RecursionError) as error:
-            yield f"line {number}", f"not valid JSON: {getattr(error, 'msg', error)}"
+            yield f"line {number}", _json_fault(error)
         else:
             yield f"line {number}", record if isinstance(record, dict) else "not a JSON object"
 
@@ -84,7 +84,7 @@ def _whole_json(path: Path) -> Records:
         try:
             record, position = decoder.raw_decode(text, counted)
         except (ValueError, RecursionError) as error:
-            yield f"line {number}", f"not valid JSON: {getattr(error, 'msg', error)}"
+            yield f"line {number}", _json_fault(error)
             following = next_row.search(text, counted)
             position = following.start() if following else len(text)
             continue
@@ -94,6 +94,13 @@ def _whole_json(path: Path) -> Records:
             yield from ((f"row {k}", row) for k, row in enumerate(rows, 1))
         else:
             yield f"line {number}", record
+
+
+def _json_fault(error: Exception) -> str:
+    if not isinstance(error, json.JSONDecodeError):
+        return f"not valid JSON: {error}"
+    after_comma = error.doc[error.pos : error.pos + 1] in ("}", "]") and error.doc[: error.pos].rstrip().endswith(",")
+    return f"not valid JSON: {'a comma before a closing bracket' if after_comma else error.msg} (column {error.colno})"
 
 
 def _wrapped_rows(record: Columns) -> list[Columns]:
