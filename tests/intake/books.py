@@ -3,6 +3,7 @@
 import io
 from functools import cache
 
+import cv2
 import numpy as np
 from PIL import Image, ImageDraw
 from reportlab.lib.utils import ImageReader
@@ -64,6 +65,28 @@ class Page:
         tinted = (np.asarray(self.picture()) * (0.95, 0.93, 0.88)).astype(np.uint8)
         scan.pictures.append((Image.fromarray(tinted), 0, 0))
         return scan
+
+    def photographed(self, tilt, zoom):
+        """On a desk, lit from one side."""
+        page = np.asarray(self.picture()) * np.linspace(0.68, 0.95, self.size[0])[:, None] * (1, 0.97, 0.9)
+        turn = cv2.getRotationMatrix2D(np.divide(self.size, 2), tilt, zoom)
+        photo = cv2.warpAffine(page.astype(np.uint8), turn, self.size, borderValue=(100, 70, 45))
+        return Image.fromarray(photo)
+
+
+def quiz_on_a_phone(item, question, ground, ink):
+    """The puzzle on a white card, between a title bar and a round button for each letter."""
+    screen = Image.new("RGB", (780, 1500), ground)
+    pen = ImageDraw.Draw(screen)
+    pen.rectangle((0, 0, 780, 110), "#2a6df4")
+    pen.text((280, 35), "Practice 3/15", "white", font(32))
+    pen.text((24, 150), question, ink, font(30))
+    card = Page(730, 560).figure(item.pictures["reference"], 200, 10, 330).options(item, 40, 360)
+    screen.paste(card.picture(), (25, 220))
+    for k, label in enumerate("ABCD"):
+        pen.circle((70, 860 + 120 * k), 42, outline="grey", width=3)
+        pen.text((70, 860 + 120 * k), label, ink, font(32), "mm")
+    return screen
 
 
 def pdf(*pages, **options):

@@ -1,17 +1,22 @@
+import json
+import re
 import socket
 import sys
 
 import pytest
+from typer.testing import CliRunner
 
 from foldwise import ConfigurationError, PuzzleError
+from foldwise.cli import cli
 from foldwise.graph.documents import solve_document
 from foldwise.schema.scene import Figure, Scene
+from foldwise.tools.documents import ocr
 from foldwise.tools.documents import pdf as pdf_module
 from foldwise.tools.documents.finding import find_puzzles
 from foldwise.tools.documents.labels import apply_labels
 from foldwise.tools.documents.printed import Line
 from foldwise.tools.documents.splitting import page_figures
-from tests.intake.books import CAN, CANNOT, Page, pdf, puzzle
+from tests.intake.books import CAN, CANNOT, Page, pdf, puzzle, quiz_on_a_phone
 
 
 def found_in(source, **options):
@@ -37,6 +42,17 @@ def test_a_book_gives_its_key_and_skips_what_is_no_puzzle():
     assert answers(book, use_ocr=False) == [(puzzle("can").answer, "solved"), (puzzle("cannot").answer, "solved")]
 
 
+def test_solving_a_worksheet_of_twenty_gives_its_answer_key(tmp_path):
+    sheet, run = str(tmp_path / "sheet.pdf"), CliRunner().invoke
+    assert run(cli, ["generate", "--worksheet", sheet, "--count", "20", "--seed", "1"]).exit_code == 0
+    with (tmp_path / "sheet.pdf").open("rb") as file:
+        printed = [line.text for _, _, lines in pdf_module.read_pages(file, sheet, range(6, 10)) for line in lines]
+    results = json.loads(run(cli, ["solve", sheet, "--json"]).stdout)
+    key = [text for text in printed if re.fullmatch(r"\d+\. [A-D]", text)]
+    assert len(key) == 20 and [f"{one['puzzle']['number']}. {one['answer']}" for one in results] == key
+    assert sum("cannot" in one["puzzle"]["question"] for one in results) > 2
+
+
 def test_ocr_reads_a_scanned_question_and_labels_out_of_order_offline(monkeypatch):
     monkeypatch.setattr(socket.socket, "connect", lambda *_: pytest.fail("OCR opened a connection"))
     labels = "CADB"
@@ -53,6 +69,33 @@ def test_a_picture_of_one_puzzle_is_kept_whole_and_its_none_choice_is_read():
     assert found.picture.pixels.shape == (360, 1000, 3)
     assert (found.question, found.choices) == (CAN, {"E": "None of the above"})
     assert found.sample("Which cannot?")["question"] == "Which cannot?"
+
+
+def test_a_given_question_spares_the_line_detector_and_labels_still_count(monkeypatch):
+    monkeypatch.setattr(ocr, "_detector", lambda: pytest.fail("the detector was loaded"))
+    page = Page(1000, 380).row(puzzle("can"), 10, CANNOT, "DCAB").text("E. None of the above", 330, 320)
+    ((found, run),) = solve_document(page.picture(), question=CAN)
+    assert found.choices == {"E": "None of the above"}
+    assert run.result["answer"] == "DCAB"["ABCD".index(puzzle("can").answer)]
+
+
+@pytest.mark.parametrize(("ground", "ink"), [("#f4f5f7", "black"), ("#16181c", "white")], ids=["light", "dark"])
+def test_a_phone_screenshot_needs_no_cropping(ground, ink):
+    ((found, run),) = solve_document(quiz_on_a_phone(puzzle("cannot"), CANNOT, ground, ink))
+    assert found.question == CANNOT and list(run.result["verdicts"]) == list("ABCD")
+    assert (run.result["answer"], run.result["status"]) == (puzzle("cannot").answer, "solved")
+
+
+def test_the_next_question_at_the_foot_of_a_screenshot_is_left_out():
+    page = Page(1000, 400).row(puzzle("can"), 10, f"7. {CAN}").text(f"8. {CANNOT}", 20, 350)
+    assert found_in(page.picture(), use_ocr=True) == [(None, "7", f"7. {CAN}", 5)]
+
+
+@pytest.mark.parametrize(("tilt", "zoom"), [(-7, 0.8), (4, 0.97)], ids=["whole", "corners cut off"])
+def test_a_photo_of_a_page_on_a_desk_is_straightened(tilt, zoom):
+    solved = list(solve_document(two_rows().photographed(tilt, zoom)))
+    assert [run.case.goal.polarity for _, run in solved] == ["can", "cannot"]
+    assert [run.result["answer"] for _, run in solved] == [puzzle("can").answer, puzzle("cannot").answer]
 
 
 def test_two_columns_with_wrapped_questions_and_numbers_for_labels():
@@ -160,4 +203,13 @@ def test_printed_labels(printed, offset, places, is_doubted):
     scene, _ = apply_labels(Scene(task="valid_net", options=figures), lines)
     assert list(scene.options) == list("ABCD")
     assert [figure.box[0] // 130 for figure in scene.options.values()] == places
+    assert bool(scene.doubt) == is_doubted
+
+
+@pytest.mark.parametrize(("printed", "is_doubted"), [("ABCD", False), ("ABC", True)])
+def test_reading_every_label_settles_a_doubt_about_counting(printed, is_doubted):
+    figures = {label: Figure(picture="", box=(130 * k, 0, 130 * k + 100, 100)) for k, label in enumerate("ABCD")}
+    lines = [Line(text, (130 * k + 42, 107, 130 * k + 58, 123)) for k, text in enumerate(printed)]
+    doubt = "The options are unevenly spaced, so one may have been missed."
+    scene, _ = apply_labels(Scene(task="valid_net", options=figures, doubt=doubt), lines)
     assert bool(scene.doubt) == is_doubted

@@ -1,5 +1,6 @@
 """The puzzles in a picture or a PDF, each with what is printed about it."""
 
+import re
 from collections.abc import Collection, Iterator
 from dataclasses import dataclass, field
 from string import ascii_uppercase
@@ -11,7 +12,7 @@ from PIL import Image
 
 from foldwise.schema.errors import PuzzleError
 from foldwise.schema.puzzle import MAX_TEXT_CHARACTERS, PictureSource
-from foldwise.tools.documents import ocr, pdf
+from foldwise.tools.documents import ocr, pdf, photos
 from foldwise.tools.documents.printed import Box, Line, gap, is_question, mentions_figures, middle
 from foldwise.tools.documents.splitting import (
     FEWEST_FIGURES,
@@ -31,6 +32,8 @@ __all__ = ["Found", "find_puzzles"]
 _MARGIN = 16
 _TWO_PUZZLES = 8
 """Figures."""
+_HAN_BREAK = re.compile(r"(?<=[\u2e80-\u9fff\uff00-\uffef])\s+(?=[\u2e80-\u9fff\uff00-\uffef])")
+"""Chinese has no spaces, wherever a line was broken."""
 
 
 @dataclass(frozen=True)
@@ -86,14 +89,19 @@ def find_puzzles(
                 yield from _in_book(pdf.read_pages(file, name, pages), name, use_ocr)
                 return
     picture = store.add(source, name)
-    figures, lines = _survey(picture.pixels, [], use_ocr, has_question)
+    pixels, figures = _straightened(picture.pixels)
+    if pixels is not picture.pixels:
+        picture = store.add(Image.fromarray(pixels))
+    figures, lines = _survey(pixels, figures, [], use_ocr, has_question)
     regions = split_page(figures, lines)
-    cuttings = [_cut(picture.pixels, region, regions, None) for region in regions]
-    if sum(map(_is_puzzle, cuttings)) > 1:
+    cuttings = [_cut(pixels, region, regions, None) for region in regions]
+    # A screenshot of one puzzle often ends with the start of the next.
+    asked = sum(bool(cutting.heading and cutting.heading.number and _question(cutting.lines)) for cutting in cuttings)
+    if sum(map(_is_puzzle, cuttings)) > (asked < 2):
         yield from _puzzles(iter(cuttings))
     else:
         whole = sorted((line for region in regions for line in region.lines), key=lambda line: line.box[1])
-        yield _found(picture, _Cutting(picture.pixels, whole, len(figures), None, None), "")
+        yield _found(picture, _Cutting(pixels, whole, len(figures), None, None), "")
 
 
 def _in_book(pages: Iterator[tuple[int, np.ndarray, list[Line]]], name: str, use_ocr: bool) -> Iterator[Found]:
@@ -125,16 +133,27 @@ def _in_book(pages: Iterator[tuple[int, np.ndarray, list[Line]]], name: str, use
 def _on_page(number: int, pixels: np.ndarray, lines: list[Line], use_ocr: bool) -> list[_Cutting]:
     if _is_back_matter(lines):
         return []
-    figures, lines = _survey(pixels, lines, use_ocr)
+    # A text layer would no longer lie on its words if the page were turned.
+    pixels, figures = (pixels, page_figures(pixels)) if lines else _straightened(pixels)
+    figures, lines = _survey(pixels, figures, lines, use_ocr)
     regions = [] if _is_back_matter(lines) else split_page(figures, lines)
     return [_cut(pixels, region, regions, number) for region in regions]
 
 
-def _survey(
-    pixels: np.ndarray, lines: list[Line], use_ocr: bool, has_question: bool = False
-) -> tuple[list[Blob], list[Line]]:
-    """The figures of a page, and its lines with those that OCR adds."""
+def _straightened(pixels: np.ndarray) -> tuple[np.ndarray, list[Blob]]:
+    """With its figures. A tilt matters only where rows of puzzles must be told apart."""
+    sheet = photos.sheet_of(pixels)
+    if sheet is not None and len(figures := page_figures(sheet)) >= FEWEST_FIGURES:
+        return sheet, figures
     figures = page_figures(pixels)
+    level = photos.levelled(pixels) if len(figures) >= _TWO_PUZZLES else pixels
+    return level, figures if level is pixels else page_figures(level)
+
+
+def _survey(
+    pixels: np.ndarray, figures: list[Blob], lines: list[Line], use_ocr: bool, has_question: bool = False
+) -> tuple[list[Blob], list[Line]]:
+    """The figures that are drawings, and the lines with those that OCR adds."""
     if use_ocr and figures:
         drawings = [figure for figure in figures if not may_be_banner(figure)]
         lines = lines + ocr.read_lines(pixels, drawings, lines, prose=not has_question or len(figures) >= _TWO_PUZZLES)
@@ -209,7 +228,7 @@ def _question(lines: list[Line]) -> str:
     """The paragraphs that ask, or that say something about the figures which changes the goal."""
     prose = [line.text for line in lines if not line.label and not line.choice and len(line.text) < MAX_TEXT_CHARACTERS]
     telling = [text for text in prose if is_question(text) or _is_premise(text)]
-    return "\n\n".join(" ".join(text.split()) for text in telling)[:MAX_TEXT_CHARACTERS]
+    return "\n\n".join(" ".join(_HAN_BREAK.sub("", text).split()) for text in telling)[:MAX_TEXT_CHARACTERS]
 
 
 def _is_premise(text: str) -> bool:

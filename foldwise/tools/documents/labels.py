@@ -1,5 +1,6 @@
 """The labels printed beside the options, which need not follow reading order."""
 
+import re
 from collections.abc import Sequence
 from string import ascii_uppercase
 
@@ -12,12 +13,14 @@ _SIDES = (1j, -1j, -1, 1, -1 - 1j, -1 + 1j, 1 - 1j, 1 + 1j)
 """Where labels may stand: below, above, left, right, or at a corner."""
 _REACH = 1.1
 """How far a label may be from its place, in sizes of its figure."""
+_MISCOUNT = re.compile("may be shifted|may have been missed")
 
 
 def apply_labels(scene: Scene, lines: Sequence[Line], text_choices: Sequence[str] = ()) -> tuple[Scene, str | None]:
     """The scene with each option under its printed label, and a note if that changes what the answer means."""
-    boxes = [figure.box for figure in scene.options.values()]
     marks = [line for line in lines if line.label and line.label not in text_choices]
+    scene = _without_buttons(scene)
+    boxes = [figure.box for figure in scene.options.values()]
     if len(boxes) < 2:
         return scene, None
     found = _match(boxes, marks)
@@ -46,14 +49,30 @@ def apply_labels(scene: Scene, lines: Sequence[Line], text_choices: Sequence[str
     if is_stray:
         labelled.doubt = f"Figure {expected[-1]} has no printed label, and may be no option."
         return labelled, None
+    # With every label read, nothing depends on counting figures.
+    if len(read) == len(boxes) and scene.task != "steps" and _MISCOUNT.search(scene.doubt or ""):
+        labelled.doubt = None
     following = chr(ord(first) + len(boxes))
     if any(mark.label == following and _is_in_line(mark, found) for mark in marks):
         labelled.doubt = f"An option {following} is printed, but no figure was found for it."
     if first != "A":
-        pairs = ", ".join(f"{name} is {chr(ord(first) + ord(name) - ord('A'))}" for name in options)
-        return labelled, f"On the page, {pairs}."
+        own = ", ".join(chr(ord(first) + ord(name) - ord("A")) for name in options)
+        return labelled, f"The options printed as {own} are called {', '.join(options)} here."
     is_moved = names != list(scene.options)
     return labelled, f"The options are printed in the order {', '.join(map(str, names))}." if is_moved else None
+
+
+def _without_buttons(scene: Scene) -> Scene:
+    """A quiz has a small round button for each option, which the reader takes for options that it cannot read."""
+    sizes = {label: np.subtract(figure.box[2:], figure.box[:2]) for label, figure in scene.options.items()}
+    kept = [figure for figure in scene.options.values() if figure.readings]
+    unread = np.array([sizes[label] for label, figure in scene.options.items() if not figure.readings])
+    if len(kept) < 3 or not 0 <= len(unread) - len(kept) <= 1:
+        return scene
+    smallest = min(sizes[label].max() for label, figure in scene.options.items() if figure.readings)
+    if unread.max() > min(1.1 * unread.min(), 0.85 * smallest):
+        return scene
+    return scene.model_copy(update={"options": dict(zip(scene.options, kept, strict=False))})
 
 
 def _match(boxes: list[Box], marks: list[Line]) -> list[Line | None]:

@@ -19,6 +19,8 @@ from foldwise.tools.vision.paper import estimate_paper, ink_strength
 
 _INK = 70
 """Fainter marks, such as most watermarks, are not read."""
+_MOST_INK = 0.08
+"""Print covers less of a page. More means several grounds, as in dark mode, so each mark is held to its own."""
 _SHORTEST = 6
 """Pixels. No lower letter can be read."""
 _MOST_LOOSE_WORDS = 60
@@ -67,10 +69,11 @@ def _length(box: Box) -> float:
 
 def _loose_ink(pixels: np.ndarray, figures: Sequence[Blob], known: Sequence[Line]) -> np.ndarray:
     ink = ink_strength(pixels, estimate_paper(pixels), either_way=False)
-    for figure in figures:
-        outline = [polygons.to_pairs(figure.outline).round().astype(np.int32)]
-        cv2.fillPoly(ink, outline, 0)
-        cv2.polylines(ink, outline, True, 0, 5)
+    _erase(ink, figures)
+    if np.count_nonzero(ink > _INK) > _MOST_INK * ink.size:
+        grey = cv2.cvtColor(pixels, cv2.COLOR_RGB2GRAY)
+        ink = cv2.absdiff(grey, cv2.medianBlur(grey, 2 * (max(grey.shape) // 60) + 15))
+        _erase(ink, figures)
     for line in known:
         cv2.rectangle(ink, (line.box[0] - 2, line.box[1] - 2), (line.box[2] + 2, line.box[3] + 2), 0, cv2.FILLED)
     _, owner, stats, _ = cv2.connectedComponentsWithStats((ink > _INK).view(np.uint8))
@@ -81,6 +84,13 @@ def _loose_ink(pixels: np.ndarray, figures: Sequence[Blob], known: Sequence[Line
     is_rule[0] = False
     ink[cv2.dilate(is_rule[np.asarray(owner, np.int32)].view(np.uint8), np.ones((3, 3), np.uint8)) > 0] = 0
     return ink
+
+
+def _erase(ink: np.ndarray, figures: Sequence[Blob]) -> None:
+    for figure in figures:
+        outline = [polygons.to_pairs(figure.outline).round().astype(np.int32)]
+        cv2.fillPoly(ink, outline, 0)
+        cv2.polylines(ink, outline, True, 0, 5)
 
 
 def _blots(ink: np.ndarray, reach: int) -> list[Box]:

@@ -42,11 +42,20 @@ class Region:
 
 
 def page_figures(pixels: np.ndarray) -> list[Blob]:
-    """The drawings of a page, without large letters."""
-    blobs = find_figures(pixels)
+    """The drawings of a page, without large letters, the round buttons of a quiz or the dark edge of a scan."""
+    blobs = [blob for blob in find_figures(pixels) if not _is_round(blob) and not _is_sliver(blob)]
     areas = sorted((blob.area for blob in blobs), reverse=True)
     least = max(_SMALLEST * areas[min(2, len(areas) - 1)], areas[0] / 60) if areas else 0
     return [blob for blob in blobs if blob.area > least]
+
+
+def _is_round(blob: Blob) -> bool:
+    return blob.area > 0.92 * np.pi * cv2.minEnclosingCircle(polygons.to_pairs(blob.outline))[1] ** 2
+
+
+def _is_sliver(blob: Blob) -> bool:
+    left, top, right, bottom = blob.box
+    return max(right - left, bottom - top) ** 2 > 12 * blob.area and blob.solidity > _SOLID
 
 
 def may_be_banner(figure: Blob) -> bool:
