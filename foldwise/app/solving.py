@@ -52,6 +52,8 @@ class Corrections(BaseModel):
     model_config = ConfigDict(extra="forbid")
 
     question: str = Field("", max_length=MAX_TEXT_CHARACTERS)
+    usual_question: str = Field("", max_length=MAX_TEXT_CHARACTERS)
+    """For a puzzle with none printed. It stays in its box from one upload to the next."""
     polarity: Literal["can", "cannot", "odd"] | None = None
     inside: bool | None = None
     moves: list[Move] = Field([], max_length=300)
@@ -64,7 +66,8 @@ def take_in(content: bytes, name: str, shelf: Shelf[Upload], use_ocr: bool) -> E
                 413, f"{name}: only the first {MAX_PUZZLES} puzzles were taken; foldwise solve reads them all"
             )
         title = title_of(name, found.page, found.number or (str(count + 1) if count else None))
-        yield {"puzzle": shelf.add(Upload(found, title), found.picture.pixels.nbytes), "title": title}
+        key = shelf.add(Upload(found, title), found.picture.pixels.nbytes)
+        yield {"puzzle": key, "title": title, "number": found.number}
 
 
 def solve_in_stages(key: str, upload: Upload, corrections: Corrections, context: Context) -> Events:
@@ -74,7 +77,8 @@ def solve_in_stages(key: str, upload: Upload, corrections: Corrections, context:
     if corrections.moves:
         changes["reader"] = reader
     context = replace(context, **changes) if changes else context
-    sample = admit(upload.found.sample(corrections.question.strip()))
+    question = corrections.question.strip() or upload.found.question or corrections.usual_question.strip()
+    sample = admit(upload.found.sample(question))
 
     state: Any = {}
     stream = graph.stream(sample, context=context, stream_mode=["updates", "values"], output_keys=graph.stream_channels)

@@ -68,7 +68,8 @@ def _fault(card: Card, pose: Pose, poses: Poses) -> _Fault:
     if card.fits is None:
         return _Fault(card.sentence, [worst], [worst])
     shown = [_looks_like(pose, slot) for slot in slots]
-    if foreign := [slot for slot in slots if shown[slot] is None]:
+    if None in shown:
+        foreign = [max(slots, key=lambda slot: pose.pairing.matches[slot].costs.min())]
         return _Fault(evidence.foreign_face(pose)[0], foreign, foreign)
     if _has_right_faces(pose):
         sentence, faces = evidence.wrong_turn(pose, worst)

@@ -13,8 +13,8 @@ from foldwise.tools.vision import polygons, store
 
 _LOSSLESS_PIXELS = 1_000_000
 """Small pictures have thin coloured lines, which lossy coding would smear."""
-_OUTWARD = 0.68
-"""How far a face's number lies from its middle toward a corner."""
+_OUTWARD, _OUTWARD_IN_TRIANGLE = 0.68, 0.52
+"""How far a face's number lies from its middle toward a corner. A sharp corner has less room."""
 
 
 def embedded(digest: str) -> tuple[str, int, int]:
@@ -52,8 +52,9 @@ def net_numbers(net: Reading) -> list[int]:
 
 def net_faces(net: Reading, marked: Collection[int] = ()) -> list[Face]:
     """`marked` holds faces by their number."""
+    radius = _radius(net, 0.14 if any(len(patch.corners) == 3 for patch in net.patches) else 0.17)
     return [
-        Face(points(outline), str(number), point(badge_place(outline, net)), _radius(net, 0.17), number in marked)
+        Face(points(outline), str(number), point(badge_place(outline, net)), radius, number in marked)
         for outline, number in zip(_outlines(net), net_numbers(net), strict=True)
     ]
 
@@ -76,7 +77,8 @@ def outer_corner(view: Reading, slot: int) -> int:
 
 
 def near_corner(outline: np.ndarray, corner: int) -> complex:
-    return complex(outline.mean() + _OUTWARD * (outline[corner] - outline.mean()))
+    outward = _OUTWARD_IN_TRIANGLE if len(outline) == 3 else _OUTWARD
+    return complex(outline.mean() + outward * (outline[corner] - outline.mean()))
 
 
 def badge_place(outline: np.ndarray, net: Reading) -> complex:

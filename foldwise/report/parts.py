@@ -76,3 +76,8 @@ class Story:
     cards: list[Card] = field(default_factory=list)
     pictures: dict[str, tuple[str, int, int]] = field(default_factory=dict)
     """By digest: a data URL, its width and its height."""
+
+    @property
+    def number(self) -> str:
+        """The printed one, with which `title_of` ends a title."""
+        return self.title.rpartition(" · #")[2] if " · #" in self.title else ""

@@ -62,7 +62,7 @@ class Sheet:
             drawn = polygons.to_complex(patch.corners)
             neighbours = [across(self.solid.faces)[patch.face, side][0] for side in range(len(flat))]
             badge = _carried(badge_place(drawn, self.net), drawn, flat)
-            if patch.face in corners and not self.net.sheet:
+            if patch.face in corners and numbers.count(numbers[index]) == 1:
                 badge = near_corner(flat, corners[patch.face])
             piece = {
                 "name": str(numbers[index]),

@@ -43,6 +43,7 @@ def illustrate(story: Story, case: Case, scene: Scene) -> None:
             is_near = match.unexplained <= _UNLIKE
             target = targets[index] if is_near or not targets[index].borderline else usual
             where = match.where if is_near and card.fits is False and card.engine == "geometry" else None
+            where = where and _inward(where)
             slider = None if target.view == "completion" else "Turn"
             card.viewer = Viewer(_model(heights, target) | {"ring": where}, f"Compare: {target.name}", slider)
             card.panels = [_ringed(close[label], where)]
@@ -74,6 +75,12 @@ def _trimmed(figure: Figure) -> Figure:
     x, y, width, height = max(map(cv2.boundingRect, outlines), key=lambda box: box[2] * box[3])
     left, top = max(figure.box[0], 0) + x, max(figure.box[1], 0) + y
     return figure.model_copy(update={"box": (left, top, left + width, top + height)})
+
+
+def _inward(where: Point) -> Point:
+    """Far enough from the border for the ring to be seen whole, and still to hold the place."""
+    x, y = np.clip(where, 0.65 * _RING, 1 - 0.65 * _RING).tolist()
+    return x, y
 
 
 def _ringed(figure: Figure, where: Point | None) -> Panel:

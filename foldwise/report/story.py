@@ -44,7 +44,7 @@ def tell(outcome: Mapping[str, Any], case: Case, title: str = "") -> Story:
     """The case's pictures must still be in the store."""
     story, scene = in_words(outcome, title), case.scene
     story.question, story.choices = case.question, case.choices
-    story.panels = puzzle_panels(case)
+    story.panels = puzzle_panels(case, whole_page=story.status != "solved")
     story.pictures = {panel.picture: embedded(panel.picture) for panel in story.panels}
     if scene:
         (steps if scene.task == "steps" else nets).illustrate(story, case, scene)
@@ -78,8 +78,8 @@ def _summary(case: Case, scene: Scene) -> list[str]:
     return [*sentences, f"The question asks which option {wanted}."]
 
 
-def puzzle_panels(case: Case, numbered: bool = True) -> list[Panel]:
-    """The pictures as given, with the nets' faces numbered."""
+def puzzle_panels(case: Case, numbered: bool = True, whole_page: bool = False) -> list[Panel]:
+    """The figures, with the nets' faces numbered. They are larger apart, and a misreading shows on the `whole_page`."""
     pictures, scene = case.pictures, case.scene
     if scene and scene.task == "steps":
         scene = steps.trimmed(scene)
@@ -89,18 +89,22 @@ def puzzle_panels(case: Case, numbered: bool = True) -> list[Panel]:
         for label, figure in figures.items()
         if numbered and scene and figure and figure.readings and figure is scene.net(label)
     }
-    if pictures.image:
+    if pictures.image and (whole_page or not scene):
         page = whole(pictures.image)
         page.faces = [face for numbered in faces.values() for face in numbered]
-        size = round(0.016 * max(page.box[2:]), 1)
-        for label, figure in scene.options.items() if scene and len(scene.options) > 1 else ():
-            page.tags.append((label, (max(figure.box[0], size), max(figure.box[1], size)), size))
+        if scene and len(scene.options) > 1:
+            smallest = min(figure.box[3] - figure.box[1] for figure in scene.options.values())
+            size = round(min(0.016 * max(page.box[2:]), 0.13 * smallest), 1)
+            for label, figure in scene.options.items():
+                left, top = (max(edge - size / 2, size) for edge in figure.box[:2])
+                page.tags.append((label, (left, top), size))
         return [page]
     panels = []
-    for label, digest in {REFERENCE: pictures.reference, **pictures.options}.items():
+    digests = {REFERENCE: pictures.reference, **pictures.options}
+    for label in digests | figures:
         caption = "" if label == REFERENCE else label
         if figure := figures.get(label):
             panels.append(figure_panel(figure, caption, faces.get(label, ())))
-        elif digest:
+        elif digest := digests.get(label):
             panels.append(whole(digest, caption))
     return panels

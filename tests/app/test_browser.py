@@ -101,6 +101,10 @@ def test_correcting_cannot_and_the_fold_direction_changes_the_answer(browser, si
         expect(page.locator(".summary")).to_contain_text("does not fit")
         expect(page.locator(".option.fails")).to_have_count(4)
 
+        page.fill("#question", "Which cube cannot be made?")
+        page.press("#question", "Enter")
+        expect(page.locator(".verdict.solved .answer")).to_have_text("C")
+
 
 def test_dragging_a_misplaced_corner_back_gives_the_answer(browser, puzzle):
     scene = solve(puzzle.sample).case.scene

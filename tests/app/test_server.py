@@ -47,13 +47,13 @@ def test_twenty_uploads_at_once_each_get_their_own_answer(client):
     assert all(f"puzzle-{k}.png" in reply["html"] for k, reply in enumerate(replies))
 
 
-def test_a_pdf_gives_each_puzzle_with_its_printed_question(client, tmp_path):
+def test_a_pdf_gives_each_puzzle_and_its_printed_question_beats_the_usual_one(client, tmp_path):
     settings = Settings(solids="cube", questions="cannot", difficulties="easy")
     write_worksheet(tmp_path / "book.pdf", presets.contents(2), settings, 1)
     found = client.upload((tmp_path / "book.pdf").read_bytes(), "book.pdf")
     assert [event["title"] for event in found] == ["book.pdf · p. 1 · #1", "book.pdf · p. 1 · #2"]
     for k, event in enumerate(found):
-        reply = client.events(f"puzzles/{event['puzzle']}", json={})[-1]
+        reply = client.events(f"puzzles/{event['puzzle']}", json={"usual_question": CAN})[-1]
         assert reply["result"]["answer"] == make_item(settings, 1, "all", k).answer
         assert 'value="cannot" checked' in reply["html"]
 

@@ -1,3 +1,5 @@
+import ast
+import inspect
 import re
 import sys
 from html import unescape
@@ -6,6 +8,7 @@ import pytest
 from PIL import Image
 
 from foldwise import ConfigurationError
+from foldwise.agents.geometry import evidence
 from foldwise.cli import main
 from foldwise.evals.generators import Settings, custom_item, make_item
 from foldwise.graph import Context, graph
@@ -15,6 +18,7 @@ from foldwise.report.pages import page
 from foldwise.report.story import tell
 from foldwise.report.words import both, chinese
 from foldwise.schema.candidate import Finding
+from foldwise.tools.documents import labels
 
 MARKUP = "<script>alert(1)</script>\"'><b>"
 
@@ -72,6 +76,24 @@ def test_chinese_uses_the_teachers_terms(cube_story):
     assert all(term in text for term in ("相对面", "公共边", "公共点", "时针法"))
 
 
+def sentences_in(module):
+    """Those that its source can say, with 1 in each slot."""
+    nodes = list(ast.walk(ast.parse(inspect.getsource(module))))
+    docstrings = {node.value for node in nodes if isinstance(node, ast.Expr)}
+    for node in nodes:
+        parts = node.values if isinstance(node, ast.JoinedStr) else [node]
+        text = "".join(str(part.value) if isinstance(part, ast.Constant) else "1" for part in parts)
+        if node not in docstrings and re.fullmatch(r"[A-Z].* .*\.", text):
+            yield text
+
+
+@pytest.mark.parametrize("module", [evidence, labels], ids=["evidence", "labels"])
+def test_every_sentence_has_its_line_in_zh_toml(module):
+    sentences = list(sentences_in(module))
+    assert len(sentences) > 3
+    assert [text for text in sentences if re.search("[a-z]{2}", chinese(text))] == []
+
+
 @pytest.mark.parametrize("text", ["Cubes differ, a model says.", "a cube", "A and B", "x" * 9000, "{braces}"])
 def test_a_sentence_of_someone_elses_is_left_alone(text):
     assert both(text) == text
@@ -96,6 +118,15 @@ def test_squares_that_overlap_are_marked_on_a_figure_that_is_no_net():
     for card in overlapping:
         assert marked(card)[0] == marked(card)[1] >= set(re.findall(r"\d", card.sentence))
     assert_all_in_chinese(story)
+
+
+def test_a_page_is_shown_whole_only_while_its_reading_is_in_doubt():
+    image = custom_item(layout="page").pictures["image"]
+    solved, unsure = (
+        story_of({"image": image, "question": f"Which cube {verb} be made?"}) for verb in ("can", "cannot")
+    )
+    assert [panel.caption for panel in solved.panels] == ["", *"ABCD"] and len(solved.panels[0].faces) == 6
+    assert unsure.status == "uncertain" and [tag[0] for tag in unsure.panels[0].tags] == list("ABCD")
 
 
 def test_a_lone_net_still_folds(cube):

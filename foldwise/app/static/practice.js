@@ -19,6 +19,7 @@
         exercise = event.exercise;
         mode.show(event.html);
         if (focused?.type === "radio") focused.focus();
+        else mode.article.scrollIntoView({ block: "nearest" });
       }
     });
   }

@@ -4,8 +4,10 @@
   const IN_FOLDERS = /^[^.].*\.(png|jpe?g|jfif|webp|gif|bmp|tiff?|avif|hei[cf]|pdf)$/i;
   const mode = new Mode("solving");
   const [found, list, stages, question] = [".found", ".found ol", ".stages", "#question"].map((selector) => mode.find(selector));
+  let current = null;
 
   function take(files) {
+    current = null;
     location.hash = "solve";
     for (const part of [mode.errors, list, stages]) part.replaceChildren();
     found.hidden = true;
@@ -28,10 +30,10 @@
     const refusal = (name) => new Refusal([`${file.name}: `, ...message(name)]);
     if (file.size > Number(mode.section.dataset.limit)) throw refusal("large");
     const content = await file.arrayBuffer().catch(() => Promise.reject(refusal("unreadable")));
-    const corrections = { question: question.value };
+    const corrections = { usual_question: question.value };
     for await (const event of ask(`uploads?${new URLSearchParams({ name: file.name })}`, content, signal)) {
       const answer = element("b");
-      const button = element("button", { type: "button", title: event.title }, `${list.children.length + 1}`, answer);
+      const button = element("button", { type: "button", title: event.title }, event.number ?? `${list.children.length + 1}`, answer);
       const puzzle = { key: event.puzzle, corrections, button, answer };
       button.addEventListener("click", () => (mode.errors.replaceChildren(), solve(puzzle, puzzle.corrections)));
       list.append(element("li", {}, button));
@@ -41,6 +43,7 @@
   }
 
   function solve(puzzle, corrections) {
+    current = puzzle;
     stages.replaceChildren();
     mode.run("solve", async (signal) => {
       for await (const event of ask(`puzzles/${puzzle.key}`, corrections, signal)) {
@@ -100,6 +103,9 @@
     });
   }
 
+  question.addEventListener("keydown", ({ key, isComposing }) => {
+    if (key === "Enter" && !isComposing && current) solve(current, { question: question.value, moves: current.corrections.moves });
+  });
   document.addEventListener("paste", (event) => {
     if (!event.clipboardData.files.length) return;
     event.preventDefault();

@@ -132,7 +132,7 @@ class _Book:
             for patch in reading.patches:
                 corners = _corners(patch.corners, origin, scale)
                 highest = max(corners, key=lambda point: point.imag - 0.1 * point.real)
-                spot = corners.mean() + 0.6 * (highest - corners.mean())
+                spot = corners.mean() + (0.6 if len(corners) > 3 else 0.42) * (highest - corners.mean())
                 self.pdf.setFillGray(1)
                 self.pdf.setLineWidth(0.4)
                 self.pdf.circle(spot.real, spot.imag, 4.3, fill=1)

@@ -177,6 +177,8 @@ const Viewers = (() => {
         const facing = new THREE.Vector3(0, 0, 1).transformDirection(mesh.matrixWorld).z;
         const [nearest] = new THREE.Raycaster(point.clone().setZ(eye), toward).intersectObjects(sheets, false);
         if (Math.abs(facing) < 0.12 || nearest?.point.z > point.z + 0.02) continue;
+        // The flaps of one face have become that face.
+        if (this.position === 1 && shown.includes(name)) continue;
         const [x, y] = onCanvas(point.x, point.y);
         pen.beginPath();
         pen.arc(x, y, radius, 0, 2 * Math.PI);
