@@ -77,9 +77,8 @@ def main() -> None:
     print(f"{'':20}{'count':>7}", *(f"{name:>13}" for name in COLUMNS))
     for name, sums in sorted(groups.items()):
         counts = (f"{sums[column]:13d}" for column in COLUMNS[:-1])
-        print(
-            f"{name.strip('~ '):20}{sums['count']:7d}", *counts, f"{sums['central'] / max(sums['separate'], 1):13.1%}"
-        )
+        central = f"{sums['central'] / sums['separate']:.1%}" if sums["separate"] else "-"
+        print(f"{name.strip('~ '):20}{sums['count']:7d}", *counts, f"{central:>13}")
     total = groups["~~ all"]
     print(f"without the key: {total['keyless solved']} of {total['keyless']} solved")
     print(f"{total['seconds'] / total['count'] * 1e3:.0f} CPU ms a puzzle")

@@ -103,6 +103,14 @@ def test_flat_views_are_not_taken_for_frames_nor_labels_for_options(view, boxed)
     assert outcome(page(puzzle(view, size=240), LAYOUTS["above a row"], boxed)) == ("C", "solved")
 
 
+@pytest.mark.parametrize("degrees", [-6, 6])
+@pytest.mark.parametrize("layout", ["one row", "above a row", "above a ragged grid", "one column"])
+def test_options_keep_their_order_on_a_tilted_page(layout, degrees):
+    sample = page(puzzle("top", size=260, pen=2, fine=2, fill=0.7), LAYOUTS[layout])
+    tilted = sample["image"].rotate(degrees, Image.Resampling.BICUBIC, expand=True, fillcolor=255)
+    assert outcome({**sample, "image": tilted}) == ("C", "solved")
+
+
 def test_a_gap_in_the_row_of_options_is_doubted():
     sample = puzzle("top")
     sample["options"]["B"] = Image.new("L", (320, 320), 255)

@@ -100,9 +100,12 @@ def _standing_apart(boxes: list[Box]) -> list[Box]:
 
 
 def _regular(rows: list[list[Box]], ragged: bool) -> bool:
-    """Whether the rows are equally long and evenly spaced. With `ragged`, the last may be shorter."""
+    """Whether the rows are equally long, one under another and evenly spaced. With `ragged`, the last may be shorter."""
     lengths = [len(row) for row in rows]
     if len(set(lengths[:-1] if ragged else lengths)) > 1 or lengths[-1] > lengths[0]:
+        return False
+    left, right = rows[0][0][0], rows[0][-1][2]
+    if not all(left < _middle(box, 0) < right for row in rows[1:2] for box in row):
         return False
     across = [_middle(b, 0) - _middle(a, 0) for row in rows for a, b in pairwise(row)]
     down = [_middle(b[0], 1) - _middle(a[0], 1) for a, b in pairwise(rows)]
@@ -112,7 +115,8 @@ def _regular(rows: list[list[Box]], ragged: bool) -> bool:
 def _rows(boxes: list[Box]) -> list[list[Box]]:
     rows: list[list[Box]] = []
     for box in sorted(boxes, key=lambda box: _middle(box, 1)):
-        if rows and _middle(box, 1) < rows[-1][0][3]:
+        # Against the latest box and not the first, since a row slopes on a tilted page.
+        if rows and _middle(box, 1) < rows[-1][-1][3]:
             rows[-1].append(box)
         else:
             rows.append([box])
