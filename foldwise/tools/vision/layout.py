@@ -117,8 +117,10 @@ def _search_panel(pixels: np.ndarray, within: np.ndarray | None, search: Search,
         ink &= within
     if search.bridge:
         ink = _grow(ink, search.bridge)
-    if search.cropped and depth == 0 and not (_close_at_edges(ink) | _join_loose_ends(ink)) and not search.bridge:
-        return []
+    if search.cropped and depth == 0:
+        closed = _close_at_edges(ink) | _join_loose_ends(ink)
+        if not closed and search == Search(cropped=True):
+            return []
     return _search_ink(pixels, paper, ink, search, depth)
 
 
@@ -161,12 +163,10 @@ def _search_ink(pixels: np.ndarray, paper: np.ndarray, ink: np.ndarray, search: 
         local_paper = paper[row : row + 1, column : column + 1]
         filled = np.zeros((height, width), np.uint8)
         cv2.drawContours(filled, [contour], 0, 255, cv2.FILLED, offset=(-x, -y))
-        inner = []
-        if (
-            depth < 4
-            and _is_rectangle(hull := cv2.convexHull(contour))
-            and filled.mean() > 200 * cv2.contourArea(hull) / filled.size
-        ):
+        hull, inner = cv2.convexHull(contour), []
+        if cv2.contourArea(contour) < 0.95 * cv2.contourArea(hull):
+            filled = _mended(filled)
+        if depth < 4 and _is_rectangle(hull) and cv2.countNonZero(filled) > 0.8 * cv2.contourArea(hull):
             cv2.drawContours(card := filled.copy(), [hull], 0, 255, cv2.FILLED, offset=(-x, -y))
             inner = _search_frame(pixels[window], local_paper, ink[window] & card, card, search, depth + 1)
         if not (inner or search.bridge or search.edges):
@@ -239,13 +239,15 @@ def _without_shadow(filled: np.ndarray, strength: np.ndarray) -> np.ndarray:
     return inner if whole else filled
 
 
+def _mended(filled: np.ndarray) -> np.ndarray:
+    """Close small gaps in the outline. That also rounds the notches between faces, so it counts only for a leak."""
+    mended = _fill(filled, max(1, round(0.025 * np.sqrt(filled.size))))
+    return mended if cv2.countNonZero(mended) > 1.06 * cv2.countNonZero(filled) else filled
+
+
 def _silhouettes(filled: np.ndarray, paper: np.ndarray, grown_by: int) -> list[Blob]:
-    """Mend small gaps in the outline, then cut off the lines and labels that touch the figure."""
+    """Cut off the lines and labels that touch the figure."""
     size = np.sqrt(filled.size)
-    mended = _fill(filled, max(1, round(0.025 * size)))
-    # Mending also rounds the notches between faces, so it is kept only where it caught a leak.
-    if cv2.countNonZero(mended) > 1.06 * cv2.countNonZero(filled):
-        filled = mended
     if grown_by:
         filled = _shrink(filled, grown_by)
     radius = max(2, round(0.018 * size))

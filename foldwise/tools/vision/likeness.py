@@ -17,6 +17,8 @@ _WEIGHTS = np.array([0.8, 1.0, 1.0])
 """Of the lenses: fine, tones, lines."""
 _CLOSE, _POOR = 0.015, 0.03
 """A face that matches this well is not tried as a loose symbol, or as a pasted one."""
+_RECOLOURED = 0.12
+"""Distance charged for marks of another hue. Thin strokes show too little of it in the lenses."""
 _SHIFTED, _RESIZED, _SHEARED, _DIMMED = 1.0, 0.25, 0.25, 0.25
 """Distance charged for a symbol's shift, squared log size and squared skew, and for implausible shading."""
 
@@ -100,6 +102,10 @@ class Gallery:
             unslanted = self._measure(face.look(self.shaded, "pasted"), self._loose)[1][:, : self._sides]
             shear = self._shear(face.pasted, list(self._symbols.values()))[:, : self._sides]
             pasted[list(self._symbols)] = unslanted + _SHEARED * shear**2 / 2
+        if not face.marks.plain:
+            hues = np.array([[face.marks.hue if other.marks.plain else other.marks.hue] for other in self.faces])
+            recoloured = _RECOLOURED * np.maximum(abs(hues - face.marks.hue) - 0.25, 0)
+            distance, pasted = distance + recoloured, pasted + recoloured
         if self.shaded:
             dimming = face.light.max() / np.array([[other.light.max()] for other in self.faces])
             implausible = _DIMMED * (np.maximum(0.62 - dimming, 0) + np.maximum(dimming - 1.08, 0))

@@ -8,6 +8,7 @@ import numpy as np
 
 _CONTRAST = 0.2
 """How far from the ground's colour a mark is, out of 1."""
+_HUES = np.exp(2j * np.pi * np.arange(3) / 3)
 _SPECK = 4
 """Pixels. Anything smaller is noise."""
 
@@ -23,7 +24,14 @@ class Marks:
         """`depths` (sides, y, x) says how far inside each side a pixel is."""
         self._ink = (contrast_with(image, ground) > _CONTRAST) & known
         self._depths, self._known = depths, known
+        self._image, self._ground = image, ground
         self.plain = np.count_nonzero(self._ink) < _SPECK
+
+    @cached_property
+    def hue(self) -> complex:
+        """Which way the marks' colour leaves the ground's, whatever the pen's width: 0 for grey, up to 1 in size."""
+        change = np.array(cv2.mean(self._image, self._ink.view(np.uint8))[:3]) / np.maximum(self._ground, 0.3) - 1
+        return complex(change @ _HUES) / (float(np.linalg.norm(change)) + 0.15) if self._ground.min() > 0.3 else 0j
 
     @cached_property
     def _areas(self) -> list[int]:

@@ -1,6 +1,7 @@
 """A whole page: which figure is the reference, which are options, and whether one was missed."""
 
 from collections.abc import Iterator
+from statistics import mode
 from string import ascii_uppercase
 
 import numpy as np
@@ -68,7 +69,9 @@ def _arrange(pool: list[Sighting], goal: Goal) -> Scene | str:
     nets = _large([figure for figure in figures if as_net(figure) <= min(as_view(figure), READABLE)])
     if not nets:
         return _NO_NET
-    others = [figure for figure in figures if figure.plain and figure not in nets + views and not _is_box(figure)]
+    # Later searches also turn up shadows and text, so they count only where the options came from them.
+    trusted = 0, mode(figure.search for figure in nets + views)
+    others = [f for f in figures if f.search in trusted and f not in nets + views and not _is_box(f)]
     surest = min(nets, key=lambda net: (bool(net.nets[0].flaw), as_net(net)))
     sure_views = [view for view in views if as_view(view) < 1.5 * GOOD]
     if len(sure_views) > 1 and sum(not net.nets[0].flaw and as_net(net) < GOOD for net in nets) > 1:

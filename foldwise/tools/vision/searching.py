@@ -13,7 +13,7 @@ from foldwise.tools.vision.store import Picture
 SEARCHES = (
     Search(),
     Search(cropped=True),
-    Search(edges=True),
+    Search(edges=True, cropped=True),
     Search(faintest=70),
     Search(bridge=2, cropped=True),
     Search(faintest=6, lighter=True),
@@ -32,10 +32,10 @@ _WHOLENESS = 1.2
 def sightings_of(picture: Picture, most: int) -> Iterator[tuple[list[Sighting], list[Sighting]]]:
     """After each search that adds a sighting: all so far, and those that this search found."""
     pool: list[Sighting] = []
-    for search in SEARCHES:
+    for k, search in enumerate(SEARCHES):
         blobs = sorted(find_figures(picture.pixels, search), key=lambda blob: -blob.area)[:most]
         found = [
-            next((known for known in pool if _same(blob, known.blob)), None) or Sighting(picture, blob, plain=not pool)
+            next((known for known in pool if _same(blob, known.blob)), None) or Sighting(picture, blob, k)
             for blob in blobs
             if blob.area > _SMALLEST * blobs[0].area
         ]

@@ -23,9 +23,9 @@ _UNUSUAL = 0.2
 
 
 class Sighting:
-    def __init__(self, picture: Picture, blob: Blob, plain: bool = True) -> None:
-        """`plain` says that the ordinary search found it. Other searches also turn up shadows and text."""
-        self.picture, self.blob, self.plain = picture, blob, plain
+    def __init__(self, picture: Picture, blob: Blob, search: int = 0) -> None:
+        """`search` counts the searches that came before the one that found it."""
+        self.picture, self.blob, self.search = picture, blob, search
         self._views: dict[str, list[Reading]] = {}
 
     @cached_property
