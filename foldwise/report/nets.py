@@ -73,7 +73,8 @@ def _fault(card: Card, pose: Pose, poses: Poses) -> _Fault:
         return _Fault(evidence.foreign_face(pose)[0], foreign, foreign)
     if _has_right_faces(pose):
         sentence, faces = evidence.wrong_turn(pose, worst)
-        return _Fault(sentence, [worst], [worst], [shown.index(face) for face in faces] if len(faces) == 2 else [])
+        wrong = [slot for slot in slots if slot == worst or pose.costs[slot] >= REJECT]
+        return _Fault(sentence, wrong, wrong, [shown.index(face) for face in faces] if len(faces) == 2 else [])
     sentence, faces = evidence.wrong_neighbours(pose, poses.values())
     misplaced = [slot for slot in slots if shown[slot] != pose.number_under(slot)] or slots
     named = [slot for slot in slots if shown[slot] in faces]

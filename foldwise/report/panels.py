@@ -52,6 +52,8 @@ def net_numbers(net: Reading) -> list[int]:
 
 def net_faces(net: Reading, marked: Collection[int] = ()) -> list[Face]:
     """`marked` holds faces by their number."""
+    if not net.patches:
+        return []
     radius = _radius(net, 0.14 if any(len(patch.corners) == 3 for patch in net.patches) else 0.17)
     return [
         Face(points(outline), str(number), point(badge_place(outline, net)), radius, number in marked)

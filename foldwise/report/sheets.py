@@ -125,6 +125,8 @@ class Sheet:
 
 def hinged(figure: Figure, net: Reading, inside: bool) -> Sheet | None:
     """None if the reading has no faces, or they do not hang together."""
+    if not net.patches:
+        return None
     solid, drawn = make_solid(net.solid, net.shape), [polygons.to_complex(patch.corners) for patch in net.patches]
     folds = nx.DiGraph()
     folds.add_nodes_from(range(len(drawn)))
@@ -135,7 +137,7 @@ def hinged(figure: Figure, net: Reading, inside: bool) -> Sheet | None:
                 gap = abs(end - drawn[b][other]) + abs(start - polygons.following(drawn[b])[other])
                 if gap < _JOINED * abs(end - start):
                     folds.add_edge(a, b, sides=(side, other))
-    if not drawn or not nx.is_strongly_connected(folds):
+    if not nx.is_strongly_connected(folds):
         return None
 
     root = max(nx.center(folds), key=folds.out_degree)

@@ -59,7 +59,7 @@ def tell(outcome: Mapping[str, Any], case: Case, title: str = "") -> Story:
 
 def title_of(file: str, page: int | None, number: str | None) -> str:
     """Where a puzzle was found."""
-    return " · ".join(filter(None, [PurePath(file).name, page and f"p. {page}", number and f"#{number}"]))
+    return " · ".join(filter(None, [PurePath(file).name, f"p. {page}" if page else None, number and f"#{number}"]))
 
 
 def _summary(case: Case, scene: Scene) -> list[str]:
@@ -95,8 +95,8 @@ def puzzle_panels(case: Case, numbered: bool = True, whole_page: bool = False) -
         if scene and len(scene.options) > 1:
             smallest = min(figure.box[3] - figure.box[1] for figure in scene.options.values())
             size = round(min(0.016 * max(page.box[2:]), 0.13 * smallest), 1)
-            for label, figure in scene.options.items():
-                left, top = (max(edge - size / 2, size) for edge in figure.box[:2])
+            for label, option in scene.options.items():
+                left, top = (max(edge - size / 2, size) for edge in option.box[:2])
                 page.tags.append((label, (left, top), size))
         return [page]
     panels = []

@@ -13,11 +13,13 @@ from foldwise.cli import main
 from foldwise.evals.generators import Settings, custom_item, make_item
 from foldwise.graph import Context, graph
 from foldwise.graph.runs import solve
+from foldwise.prompts import wording
 from foldwise.report import explain
 from foldwise.report.pages import page
 from foldwise.report.story import tell
 from foldwise.report.words import both, chinese
 from foldwise.schema.candidate import Finding
+from foldwise.schema.scene import Reading
 from foldwise.tools.documents import labels
 
 MARKUP = "<script>alert(1)</script>\"'><b>"
@@ -87,7 +89,7 @@ def sentences_in(module):
             yield text
 
 
-@pytest.mark.parametrize("module", [evidence, labels], ids=["evidence", "labels"])
+@pytest.mark.parametrize("module", [evidence, labels, wording], ids=lambda module: module.__name__)
 def test_every_sentence_has_its_line_in_zh_toml(module):
     sentences = list(sentences_in(module))
     assert len(sentences) > 3
@@ -127,6 +129,14 @@ def test_a_page_is_shown_whole_only_while_its_reading_is_in_doubt():
     )
     assert [panel.caption for panel in solved.panels] == ["", *"ABCD"] and len(solved.panels[0].faces) == 6
     assert unsure.status == "uncertain" and [tag[0] for tag in unsure.panels[0].tags] == list("ABCD")
+
+
+def test_an_outline_with_no_faces_is_shown_as_drawn():
+    sample = make_item(Settings(solids="cube", questions="is_a_net"), 1).sample
+    scene, flaw = solve(sample).case.scene, "No net of a cuboid has this outline."
+    scene.options["A"].readings = [Reading(solid="cuboid", patches=[], flaw=flaw)]
+    card = story_of(sample, Context(reader=lambda case: scene)).cards[0]
+    assert (card.sentence, card.viewer, card.panels[0].faces) == (flaw, None, [])
 
 
 def test_a_lone_net_still_folds(cube):

@@ -96,8 +96,8 @@ def find_puzzles(
     regions = split_page(figures, lines)
     cuttings = [_cut(pixels, region, regions, None) for region in regions]
     # A screenshot of one puzzle often ends with the start of the next.
-    asked = sum(bool(cutting.heading and cutting.heading.number and _question(cutting.lines)) for cutting in cuttings)
-    if sum(map(_is_puzzle, cuttings)) > (asked < 2):
+    asked = [cutting for cutting in cuttings if cutting.heading and cutting.heading.number and _question(cutting.lines)]
+    if sum(map(_is_puzzle, cuttings)) > 1 or (len(asked) > 1 and any(map(_is_puzzle, asked))):
         yield from _puzzles(iter(cuttings))
     else:
         whole = sorted((line for region in regions for line in region.lines), key=lambda line: line.box[1])
