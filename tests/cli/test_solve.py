@@ -66,6 +66,12 @@ def test_a_choice_in_words(solve):
     assert solve(*wrong, "-q", CAN, "--choice", "D=None of the above")[1].startswith("Answer: D (solved")
 
 
+def test_any_role_can_be_named(solve, monkeypatch):
+    monkeypatch.setattr(sys, "path", list(sys.path))
+    Path("own_fuser.py").write_text("def fuse(case, proposal):\n    return {'answer': 'D', 'rationale': 'Mine.'}\n")
+    assert solve(DEMO, "--role", "fuser=own_fuser:fuse")[1].startswith("Answer: D (uncertain")
+
+
 def test_a_mirrored_heic_photo(solve):
     stored = ImageOps.mirror(Image.open(DEMO))
     stored.getexif()[0x0112] = 2
@@ -89,10 +95,12 @@ def test_no_puzzle_exits_1(solve):
         ([DEMO, "--engine", "model"], "needs a model"),
         ([DEMO, "--pages", "3-1"], "--pages"),
         ([DEMO, "--choice", "none"], "--choice"),
+        ([DEMO, "--role", "judge=model"], "the roles are reader, "),
+        ([DEMO, "--role", "verifier=model", "--verifier", "geometry"], "give each name once"),
         ([DEMO, "--report", "net.png"], "must end in .html"),
         ([DEMO, "-q", "?" * 10_001], "limit is 10,000"),
     ],
-    ids=range(9),
+    ids=range(11),
 )
 def test_bad_input_gives_one_line_and_exit_2(solve, arguments, cause):
     code, out, err = solve(*arguments)
