@@ -20,11 +20,15 @@ class _Untraced(RunnableLambda[State, str]):
         return self.invoke(input)
 
 
-class PuzzleBuilder(StateGraph):
+class PuzzleBuilder(StateGraph[Any, Any, Any, Any]):
     """A subclass, so that `graph.builder.compile(checkpointer=...)` takes pictures too."""
 
     def add_node(self, *arguments: Any, **options: Any) -> Self:
-        return super().add_node(*arguments, **{"trace_policy": TRACE_POLICY} | options)
+        options.setdefault("trace_policy", TRACE_POLICY)
+        return super().add_node(*arguments, **options)
+
+    def add_sequence(self, nodes: Any) -> Self:
+        return super().add_sequence(nodes)  # Its own signature rejects a list of nodes that take a runtime.
 
     def add_router(self, source: str, router: Callable[[State], str]) -> Self:
         """Conditional edges to the targets in the router's return type."""

@@ -46,7 +46,7 @@ def admit(sample: Any) -> Admitted:
     return admitted
 
 
-class PuzzleGraph(CompiledStateGraph):
+class PuzzleGraph(CompiledStateGraph[Any, Any, Any, Any]):
     """`invoke`, `batch`, `astream_events` and the rest all come through `stream` or `astream`."""
 
     def stream(self, input: Any, config: RunnableConfig | None = None, **options: Any) -> Iterator[Any]:  # type: ignore[override]

@@ -74,7 +74,8 @@ def _leading(text: str, labels: Sequence[str]) -> set[str]:
         if article:
             break
         found.append(by_case.get(word) or by_case[word.lower()])
-        match, end = following.match(text, match.end()), match.end()
+        end = match.end()
+        match = following.match(text, end)
     hedged = re.match(rf"{_CLOSING}(?:or\b|o\b|/|或者?){_FILLER}{_label(labels)}", text[end:], re.I)
     return set() if hedged else set(found)
 

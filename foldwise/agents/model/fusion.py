@@ -1,5 +1,7 @@
 """Fusion by a model (SpatialQA Eq. 9)."""
 
+from collections.abc import Sequence
+
 from foldwise.agents.decision import allowed_answers, confidence, settled
 from foldwise.agents.model.answers import extract_answer
 from foldwise.agents.model.messages import Part
@@ -41,7 +43,7 @@ class ModelFuser(ModelRole):
         guess = confidence(solved=False, margin=None, chance=1 / max(len(case.candidates), 2))
         return Decision(answer=answer, status="uncertain", confidence=guess, rationale=rationale)
 
-    def _conclude(self, case: Case, parts: list[Part], labels: list[str]) -> tuple[str | None, str]:
+    def _conclude(self, case: Case, parts: Sequence[Part], labels: list[str]) -> tuple[str | None, str]:
         try:
             reply = self.ask(case, parts, Conclusion)
         except ModelError as error:

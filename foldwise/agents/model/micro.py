@@ -35,7 +35,7 @@ def face_name(text: str) -> str:
 
 def _clue(face: SeenFace) -> FaceClue:
     edges = {face_name(edge.neighbour): edge.relation for edge in face.edges}
-    return FaceClue(**face.model_dump() | {"name": face_name(face.name), "edges": edges})
+    return FaceClue.model_validate(face.model_dump() | {"name": face_name(face.name), "edges": edges})
 
 
 class ModelVerifier(ModelRole):

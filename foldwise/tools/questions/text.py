@@ -67,5 +67,6 @@ def sentences(text: str) -> list[Sentence]:
 def _language(text: str, usual: Language | None = None) -> Language | None:
     scores = {language: len(language["markers"].findall(text)) for language in languages().values()}
     # One word that another language shares does not take a sentence out of the language of its text.
-    best = max(scores, key=lambda language: scores[language] + 1.5 * (language is usual and scores[language] > 0))
+    leads = {language: score + 1.5 * (language is usual and score > 0) for language, score in scores.items()}
+    best = max(leads, key=leads.__getitem__)
     return best if scores[best] else None
