@@ -8,7 +8,7 @@ Standing = Literal["open", "refuted", "confirmed"]
 
 REJECT = 1.0
 """A geometric cost from here up is a mismatch."""
-ACCEPT = 0.6
+ACCEPT = 0.7
 """A geometric cost up to here is a match. Between the two, nothing is decided."""
 
 
