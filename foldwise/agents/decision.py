@@ -10,6 +10,7 @@ from foldwise.schema.result import Decision
 
 _STANDING = {"confirmed": 0, "open": 1, "refuted": 2}
 _UNDECIDED = (ACCEPT + REJECT) / 2
+_CLEAR_GAP = 0.6
 _USUAL_COST = {"confirmed": ACCEPT / 2, "open": _UNDECIDED, "refuted": 1.5 * REJECT}
 
 
@@ -36,13 +37,20 @@ def decide(case: Case) -> Decision:
     )
     fitting = wants_fit(case)
     answer, exact, chosen = _answer(case, fitting)
-    solved = certain and exact
+    margin = _margin(candidates, chosen, fitting)
+    solved = certain and exact and not _close_call(candidates.values())
     return Decision(
         answer=answer,
         status="solved" if solved else "uncertain",
-        confidence=confidence(solved, _margin(candidates, chosen, fitting), 1 / max(len(candidates), 2)),
+        confidence=confidence(solved, margin, 1 / max(len(candidates), 2)),
         rationale=explain(case, answer, solved=solved, fitting=fitting, exact=exact),
     )
+
+
+def _close_call(candidates: Collection[Candidate]) -> bool:
+    """One option barely accepted and another barely rejected may be the other way round."""
+    fitting, others = ([_cost(c) for c in candidates if (c.status == "confirmed") == fits] for fits in (True, False))
+    return bool(fitting and others) and min(others) - max(fitting) < _CLEAR_GAP
 
 
 def settled(case: Case) -> bool:

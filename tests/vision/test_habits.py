@@ -12,14 +12,23 @@ from tests.vision import sketch
 from tests.vision.solving import edited, outcome, picture, solves
 
 
+def assert_answered(sample):
+    """The right answer, with every option read, none misjudged and at most one left open."""
+    result, can = graph.invoke(sample), "cannot" not in sample["question"]
+    assert result["answer"] == sample["answer"]
+    verdicts = [(v["fits"], (label == sample["answer"]) == can) for label, v in result["verdicts"].items()]
+    assert all(fits in (None, truth) for fits, truth in verdicts)
+    assert sum(fits is not None for fits, _ in verdicts) >= 3
+
+
 @pytest.mark.parametrize("habit", HABITS)
 def test_a_habit_of_print(habit):
-    assert solves(make_item(Settings(solids="cube", style="stress", habits=habit), 5, "test", 0).sample)
+    assert_answered(make_item(Settings(solids="cube", style="stress", habits=habit), 5, "test", 0).sample)
 
 
 @pytest.mark.parametrize("habit", sketch.HABITS)
 def test_a_habit_of_the_web(habit):
-    assert solves(sketch.sketch(habit, seed=2))
+    assert_answered(sketch.sketch(habit, seed=2))
 
 
 def jpeg(image):

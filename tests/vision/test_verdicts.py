@@ -40,7 +40,7 @@ def test_every_net_of_a_cube(net):
 
 @pytest.mark.parametrize("solid", [kind for kind in KINDS if kind != "cube"])
 def test_every_solid(solid):
-    item = make_item(Settings(solids=solid, questions="can", textures="asymmetric"), 1, "test", 0)
+    item = make_item(Settings(solids=solid, questions="can", textures="mixed"), 1, "test", 0)
     assert solves(item.sample)
 
 
@@ -116,7 +116,7 @@ def test_an_empty_checklist_removes_nothing():
     assert [c["status"] for c in steps[-1]["verify"]["candidates"].values()] == ["open"] * 4
 
 
-def test_a_fault_on_the_third_face_takes_a_second_round():
-    results = [graph.invoke(custom_item(["turned", None], POINTED, seed=seed).sample) for seed in range(6)]
-    assert {result["verdicts"]["A"]["stage"] for result in results} == {"verify"}
+def test_a_fault_that_the_first_checklist_misses_takes_a_second_round():
+    results = [graph.invoke(custom_item([None, "turned"], POINTED, seed=seed).sample) for seed in range(10)]
+    assert {(result["answer"], result["verdicts"]["B"]["stage"]) for result in results} == {("A", "verify")}
     assert {1, 2} <= {result["rounds"] for result in results}

@@ -25,10 +25,8 @@ _BLURRED = 12
 """Pixels. A face this narrow is allowed twice the distance."""
 _DETAIL_FLOOR, _DETAIL_OF_BEST, _DETAIL_ROUGHNESS = 0.012, 0.9, 4.0
 """As for distances, in root mean square colour. The last term switches details off for inexact drawings."""
-_DISTINCT = 0.008
+_DISTINCT_SYMBOLS, _DISTINCT_FACES = 0.008, 0.025
 """Two patterns of the net that are closer than this are copies, and what differs between them is the drawing."""
-_SMALL_SYMBOL = 20
-"""Pixels of the straightened face. A smaller symbol is cut out again, larger, for its details."""
 _ROUGH = 0.04
 """With a usual match worse than this, details are not looked at."""
 
@@ -61,7 +59,7 @@ class Match:
 def usual_distance(best: dict[Appearance, float]) -> float:
     """How far off a true match is in this puzzle. Plain faces always match well, and say nothing about that."""
     distances = [distance for look, distance in best.items() if not look.marks.plain]
-    return min(float(np.median(distances)), _NOISIEST) if distances else 0.0
+    return min(sorted(distances)[int(0.6 * len(distances))], _NOISIEST) if distances else 0.0
 
 
 def match_face(
@@ -72,7 +70,7 @@ def match_face(
     foreign = (_FOREIGN_FLOOR + _FOREIGN_OF_USUAL * usual) * (1 + (_BLURRED / look.narrowest) ** 2)
     costs = np.maximum(worse_than_best, likeness.distance / foreign)
     tones, lines = likeness.tones, likeness.lines
-    if usual < _ROUGH and not (pasted or look.marks.plain):
+    if usual < _ROUGH and look.narrowest > 1.3 * _BLURRED and not (pasted or look.marks.plain):
         costs, blocks = _with_details(look, gallery, likeness, costs)
         tones, lines = tones + blocks, lines + blocks
     return Match(look, {face: row for row, face in enumerate(faces)}, costs, tones, lines)
@@ -83,19 +81,19 @@ def _with_details(
 ) -> tuple[np.ndarray, np.ndarray]:
     """Raise the costs of ties that a closer look breaks, and say in which blocks."""
     closest = gallery.faces[costs.min(axis=(1, 2)).argmin()]
-    small = look.symbol is not None and closest.symbol is not None and look.symbol.size < _SMALL_SYMBOL
-    of_symbol = small or bool(likeness.as_symbol.flat[costs.argmin()])
+    of_symbol = look.stands_clear and closest.symbol is not None
     tied = costs < REJECT
     if of_symbol:
         tied &= np.array([face.symbol is not None for face in gallery.faces])[:, None, None]
     costs, where = costs.copy(), np.zeros_like(likeness.tones)
     ties = np.argwhere(tied.reshape(len(tied), -1))
-    if len(ties) > 1 and gallery.apart(ties, int(costs[tied].argmin()), of_symbol).max() > _DISTINCT / 2:
+    least = _DISTINCT_SYMBOLS if of_symbol else _DISTINCT_FACES
+    if len(ties) > 1 and gallery.apart(ties, int(costs[tied].argmin()), of_symbol).max() > least / 2:
         blocks, contrast = residuals(look, gallery, ties, of_symbol)
         squares = blocks.mean(axis=(1, 2))
         best = np.sqrt(squares.min())
         allowed = _DETAIL_FLOOR + _DETAIL_OF_BEST * best + _DETAIL_ROUGHNESS * best**2 / (contrast + 1e-3)
-        distinct = gallery.apart(ties, int(squares.argmin()), of_symbol) / _DISTINCT
+        distinct = gallery.apart(ties, int(squares.argmin()), of_symbol) / least
         costs[tied] = np.maximum(costs[tied], np.minimum(np.sqrt(squares - squares.min()) / allowed, distinct))
         where[tied] = np.sqrt(blocks)
     return costs, where

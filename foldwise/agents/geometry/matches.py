@@ -140,7 +140,11 @@ class _Comparison:
             {look: best[look] for key, faces in compared.items() if not key[2] for look, *_ in faces}
         )
         for (label, n, v), (net, net_reading, view, view_reading) in pairs.items():
-            matches = [match_face(*face, best[face[0]], usual, face[0] in pasted) for face in compared[label, n, v]]
+            # A rival reading whose faces match nothing must not pass for being no worse than their own best.
+            bar = max(best[look] for look, *_ in compared.get((label, n, 0), compared[label, n, v]))
+            matches = [
+                match_face(*face, min(best[face[0]], bar), usual, face[0] in pasted) for face in compared[label, n, v]
+            ]
             worse = net_reading.misfit - net.readings[0].misfit + view_reading.misfit - view.readings[0].misfit
             pairing = Pairing(net_reading, view_reading, matches, worse / _WORSE_READING)
             poses[label] |= {f"{n}.{v}.{k}": pose for k, pose in enumerate(self._place(pairing))}

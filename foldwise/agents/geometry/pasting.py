@@ -6,8 +6,8 @@ import numpy as np
 
 from foldwise.tools.vision.likeness import Likeness
 
-_CLEARLY = 0.6
-"""A pasted symbol must be at most this share of the best slanted match away."""
+_CLEARLY, _RATHER = 0.6, 0.85
+"""The share of the best slanted match within which a pasted one counts: by itself, and as one of many."""
 _HINT = 0.012
 """The most that a turn still costs: enough to choose between options that are otherwise the same."""
 _DIRECTED = 0.03
@@ -19,11 +19,10 @@ def is_pasted(likeness: Likeness) -> bool:
 
 
 def turns_mean_nothing(faces: list[Likeness]) -> bool:
-    """Whether many pointed symbols were pasted. Those on front faces then were too, though it does not show."""
-    pointed = sum(
-        np.ptp(face.pasted[face.pasted.min(axis=1).argmin()]) > _DIRECTED for face in filter(is_pasted, faces)
-    )
-    return bool(pointed >= max(2, 0.25 * len(faces)))
+    """Whether many symbols were pasted, some of them pointed. Those on front faces then were too, though it does not show."""
+    upright = [face.pasted for face in faces if face.pasted.min() < _RATHER * face.slanted]
+    pointed = any(np.ptp(turns[turns.min(axis=1).argmin()]) > _DIRECTED for turns in upright)
+    return pointed and len(upright) >= max(2, 0.25 * len(faces))
 
 
 def as_pasted(likeness: Likeness, any_turn: bool) -> Likeness:

@@ -153,7 +153,8 @@ def closest_pose(poses: Poses) -> Pose:
 
 def _doubted(cost: float) -> float:
     """Move a cost between the two thresholds, keeping its order among others."""
-    return ACCEPT + (REJECT - ACCEPT) * (0.05 + 0.9 * cost / (1 + cost))
+    share = 0.05 + 0.75 * cost / REJECT if cost < REJECT else 0.98 - 0.18 * REJECT / cost
+    return ACCEPT + (REJECT - ACCEPT) * share
 
 
 def _confirm_view(option: str, poses: Poses) -> Finding:

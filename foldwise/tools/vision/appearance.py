@@ -91,6 +91,16 @@ class Appearance:
         rim = polygons.to_complex(cv2.convexHull(ink))[:, None] + 0.5 * np.array([1, -1, 1j, -1j])
         return Stencil(self.sides, polygons.hull(rim.ravel()), self.known, self._surround)
 
+    @property
+    def stands_clear(self) -> bool:
+        """Whether it has a symbol, and not just a line or a small patch that runs into the outline."""
+        if self._stencil is None:
+            return False
+        hull = self._stencil.hull.round()
+        return bool(
+            self._inset[hull.imag.astype(int).clip(0, SIZE - 1), hull.real.astype(int).clip(0, SIZE - 1)].min() > 0.02
+        )
+
     @cached_property
     def symbol(self) -> Symbol | None:
         return self._stencil.cut(self._warp) if self._stencil else None
@@ -108,7 +118,7 @@ class Appearance:
             if part == "whole":
                 # A line that hugs a side is most likely the outline, a little off.
                 hugging = _parallel(self.sides) @ (self._clearance[:, ::2, ::2] < 0.05).reshape(self.sides, -1) > 0
-                look = Look(image, self.known, self._pen > 0.1, hugging)
+                look = Look(image, self.known, self._pen > 0.1, hugging, self.marks.plain)
             else:
                 look = Look(image, np.ones_like(self.known), bold=True)
             self._looks[shaded, part] = look

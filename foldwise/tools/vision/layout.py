@@ -185,9 +185,9 @@ def _holds(blob: Blob, centre: tuple[float, float], size: int) -> bool:
 
 
 def _is_rectangle(contour: np.ndarray) -> bool:
-    """Rounded corners, a tilt and the keystone of a photograph are allowed."""
-    covered, (_, (width, height), _) = cv2.contourArea(contour), cv2.minAreaRect(contour)
-    if covered < 0.87 * width * height or len(contour) < 4:
+    """Rounded corners, a tilt and the keystone of a photograph are allowed. A diamond is an octahedron."""
+    covered, (_, (width, height), angle) = cv2.contourArea(contour), cv2.minAreaRect(contour)
+    if covered < 0.87 * width * height or len(contour) < 4 or abs(angle % 90 - 45) < 20:
         return False
     corners = cv2.approxPolyN(contour, 4).reshape(-1, 2) if len(contour) > 4 else contour.reshape(-1, 2)
     gaps = [-cv2.pointPolygonTest(contour, corner, True) for corner in corners.astype(float).tolist()]

@@ -39,9 +39,13 @@ class Lenses:
 
 
 class Look:
-    def __init__(self, image: np.ndarray, known: np.ndarray, bold: bool, hugging: np.ndarray | None = None) -> None:
+    def __init__(
+        self, image: np.ndarray, known: np.ndarray, bold: bool, hugging: np.ndarray | None = None, plain: bool = False
+    ) -> None:
         """`known` is where the pattern shows, `bold` that the pen is wide, `hugging` the lines to overlook."""
         self.known, self._bold, self._hugging = known, bold, hugging
+        # The ripples that JPEG leaves on a plain face are no lines.
+        self._faintest = 0.07 if plain else 0.03
         self.colour = cv2.transform(image, _OPPONENT)
         # The eye tells pale grey from white more readily than dark grey from black.
         self.colour[..., 0] *= 1.8 / (self.colour[..., 0] + 0.8)
@@ -74,7 +78,7 @@ class Look:
         length = np.hypot(*doubled) + 1e-6
         tuned = _TUNING @ (doubled / length)
         # A hairline and a bold stroke both count in full.
-        length /= max(0.45 * float(length.max()), 0.03)
+        length /= max(0.45 * float(length.max()), self._faintest)
         values = _unit((length - 0.2) / 0.8) * np.maximum(2 * tuned - 1, 0)
         reach = np.minimum(2.2 * length, 1) * _unit(1.1 * tuned + 0.3)
         if self._hugging is not None:

@@ -36,6 +36,8 @@ class Likeness:
     """Whether the pattern was compared as a loose symbol."""
     pasted: np.ndarray
     """[net face, turn]: the distance if the symbol was pasted on with no slant. Infinite where that was not tried."""
+    slanted: float
+    """The least distance if the symbol slants with its face, wherever it stands and however large."""
 
 
 class Gallery:
@@ -90,10 +92,12 @@ class Gallery:
     def compare(self, face: Appearance) -> Likeness:
         blocks, distance = self._measure(face.look(self.shaded), self._whole)
         as_symbol = np.zeros(distance.shape, bool)
-        if distance.min() > _CLOSE and face.symbol and self._symbols:
-            rows = list(self._symbols)
+        slanted = float(distance.min())
+        if slanted > _CLOSE and face.symbol and self._symbols:
+            rows, symbols = list(self._symbols), list(self._symbols.values())
             loose_blocks, loose = self._measure(face.look(self.shaded, "symbol"), self._loose)
-            liberties = self._liberties(face.symbol, list(self._symbols.values()))
+            liberties = self._liberties(face.symbol, symbols)
+            slanted = min(slanted, float((loose + _SHEARED * self._shear(face.symbol, symbols) ** 2).min()))
             as_symbol[rows] = better = loose + liberties < distance[rows]
             distance[as_symbol] = (loose + liberties)[better]
             blocks[:, as_symbol] = loose_blocks[:, better] + liberties[better, None, None] / 3
@@ -112,7 +116,7 @@ class Gallery:
             distance, pasted = distance + implausible, pasted + implausible
         shape = len(self.faces), 2, self._sides
         fine, tones, lines = blocks.reshape(3, *shape, GRID, GRID)
-        return Likeness(distance.reshape(shape), fine + tones, lines, as_symbol.reshape(shape), pasted)
+        return Likeness(distance.reshape(shape), fine + tones, lines, as_symbol.reshape(shape), pasted, slanted)
 
     def _measure(self, look: Look, gallery: Lenses) -> tuple[np.ndarray, np.ndarray]:
         """Differences (lens, face, turning, GRID, GRID), and their sum (face, turning)."""

@@ -46,7 +46,9 @@ def second_outlines(image: np.ndarray, sides: int) -> np.ndarray:
     light = cv2.remap(
         cv2.cvtColor(image, cv2.COLOR_RGB2GRAY), points, None, cv2.INTER_LINEAR, None, cv2.BORDER_REPLICATE
     )  # type: ignore[call-overload]
-    ridges = np.minimum(light[:-4], light[4:]) - light[2:-2] > _RIDGE
+    outer, inner = light[:-4] - light[2:-2], light[4:] - light[2:-2]
+    # Between coloured tiles the rim is a strip of bare paper.
+    ridges = (np.minimum(outer, inner) > _RIDGE) | ((inner < -2 * _RIDGE) & (light[2:-2] > 0.9) & (light[4:] > 0.25))
     ridges[1:] |= ridges[:-1]
     return ((ridges.reshape(len(ridges), sides, -1).sum(axis=2) >= 11) * margins).max(axis=0)
 

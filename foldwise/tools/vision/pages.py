@@ -122,13 +122,16 @@ def _peers(read: list[Sighting], unread: list[Sighting]) -> list[Sighting]:
         return []
     usual = np.median([_extent(sighting) for sighting in read], axis=0)
     boxes = np.array([sighting.blob.box for sighting in read])
-    return [
+    peers = [
         sighting
         for sighting in unread
         if abs(np.log(_extent(sighting) / usual)).max() < np.log(1.9)
         and _in_line(np.array(sighting.blob.box), boxes)
         and not sighting.is_flat
     ]
+    # A whole row of them under a full row of options is the quiz's buttons.
+    below = [peer for peer in peers if peer.blob.box[1] > boxes[:, 3].max()]
+    return [peer for peer in peers if peer not in below] if min(len(below), len(read)) >= 4 else peers
 
 
 def _in_line(box: np.ndarray, options: np.ndarray) -> bool:

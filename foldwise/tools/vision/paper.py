@@ -64,6 +64,19 @@ def paper_around(pixels: np.ndarray, outline: np.ndarray) -> tuple[tuple[int, in
     return (red, green, blue), complex(*plane[1:].sum(axis=1)) / max(plane[0].sum(), 3 * DARK_PAPER)
 
 
+def is_backdrop(pixels: np.ndarray, outline: np.ndarray, paper: tuple[int, int, int]) -> bool:
+    """Whether a figure covers its coloured paper, so that the paper's colour is not in the figure's own."""
+    if max(paper) < DARK_PAPER or max(paper) - min(paper) < 25:
+        return False
+    rim = polygons.resample(outline, 64)
+    inner = rim - 1.2j * (polygons.following(rim) - polygons.preceding(rim)) / 2
+    rows, columns = (
+        part.astype(int).clip(0, size - 1) for part, size in zip((inner.imag, inner.real), pixels.shape, strict=False)
+    )
+    gaps = pixels[rows, columns].astype(int) - paper
+    return bool((gaps.max(axis=1) > 20).mean() > 0.15 and (abs(gaps).max(axis=1) < 12).mean() < 0.1)
+
+
 def edge_strength(pixels: np.ndarray) -> np.ndarray:
     """How sharply the colour changes at each pixel. This needs no paper, and smooth shade has none of it."""
     red, green, blue = cv2.split(cv2.morphologyEx(pixels, cv2.MORPH_GRADIENT, np.ones((3, 3), np.uint8)))

@@ -11,6 +11,7 @@ from foldwise.tools.vision import polygons
 from foldwise.tools.vision.lattice import read_flaps, read_squares
 from foldwise.tools.vision.layout import Blob
 from foldwise.tools.vision.nets import CLEAR, CONVEX_KINDS, READABLE, RIVAL, read_net
+from foldwise.tools.vision.paper import is_backdrop
 from foldwise.tools.vision.store import Picture
 from foldwise.tools.vision.tabs import read_tabbed
 from foldwise.tools.vision.tracing import Tracing
@@ -89,6 +90,8 @@ class Sighting:
 
     def figure(self, readings: list[Reading]) -> Figure:
         blob = self.blob
+        if is_backdrop(self.picture.pixels, blob.outline, blob.paper):
+            return Figure(picture=self.picture.digest, box=blob.box, readings=readings)
         light = round(blob.light.real, 6), round(blob.light.imag, 6)
         return Figure(picture=self.picture.digest, box=blob.box, paper=blob.paper, light=light, readings=readings)
 
