@@ -27,15 +27,15 @@ class Architecture(BaseModel):
 
     model_config = ConfigDict(extra="forbid")
 
-    image_size: int = Field(448, ge=32, le=2048)
-    encoder_widths: list[PositiveInt] = Field([64, 128, 256, 512], min_length=1)
+    image_size: int = Field(default=448, ge=32, le=2048)
+    encoder_widths: list[PositiveInt] = Field(default=[64, 128, 256, 512], min_length=1)
     encoder_depth: PositiveInt = 2
     width: PositiveInt = 768
     feed_forward: PositiveInt = 2048
     layers: PositiveInt = 6
     heads: PositiveInt = 12
-    dropout: float = Field(0.1, ge=0, lt=1)
-    max_length: int = Field(512, ge=LONGEST)
+    dropout: float = Field(default=0.1, ge=0, lt=1)
+    max_length: int = Field(default=512, ge=LONGEST)
 
     @model_validator(mode="after")
     def _heads_divide(self) -> Self:

@@ -89,10 +89,14 @@ def find_pieces(pixels: np.ndarray) -> list[Piece]:
         return []
     contours, links = cv2.findContours(cv2.dilate(found[1], _square(2)), cv2.RETR_CCOMP, cv2.CHAIN_APPROX_SIMPLE)
     parents = np.empty(0) if links is None else links[0, :, 3]
-    boxes = ((k, cv2.boundingRect(contours[k])) for k in np.flatnonzero(parents < 0))
+    boxes = ((k, cv2.boundingRect(contours[k])) for k in np.flatnonzero(parents < 0).tolist())
     large = [(k, box) for k, box in boxes if MIN_PIXELS <= max(box[2:]) < 3 * min(box[2:])]
     return [
-        Piece(contours[k], (x, y, x + width, y + height), [contours[hole] for hole in np.flatnonzero(parents == k)])
+        Piece(
+            contours[k],
+            (x, y, x + width, y + height),
+            [contours[hole] for hole in np.flatnonzero(parents == k).tolist()],
+        )
         for k, (x, y, width, height) in sorted(large, key=lambda entry: -max(entry[1][2:]))[:MOST_PIECES]
     ]
 
