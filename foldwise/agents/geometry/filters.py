@@ -38,7 +38,7 @@ def net_reading(case: Case, option: str) -> Reading | None:
 
 
 def _strangest_face(pose: Pose) -> float:
-    return max(pose.pairing.doubt, *(min(match.identity.values()) for match in pose.pairing.matches))
+    return pose.pairing.strangeness
 
 
 def _worst_neighbour(pose: Pose) -> float:

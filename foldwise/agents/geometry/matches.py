@@ -15,9 +15,11 @@ from foldwise.tools.geometry.cameras import distortion
 from foldwise.tools.geometry.placements import Placement, loose_placements, placements
 from foldwise.tools.geometry.solids import KINDS, make_solid
 from foldwise.tools.vision import polygons, store
-from foldwise.tools.vision.appearance import Appearance, is_shaded
+from foldwise.tools.vision.appearance import Appearance, is_shaded, looks_of
 from foldwise.tools.vision.likeness import Gallery, Likeness
 
+_EXACT = 0.005
+"""A distance that only a program's drawing comes within."""
 _WORSE_READING = 0.35
 _STRETCH = 0.42
 """Extra misfit of a reading, and extra log stretch of a drawing, that amount to a mismatch."""
@@ -33,6 +35,16 @@ class Pairing:
     """One for each patch of the view."""
     doubt: float
     """The cost of preferring these readings to the best ones."""
+
+    @cached_property
+    def faces(self) -> list[tuple[int, Match]]:
+        """Each face of the solid that the view shows, with its match."""
+        return [(patch.face, match) for patch, match in zip(self.view.patches, self.matches, strict=True)]
+
+    @cached_property
+    def strangeness(self) -> float:
+        """The cost of the face that is least like any of the net's, or of these readings."""
+        return max(self.doubt, *(min(match.identity.values()) for match in self.matches))
 
     @cached_property
     def names(self) -> list[str]:
@@ -66,11 +78,14 @@ class Pose:
 
     @cached_property
     def identity_costs(self) -> list[float]:
-        return [match.identity[self.face_under(slot)] for slot, match in enumerate(self.pairing.matches)]
+        return [match.identity[self.placement.faces[face]] for face, match in self.pairing.faces]
 
     @cached_property
     def costs(self) -> list[float]:
-        return [float(match.costs[self.index(slot)]) for slot, match in enumerate(self.pairing.matches)]
+        to = self.placement
+        return [
+            match.costs.item(match.rows[to.faces[f]], int(to.mirrored), to.turns[f]) for f, match in self.pairing.faces
+        ]
 
 
 Poses = dict[str, Pose]
@@ -89,6 +104,15 @@ def poses_of(case: Case) -> dict[str, Poses]:
 
 _Compared = tuple[Appearance, list[int], Gallery, Likeness]
 """A face of a view, the net's faces of its shape, their gallery, and how like each it is."""
+
+
+def _drawn_exactly(faces: list[tuple[Appearance, list[int], Gallery]]) -> bool:
+    """Whether nearly all symbols match as they are, so that the rest are foreign and not just loosely drawn."""
+    best: dict[Appearance, float] = {}
+    for look, _, gallery in faces:
+        if look.bears_symbol:
+            best[look] = min(best.get(look, np.inf), float(gallery.as_drawn(look)[1].min()))
+    return sum(distance < _EXACT for distance in best.values()) >= max(4, 0.7 * len(best))
 
 
 def _allow_pasting(compared: dict[tuple[str, int, int], list[_Compared]]) -> set[Appearance]:
@@ -111,7 +135,7 @@ class _Comparison:
 
     def __init__(self, scene: Scene, inside: bool) -> None:
         self._inside = inside
-        self._looks: dict[tuple[int, int], Appearance] = {}
+        self._looks: dict[int, dict[int, Appearance]] = {}
         self._galleries: dict[tuple[int, int], Gallery] = {}
         self._figures = {label: (scene.net(label), scene.view(label)) for label in scene.options}
 
@@ -127,11 +151,16 @@ class _Comparison:
         poses: dict[str, Poses] = {label: {} for label in self._figures}
         if not pairs:
             return poses
-        shaded = is_shaded(
-            [look for (_, _, v), pair in pairs.items() if v == 0 for look in self._faces(*pair[2:]).values()],
-            [look for pair in pairs.values() for look in self._faces(*pair[:2]).values()],
-        )
-        compared = {key: self._compare(*pair, shaded) for key, pair in pairs.items()}
+        seen = [look for (_, _, v), pair in pairs.items() if v == 0 for look in self._faces(*pair[2:]).values()]
+        drawn = [look for pair in pairs.values() for look in self._faces(*pair[:2]).values()]
+        seen, drawn = list(dict.fromkeys(seen)), list(dict.fromkeys(drawn))
+        looks_of(seen + drawn, shaded := is_shaded(seen, drawn))
+        galleries = {key: self._galleries_for(*pair, shaded) for key, pair in pairs.items()}
+        loosely = not _drawn_exactly([face for key, faces in galleries.items() if not key[2] for face in faces])
+        compared = {
+            key: [(look, alike, gallery, gallery.compare(look, loosely)) for look, alike, gallery in faces]
+            for key, faces in galleries.items()
+        }
         pasted = _allow_pasting(compared)
         best: dict[Appearance, float] = {}
         for look, _, _, likeness in (face for faces in compared.values() for face in faces):
@@ -151,21 +180,20 @@ class _Comparison:
         return poses
 
     def _faces(self, figure: Figure, reading: Reading) -> dict[int, Appearance]:
-        for face in reading.numbers:
-            if (id(reading), face) not in self._looks:
-                self._looks[id(reading), face] = Appearance(figure, reading, face)
-        return {face: self._looks[id(reading), face] for face in reading.numbers}
+        if id(reading) not in self._looks:
+            self._looks[id(reading)] = {face: Appearance(figure, reading, face) for face in reading.numbers}
+        return self._looks[id(reading)]
 
-    def _compare(
+    def _galleries_for(
         self, net: Figure, net_reading: Reading, view: Figure, view_reading: Reading, shaded: bool
-    ) -> list[_Compared]:
-        compared = []
+    ) -> list[tuple[Appearance, list[int], Gallery]]:
+        found = []
         for look in self._faces(view, view_reading).values():
             alike = {face: drawn for face, drawn in self._faces(net, net_reading).items() if drawn.sides == look.sides}
             if (key := (id(net_reading), look.sides)) not in self._galleries:
                 self._galleries[key] = Gallery(list(alike.values()), shaded)
-            compared.append((look, list(alike), self._galleries[key], self._galleries[key].compare(look)))
-        return compared
+            found.append((look, list(alike), self._galleries[key]))
+        return found
 
     def _place(self, pairing: Pairing) -> list[Pose]:
         net = pairing.net

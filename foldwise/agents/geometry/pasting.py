@@ -19,7 +19,7 @@ def is_pasted(likeness: Likeness) -> bool:
 
 
 def turns_mean_nothing(faces: list[Likeness]) -> bool:
-    """Whether many symbols were pasted, some of them pointed. Those on front faces then were too, though it does not show."""
+    """Whether many symbols were pasted, some of them pointed. Those on front faces then were too, unseen."""
     upright = [face.pasted for face in faces if face.pasted.min() < _RATHER * face.slanted]
     pointed = any(np.ptp(turns[turns.min(axis=1).argmin()]) > _DIRECTED for turns in upright)
     return pointed and len(upright) >= max(2, 0.25 * len(faces))

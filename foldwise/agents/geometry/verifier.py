@@ -144,7 +144,7 @@ def pose_cost(pose: Pose) -> float:
     if worst < REJECT:
         room = (ACCEPT if worst <= ACCEPT else REJECT) - worst
         return worst + room * math.tanh((sum(checks) - worst) / 2)
-    return REJECT + sum(math.log(max(fault, 1)) for fault in checks + 4 * pose.identity_costs) / 4
+    return REJECT + math.log(math.prod([fault for fault in checks + 4 * pose.identity_costs if fault > 1])) / 4
 
 
 def closest_pose(poses: Poses) -> Pose:

@@ -9,13 +9,14 @@ import numpy as np
 from foldwise.schema.scene import Figure, Reading
 from foldwise.tools.vision import polygons
 from foldwise.tools.vision.faces import frame, straighten
-from foldwise.tools.vision.lenses import ANGLES, SIZE, Look
+from foldwise.tools.vision.lenses import ANGLES, SIZE, Look, Sight, look_at
 from foldwise.tools.vision.margins import depths, second_outlines, stray_lines
 from foldwise.tools.vision.marks import Marks, contrast_with
 from foldwise.tools.vision.symbols import Stencil, Symbol
 
 Part = Literal["whole", "symbol", "pasted"]
 """The face, its symbol alone, or its symbol as it stands on the page."""
+_WHITE = np.ones(3, np.float32)
 
 
 @cache
@@ -49,7 +50,7 @@ class Appearance:
         if stray is not None and (self.known & ~stray).sum() > 0.3 * self.known.sum():
             self.known &= ~stray
         self.image = _spread(image, self.known)
-        self._looks: dict[tuple[bool, Part], Look] = {}
+        self.looks: dict[tuple[bool, Part], Look] = {}
 
     @cached_property
     def ground(self) -> np.ndarray:
@@ -64,7 +65,7 @@ class Appearance:
     def light(self) -> np.ndarray:
         """What to divide by to take shading off. A pale tint is shading; a strong colour is the face's own."""
         level = max(float(self.ground.max()), 0.5)
-        pale = np.clip((self.ground.min() / level - 0.6) / 0.12, 0, 1)
+        pale = min(max((float(self.ground.min()) / level - 0.6) / 0.12, 0), 1)
         return (pale * self.ground + (1 - pale) * level).astype(np.float32)
 
     @cached_property
@@ -79,6 +80,10 @@ class Appearance:
             return None
         colour = np.sort(ring)[:, ring.shape[1] // 2]
         return colour if (abs(ring - colour[:, None]).max(axis=0) < 0.25).sum() > 0.8 * ring.shape[1] else None
+
+    @property
+    def bears_symbol(self) -> bool:
+        return self._surround is not None and not self.marks.plain
 
     @cached_property
     def _stencil(self) -> Stencil | None:
@@ -111,32 +116,40 @@ class Appearance:
         return self._stencil.cut(self._warp, self._corners) if self._stencil else None
 
     def look(self, shaded: bool, part: Part = "whole") -> Look:
-        if (shaded, part) not in self._looks:
-            symbol = None if part == "whole" else self.symbol if part == "symbol" else self.pasted
-            image = symbol.image if symbol else self.image
-            image = np.minimum(cv2.transform(image, np.diag(1 / self.light)), 1) if shaded else image
-            if part == "whole":
-                # A line that hugs a side is most likely the outline, a little off.
-                hugging = _parallel(self.sides) @ (self._clearance[:, ::2, ::2] < 0.05).reshape(self.sides, -1) > 0
-                look = Look(image, self.known, self._pen > 0.1, hugging, self.marks.plain)
-            else:
-                look = Look(image, np.ones_like(self.known), bold=True)
-            self._looks[shaded, part] = look
-        return self._looks[shaded, part]
+        return self.looks.get((shaded, part)) or looks_of([self], shaded, part)[0]
+
+    def sight(self, shaded: bool, part: Part) -> Sight:
+        light = self.light if shaded else _WHITE
+        if symbol := None if part == "whole" else self.symbol if part == "symbol" else self.pasted:
+            return Sight(symbol.image, light, np.ones_like(self.known), bold=True)
+        # A line that hugs a side is most likely the outline, a little off.
+        hugging = _parallel(self.sides) @ (self._clearance[:, ::2, ::2] < 0.05).reshape(self.sides, -1) > 0
+        return Sight(self.image, light, self.known, self._pen > 0.1, self.marks.plain, hugging)
+
+
+def looks_of(faces: list[Appearance], shaded: bool, part: Part = "whole") -> list[Look]:
+    if new := [face for face in dict.fromkeys(faces) if (shaded, part) not in face.looks]:
+        for face, look in zip(new, look_at([face.sight(shaded, part) for face in new]), strict=True):
+            face.looks[shaded, part] = look
+    return [face.looks[shaded, part] for face in faces]
 
 
 def _spread(image: np.ndarray, known: np.ndarray) -> np.ndarray:
     """Paint the outline over with the colours next to it."""
-    weight = cv2.cvtColor(known.astype(np.float32), cv2.COLOR_GRAY2RGB)
-    usual = tuple(1e-3 * level for level in cv2.mean(image, known.view(np.uint8)))
-    near = cv2.add(cv2.blur(image * weight, (9, 9)), usual) / (cv2.blur(weight, (9, 9)) + 1e-3)  # type: ignore[call-overload]
-    return cv2.copyTo(image, known.view(np.uint8), np.minimum(abs(near), 1))
+    mask = known.view(np.uint8)
+    sums = cv2.blur(cv2.copyTo(cv2.cvtColor(image, cv2.COLOR_RGB2RGBA), mask), (9, 9))
+    # Far from all that is known, the mean colour is left.
+    sums = cv2.add(sums, (*(1e-3 * level for level in cv2.mean(image, mask)[:3]), 1e-3))  # type: ignore[call-overload]
+    near = cv2.cvtColor(sums, cv2.COLOR_RGBA2RGB) / cv2.cvtColor(cv2.extractChannel(sums, 3), cv2.COLOR_GRAY2RGB)
+    return cv2.copyTo(image, mask, np.minimum(abs(near), 1))
 
 
 def is_shaded(seen: list[Appearance], drawn: list[Appearance]) -> bool:
     """Whether the views dim their faces: some have a ground that no face of the net has, except in other light."""
     grounds, views = np.array([face.ground for face in drawn]), np.array([face.ground for face in seen])
     unlit = abs(views[:, None] - grounds).max(axis=-1).min(axis=-1)
+    if unlit.max() <= 0.05:
+        return False
     grounds, views = grounds / [face.light for face in drawn], views / [face.light for face in seen]
     lit = abs(views[:, None] - grounds).max(axis=-1).min(axis=-1)
     return bool(((unlit > 0.05) & (lit < 0.6 * unlit)).mean() > 0.2)

@@ -1,5 +1,6 @@
 """Cutting one face out of a picture and straightening it into a regular polygon."""
 
+import math
 from functools import cache
 
 import cv2
@@ -55,7 +56,7 @@ def face_picture(figure: Figure, reading: Reading, face: int, size: int = 128) -
 def _warp(figure: Figure, patch: Patch, target: np.ndarray, size: int) -> np.ndarray:
     corners = polygons.to_complex(patch.corners)
     # Sampling twice or more as finely and averaging keeps thin lines on large faces.
-    fine = int(np.clip(np.ceil(abs(polygons.following(corners) - corners).max() / (1.3 * size)), 1, 8))
+    fine = min(max(math.ceil(abs(polygons.following(corners) - corners).max() / (1.3 * size)), 1), 8)
     warped = cv2.warpPerspective(
         store.get(figure.picture).pixels,
         mapping((target + 0.5 + 0.5j) * fine - 0.5 - 0.5j, corners),
@@ -63,8 +64,9 @@ def _warp(figure: Figure, patch: Patch, target: np.ndarray, size: int) -> np.nda
         flags=cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP,
         borderValue=figure.paper,
     )
+    image = warped if fine == 1 else cv2.resize(warped, (size, size), interpolation=cv2.INTER_AREA)
     left, top, right, bottom = figure.box
     offset = corners.sum() / len(corners) - complex(left + right, top + bottom) / 2
     gain = 1 + figure.light[0] * offset.real + figure.light[1] * offset.imag
     red, green, blue = (min(255, round(gain * level)) for level in figure.paper)
-    return on_white(cv2.resize(warped, (size, size), interpolation=cv2.INTER_AREA), (red, green, blue))
+    return on_white(image, (red, green, blue))

@@ -7,11 +7,10 @@ the reach of the other.
 
 from dataclasses import dataclass
 from functools import cached_property
+from typing import Any
 
 import cv2
 import numpy as np
-
-from foldwise.tools.vision.tracing import structure
 
 SIZE, HALF = 40, 20
 """Pixels across a straightened pattern, and across its tones and lines."""
@@ -23,79 +22,125 @@ ANGLES = np.pi * np.arange(CHANNELS) / CHANNELS
 _TUNING = np.stack([np.cos(2 * ANGLES), np.sin(2 * ANGLES)], axis=1).astype(np.float32)
 _ROUND = cv2.getStructuringElement(cv2.MORPH_ELLIPSE, (5, 5))
 _SQUARE = np.ones((3, 3), np.uint8)
-_OPPONENT = np.array([(-0.3, -0.45, -0.25, 1), (0.7, -0.7, 0, 0), (0.35, 0.35, -0.7, 0)], np.float32)
-"""RGB to darkness, red against green, and yellow against blue."""
-_LEVELS = FULL * np.array([(1, 0, 0, 0), (0, 1, 0, 0.5), (0, 0, 1, 0.5)], np.float32)
+_OPPONENT = np.array([(0.3, 0.45, 0.25), (-0.7, 0.7, 0), (-0.35, -0.35, 0.7)], np.float32)
+"""Ink in red, green and blue to darkness, red against green, and yellow against blue."""
+_NEUTRAL = np.array([0, 0.5, 0.5], np.float32)[:, None, None]
+_OTHER_SIGN = [3, 4, 5, 0, 1, 2]
 _NOISE = np.repeat(FULL * np.array([0.08, 0.1, 0.14]), CHANNELS * np.array([SIZE, HALF, HALF]) ** 2).astype(np.uint8)
 """For each lens, differences below this are scanning and drawing noise."""
 
 
+def _matrix(weights: Any) -> np.ndarray:
+    """A filter along one axis, as a matrix."""
+    return cv2.filter2D(np.eye(SIZE, dtype=np.float32), -1, np.array(weights, np.float32).reshape(-1, 1))
+
+
+_HALVE = np.eye(HALF, dtype=np.float32).repeat(2, axis=1) / 2
+_SMOOTH = _matrix(cv2.getGaussianKernel(5, 0.8))
+_TONE, _LINE = (_HALVE @ _matrix(cv2.getGaussianKernel(7, sigma)) for sigma in (1.2, 1.0))
+_SLOPE, _ACROSS = _matrix([-0.5, 0, 0.5]), _matrix([0.25, 0.5, 0.25])
+
+
 @dataclass(frozen=True)
 class Lenses:
-    """Bytes, flat along the last axis: the fine lens as (SIZE, SIZE, CHANNELS), then tones and lines at HALF."""
+    """Bytes, flat along the last axis: the fine lens as (CHANNELS, SIZE, SIZE), then tones and lines at HALF."""
 
     values: np.ndarray
     reach: np.ndarray
 
 
+@dataclass(frozen=True)
+class Sight:
+    """A straightened pattern, and how to take it."""
+
+    image: np.ndarray
+    light: np.ndarray
+    """The colour that counts as white."""
+    known: np.ndarray
+    """Where the pattern shows."""
+    bold: bool
+    """Whether the pen is wide."""
+    plain: bool = False
+    overlooked: np.ndarray | None = None
+    """Lines that do not count: (CHANNELS, HALF * HALF)."""
+
+
+@dataclass(frozen=True, eq=False)
 class Look:
-    def __init__(
-        self, image: np.ndarray, known: np.ndarray, bold: bool, hugging: np.ndarray | None = None, plain: bool = False
-    ) -> None:
-        """`known` is where the pattern shows, `bold` that the pen is wide, `hugging` the lines to overlook."""
-        self.known, self._bold, self._hugging = known, bold, hugging
-        # The ripples that JPEG leaves on a plain face are no lines.
-        self._faintest = 0.07 if plain else 0.03
-        self.colour = cv2.transform(image, _OPPONENT)
-        # The eye tells pale grey from white more readily than dark grey from black.
-        self.colour[..., 0] *= 1.8 / (self.colour[..., 0] + 0.8)
+    planes: np.ndarray
+    """Darkness and two hues, slightly blurred: (3, SIZE, SIZE)."""
+    known: np.ndarray
+    lenses: Lenses
 
     @cached_property
     def smooth(self) -> np.ndarray:
-        return cv2.GaussianBlur(self.colour, (5, 5), 0.8)
-
-    @cached_property
-    def lenses(self) -> Lenses:
-        fine, tones, (lines, near_lines) = _both_signs(self.smooth), self._tones(), self._lines()
-        values = fine, cv2.erode(tones, _ROUND if self._bold else _SQUARE), lines
-        reach = cv2.dilate(fine, _SQUARE), cv2.dilate(tones, _SQUARE), near_lines
-        # Unknown places claim nothing and allow anything.
-        known = self.known.view(np.uint8) * np.uint8(255)
-        half = cv2.compare(_halve(known), 160, cv2.CMP_GT)
-        shown = np.concatenate([known, half, half], axis=None).repeat(CHANNELS)
-        claimed = np.maximum(np.concatenate(values, axis=None), _NOISE) - _NOISE
-        return Lenses(claimed & shown, np.concatenate(reach, axis=None) | ~shown)
-
-    def _tones(self) -> np.ndarray:
-        """Hatching and stipple blur into a tone. Erosion then wipes single strokes off."""
-        return _both_signs(_halve(cv2.GaussianBlur(self.colour, (7, 7), 1.2)))
-
-    def _lines(self) -> tuple[np.ndarray, np.ndarray]:
-        xx, xy, yy = structure(self.smooth)
-        weight = self.known / (cv2.sqrt(xx + yy) + 1e-6)
-        doubled = _halve(cv2.GaussianBlur(cv2.merge([(xx - yy) * weight, 2 * xy * weight]), (7, 7), 1.0))
-        doubled = doubled.reshape(-1, 2).T
-        length = np.hypot(*doubled) + 1e-6
-        tuned = _TUNING @ (doubled / length)
-        # A hairline and a bold stroke both count in full.
-        length /= max(0.45 * float(length.max()), self._faintest)
-        values = _unit((length - 0.2) / 0.8) * np.maximum(2 * tuned - 1, 0)
-        reach = np.minimum(2.2 * length, 1) * _unit(1.1 * tuned + 0.3)
-        if self._hugging is not None:
-            values *= ~self._hugging
-        as_bytes = [cv2.convertScaleAbs(part, alpha=FULL).T.reshape(HALF, HALF, CHANNELS) for part in (values, reach)]
-        return as_bytes[0], cv2.dilate(as_bytes[1], _ROUND)
+        return cv2.merge(list(self.planes))
 
 
-def _unit(values: np.ndarray) -> np.ndarray:
-    return np.minimum(np.maximum(values, 0), 1)
+def look_at(sights: list[Sight]) -> list[Look]:
+    """The patterns are so small that they are best worked on together."""
+    count, known = len(sights), np.array([sight.known for sight in sights])
+    images = np.array([sight.image.reshape(-1, 3).T for sight in sights])
+    images /= np.array([sight.light for sight in sights], np.float32)[..., None]
+    colour = (_OPPONENT @ (1 - np.minimum(images, 1))).reshape(count, 3, SIZE, SIZE)
+    # The eye tells pale grey from white more readily than dark grey from black.
+    colour[:, 0] *= 1.8 / (colour[:, 0] + 0.8)
+    smooth = _filtered(colour, _SMOOTH)
+    fine = _both_signs(smooth)
+    # Hatching and stipple blur into a tone. Erosion, which is dilation of the other sign, wipes single strokes off.
+    tones = _both_signs(_filtered(colour, _TONE))
+    near_tones = _dilated(tones, _SQUARE)
+    bold = np.array([sight.bold for sight in sights])[:, None, None, None]
+    broad = FULL - (np.where(bold, _dilated(tones, _ROUND), near_tones) if bold.any() else near_tones)[:, _OTHER_SIGN]
+    lines, near_lines = _lines(smooth, known, sights)
+    # Unknown places claim nothing and allow anything.
+    whole, half = (np.uint8(255) * mask[:, None] for mask in (known, _filtered(known.astype(np.float32), _HALVE) > 0.6))
+    values = _joined(fine & whole, broad & half, lines & half)
+    reach = _joined(_dilated(fine, _SQUARE) | ~whole, near_tones | ~half, near_lines | ~half)
+    values = np.maximum(values, _NOISE) - _NOISE
+    return [Look(smooth[k], known[k], Lenses(values[k], reach[k])) for k in range(count)]
 
 
-def _halve(image: np.ndarray) -> np.ndarray:
-    return cv2.resize(image, (HALF, HALF), interpolation=cv2.INTER_AREA)
+def _lines(smooth: np.ndarray, known: np.ndarray, sights: list[Sight]) -> tuple[np.ndarray, np.ndarray]:
+    dx, dy = _filtered(smooth, _SLOPE, _ACROSS), _filtered(smooth, _ACROSS, _SLOPE)
+    xx, xy, yy = (np.einsum("ncyx,ncyx->nyx", *pair) for pair in ((dx, dx), (dx, dy), (dy, dy)))
+    weight = known / (np.sqrt(xx + yy) + 1e-6)
+    doubled = _filtered(np.stack([(xx - yy) * weight, 2 * xy * weight], axis=1), _LINE).reshape(len(sights), 2, -1)
+    length = np.sqrt((doubled * doubled).sum(axis=1, keepdims=True)) + 1e-6
+    tuned = _TUNING @ (doubled / length)
+    # A hairline and a bold stroke both count in full, but the ripples that JPEG leaves on a plain face do not.
+    faintest = np.array([0.07 if sight.plain else 0.03 for sight in sights], np.float32)
+    length /= np.maximum(0.45 * length.max(axis=(1, 2)), faintest)[:, None, None]
+    values = ((length - 0.2) / 0.8).clip(0, 1) * (2 * tuned - 1).clip(0, 1)
+    reach = np.minimum(2.2 * length, 1) * (1.1 * tuned + 0.3).clip(0, 1)
+    for directions, sight in zip(values, sights, strict=True):
+        if sight.overlooked is not None:
+            directions *= ~sight.overlooked
+    shape = len(sights), CHANNELS, HALF, HALF
+    return _as_bytes(values).reshape(shape), _dilated(_as_bytes(reach).reshape(shape), _ROUND)
+
+
+def _filtered(planes: np.ndarray, along_x: np.ndarray, along_y: np.ndarray | None = None) -> np.ndarray:
+    return (along_x if along_y is None else along_y) @ (planes @ along_x.T)
+
+
+def _dilated(planes: np.ndarray, kernel: np.ndarray) -> np.ndarray:
+    """Each of the planes (n, CHANNELS, y, x) by itself."""
+    size = planes.shape[-1]
+    row = np.zeros((size, planes.size // size**2, size + len(kernel) // 2), np.uint8)
+    row[..., :size] = planes.reshape(-1, size, size).swapaxes(0, 1)
+    return cv2.dilate(row.reshape(size, -1), kernel).reshape(row.shape)[..., :size].swapaxes(0, 1).reshape(planes.shape)
+
+
+def _as_bytes(values: np.ndarray) -> np.ndarray:
+    return cv2.convertScaleAbs(values.reshape(len(values), -1), alpha=FULL).reshape(values.shape)
 
 
 def _both_signs(colour: np.ndarray) -> np.ndarray:
     """Each channel and its opposite, as bytes, so that too little shows as well as too much."""
-    levels = cv2.min(cv2.add(cv2.transform(colour, _LEVELS), (0, 0, 0, 0), dtype=cv2.CV_8U), (FULL,) * 4)
-    return cv2.merge([levels, FULL - levels])
+    levels = _as_bytes((colour + _NEUTRAL).clip(0, 1))
+    return np.concatenate([levels, FULL - levels], axis=1)
+
+
+def _joined(*lenses: np.ndarray) -> np.ndarray:
+    return np.concatenate([lens.reshape(len(lens), -1) for lens in lenses], axis=1)

@@ -6,15 +6,18 @@ from functools import cached_property
 import cv2
 import numpy as np
 
-from foldwise.tools.vision.appearance import Appearance
+from foldwise.tools.vision.appearance import Appearance, looks_of
 from foldwise.tools.vision.lenses import CHANNELS, FULL, HALF, SIZE, Lenses, Look
 from foldwise.tools.vision.symbols import Symbol
 from foldwise.tools.vision.turnings import turn_indices, turn_maps, turned
 
 GRID = 5
 """Differences are kept for GRID x GRID blocks of the view's face."""
-_WEIGHTS = np.array([0.8, 1.0, 1.0])
+_WEIGHTS = np.array([0.8, 1.0, 1.0], np.float32)
 """Of the lenses: fine, tones, lines."""
+_STEP = HALF // GRID
+_BLOCK_MEANS = np.tile(np.eye(GRID, dtype=np.float32).repeat(_STEP, axis=0), (_STEP, 1)) / (FULL * _STEP**2)
+"""Takes one row of blocks to their means."""
 _CLOSE, _POOR = 0.015, 0.03
 """A face that matches this well is not tried as a loose symbol, or as a pasted one."""
 _RECOLOURED = 0.12
@@ -46,10 +49,11 @@ class Gallery:
     def __init__(self, faces: list[Appearance], shaded: bool) -> None:
         self.faces, self.shaded, self._sides = faces, shaded, faces[0].sides
         self._turned: dict[tuple[int, int, bool], tuple[np.ndarray, np.ndarray]] = {}
+        self._as_drawn: dict[Appearance, tuple[np.ndarray, np.ndarray]] = {}
 
     @cached_property
     def _whole(self) -> Lenses:
-        return self._turn([face.look(self.shaded) for face in self.faces], centred=False)
+        return self._turn(looks_of(self.faces, self.shaded), centred=False)
 
     @cached_property
     def _symbols(self) -> dict[int, Symbol]:
@@ -57,7 +61,7 @@ class Gallery:
 
     @cached_property
     def _loose(self) -> Lenses:
-        return self._turn([self.faces[row].look(self.shaded, "symbol") for row in self._symbols], centred=True)
+        return self._turn(looks_of([self.faces[row] for row in self._symbols], self.shaded, "symbol"), centred=True)
 
     def _turn(self, looks: list[Look], centred: bool) -> Lenses:
         """One row for each look in each turning."""
@@ -89,20 +93,29 @@ class Gallery:
         blocks = _differences(Lenses(values[first], reach[first]), Lenses(values, reach))[0].reshape(len(tied), -1)
         return np.sqrt((blocks**2).mean(axis=1))
 
-    def compare(self, face: Appearance) -> Likeness:
-        blocks, distance = self._measure(face.look(self.shaded), self._whole)
+    def as_drawn(self, face: Appearance) -> tuple[np.ndarray, np.ndarray]:
+        """Differences and distances of the whole face, with no allowance for the draughtsman."""
+        if face not in self._as_drawn:
+            self._as_drawn[face] = self._measure(face.look(self.shaded), self._whole)
+        return self._as_drawn[face]
+
+    def compare(self, face: Appearance, loosely: bool) -> Likeness:
+        """`loosely` also tries its symbol alone."""
+        blocks, distance = self.as_drawn(face)
+        distance = distance.copy()
         as_symbol = np.zeros(distance.shape, bool)
         slanted = float(distance.min())
-        if slanted > _CLOSE and face.symbol and self._symbols:
+        if loosely and slanted > _CLOSE and face.symbol and self._symbols:
             rows, symbols = list(self._symbols), list(self._symbols.values())
             loose_blocks, loose = self._measure(face.look(self.shaded, "symbol"), self._loose)
             liberties = self._liberties(face.symbol, symbols)
             slanted = min(slanted, float((loose + _SHEARED * self._shear(face.symbol, symbols) ** 2).min()))
             as_symbol[rows] = better = loose + liberties < distance[rows]
             distance[as_symbol] = (loose + liberties)[better]
+            blocks = blocks.copy()
             blocks[:, as_symbol] = loose_blocks[:, better] + liberties[better, None, None] / 3
         pasted = np.full((len(self.faces), self._sides), np.inf)
-        if distance.min() > _POOR and face.pasted and self._symbols:
+        if loosely and distance.min() > _POOR and face.pasted and self._symbols:
             unslanted = self._measure(face.look(self.shaded, "pasted"), self._loose)[1][:, : self._sides]
             shear = self._shear(face.pasted, list(self._symbols.values()))[:, : self._sides]
             pasted[list(self._symbols)] = unslanted + _SHEARED * shear**2 / 2
@@ -121,11 +134,11 @@ class Gallery:
     def _measure(self, look: Look, gallery: Lenses) -> tuple[np.ndarray, np.ndarray]:
         """Differences (lens, face, turning, GRID, GRID), and their sum (face, turning)."""
         unturned = turn_indices(self._sides, False)[0]
-        blocks = _differences(Lenses(look.lenses.values[unturned], look.lenses.reach[unturned]), gallery)
+        blocks = _differences(Lenses(look.lenses.values.take(unturned), look.lenses.reach.take(unturned)), gallery)
         # The same fault should weigh as much on a triangle, or between thick outlines, as on a wide open square.
-        scale = _WEIGHTS / np.sqrt(max(look.known.mean(), 0.15) / 0.75)
+        scale = _WEIGHTS / (max(np.count_nonzero(look.known) / SIZE**2, 0.15) / 0.75) ** 0.5
         blocks = blocks.reshape(3, -1, 2 * self._sides, GRID, GRID) * scale[:, None, None, None, None]
-        return blocks, np.sqrt((blocks**2).sum(axis=(-2, -1))).sum(axis=0) / GRID
+        return blocks, np.sqrt(np.einsum("lftyx,lftyx->lft", blocks, blocks)).sum(axis=0, dtype=float) / GRID
 
     def _liberties(self, seen: Symbol, drawn: list[Symbol]) -> np.ndarray:
         """What it costs to believe that each symbol, in each turning, was moved and reshaped into the one seen."""
@@ -144,7 +157,5 @@ def _differences(seen: Lenses, gallery: Lenses) -> np.ndarray:
     lacking = np.maximum(gallery.reach, seen.values)
     lacking -= gallery.reach
     worst = np.maximum(excess, lacking, out=excess).reshape(len(excess), CHANNELS, -1).max(axis=1)
-    blocks = cv2.resize(
-        worst.reshape(-1, HALF).astype(np.float32), (GRID, 3 * GRID * len(excess)), interpolation=cv2.INTER_AREA
-    )
-    return blocks.reshape(-1, 3, GRID, GRID).swapaxes(0, 1) / FULL
+    rows = worst.reshape(-1, len(_BLOCK_MEANS)).astype(np.float32) @ _BLOCK_MEANS
+    return rows.reshape(-1, 3, GRID, GRID).swapaxes(0, 1)

@@ -8,6 +8,7 @@ from foldwise.tools.vision import polygons
 DARK_PAPER = 90
 """Paper darker than this (of 255) is dark mode, and is read as its negative."""
 _THUMBNAIL = 40
+_BORDER = np.pad(np.zeros((_THUMBNAIL - 6,) * 2, bool), 3, constant_values=True)
 _SAME_PAPER = 10
 """Levels by which a thumbnail pixel may differ from the fitted paper and still be paper."""
 
@@ -15,23 +16,21 @@ _SAME_PAPER = 10
 def estimate_paper(pixels: np.ndarray) -> np.ndarray:
     """The colour of the bare paper: a small RGB picture to stretch over the page, or one pixel if it is even."""
     small = cv2.resize(pixels, (_THUMBNAIL, _THUMBNAIL), interpolation=cv2.INTER_NEAREST_EXACT).astype(np.float32)
-    ring = np.ones((_THUMBNAIL, _THUMBNAIL), bool)
-    ring[3:-3, 3:-3] = False
-    edge = small[ring]
+    edge = small[_BORDER]
     # A tightly cropped figure covers much of the border, and is nearly always darker than its paper.
-    order = edge.sum(axis=1).argsort()
+    order = (edge @ np.ones(3, np.float32)).argsort()
     bright = edge[order[int(0.8 * len(order))]]
     colour = bright if bright.max() >= DARK_PAPER else edge[order[len(order) // 2]]
-    if (abs(edge - colour).max(axis=1) <= 2).mean() > 0.3:
+    if np.count_nonzero(cv2.inRange(edge[None], colour - 2, colour + 2)) > 0.3 * len(edge):
         return colour.astype(np.uint8).reshape(1, 1, 3)
     y, x = np.mgrid[-1 : 1 : _THUMBNAIL * 1j, -1 : 1 : _THUMBNAIL * 1j]
     basis = np.stack([np.ones_like(x), x, y, x * x, x * y, y * y], axis=-1)
-    fitted, reach = np.broadcast_to(colour, small.shape), ring
+    fitted, reach = np.broadcast_to(colour, small.shape), _BORDER
     for tolerance in (2.5, 1.5, 1, 1, 1):
         bare = reach & (abs(small - fitted).max(axis=2) < tolerance * _SAME_PAPER)
         rows = basis[bare]
         weights = np.linalg.solve(rows.T @ rows + 0.05 * np.eye(6), rows.T @ (small[bare] - colour))
-        fitted, reach = colour + basis @ weights, ring | (tolerance == 1)
+        fitted, reach = colour + basis @ weights, _BORDER | (tolerance == 1)
     # Lamps and hands cast light and shade that no quadratic follows, so the fit then creeps along the bare paper.
     for _ in range(6):
         gaps = small - fitted
@@ -51,6 +50,9 @@ def paper_around(pixels: np.ndarray, outline: np.ndarray) -> tuple[tuple[int, in
     if shown.sum() < len(ring) // 2:
         return None
     colours, ring = pixels[y[shown], x[shown]].astype(float), ring[shown]
+    if (colours == colours[0]).all():
+        red, green, blue = map(int, colours[0])
+        return (red, green, blue), 0j
     levels = colours.sum(axis=1)
     # Shadows and labels darken part of the ring.
     usual = np.sort(levels)[int(0.65 * len(levels))]
@@ -86,6 +88,9 @@ def edge_strength(pixels: np.ndarray) -> np.ndarray:
 def ink_strength(pixels: np.ndarray, paper: np.ndarray, either_way: bool) -> np.ndarray:
     """How much darker than the paper each pixel is in any colour, from 0 to 255. `either_way` counts lighter too."""
     even = paper.size == 3
+    if even and paper.min() == 255:
+        red, green, blue = cv2.split(pixels)
+        return ~cv2.min(cv2.min(red, green), blue)
     sheet = (*paper.ravel().tolist(), 0) if even else cv2.resize(paper, pixels.shape[1::-1])
     difference = cv2.absdiff if either_way or paper.max() < DARK_PAPER else cv2.subtract
     red, green, blue = cv2.split(difference(sheet, pixels))

@@ -47,6 +47,9 @@ def sightings_of(picture: Picture, most: int) -> Iterator[tuple[list[Sighting], 
 def best_of(pool: list[Sighting], misfit: Callable[[Sighting], float]) -> list[Sighting]:
     """Sightings that do not overlap, the most convincing first. Earlier searches win ties."""
 
+    if len(pool) == 1:
+        return pool
+
     def rank(item: tuple[int, Sighting]) -> tuple[bool, float]:
         order, sighting = item
         if misfit(sighting) >= READABLE:

@@ -18,7 +18,6 @@ _DEPTHS = np.arange(-4, 13, 0.5)
 """Where the pen is sought, inward from the silhouette."""
 _ALONG = np.linspace(0.1, 0.9, 14, dtype=np.float32)
 """Where a line is checked."""
-_TOTAL = np.ones((1, 3), np.float32)
 
 
 class Tracing:
@@ -33,7 +32,8 @@ class Tracing:
         crop = pixels[y0 : bottom + pad, x0 : right + pad]
         borders = y0 - top + pad, bottom + pad - y0 - crop.shape[0], x0 - left + pad, right + pad - x0 - crop.shape[1]
         crop = cv2.copyMakeBorder(crop, *borders, cv2.BORDER_CONSTANT, value=blob.paper)
-        method = cv2.INTER_AREA if self.scale < 1 else cv2.INTER_LINEAR
+        # Averaging is slow, and no line is lost without it until the figure is shrunk by a third.
+        method = cv2.INTER_AREA if self.scale < 0.7 else cv2.INTER_LINEAR
         self.image = on_white(cv2.resize(crop, None, fx=self.scale, fy=self.scale, interpolation=method), blob.paper)
         self._origin = complex(left - pad, top - pad) + (0.5 + 0.5j) * (1 / self.scale - 1)
         rim = polygons.resample((blob.outline - self._origin) * self.scale, _OUTLINE_POINTS)
@@ -62,7 +62,11 @@ class Tracing:
     @cached_property
     def _lines(self) -> np.ndarray:
         """Per pixel, a doubled-angle vector across any line or border there, and whether the ink is solid."""
-        xx, xy, yy = structure(self.image)
+        planes = np.concatenate(cv2.split(self.image))
+        dx, dy = (
+            cv2.Sobel(planes, cv2.CV_32F, x, 1 - x, scale=1 / 8).reshape(3, *self._darkness.shape) for x in (1, 0)
+        )
+        xx, xy, yy = (np.einsum("cyx,cyx->yx", *pair) for pair in ((dx, dx), (dx, dy), (dy, dy)))
         strength = cv2.sqrt(xx + yy) + 1e-6
         sigma = max(1.0, 0.55 * self.pen)
         window = (2 * round(2.5 * sigma) + 1,) * 2
@@ -97,12 +101,6 @@ class Tracing:
 
     def patch(self, face: int, corners: np.ndarray) -> Patch:
         return Patch(face=face, corners=self.to_picture(corners))
-
-
-def structure(image: np.ndarray) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
-    """Products of the slopes along x and y, summed over the colours: xx, xy, yy."""
-    dx, dy = (cv2.Sobel(image, cv2.CV_32F, x, 1 - x, scale=1 / 8) for x in (1, 0))
-    return cv2.transform(dx * dx, _TOTAL), cv2.transform(dx * dy, _TOTAL), cv2.transform(dy * dy, _TOTAL)
 
 
 def _sample(image: np.ndarray, points: np.ndarray) -> np.ndarray:

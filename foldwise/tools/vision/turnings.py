@@ -27,11 +27,12 @@ def turn_indices(sides: int, centred: bool) -> np.ndarray:
     sparse, dense = np.stack([2 * x + y % 2, 2 * y + (x + y // 2) % 2, ones]), np.stack([x, y, ones])
     indices = []
     for full, half in zip(turn_maps(sides, SIZE, centred), turn_maps(sides, HALF, centred), strict=True):
-        fine = CHANNELS * (np.array([1, SIZE]) @ np.round(full @ sparse).clip(0, SIZE - 1).astype(int))
-        coarse = CHANNELS * (SIZE**2 + np.array([1, HALF]) @ np.round(half @ dense).clip(0, HALF - 1).astype(int))
+        fine = np.array([1, SIZE]) @ np.round(full @ sparse).clip(0, SIZE - 1).astype(int)
+        coarse = CHANNELS * SIZE**2 + np.array([1, HALF]) @ np.round(half @ dense).clip(0, HALF - 1).astype(int)
         across = half[:, :2] @ np.stack([np.cos(ANGLES), np.sin(ANGLES)])
         directions = np.round(np.arctan2(across[1], across[0]) * CHANNELS / np.pi).astype(int)[:, None] % CHANNELS
-        indices.append(np.stack([fine + same, coarse + same, coarse + CHANNELS * HALF**2 + directions], axis=1).ravel())
+        lenses = fine + same * SIZE**2, coarse + same * HALF**2, coarse + (CHANNELS + directions) * HALF**2
+        indices.append(np.stack(lenses, axis=1).ravel())
     return np.array(indices)
 
 

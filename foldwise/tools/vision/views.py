@@ -1,7 +1,7 @@
 """Reading a figure as a view of a known solid, by fitting each way of seeing it to the outline and creases."""
 
-from collections.abc import Iterator, Sequence
-from functools import lru_cache
+from collections.abc import Callable, Iterator, Sequence
+from functools import cache, lru_cache
 from itertools import combinations
 
 import cv2
@@ -11,7 +11,7 @@ from foldwise.schema.scene import Point, Reading
 from foldwise.tools.geometry.aspects import Aspect, aspects
 from foldwise.tools.geometry.solids import Solid, make_solid
 from foldwise.tools.vision import polygons
-from foldwise.tools.vision.nets import READABLE
+from foldwise.tools.vision.nets import CLEAR, READABLE
 from foldwise.tools.vision.tracing import SIZE, Tracing
 
 _OUTLINE_TOLERANCE = 4.0
@@ -20,7 +20,7 @@ _CAMERA_TOLERANCE = 14.0
 """How far corners may be from where any camera would put them, for a misfit of 1. Draughtsmen are loose."""
 _FULL_LINE = 0.6
 """Support from which a crease counts as drawn."""
-_NO_LINE, _DASHES = 0.12, 0.2
+_NO_LINE, _DASHES, _SURE_LINE = 0.12, 0.2, 0.72
 _PLAIN = 0.25
 """With a misfit below this, a telling rim is not tried with just two faces."""
 _TELLING_RIM = 6
@@ -48,7 +48,9 @@ def _read(tracing: Tracing, kind: str, shape: Sequence[float] | None, rims: "_Ri
     for aspect in sorted(aspects(kind), key=lambda aspect: -len(aspect.faces)):
         if readings and readings[0].misfit < _PLAIN and len(aspect.rim) >= _TELLING_RIM and len(aspect.faces) == 2:
             break
-        for rim, gap in rims.with_corners(len(aspect.rim), searched=not readings or readings[0].misfit > 0.45):
+        for rim, gap in rims.with_corners(
+            len(aspect.rim), lambda: min((r.misfit for r in readings), default=1) > CLEAR
+        ):
             for start in _distinct_starts(aspect):
                 corners, misfit = _fit(tracing, solid, aspect, np.concatenate([rim[start:], rim[:start]]))
                 if misfit > READABLE:
@@ -82,18 +84,19 @@ class _Rims:
                     self._fitted[count] = rim, polygons.outline_gap(rim, self._points)
         return self._fitted[count]
 
-    def with_corners(self, count: int, searched: bool) -> Iterator[tuple[np.ndarray, float]]:
-        """The closest polygon, and with `searched` those with NaN for corners hidden in straight sides."""
+    def with_corners(self, count: int, searched: Callable[[], bool]) -> Iterator[tuple[np.ndarray, float]]:
+        """The closest polygon, then if `searched` says so those with NaN for corners hidden in straight sides."""
         rim, gap = self._best(count)
         if gap < 1.5 * _OUTLINE_TOLERANCE and abs(polygons.following(rim) - rim).min() > 0.05 * SIZE:
             yield rim, gap
-        for hidden in (1, 2) if searched else ():
+        for hidden in (1, 2) if searched() else ():
             fewer, fewer_gap = self._best(count - hidden)
             if fewer_gap < min(gap + 1, _OUTLINE_TOLERANCE) and (hidden == 1 or len(fewer) > 4):
                 for sides in combinations(range(1, len(fewer) + 1), hidden):
                     yield np.insert(fewer, sides, np.nan), fewer_gap + 0.3
 
 
+@cache
 def _distinct_starts(aspect: Aspect) -> range:
     """Turns of the rim, up to the one at which the aspect repeats itself."""
     degrees = [sum(vertex in crease for crease in aspect.creases) for vertex in aspect.rim]
@@ -146,11 +149,15 @@ def _fit(tracing: Tracing, solid: Solid, aspect: Aspect, rim: np.ndarray) -> tup
     # An exact rim was drawn by a program, which also put the inner corners where they belong.
     telling = len(rim) >= _TELLING_RIM
     pull = 1.2e-3 + 6e-3 / (1 + (loose / 0.5) ** 2) if telling else 4e-4
-    for vertex in aspect.inner:
+    # Where its creases are all drawn there is nothing to search for, and where they are not it is no such view.
+    drawn = tracing.support(*corners[np.array(aspect.creases)].T) if telling and loose < _EXACT else None
+    if drawn is not None and drawn.max() < _NO_LINE:
+        return corners, np.inf
+    for vertex in aspect.inner if drawn is None or drawn.min() < _SURE_LINE else ():
         if flat:
             grid = (np.arange(-12, 13)[:, None] + 1j * np.arange(-12, 13)).ravel()
             _move(tracing, corners, aspect.creases, vertex, rim.mean() + 3.5 * grid, pull=0)
-        if loose > _EXACT or not telling:
+        if drawn is None:
             _move(tracing, corners, aspect.creases, vertex, corners[vertex] + 11 * _GRID, pull=pull)
         elif _move(tracing, corners, aspect.creases, vertex, corners[vertex] + 4.4 * _SMALL_GRID, pull=pull) < _NO_LINE:
             return corners, np.inf
@@ -194,7 +201,7 @@ def _move(
 def _dashed(tracing: Tracing, aspect: Aspect, corners: np.ndarray) -> list[tuple[Point, Point]]:
     """The hidden edges, if they are all drawn and broken. A line of a pattern that lies over one is whole."""
     behind = {vertex for edge in aspect.hidden for vertex in edge} - set(aspect.rim)
-    if not aspect.hidden or tracing.support(*corners[np.array(aspect.hidden)].T).min() < (0.03 if behind else _DASHES):
+    if not aspect.hidden or tracing.support(*corners[np.array(aspect.hidden)].T).min() < (0.06 if behind else _DASHES):
         return []
     corners = corners.copy()
     for vertex in behind:
