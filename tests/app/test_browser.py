@@ -161,8 +161,10 @@ def test_practice_on_a_phone_explains_a_mistake_and_keeps_score(browser, site):
             page.get_by_role("radio", name="Medium").check()
         expect(page.locator("#practising .working")).to_be_hidden()
         snapshot(page, "practice")
+        page.locator(".picks button").last.scroll_into_view_if_needed()
         page.keyboard.press(wrong.lower())
         expect(page.locator(".marked h2 .en")).to_have_text(f"Not {wrong}: the answer is {key}.")
+        expect(page.locator(".marked h2")).to_be_in_viewport(ratio=1)
         mistake = page.locator(".option").first
         expect(mistake).to_contain_text("Your choice")
         assert mistake.get_attribute("data-option") == wrong and "face" in mistake.inner_text().lower()
@@ -170,6 +172,7 @@ def test_practice_on_a_phone_explains_a_mistake_and_keeps_score(browser, site):
         snapshot(page, "practice-mistake")
 
         page.get_by_role("button", name="Next puzzle").click()
+        expect(page.locator(".exercise h2")).to_be_in_viewport(ratio=1)
         page.locator(f"[data-choice={key}]").click()
         expect(page.locator(".marked h2")).to_contain_text("Right")
         expect(page.locator(".score b")).to_have_text("1 / 2")

@@ -19,7 +19,7 @@
         exercise = event.exercise;
         mode.show(event.html);
         if (focused?.type === "radio") focused.focus();
-        else mode.article.scrollIntoView({ block: "nearest" });
+        else if (mode.article.getBoundingClientRect().bottom > innerHeight) mode.article.scrollIntoView();
       }
     });
   }
@@ -32,6 +32,7 @@
       for await (const event of ask(`exercises/${key}`, { choice }, signal)) {
         mode.find(".score b").textContent = `${(score.right += event.correct)} / ${++score.tried}`;
         mode.show(event.html);
+        mode.find(".verdict").scrollIntoView({ block: "nearest" });
       }
     });
   }
