@@ -11,6 +11,8 @@ from foldwise.schema.result import Decision
 _STANDING = {"confirmed": 0, "open": 1, "refuted": 2}
 _UNDECIDED = (ACCEPT + REJECT) / 2
 _CLEAR_GAP = 0.6
+_DOUBTED_MARGIN = 0.05
+"""However clear the match, a doubt about the labels or the wording leaves little more than even odds."""
 _USUAL_COST = {"confirmed": ACCEPT / 2, "open": _UNDECIDED, "refuted": 1.5 * REJECT}
 
 
@@ -18,7 +20,8 @@ def confidence(solved: bool, margin: float | None, chance: float) -> float:
     """`margin` is the gap in cost between the answer and its closest rival; None when only a word parts them."""
     if solved:
         return 0.99
-    lead = 0.2 if margin is None else 1 - math.exp(-max(margin, 0) / 0.4)
+    # Fitted to the stress style: see benchmarks/robustness.py.
+    lead = 0.2 if margin is None else 1 - 0.65 * math.exp(-max(margin, 0) / 0.16)
     return round(chance + max(0.9 - chance, 0) * lead, 3)
 
 
@@ -38,6 +41,8 @@ def decide(case: Case) -> Decision:
     fitting = wants_fit(case)
     answer, exact, chosen = _answer(case, fitting)
     margin = _margin(candidates, chosen, fitting)
+    if margin is not None and (case.goal.doubt or (case.scene and case.scene.doubt)):
+        margin = min(margin, _DOUBTED_MARGIN)
     solved = certain and exact and not _close_call(candidates.values())
     return Decision(
         answer=answer,

@@ -25,7 +25,7 @@ _BLURRED = 12
 """Pixels. A face this narrow is allowed twice the distance."""
 _DETAIL_FLOOR, _DETAIL_OF_BEST, _DETAIL_ROUGHNESS = 0.012, 0.9, 4.0
 """As for distances, in root mean square colour. The last term switches details off for inexact drawings."""
-_DISTINCT_SYMBOLS, _DISTINCT_FACES = 0.008, 0.025
+_SAME, _DISTINCT_SYMBOLS, _DISTINCT_FACES = 0.002, 0.008, 0.025
 """Two patterns of the net that are closer than this are copies, and what differs between them is the drawing."""
 _ROUGH = 0.04
 """With a usual match worse than this, details are not looked at."""
@@ -80,20 +80,22 @@ def _with_details(
     look: Appearance, gallery: Gallery, likeness: Likeness, costs: np.ndarray
 ) -> tuple[np.ndarray, np.ndarray]:
     """Raise the costs of ties that a closer look breaks, and say in which blocks."""
-    closest = gallery.faces[costs.min(axis=(1, 2)).argmin()]
-    of_symbol = look.stands_clear and closest.symbol is not None
-    tied = costs < REJECT
+    tied, where = costs < REJECT, np.zeros_like(likeness.tones)
+    if np.count_nonzero(tied) < 2:
+        return costs, where
+    # In one ink and on a square, whatever sets two patterns apart shows without a closer look.
+    if look.sides == 4 and look.marks.one_ink and gallery.apart(tied, int(costs[tied].argmin()), False).max() < _SAME:
+        return costs, where
+    of_symbol = look.stands_clear and gallery.faces[costs.min(axis=(1, 2)).argmin()].symbol is not None
     if of_symbol:
         tied &= np.array([face.symbol is not None for face in gallery.faces])[:, None, None]
-    costs, where = costs.copy(), np.zeros_like(likeness.tones)
-    ties = np.argwhere(tied.reshape(len(tied), -1))
-    least = _DISTINCT_SYMBOLS if of_symbol else _DISTINCT_FACES
-    if len(ties) > 1 and gallery.apart(ties, int(costs[tied].argmin()), of_symbol).max() > least / 2:
-        blocks, contrast = residuals(look, gallery, ties, of_symbol)
+    least, costs = _DISTINCT_SYMBOLS if of_symbol else _DISTINCT_FACES, costs.copy()
+    if gallery.apart(tied, int(costs[tied].argmin()), of_symbol).max() > least / 2:
+        blocks, contrast = residuals(look, gallery, np.argwhere(tied.reshape(len(tied), -1)), of_symbol)
         squares = blocks.mean(axis=(1, 2))
         best = np.sqrt(squares.min())
         allowed = _DETAIL_FLOOR + _DETAIL_OF_BEST * best + _DETAIL_ROUGHNESS * best**2 / (contrast + 1e-3)
-        distinct = gallery.apart(ties, int(squares.argmin()), of_symbol) / least
+        distinct = gallery.apart(tied, int(squares.argmin()), of_symbol) / least
         costs[tied] = np.maximum(costs[tied], np.minimum(np.sqrt(squares - squares.min()) / allowed, distinct))
         where[tied] = np.sqrt(blocks)
     return costs, where

@@ -85,13 +85,12 @@ class Gallery:
         return self._turned[key]
 
     def apart(self, tied: np.ndarray, first: int, of_symbol: bool) -> np.ndarray:
-        """How far each (row, turning) is from the one at position `first`: next to 0 for the same pattern."""
-        rows = np.searchsorted(list(self._symbols), tied[:, 0]) if of_symbol else tied[:, 0]
-        index = rows * 2 * self._sides + tied[:, 1]
+        """How far each tied face, in each tied turning, is from the `first` of them: next to 0 for the same pattern."""
+        index = np.flatnonzero(tied[list(self._symbols)] if of_symbol else tied)
         gallery = self._loose if of_symbol else self._whole
         values, reach = gallery.values[index], gallery.reach[index]
-        blocks = _differences(Lenses(values[first], reach[first]), Lenses(values, reach))[0].reshape(len(tied), -1)
-        return np.sqrt((blocks**2).mean(axis=1))
+        blocks = _differences(Lenses(values[first], reach[first]), Lenses(values, reach))[0]
+        return np.sqrt((blocks**2).sum(axis=(1, 2))) / GRID
 
     def as_drawn(self, face: Appearance) -> tuple[np.ndarray, np.ndarray]:
         """Differences and distances of the whole face, with no allowance for the draughtsman."""

@@ -33,6 +33,13 @@ class Marks:
         change = np.array(cv2.mean(self._image, self._ink.view(np.uint8))[:3]) / np.maximum(self._ground, 0.3) - 1
         return complex(change @ _HUES) / (float(np.linalg.norm(change)) + 0.15) if self._ground.min() > 0.3 else 0j
 
+    @property
+    def one_ink(self) -> bool:
+        """Whether every colour is a mix of the ground and one other."""
+        changes = self._image.reshape(-1, 3)[::3] - self._ground
+        spread = changes.T @ changes
+        return bool(np.vdot(spread, spread) > 0.99 * np.trace(spread) ** 2)
+
     @cached_property
     def _areas(self) -> list[int]:
         areas = cv2.connectedComponentsWithStats(self._ink.view(np.uint8))[2][1:, cv2.CC_STAT_AREA]

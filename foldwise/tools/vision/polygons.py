@@ -1,5 +1,7 @@
 """Polygons in pictures. A point is x + iy with y down, and outlines run anticlockwise on the screen."""
 
+from functools import lru_cache
+
 import cv2
 import numpy as np
 
@@ -18,11 +20,16 @@ def to_pairs(points: np.ndarray) -> np.ndarray:
 
 def following(polygon: np.ndarray) -> np.ndarray:
     """Each corner's successor, along the last axis."""
-    return np.concatenate([polygon[..., 1:], polygon[..., :1]], axis=-1)
+    return polygon.take(_shifted(polygon.shape[-1], 1), axis=-1)
 
 
 def preceding(polygon: np.ndarray) -> np.ndarray:
-    return np.concatenate([polygon[..., -1:], polygon[..., :-1]], axis=-1)
+    return polygon.take(_shifted(polygon.shape[-1], -1), axis=-1)
+
+
+@lru_cache(maxsize=64)
+def _shifted(count: int, step: int) -> np.ndarray:
+    return (np.arange(count) + step) % count
 
 
 def area(polygon: np.ndarray) -> float:

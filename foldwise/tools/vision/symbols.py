@@ -53,5 +53,6 @@ class Stencil:
         known = self.known.view(np.uint8) * np.uint8(255)
         outside = cv2.warpPerspective(known, mapping(frame(self.sides, SIZE), target), (SIZE, SIZE)) < 230
         image = warp(target)
-        image[outside] = self.surround
+        if outside.any():
+            image[outside] = self.surround
         return Symbol((centre - corners.mean()) / SIZE, float(np.sqrt(abs(polygons.area(hull)))), skew, image)
