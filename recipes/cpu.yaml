@@ -11,7 +11,7 @@ data:
 warm_start: {steps: 1000, batch_size: 16, learning_rate: 5.0e-3}
 
 grpo:
-  rollouts: 400
+  rollouts: 250
   states_per_rollout: 8
   states_per_update: 8
   group_size: 8

@@ -7,6 +7,7 @@ from collections import Counter
 from collections.abc import Iterator
 from dataclasses import replace
 from functools import partial
+from importlib.metadata import version
 from itertools import islice
 from pathlib import Path
 from random import Random
@@ -16,6 +17,7 @@ from PIL import Image
 
 from foldwise.evals.datasets import Row, read_rows
 from foldwise.evals.generators import make_item
+from foldwise.evals.generators.families import VERSION as GENERATOR
 from foldwise.evals.journal import Journal, replacing
 from foldwise.evals.parallel import parallel_map
 from foldwise.evals.progress import progress_bar
@@ -38,6 +40,8 @@ log = logging.getLogger(__name__)
 def collect_states(data: Data, split: str, count: int, folder: Path) -> list[Situation]:
     """The states of the split's first `count` puzzles. What the folder holds already is not worked out again."""
     settings = data.model_dump(mode="json", include={"puzzles", "generate", "seed", "rounds", "polarity", "analyst"})
+    # A state names placements by number, which another version's reader may count differently.
+    settings |= {"foldwise": version("foldwise"), "generator": None if data.puzzles else GENERATOR}
     sources = _sources(data, split, count)
     folder = folder.expanduser().resolve()
     try:

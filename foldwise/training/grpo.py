@@ -75,20 +75,26 @@ def _flat_share(totals: list[tuple[int, float | None]]) -> float:
     return fmean(len(seen - {None}) < 2 for seen in groups.values())
 
 
-class ChunkedTrainer(GRPOTrainer):
-    """Without vLLM, TRL samples a device's whole share of a rollout at once: in the paper's, 2,048 long prompts."""
+class PolicyTrainer(GRPOTrainer):
+    """TRL's trainer, with two repairs for which it has no setting."""
 
     def __init__(self, *, sampled_per_device: int, **arguments: Any) -> None:
         super().__init__(**arguments)
         self._chunk = sampled_per_device
 
     def _generate_single_turn(self, prompt_ids: list[list[int]], *arguments: Any, **options: Any) -> Any:
+        """Without vLLM, TRL samples a device's whole share of a rollout at once: in the paper's, 2,048 long prompts."""
         generate = super()._generate_single_turn
         if self.use_vllm:
             return generate(prompt_ids, *arguments, **options)
         chunks = (prompt_ids[k : k + self._chunk] for k in range(0, len(prompt_ids), self._chunk))
         # Only vLLM gives the other two: log-probabilities and a sampling mask.
         return [ids for chunk in chunks for ids in generate(chunk, *arguments, **options)[0]], None, None
+
+    def _run_epoch(self, *arguments: Any, **options: Any) -> None:
+        """Resumed from its final checkpoint, the trainer would make one update too many."""
+        if self.state.global_step < self.args.max_steps:
+            super()._run_epoch(*arguments, **options)
 
 
 def load_tokenizer(model: str) -> Any:
@@ -116,7 +122,7 @@ def run_grpo(
     lora = recipe.lora and LoraConfig(
         r=recipe.lora.rank, lora_alpha=recipe.lora.alpha, target_modules="all-linear", task_type="CAUSAL_LM"
     )
-    trainer = ChunkedTrainer(
+    trainer = PolicyTrainer(
         sampled_per_device=recipe.grpo.sampled_per_device,
         model=start,
         processing_class=load_tokenizer(start),

@@ -150,6 +150,14 @@ class Grpo(Section):
             )
         return per_update // per_pass
 
+    def check_states(self, count: int, source: str) -> None:
+        """With too few, TRL would train for no step and only warn."""
+        if count < self.states_per_rollout:
+            raise ConfigurationError(
+                f"{source} {count} states, and one rollout takes {self.states_per_rollout}: "
+                "raise data.train_puzzles, or lower grpo.states_per_rollout"
+            )
+
     @model_validator(mode="after")
     def _check(self) -> Self:
         if self.states_per_rollout % self.states_per_update:
@@ -179,3 +187,9 @@ class Recipe(Section):
         if isinstance(fields, dict) and isinstance(fields.get("format"), int) and fields["format"] > FORMAT:
             raise ValueError("it was written for a newer Foldwise: upgrade to use it")
         return fields
+
+    @model_validator(mode="after")
+    def _check(self) -> Self:
+        puzzles = self.data.train_puzzles
+        self.grpo.check_states(puzzles * self.data.rounds, f"{puzzles} puzzles give at most")
+        return self

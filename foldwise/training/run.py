@@ -23,7 +23,7 @@ log = logging.getLogger(__name__)
 
 def check(recipe: Recipe, processes: int = 1) -> dict[str, Any]:
     """What TRL would be given. It needs no GPU, model or puzzle."""
-    recipe.grpo.accumulation_steps(processes)
+    _check_recipe(recipe, processes)
     with needs_extra("train"):
         from foldwise.training.trl_settings import trl_config, trl_fields
     fields = trl_fields(recipe, Path("checkpoints"), processes)
@@ -51,16 +51,14 @@ def evaluate(recipe: Recipe, folder: Path) -> held_out.Figures:
 def train(recipe: Recipe, folder: Path) -> held_out.Figures | None:
     """Every process of an `accelerate launch` calls this. The first returns the held-out table, if there is one."""
     output, processes = Output(folder), int(os.environ.get("WORLD_SIZE", "1"))
-    recipe.grpo.accumulation_steps(processes)
-    recipe.data.context()
-    context = recipe.reward.context(recipe.data.rounds)
-    _check_launch(recipe)
+    _check_recipe(recipe, processes)
     with needs_extra("train"):
         import torch
 
         from foldwise.training.grpo import load_tokenizer, run_grpo
         from foldwise.training.trl_settings import trl_config, trl_fields
     fields = trl_fields(recipe, output.checkpoints, processes)
+    _check_launch(recipe, fields)
     config = trl_config({"use_cpu": not torch.accelerator.is_available() and not fields["bf16"], **fields})
     if recipe.model != TINY:
         load_tokenizer(recipe.model)
@@ -82,7 +80,7 @@ def train(recipe: Recipe, folder: Path) -> held_out.Figures | None:
                     (output.folder / stale).unlink(missing_ok=True)
             reward = recipe.reward
             sizes = reward.model_dump(include={"threads", "processes", "resident_puzzles"})
-            with Environment(context, reward.weights, **sizes) as environment:
+            with Environment(reward.context(recipe.data.rounds), reward.weights, **sizes) as environment:
                 run_grpo(recipe, config, _start(recipe, output), states[0], environment, output)
         if cluster and processes > 1:
             cluster.wait_for_everyone()
@@ -102,22 +100,25 @@ def _sharded(recipe: Recipe) -> bool:
     )
 
 
-def _check_launch(recipe: Recipe) -> None:
+def _check_recipe(recipe: Recipe, processes: int) -> None:
+    """Each of these refuses what it cannot work with."""
+    recipe.grpo.accumulation_steps(processes)
+    recipe.data.context()
+    recipe.reward.context(recipe.data.rounds)
+
+
+def _check_launch(recipe: Recipe, fields: dict[str, Any]) -> None:
     if _sharded(recipe) and (recipe.lora or _makes_start(recipe)):
         raise ConfigurationError("lora, warm_start and the tiny model need whole weights: launch without sharding")
-    if recipe.trl.get("use_vllm") and find_spec("vllm") is None:
+    if fields.get("use_vllm") and find_spec("vllm") is None:
         raise ConfigurationError('trl.use_vllm needs vLLM: pip install "trl[vllm]"')
 
 
 def _states(recipe: Recipe, output: Output) -> tuple[list[Situation], list[Situation]]:
-    data, needed = recipe.data, recipe.grpo.states_per_rollout
+    data = recipe.data
     folder = data.folder or output.folder / "states"
-    advice = f"and one rollout takes {needed}: raise data.train_puzzles, or lower grpo.states_per_rollout"
-    if (most := data.train_puzzles * data.rounds) < needed:
-        raise ConfigurationError(f"{data.train_puzzles} puzzles give at most {most} states, {advice}")
     training = collect_states(data, data.train_split, data.train_puzzles, folder / "train")
-    if len(training) < needed:
-        raise ConfigurationError(f"the training split gave {len(training)} states, {advice}")
+    recipe.grpo.check_states(len(training), "the training split gave")
     if not data.held_out_puzzles:
         return training, []
     held = collect_states(data, data.held_out_split, data.held_out_puzzles, folder / "held_out")

@@ -30,7 +30,7 @@ _DEFAULTS: dict[str, Any] = {
 }
 """A recipe's `trl` section may change these."""
 
-_PLAIN = (bool, int, float, str)
+_PLAIN = [kind for plain in (bool, int, float, str) for kind in (plain, plain | None)]
 _CHECKED_LATE = {
     "loss_type": Literal["grpo", "bnpo", "dr_grpo", "dapo", "luspo", "cispo", "sapo", "vespo"],
     "scale_rewards": Literal["group", "batch", "none", True, False],
@@ -64,6 +64,7 @@ def trl_fields(recipe: Recipe, checkpoints: Path, processes: int) -> dict[str, A
         "reward_weights": [getattr(recipe.reward.weights, term) for term in TERMS],
     }
     known = {field.name: field for field in dataclasses.fields(GRPOConfig) if field.init}
+    chosen = dict(recipe.trl)
     for name, value in recipe.trl.items():
         if name in derived:
             raise ConfigurationError(f"trl.{name} follows from the recipe's other sections: set it there")
@@ -71,10 +72,10 @@ def trl_fields(recipe: Recipe, checkpoints: Path, processes: int) -> dict[str, A
             raise ConfigurationError(f"trl.{name}: TRL's GRPOConfig has no such field")
         if name in _CHECKED_LATE or known[name].type in _PLAIN:
             try:
-                TypeAdapter(_CHECKED_LATE.get(name, known[name].type)).validate_python(value, strict=True)
+                chosen[name] = TypeAdapter(_CHECKED_LATE.get(name, known[name].type)).validate_python(value)
             except ValidationError as error:
                 raise ConfigurationError(f"trl.{name}: {error.errors()[0]['msg']}, not {value!r}") from None
-    return _DEFAULTS | recipe.trl | derived
+    return _DEFAULTS | chosen | derived
 
 
 def trl_config(fields: dict[str, Any]) -> GRPOConfig:

@@ -215,6 +215,16 @@ def test_a_model_verifier_is_called_concurrently_and_cached(states, monkeypatch,
         assert environment.score([state], checklists[4:]) == [None]
 
 
+def test_a_model_verifier_works_from_worker_processes(states, monkeypatch):
+    state = states[0]
+    wrong = next(question for question in state.allowed if question.option not in state.fitting and not question.other)
+    reply = {"answers": [{"question": 1, "result": "mismatch", "evidence": "Turned.", "net_faces": [1]}]}
+    with ChatServer(lambda request: reply) as server:
+        monkeypatch.setenv("FOLDWISE_CHAT_BASE_URL", server.settings().base_url)
+        with Environment(Reward(verifier=server.model()).context(3), processes=2) as environment:
+            assert environment.score([state], [[wrong]])[0].disc == 1 / (len(state.case.remaining) - 1)
+
+
 def test_pictures_are_dropped_beyond_the_bound_and_reloaded(states, monkeypatch):
     monkeypatch.setattr(store, "RECENT", 0)
     monkeypatch.setattr(store, "_recent", type(store._recent)())

@@ -56,6 +56,11 @@ def test_overrides():
     assert (recipe.trl["weight_decay"], recipe.lora.rank, recipe.data.generate) == (0.01, 2, {})
 
 
+def test_quoted_values_reach_trl_as_numbers_and_switches():
+    fields = check(load_recipe(SMOKE, ["trl.max_grad_norm='0.5'", "trl.bf16='false'"]))
+    assert (fields["max_grad_norm"], fields["bf16"]) == (0.5, False)
+
+
 @pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16", "cp1252"])
 def test_a_recipe_as_windows_saves_it(tmp_path, encoding):
     (tmp_path / "r.yaml").write_bytes(f"# café\n{SMOKE.read_text()}".replace("\n", "\r\n").encode(encoding))
@@ -96,6 +101,8 @@ def test_a_bad_recipe_is_refused_before_any_work(change, cause, tmp_path, capsys
     assert main([str(SMOKE), "--output", str(tmp_path), change]) == 2
     assert cause in capsys.readouterr().err
     assert not [path for path in tmp_path.iterdir() if path.is_dir()]
+    if not change.startswith("model=/"):  # Checking opens no model.
+        assert main([str(SMOKE), "--only", "check", change]) == 2
 
 
 @pytest.mark.parametrize(

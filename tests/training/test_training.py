@@ -98,6 +98,11 @@ def test_the_graph_asks_what_the_trained_policy_wrote(trained):
     assert graph.invoke(sample, context=Context(policy=str(trained))) == run.result
 
 
+def test_a_checkpoint_is_a_policy(trained, states):
+    prompts = [states[0].prompt]
+    assert open_folder(trained / "checkpoints" / "checkpoint-4").write(prompts) == open_folder(trained).write(prompts)
+
+
 def test_a_prompt_gets_the_same_text_in_any_batch(trained, states):
     model, prompts = open_folder(trained), [state.prompt for state in states[:3]]
     assert model.write(prompts) == [model.write([prompt])[0] for prompt in prompts]
@@ -113,6 +118,13 @@ def test_a_stopped_run_resumes_to_the_same_weights(recipe, trained, tmp_path):
     assert [row["reward"] for row in log_of(folder)] == [row["reward"] for row in log_of(trained)]
     train(recipe("grpo.rollouts=3", "grpo.checklists_per_device=4"), folder)
     assert [(row["rollout"], row["update"]) for row in log_of(folder)] == [(1, 2), (2, 4), (3, 6)]
+
+
+def test_a_run_stopped_while_saving_the_policy_trains_no_further(recipe, trained, tmp_path):
+    folder = shutil.copytree(trained, tmp_path / "run")
+    (folder / "policy.json").unlink()
+    train(recipe(), folder)
+    assert torch.equal(weights(folder), weights(trained)) and log_of(folder) == log_of(trained)
 
 
 def test_a_rollout_is_sampled_in_parts(warm, tmp_path, monkeypatch):
@@ -177,7 +189,7 @@ def test_lora_leaves_a_merged_model(warm, trained, tmp_path):
 def test_a_failed_verification_is_neither_rewarded_nor_punished(warm, tmp_path, monkeypatch):
     seen = []
 
-    class Watched(grpo.ChunkedTrainer):
+    class Watched(grpo.PolicyTrainer):
         def _calculate_rewards(self, *arguments):
             self.failed = (rewards := super()._calculate_rewards(*arguments)).isnan().all(dim=1)
             return rewards
@@ -187,7 +199,7 @@ def test_a_failed_verification_is_neither_rewarded_nor_punished(warm, tmp_path, 
             seen.append((batch["advantages"][self.failed], batch["advantages"][~self.failed]))
             return batch
 
-    monkeypatch.setattr(grpo, "ChunkedTrainer", Watched)
+    monkeypatch.setattr(grpo, "PolicyTrainer", Watched)
     train(warm(f"reward.verifier={__name__}:flaky", "grpo.rollouts=1"), tmp_path)
     ((failed, others),), (row,) = seen, log_of(tmp_path)
     assert len(failed) and not failed.any() and others.any()
