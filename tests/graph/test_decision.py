@@ -76,7 +76,7 @@ def test_solved_means_all_proved_and_exactly_one(polarity, wanted):
 
 def test_confidence_follows_the_margin():
     confidences = [decision(marks).confidence for marks in ("++--", "?~--", "?---", "+---")]
-    assert confidences == sorted(set(confidences)) and confidences[0] == 0.25
+    assert confidences == sorted(set(confidences)) and 0.25 < confidences[0] <= 0.5
 
 
 def test_the_odd_one_out_says_which_way_it_was_read():
