@@ -66,6 +66,16 @@ def test_a_square_that_lacks_its_outer_side():
     assert outcome({"options": {"A": page}, "question": "Is this the net of a cube?"}) == ("yes", "solved")
 
 
+@pytest.mark.parametrize("gap", [4, 7])
+def test_frames_close_round_the_options(gap):
+    item = custom_item(layout="page", habits=["narrow_sides"])
+    page = picture(item.sample["image"])
+    for left, top, right, bottom in item.boxes.values():
+        box = left - gap - 3, top - gap - 3, right + gap + 3, bottom + gap + 3
+        ImageDraw.Draw(page).rectangle(box, outline="black", width=3)
+    assert solves(item.sample | {"image": page})
+
+
 def test_a_frame_with_a_gap():
     sample = sketch.sketch()
     page = picture(sample["image"])

@@ -82,6 +82,11 @@ class Appearance:
         return colour if (abs(ring - colour[:, None]).max(axis=0) < 0.25).sum() > 0.8 * ring.shape[1] else None
 
     @property
+    def hue(self) -> complex | None:
+        """That of its marks, if they lie on a light ground."""
+        return self.marks.hue if self.bears_symbol and self.ground is self._surround else None
+
+    @property
     def bears_symbol(self) -> bool:
         return self._surround is not None and not self.marks.plain
 

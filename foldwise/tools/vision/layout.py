@@ -66,7 +66,7 @@ def find_figures(pixels: np.ndarray, search: Search | None = None) -> list[Blob]
         return []
     blobs = []
     for blob in _search_panel(pixels, None, search or Search(), depth=0):
-        paper, light = paper_around(pixels, blob.outline) or (blob.paper, 0j)
+        paper, light = paper_around(pixels, blob.outline, blob.paper)
         blobs.append(Blob((blob.outline + 0.5 + 0.5j) * shrink - 0.5 - 0.5j, paper, light / shrink))
     return reading_order(blobs)
 

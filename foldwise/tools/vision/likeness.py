@@ -118,9 +118,9 @@ class Gallery:
             unslanted = self._measure(face.look(self.shaded, "pasted"), self._loose)[1][:, : self._sides]
             shear = self._shear(face.pasted, list(self._symbols.values()))[:, : self._sides]
             pasted[list(self._symbols)] = unslanted + _SHEARED * shear**2 / 2
-        if not face.marks.plain:
-            hues = np.array([[face.marks.hue if other.marks.plain else other.marks.hue] for other in self.faces])
-            recoloured = _RECOLOURED * np.maximum(abs(hues - face.marks.hue) - 0.25, 0)
+        if (hue := face.hue) is not None:
+            hues = np.array([[hue if other.hue is None else other.hue] for other in self.faces])
+            recoloured = _RECOLOURED * np.maximum(abs(hues - hue) - 0.25, 0)
             distance, pasted = distance + recoloured, pasted + recoloured
         if self.shaded:
             dimming = face.light.max() / np.array([[other.light.max()] for other in self.faces])

@@ -30,8 +30,8 @@ class Marks:
     @cached_property
     def hue(self) -> complex:
         """Which way the marks' colour leaves the ground's, whatever the pen's width: 0 for grey, up to 1 in size."""
-        change = np.array(cv2.mean(self._image, self._ink.view(np.uint8))[:3]) / np.maximum(self._ground, 0.3) - 1
-        return complex(change @ _HUES) / (float(np.linalg.norm(change)) + 0.15) if self._ground.min() > 0.3 else 0j
+        change = np.array(cv2.mean(self._image, self._ink.view(np.uint8))[:3]) / self._ground - 1
+        return complex(change @ _HUES) / (float(np.linalg.norm(change)) + 0.15)
 
     @property
     def one_ink(self) -> bool:

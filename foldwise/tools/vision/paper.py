@@ -5,6 +5,8 @@ import numpy as np
 
 from foldwise.tools.vision import polygons
 
+Colour = tuple[int, int, int]
+
 DARK_PAPER = 90
 """Paper darker than this (of 255) is dark mode, and is read as its negative."""
 _THUMBNAIL = 40
@@ -40,19 +42,17 @@ def estimate_paper(pixels: np.ndarray) -> np.ndarray:
     return fitted.clip(0, 255).astype(np.uint8)
 
 
-def paper_around(pixels: np.ndarray, outline: np.ndarray) -> tuple[tuple[int, int, int], complex] | None:
+def paper_around(pixels: np.ndarray, outline: np.ndarray, expected: Colour) -> tuple[Colour, complex]:
     """The colour just outside a figure, and the share by which it brightens with each pixel right and down."""
     rim = polygons.resample(outline, 64)
     chords = polygons.following(rim) - polygons.preceding(rim)
     ring = rim + 1j * chords / (abs(chords) + 1e-9) * (3 + 0.2 * abs(chords).mean())
     x, y = ring.real.round().astype(int), ring.imag.round().astype(int)
     shown = (x >= 0) & (y >= 0) & (x < pixels.shape[1]) & (y < pixels.shape[0])
-    if shown.sum() < len(ring) // 2:
-        return None
     colours, ring = pixels[y[shown], x[shown]].astype(float), ring[shown]
-    if (colours == colours[0]).all():
-        red, green, blue = map(int, colours[0])
-        return (red, green, blue), 0j
+    # A tight frame or crop can take up most of the ring.
+    if len(ring) < 32 or np.count_nonzero(abs(colours - expected).max(axis=1) <= 1) > 0.3 * len(ring):
+        return expected, 0j
     levels = colours.sum(axis=1)
     # Shadows and labels darken part of the ring.
     usual = np.sort(levels)[int(0.65 * len(levels))]
@@ -63,10 +63,12 @@ def paper_around(pixels: np.ndarray, outline: np.ndarray) -> tuple[tuple[int, in
     if bare.mean() < 0.8 or (basis @ plane - colours[bare]).std() > _SAME_PAPER / 3:
         plane = np.array([np.median(colours[bare], axis=0), (0, 0, 0), (0, 0, 0)])
     red, green, blue = plane[0].round().clip(0, 255).astype(int).tolist()
+    if max(red, green, blue) < DARK_PAPER <= max(expected) and bare.mean() < 0.95:
+        return expected, 0j
     return (red, green, blue), complex(*plane[1:].sum(axis=1)) / max(plane[0].sum(), 3 * DARK_PAPER)
 
 
-def is_backdrop(pixels: np.ndarray, outline: np.ndarray, paper: tuple[int, int, int]) -> bool:
+def is_backdrop(pixels: np.ndarray, outline: np.ndarray, paper: Colour) -> bool:
     """Whether a figure covers its coloured paper, so that the paper's colour is not in the figure's own."""
     if max(paper) < DARK_PAPER or max(paper) - min(paper) < 25:
         return False
@@ -104,7 +106,7 @@ def ink_mask(strength: np.ndarray, faintest: int) -> np.ndarray:
     return broad | cv2.compare(strength, np.maximum(bar, faintest), cv2.CMP_GT)
 
 
-def on_white(pixels: np.ndarray, paper: tuple[int, int, int]) -> np.ndarray:
+def on_white(pixels: np.ndarray, paper: Colour) -> np.ndarray:
     """Float RGB from 0 to 1, as if drawn on white paper."""
     colour = np.array(paper, np.float32)
     if max(paper) < DARK_PAPER:
