@@ -6,7 +6,8 @@ from dataclasses import dataclass
 import numpy as np
 
 from foldwise.agents.geometry import evidence
-from foldwise.agents.geometry.matches import Pose, Poses, poses_of
+from foldwise.agents.geometry.matches import poses_of
+from foldwise.agents.geometry.poses import Pose, Poses
 from foldwise.agents.geometry.slots import shared_sides
 from foldwise.agents.geometry.verifier import closest_pose, pose_cost
 from foldwise.report.panels import figure_panel, net_faces, net_numbers, view_faces

@@ -10,7 +10,7 @@ from itertools import permutations
 import networkx as nx
 import numpy as np
 
-from foldwise.agents.geometry.matches import Pose
+from foldwise.agents.geometry.poses import Pose
 from foldwise.report.panels import around, badge_place, near_corner, net_numbers, outer_corner, point, points
 from foldwise.report.parts import Model
 from foldwise.schema.candidate import REJECT

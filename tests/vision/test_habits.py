@@ -76,6 +76,16 @@ def test_frames_close_round_the_options(gap):
     assert solves(item.sample | {"image": page})
 
 
+def test_options_in_circles():
+    def circled(image):
+        page = Image.new("RGB", (2 * max(image.size),) * 2, "white")
+        page.paste(image, ((page.width - image.width) // 2, (page.height - image.height) // 2))
+        ImageDraw.Draw(page).ellipse((5, 5, page.width - 6, page.height - 6), outline="navy", width=3)
+        return page
+
+    assert solves(edited(custom_item().sample, circled))
+
+
 def test_a_frame_with_a_gap():
     sample = sketch.sketch()
     page = picture(sample["image"])

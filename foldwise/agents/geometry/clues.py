@@ -5,7 +5,8 @@ from itertools import combinations
 import numpy as np
 
 from foldwise.agents.geometry.costs import Match
-from foldwise.agents.geometry.matches import Pairing, poses_of
+from foldwise.agents.geometry.matches import poses_of
+from foldwise.agents.geometry.poses import Pairing
 from foldwise.agents.geometry.slots import shared_sides
 from foldwise.schema.candidate import ACCEPT
 from foldwise.schema.case import Case

@@ -5,7 +5,7 @@ from itertools import combinations
 
 import numpy as np
 
-from foldwise.agents.geometry.matches import Pose
+from foldwise.agents.geometry.poses import Pose
 from foldwise.agents.geometry.slots import shared_sides
 from foldwise.schema.candidate import REJECT
 from foldwise.tools.geometry.solids import make_solid

@@ -3,7 +3,8 @@
 from functools import partial
 
 from foldwise.agents.geometry import evidence
-from foldwise.agents.geometry.matches import Pose, poses_of
+from foldwise.agents.geometry.matches import poses_of
+from foldwise.agents.geometry.poses import Pose
 from foldwise.agents.geometry.striking import strike
 from foldwise.schema.candidate import REJECT, Finding
 from foldwise.schema.case import Case

@@ -1,18 +1,16 @@
-"""The placements of each option, and how well each puts the net's faces under the view's."""
+"""Comparing the faces of every option with those of its net, once for all the stages."""
 
-from dataclasses import dataclass
-from functools import cached_property
 
 import numpy as np
 
 from foldwise.agents.geometry import pasting
-from foldwise.agents.geometry.costs import Match, match_face, usual_distance
-from foldwise.agents.geometry.slots import slot_names
+from foldwise.agents.geometry.costs import match_face, usual_distance
+from foldwise.agents.geometry.poses import Pairing, Pose, Poses
 from foldwise.schema.candidate import REJECT
 from foldwise.schema.case import Case
 from foldwise.schema.scene import Figure, Reading, Scene
 from foldwise.tools.geometry.cameras import distortion
-from foldwise.tools.geometry.placements import Placement, loose_placements, placements
+from foldwise.tools.geometry.placements import loose_placements, placements
 from foldwise.tools.geometry.solids import KINDS, make_solid
 from foldwise.tools.vision import polygons, store
 from foldwise.tools.vision.appearance import Appearance, is_shaded, looks_of
@@ -23,72 +21,6 @@ _EXACT = 0.005
 _WORSE_READING = 0.35
 _STRETCH = 0.42
 """Extra misfit of a reading, and extra log stretch of a drawing, that amount to a mismatch."""
-
-
-@dataclass(frozen=True, eq=False)
-class Pairing:
-    """One reading of the net with one reading of the view."""
-
-    net: Reading
-    view: Reading
-    matches: list[Match]
-    """One for each patch of the view."""
-    doubt: float
-    """The cost of preferring these readings to the best ones."""
-
-    @cached_property
-    def faces(self) -> list[tuple[int, Match]]:
-        """Each face of the solid that the view shows, with its match."""
-        return [(patch.face, match) for patch, match in zip(self.view.patches, self.matches, strict=True)]
-
-    @cached_property
-    def strangeness(self) -> float:
-        """The cost of the face that is least like any of the net's, or of these readings."""
-        return max(self.doubt, *(min(match.identity.values()) for match in self.matches))
-
-    @cached_property
-    def names(self) -> list[str]:
-        """Of the view's patches."""
-        return slot_names(self.view)
-
-    @cached_property
-    def numbers(self) -> list[int]:
-        """For each patch, the number of the net's face that it is most like."""
-        return [self.net.numbers[match.face] for match in self.matches]
-
-
-@dataclass(frozen=True, eq=False)
-class Pose:
-    """A placement of one pairing."""
-
-    pairing: Pairing
-    placement: Placement
-    stretch: float
-    """The cost of the proportions that it implies."""
-
-    def face_under(self, slot: int) -> int:
-        return self.placement.faces[self.pairing.view.patches[slot].face]
-
-    def number_under(self, slot: int) -> int:
-        return self.pairing.net.numbers[self.face_under(slot)]
-
-    def index(self, slot: int) -> tuple[int, int, int]:
-        turn = self.placement.turns[self.pairing.view.patches[slot].face]
-        return self.pairing.matches[slot].rows[self.face_under(slot)], int(self.placement.mirrored), turn
-
-    @cached_property
-    def identity_costs(self) -> list[float]:
-        return [match.identity[self.placement.faces[face]] for face, match in self.pairing.faces]
-
-    @cached_property
-    def costs(self) -> list[float]:
-        to = self.placement
-        return [
-            match.costs.item(match.rows[to.faces[f]], int(to.mirrored), to.turns[f]) for f, match in self.pairing.faces
-        ]
-
-
-Poses = dict[str, Pose]
 
 
 def poses_of(case: Case) -> dict[str, Poses]:

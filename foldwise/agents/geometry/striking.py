@@ -3,7 +3,7 @@
 from collections.abc import Callable
 
 from foldwise.agents.geometry.evidence import Evidence
-from foldwise.agents.geometry.matches import Pose, Poses
+from foldwise.agents.geometry.poses import Pose, Poses
 from foldwise.schema.candidate import REJECT, Finding
 from foldwise.schema.case import Case
 

@@ -10,7 +10,8 @@ import numpy as np
 from foldwise.agents.geometry import evidence
 from foldwise.agents.geometry.clues import texture_type
 from foldwise.agents.geometry.filters import net_reading
-from foldwise.agents.geometry.matches import Pairing, Pose, Poses, poses_of
+from foldwise.agents.geometry.matches import poses_of
+from foldwise.agents.geometry.poses import Pairing, Pose, Poses
 from foldwise.agents.geometry.slots import middles, shared_sides
 from foldwise.agents.geometry.striking import strike
 from foldwise.prompts.templates import Aspect, Template, Zone, templates

@@ -28,7 +28,7 @@ class Aspect:
 
 
 def _aspect(faces: Faces, visible: tuple[int, ...]) -> Aspect:
-    onward, creases, hidden = {}, [], []
+    onward, creases, hidden = dict[int, int](), list[tuple[int, int]](), list[tuple[int, int]]()
     for (f, k), (g, j) in across(faces).items():
         edge = faces[f][k], faces[g][j]
         if f in visible and g not in visible:

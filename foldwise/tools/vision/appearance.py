@@ -146,7 +146,7 @@ def _spread(image: np.ndarray, known: np.ndarray) -> np.ndarray:
     # Far from all that is known, the mean colour is left.
     sums = cv2.add(sums, (*(1e-3 * level for level in cv2.mean(image, mask)[:3]), 1e-3))  # type: ignore[call-overload]
     near = cv2.cvtColor(sums, cv2.COLOR_RGBA2RGB) / cv2.cvtColor(cv2.extractChannel(sums, 3), cv2.COLOR_GRAY2RGB)
-    return cv2.copyTo(image, mask, np.minimum(abs(near), 1))
+    return cv2.copyTo(image, mask, near.clip(0, 1))
 
 
 def is_shaded(seen: list[Appearance], drawn: list[Appearance]) -> bool:

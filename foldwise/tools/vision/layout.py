@@ -2,12 +2,11 @@
 
 from dataclasses import dataclass
 from functools import cached_property
-from itertools import combinations
 
 import cv2
 import numpy as np
 
-from foldwise.tools.vision import polygons
+from foldwise.tools.vision import masks, polygons
 from foldwise.tools.vision.paper import edge_strength, estimate_paper, ink_mask, ink_strength, paper_around
 
 WORKING_SIDE = 1500
@@ -78,7 +77,7 @@ def leftovers(pixels: np.ndarray, boxes: list[tuple[int, int, int, int]]) -> np.
     faintest = min(
         int(strength[top : bottom + 1, left : right + 1].max()) for left, top, right, bottom in known // shrink
     )
-    ink = _grow(cv2.compare(strength, min(80, faintest // 2), cv2.CMP_GT), 1)
+    ink = masks.grow(masks.above(strength, min(80, faintest // 2)), 1)
     contours = cv2.findContours(ink, cv2.RETR_LIST, cv2.CHAIN_APPROX_SIMPLE)[0]
     found = np.array([cv2.boundingRect(c) for c in contours if cv2.contourArea(c, oriented=True) < 0]).reshape(-1, 4)
     start, size = found[:, None, :2] * shrink, found[:, None, 2:] * shrink
@@ -116,37 +115,12 @@ def _search_panel(pixels: np.ndarray, within: np.ndarray | None, search: Search,
     if within is not None:
         ink &= within
     if search.bridge:
-        ink = _grow(ink, search.bridge)
+        ink = masks.grow(ink, search.bridge)
     if search.cropped and depth == 0:
-        closed = _close_at_edges(ink) | _join_loose_ends(ink)
+        closed = masks.close_at_edges(ink) | masks.join_loose_ends(ink)
         if not closed and search == Search(cropped=True):
             return []
     return _search_ink(pixels, paper, ink, search, depth)
-
-
-def _close_at_edges(ink: np.ndarray) -> bool:
-    """Whether there was anything to close."""
-    spans = [np.flatnonzero(edge.any(axis=0)) for edge in (ink[:2], ink[-2:], ink[:, :2].T, ink[:, -2:].T)]
-    for edge, touching in zip((ink[0], ink[-1], ink[:, 0], ink[:, -1]), spans, strict=True):
-        if len(touching):
-            edge[touching[0] : touching[-1] + 1] = 255
-    return any(len(touching) for touching in spans)
-
-
-def _join_loose_ends(ink: np.ndarray) -> bool:
-    """Close a face that lacks one outer side. Returns whether there was any."""
-    joined = False
-    for contour in cv2.findContours(ink, cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_SIMPLE)[0]:
-        if (size := np.sqrt(cv2.contourArea(contour))) < 2 * SMALLEST_FIGURE:
-            continue
-        points = polygons.to_complex(cv2.approxPolyDP(contour, 0.06 * size, True))
-        back, on = polygons.preceding(points) - points, polygons.following(points) - points
-        tips = np.flatnonzero((abs(np.angle(back / (on + 1e-9))) < 0.3) & (abs(on) > 0.25 * size))
-        for a, b in combinations(tips, 2):
-            if abs((points[a] - points[b]) / on[a]) < 1.4 and abs(np.angle(on[a] / on[b])) < 0.3:
-                cv2.polylines(ink, [polygons.to_pairs(points[[a, b]]).astype(np.int32)], False, 255, 2)
-                joined = True
-    return joined
 
 
 def _search_ink(pixels: np.ndarray, paper: np.ndarray, ink: np.ndarray, search: Search, depth: int) -> list[Blob]:
@@ -165,12 +139,12 @@ def _search_ink(pixels: np.ndarray, paper: np.ndarray, ink: np.ndarray, search: 
         cv2.drawContours(filled, [contour], 0, 255, cv2.FILLED, offset=(-x, -y))
         hull, inner = cv2.convexHull(contour), []
         if cv2.contourArea(contour) < 0.95 * cv2.contourArea(hull):
-            filled = _mended(filled)
-        if depth < 4 and _is_rectangle(hull) and cv2.countNonZero(filled) > 0.8 * cv2.contourArea(hull):
+            filled = masks.mended(filled)
+        if depth < 4 and cv2.countNonZero(filled) > 0.8 * cv2.contourArea(hull) and _is_frame(hull):
             cv2.drawContours(card := filled.copy(), [hull], 0, 255, cv2.FILLED, offset=(-x, -y))
             inner = _search_frame(pixels[window], local_paper, ink[window] & card, card, search, depth + 1)
         if not (inner or search.bridge or search.edges):
-            filled = _without_shadow(filled, ink_strength(pixels[window], local_paper, search.lighter))
+            filled = masks.without_shadow(filled, ink_strength(pixels[window], local_paper, search.lighter))
         for blob in inner or _silhouettes(filled, local_paper, search.bridge + search.edges):
             blobs.append(Blob(blob.outline + complex(x, y), blob.paper))
     return blobs
@@ -182,6 +156,10 @@ def _holds(blob: Blob, centre: tuple[float, float], size: int) -> bool:
     if not (left < centre[0] < right and top < centre[1] < bottom and size < blob.area):
         return False
     return cv2.pointPolygonTest(polygons.to_pairs(blob.outline), centre, False) > 0
+
+
+def _is_frame(hull: np.ndarray) -> bool:
+    return _is_rectangle(hull) or cv2.contourArea(hull) > 0.94 * np.pi * cv2.minEnclosingCircle(hull)[1] ** 2
 
 
 def _is_rectangle(contour: np.ndarray) -> bool:
@@ -206,52 +184,18 @@ def _search_frame(
         if cv2.contourArea(hole) > 0.01 * ink.size and _is_rectangle(cell := cv2.convexHull(hole)):
             cv2.drawContours(cells, [cell], 0, 255, cv2.FILLED)
     if cv2.countNonZero(cells) > 0.6 * cv2.countNonZero(filled):
-        return _search_ink(pixels, paper, ink & _shrink(cells, 1), search, depth)
-    within = _shrink(filled, 2 + round(0.01 * min(ink.shape)))
+        return _search_ink(pixels, paper, ink & masks.shrink(cells, 1), search, depth)
+    within = masks.shrink(filled, 2 + round(0.01 * min(ink.shape)))
     return _search_panel(pixels, within, search, depth)
-
-
-def _shrink(mask: np.ndarray, radius: int) -> np.ndarray:
-    return cv2.erode(mask, np.ones((2 * radius + 1,) * 2, np.uint8), borderType=cv2.BORDER_CONSTANT, borderValue=0)
-
-
-def _grow(mask: np.ndarray, radius: int) -> np.ndarray:
-    return cv2.dilate(mask, np.ones((2 * radius + 1,) * 2, np.uint8))
-
-
-def _fill(mask: np.ndarray, radius: int) -> np.ndarray:
-    """Close gaps up to twice the radius, and fill what that encloses."""
-    pad = radius + 1
-    grown = _grow(np.pad(mask, pad), radius)
-    cv2.drawContours(grown, cv2.findContours(grown, cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_SIMPLE)[0], -1, 255, cv2.FILLED)
-    return _shrink(grown, radius)[pad:-pad, pad:-pad]
-
-
-def _without_shadow(filled: np.ndarray, strength: np.ndarray) -> np.ndarray:
-    """Where a bold outline runs just inside a paler fringe, the outline is the figure's edge."""
-    bold = cv2.compare(strength, 0.62 * float(strength.max()), cv2.CMP_GT) & filled
-    rim = filled & ~_shrink(filled, 1)
-    if cv2.countNonZero(rim & ~_grow(bold, 2)) < 0.2 * cv2.countNonZero(rim):
-        return filled
-    inner = _fill(bold, 1)
-    fringe = _shrink(filled & ~inner, round(0.06 * np.sqrt(cv2.countNonZero(filled))))
-    whole = cv2.countNonZero(inner) > 0.7 * cv2.countNonZero(filled) and not fringe.any()
-    return inner if whole else filled
-
-
-def _mended(filled: np.ndarray) -> np.ndarray:
-    """Close small gaps in the outline. That also rounds the notches between faces, so it counts only for a leak."""
-    mended = _fill(filled, max(1, round(0.025 * np.sqrt(filled.size))))
-    return mended if cv2.countNonZero(mended) > 1.06 * cv2.countNonZero(filled) else filled
 
 
 def _silhouettes(filled: np.ndarray, paper: np.ndarray, grown_by: int) -> list[Blob]:
     """Cut off the lines and labels that touch the figure."""
     size = np.sqrt(filled.size)
     if grown_by:
-        filled = _shrink(filled, grown_by)
+        filled = masks.shrink(filled, grown_by)
     radius = max(2, round(0.018 * size))
-    body = filled & _grow(_shrink(filled, radius), 2 * radius - 1)
+    body = filled & masks.grow(masks.shrink(filled, radius), 2 * radius - 1)
     red, green, blue = map(int, paper.ravel())
     return [
         Blob(polygons.anticlockwise(polygons.to_complex(contour)), (red, green, blue))

@@ -25,7 +25,7 @@ class Marks:
         self._ink = (contrast_with(image, ground) > _CONTRAST) & known
         self._depths, self._known = depths, known
         self._image, self._ground = image, ground
-        self.plain = np.count_nonzero(self._ink) < _SPECK
+        self.plain = bool(np.count_nonzero(self._ink) < _SPECK)
 
     @cached_property
     def hue(self) -> complex:
@@ -60,7 +60,7 @@ class Marks:
     @cached_property
     def thin(self) -> bool:
         bold = cv2.morphologyEx(self._ink.view(np.uint8), cv2.MORPH_OPEN, np.ones((5, 5), np.uint8))
-        return self.count > 0 and np.count_nonzero(bold) < 0.15 * np.count_nonzero(self._ink)
+        return self.count > 0 and bool(np.count_nonzero(bold) < 0.15 * np.count_nonzero(self._ink))
 
     @property
     def description(self) -> str:

@@ -1,4 +1,4 @@
-"""A whole page: which figure is the reference, which are options, and whether one was missed."""
+"""A whole page: which figure is the reference, and which are options."""
 
 from collections.abc import Iterator
 from statistics import mode
@@ -7,15 +7,15 @@ from string import ascii_uppercase
 import numpy as np
 
 from foldwise.schema.goal import Goal
-from foldwise.schema.scene import Figure, Reading, Scene
+from foldwise.schema.scene import Reading, Scene
 from foldwise.tools.geometry.solids import solid_name
-from foldwise.tools.vision.layout import leftovers, reading_order
+from foldwise.tools.vision.counting import audited, figures_of, peers
+from foldwise.tools.vision.layout import reading_order
 from foldwise.tools.vision.scenes import net_scene, sheets_scene, solids_among
 from foldwise.tools.vision.searching import GOOD, best_of, sightings_of
 from foldwise.tools.vision.sightings import READABLE, Sighting, misfit_of
 from foldwise.tools.vision.store import Picture
 
-MOST_OPTIONS = 12
 _MOST_SIGHTINGS = 24
 _PEER = 0.3
 """Options cover at least this share of the largest one's area. Labels and logos do not."""
@@ -28,7 +28,7 @@ def read_page(picture: Picture, goal: Goal) -> Scene | str:
     for pool in _pools(picture):
         latest = _arrange(pool, goal)
         if isinstance(latest, Scene):
-            latest = _audited(latest, picture, goal)
+            latest = audited(latest, picture, goal)
         if isinstance(latest, Scene) and _is_good(latest, goal):
             return latest
         if _merit(latest) > _merit(result) or result is _NO_NET:
@@ -76,10 +76,10 @@ def _arrange(pool: list[Sighting], goal: Goal) -> Scene | str:
     sure_views = [view for view in views if as_view(view) < 1.5 * GOOD]
     if len(sure_views) > 1 and sum(not net.nets[0].flaw and as_net(net) < GOOD for net in nets) > 1:
         return "The picture holds several nets and several solids: crop it to one puzzle."
-    more_sheets = [sheet for sheet in _peers(nets, others) if not sheet.convex]
-    if len(sure_views) > 1 or len(nets) + len(more_sheets) < max(2, len(views) + len(_peers(views, others)) // 2):
+    more_sheets = [sheet for sheet in peers(nets, others) if not sheet.convex]
+    if len(sure_views) > 1 or len(nets) + len(more_sheets) < max(2, len(views) + len(peers(views, others)) // 2):
         unread = others + [net for net in nets if net is not surest]
-        return _page_of_views(surest, views + _peers(views, unread), others, goal)
+        return _page_of_views(surest, views + peers(views, unread), others, goal)
     return _page_of_sheets(nets, views, others, solids, goal)
 
 
@@ -103,7 +103,7 @@ def _page_of_sheets(
     )
     if view is None and ordered[0] in others and ordered[0].convex and ordered[0].corner_count > 4:
         return "The solid beside the nets could not be read."
-    return sheets_scene(view, _labelled(nets + _peers(nets, [figure for figure in rest if figure is not view])), goal)
+    return sheets_scene(view, _labelled(nets + peers(nets, [figure for figure in rest if figure is not view])), goal)
 
 
 def _large(figures: list[Sighting]) -> list[Sighting]:
@@ -116,80 +116,18 @@ def _is_box(sighting: Sighting) -> bool:
     return sighting.blob.area > 0.95 * (right - left - 1) * (bottom - top - 1) and sighting.corner_count == 4
 
 
-def _peers(read: list[Sighting], unread: list[Sighting]) -> list[Sighting]:
-    """Figures that were not understood but are sized like the options. They keep their place among the labels."""
-    if not read:
-        return []
-    usual = np.median([_extent(sighting) for sighting in read], axis=0)
-    boxes = np.array([sighting.blob.box for sighting in read])
-    peers = [
-        sighting
-        for sighting in unread
-        if abs(np.log(_extent(sighting) / usual)).max() < np.log(1.9)
-        and _in_line(np.array(sighting.blob.box), boxes)
-        and not sighting.is_flat
-    ]
-    # A whole row of them under a full row of options is the quiz's buttons.
-    below = [peer for peer in peers if peer.blob.box[1] > boxes[:, 3].max()]
-    return [peer for peer in peers if peer not in below] if min(len(below), len(read)) >= 4 else peers
-
-
-def _in_line(box: np.ndarray, options: np.ndarray) -> bool:
-    """Whether a figure could be one more of these options. Beside one full row or column of them it is decoration."""
-    middle, margin = (box[:2] + box[2:]) / 2, (options[:, 2:] - options[:, :2]) / 4
-    level = (options[:, :2] - margin < middle) & (middle < options[:, 2:] + margin)
-    single = options[:, :2].max(axis=0) < options[:, 2:].min(axis=0)
-    if len(options) < 4 or not single.any():
-        return True
-    # A last option may have wrapped onto the next row.
-    return bool(level[:, single].any() or (single[1] and middle[1] > options[:, 3].max()))
-
-
-def _extent(sighting: Sighting) -> np.ndarray:
-    """The side of a square of its area, and its length."""
-    left, top, right, bottom = sighting.blob.box
-    return np.array([np.sqrt(sighting.blob.area), max(right - left, bottom - top)])
-
-
 def _labelled(sightings: list[Sighting]) -> dict[str, Sighting]:
     by_blob = {sighting.blob: sighting for sighting in sightings}
     return dict(zip(ascii_uppercase, (by_blob[blob] for blob in reading_order(list(by_blob))), strict=False))
 
 
-def _audited(scene: Scene, picture: Picture, goal: Goal) -> Scene | str:
-    """Labels on a page come from counting figures, so a missed or extra one would shift them."""
-    count = len(scene.options)
-    if count > MOST_OPTIONS:
-        return f"The picture holds {count} figures, and one puzzle has at most {MOST_OPTIONS} options."
-    if not count:
-        return scene
-    boxes = np.array([figure.box for figure in scene.options.values()])
-    sizes, middles = boxes[:, 2:] - boxes[:, :2], (boxes[:, 2:] + boxes[:, :2]) / 2
-    steps = np.diff(middles, axis=0)
-    along = steps[steps[:, 0] > 2 * abs(steps[:, 1]), 0]
-    along = along if len(along) else steps[:, 1]
-    unread = leftovers(picture.pixels, [figure.box for figure in _figures(scene)])
-    stray = (unread[:, 2:] - unread[:, :2]) / np.median(sizes, axis=0)
-    if goal.listed and not count <= goal.listed <= count + 1:
-        scene.doubt = f"The question lists {goal.listed} options, and {count} were found."
-    elif len(along) and along.max() > (1.8 * along.min() if len(along) > 1 else 3 * sizes.max()):
-        scene.doubt = "The options are unevenly spaced, so one may have been missed."
-    elif any(_in_line(box, boxes) for box in unread[((stray > 0.62) & (stray < 1.6)).all(axis=1)]):
-        scene.doubt = "Something of an option's size was not read, so the labels may be shifted."
-    return scene
-
-
-def _figures(scene: Scene) -> list[Figure]:
-    return [*([scene.reference] if scene.reference else []), *scene.options.values()]
-
-
 def _is_good(scene: Scene, goal: Goal) -> bool:
     enough = len(scene.options) >= (0 if goal.yes_no else min(goal.listed or 4, 4))
-    return enough and not scene.doubt and all(misfit_of(figure.readings) < GOOD for figure in _figures(scene))
+    return enough and not scene.doubt and all(misfit_of(figure.readings) < GOOD for figure in figures_of(scene))
 
 
 def _merit(scene: Scene | str) -> float:
     if isinstance(scene, str):
         return 0
-    clarity = sum(max(1.1 - misfit_of(figure.readings), -0.1) for figure in _figures(scene) if figure.readings)
+    clarity = sum(max(1.1 - misfit_of(figure.readings), -0.1) for figure in figures_of(scene) if figure.readings)
     return max(clarity - 0.5 * bool(scene.doubt), 0.01)

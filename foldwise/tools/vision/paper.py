@@ -1,9 +1,11 @@
 """Telling ink from paper, on tinted, unevenly lit or dark pages."""
 
+from typing import Any
+
 import cv2
 import numpy as np
 
-from foldwise.tools.vision import polygons
+from foldwise.tools.vision import masks, polygons
 
 Colour = tuple[int, int, int]
 
@@ -83,27 +85,28 @@ def is_backdrop(pixels: np.ndarray, outline: np.ndarray, paper: Colour) -> bool:
 
 def edge_strength(pixels: np.ndarray) -> np.ndarray:
     """How sharply the colour changes at each pixel. This needs no paper, and smooth shade has none of it."""
-    red, green, blue = cv2.split(cv2.morphologyEx(pixels, cv2.MORPH_GRADIENT, np.ones((3, 3), np.uint8)))
-    return cv2.max(cv2.max(red, green), blue)
+    return _strongest(cv2.morphologyEx(pixels, cv2.MORPH_GRADIENT, np.ones((3, 3), np.uint8)))
 
 
 def ink_strength(pixels: np.ndarray, paper: np.ndarray, either_way: bool) -> np.ndarray:
     """How much darker than the paper each pixel is in any colour, from 0 to 255. `either_way` counts lighter too."""
-    even = paper.size == 3
-    if even and paper.min() == 255:
-        red, green, blue = cv2.split(pixels)
-        return ~cv2.min(cv2.min(red, green), blue)
-    sheet = (*paper.ravel().tolist(), 0) if even else cv2.resize(paper, pixels.shape[1::-1])
+    if paper.min() == 255:
+        return _strongest(~pixels)
+    sheet: Any = (*paper.ravel().tolist(), 0) if paper.size == 3 else cv2.resize(paper, pixels.shape[1::-1])
     difference = cv2.absdiff if either_way or paper.max() < DARK_PAPER else cv2.subtract
-    red, green, blue = cv2.split(difference(sheet, pixels))
+    return _strongest(difference(sheet, pixels))
+
+
+def _strongest(channels: np.ndarray) -> np.ndarray:
+    red, green, blue = cv2.split(channels)
     return cv2.max(cv2.max(red, green), blue)
 
 
 def ink_mask(strength: np.ndarray, faintest: int) -> np.ndarray:
     """Ink as 255. Next to strong ink the bar is higher, which drops blur and JPEG ringing but not a pale fill."""
     bar = cv2.convertScaleAbs(cv2.dilate(strength, np.ones((7, 7), np.uint8)), alpha=0.25)
-    broad = cv2.morphologyEx(cv2.compare(strength, faintest, cv2.CMP_GT), cv2.MORPH_OPEN, np.ones((7, 7), np.uint8))
-    return broad | cv2.compare(strength, np.maximum(bar, faintest), cv2.CMP_GT)
+    broad = cv2.morphologyEx(masks.above(strength, faintest), cv2.MORPH_OPEN, np.ones((7, 7), np.uint8))
+    return cv2.bitwise_or(broad, cv2.compare(strength, np.maximum(bar, faintest), cv2.CMP_GT))
 
 
 def on_white(pixels: np.ndarray, paper: Colour) -> np.ndarray:

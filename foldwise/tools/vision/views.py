@@ -1,10 +1,8 @@
 """Reading a figure as a view of a known solid, by fitting each way of seeing it to the outline and creases."""
 
-from collections.abc import Callable, Iterator, Sequence
-from functools import cache, lru_cache
-from itertools import combinations
+from collections.abc import Sequence
+from functools import cache
 
-import cv2
 import numpy as np
 
 from foldwise.schema.scene import Point, Reading
@@ -12,10 +10,10 @@ from foldwise.tools.geometry.aspects import Aspect, aspects
 from foldwise.tools.geometry.solids import Solid, make_solid
 from foldwise.tools.vision import polygons
 from foldwise.tools.vision.nets import CLEAR, READABLE
-from foldwise.tools.vision.tracing import SIZE, Tracing
+from foldwise.tools.vision.projection import project
+from foldwise.tools.vision.rims import OUTLINE_TOLERANCE, Rims
+from foldwise.tools.vision.tracing import Tracing
 
-_OUTLINE_TOLERANCE = 4.0
-"""A gap between outlines that amounts to a misfit of 1."""
 _CAMERA_TOLERANCE = 14.0
 """How far corners may be from where any camera would put them, for a misfit of 1. Draughtsmen are loose."""
 _FULL_LINE = 0.6
@@ -28,21 +26,20 @@ _TELLING_RIM = 6
 _EXACT = 0.6
 """Pixels. A rim this close to what a camera sees was drawn by a program."""
 _GRID, _SMALL_GRID = ((np.arange(-n, n + 1)[:, None] + 1j * np.arange(-n, n + 1)).ravel() / n for n in (5, 3))
-_FLATNESS = 0.002 * np.eye(3)
 
 
 def read_view(tracing: Tracing, kind: str, shape: Sequence[float] | None = None) -> list[Reading]:
     """The ways to see the figure as this solid, best first."""
     hull = polygons.hull(tracing.outline)
-    readings = _read(tracing, kind, shape, _Rims(tracing.outline, hull), bridged=False)
+    readings = _read(tracing, kind, shape, Rims(tracing.outline, hull), bridged=False)
     if polygons.area(tracing.outline) < 0.985 * polygons.area(hull):
         points = polygons.resample(hull, 96)
         if np.sort(polygons.nearest_sides(tracing.outline, points)[2])[int(0.85 * len(tracing.outline))] > 2:
-            readings += _read(tracing, kind, shape, _Rims(points, hull), bridged=True)
+            readings += _read(tracing, kind, shape, Rims(points, hull), bridged=True)
     return sorted(readings, key=lambda reading: reading.misfit)
 
 
-def _read(tracing: Tracing, kind: str, shape: Sequence[float] | None, rims: "_Rims", bridged: bool) -> list[Reading]:
+def _read(tracing: Tracing, kind: str, shape: Sequence[float] | None, rims: Rims, bridged: bool) -> list[Reading]:
     solid = make_solid(kind, shape)
     readings: list[Reading] = []
     for aspect in sorted(aspects(kind), key=lambda aspect: -len(aspect.faces)):
@@ -55,7 +52,7 @@ def _read(tracing: Tracing, kind: str, shape: Sequence[float] | None, rims: "_Ri
                 corners, misfit = _fit(tracing, solid, aspect, np.concatenate([rim[start:], rim[:start]]))
                 if misfit > READABLE:
                     continue
-                misfit += gap / _OUTLINE_TOLERANCE + (_undrawn(tracing, corners[list(aspect.rim)]) if bridged else 0)
+                misfit += gap / OUTLINE_TOLERANCE + (_undrawn(tracing, corners[list(aspect.rim)]) if bridged else 0)
                 if misfit <= READABLE:
                     readings.append(_reading(tracing, kind, shape, solid, aspect, corners, misfit))
         readings.sort(key=lambda reading: reading.misfit)
@@ -67,35 +64,6 @@ def _undrawn(tracing: Tracing, rim: np.ndarray) -> float:
     return 0.15 + 1.5 * float(np.clip(1 - tracing.support(rim, polygons.following(rim)) / _FULL_LINE, 0, 1).max())
 
 
-class _Rims:
-    """Polygons that trace a convex outline."""
-
-    def __init__(self, points: np.ndarray, hull: np.ndarray) -> None:
-        self._points, self._hull = points, polygons.to_pairs(hull).reshape(-1, 1, 2)
-        self._fitted: dict[int, tuple[np.ndarray, float]] = {}
-
-    def _best(self, count: int) -> tuple[np.ndarray, float]:
-        if count not in self._fitted:
-            self._fitted[count] = np.zeros(0), np.inf
-            if 3 <= count < len(self._hull):
-                rough = polygons.anticlockwise(polygons.to_complex(cv2.approxPolyN(self._hull, count)))
-                if len(rough) == count and np.isfinite(rough).all():
-                    rim = polygons.snap(rough, self._points, (3, 2, 1, 1))
-                    self._fitted[count] = rim, polygons.outline_gap(rim, self._points)
-        return self._fitted[count]
-
-    def with_corners(self, count: int, searched: Callable[[], bool]) -> Iterator[tuple[np.ndarray, float]]:
-        """The closest polygon, then if `searched` says so those with NaN for corners hidden in straight sides."""
-        rim, gap = self._best(count)
-        if gap < 1.5 * _OUTLINE_TOLERANCE and abs(polygons.following(rim) - rim).min() > 0.05 * SIZE:
-            yield rim, gap
-        for hidden in (1, 2) if searched() else ():
-            fewer, fewer_gap = self._best(count - hidden)
-            if fewer_gap < min(gap + 1, _OUTLINE_TOLERANCE) and (hidden == 1 or len(fewer) > 4):
-                for sides in combinations(range(1, len(fewer) + 1), hidden):
-                    yield np.insert(fewer, sides, np.nan), fewer_gap + 0.3
-
-
 @cache
 def _distinct_starts(aspect: Aspect) -> range:
     """Turns of the rim, up to the one at which the aspect repeats itself."""
@@ -103,37 +71,16 @@ def _distinct_starts(aspect: Aspect) -> range:
     return range(next(step for step in range(1, len(degrees) + 1) if degrees[step:] + degrees[:step] == degrees))
 
 
-@lru_cache(maxsize=256)
-def _affine_camera(solid: Solid, known: tuple[int, ...]) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
-    """The known vertices, and the maps from their images to what no affine camera explains and to every image."""
-    basis = np.concatenate([solid.vertices, np.ones((len(solid.vertices), 1))], axis=1)
-    rows = basis[list(known)]
-    solve = np.linalg.solve(rows.T @ rows + 1e-6 * np.eye(4), rows.T)
-    return rows[:, :3], np.eye(len(rows)) - rows @ solve, basis @ solve
-
-
-def _project(solid: Solid, known: Sequence[int], points: np.ndarray) -> np.ndarray:
-    """All vertices, under the camera that best maps the known ones to the points. Perspective costs a little."""
-    vertices, spare, spread = _affine_camera(solid, tuple(known))
-    centre = points.sum() / len(points)
-    target = (points - centre) / SIZE
-    # With depth weights w, target * (1 + vertices @ w) is affine in the vertices.
-    lean = vertices * target[:, None]
-    pull = (spare @ lean).conj().T
-    weights = -polygons.solve((pull @ pull.conj().T).real + _FLATNESS, (pull @ (spare @ target)).real.copy())
-    return centre + SIZE * (spread @ (target + lean @ weights)) / np.maximum(1 + solid.vertices @ weights, 0.3)
-
-
 def _fit(tracing: Tracing, solid: Solid, aspect: Aspect, rim: np.ndarray) -> tuple[np.ndarray, float]:
     """Every vertex's place, and the misfit of the creases and the camera."""
     hidden = np.isnan(rim)
-    corners = _project(solid, np.array(aspect.rim)[~hidden].tolist(), rim[~hidden])
+    corners = project(solid, np.array(aspect.rim)[~hidden].tolist(), rim[~hidden])
     for k in np.flatnonzero(hidden):
         start, side = rim[k - 1], rim[(k + 1) % len(rim)] - rim[k - 1]
         along = ((corners[aspect.rim[k]] - start) / side).real if (~hidden).sum() > 4 else 0.5
         rim[k] = start + side * np.clip(along, 0.1, 0.9)
     if (~hidden).sum() <= 4 and hidden.any():
-        corners = _project(solid, aspect.rim, rim)
+        corners = project(solid, aspect.rim, rim)
     loose = abs(corners[list(aspect.rim)] - rim).max()
     if loose > (0.6 if hidden.sum() > 1 else 2) * _CAMERA_TOLERANCE:
         return corners, np.inf
@@ -165,7 +112,7 @@ def _fit(tracing: Tracing, solid: Solid, aspect: Aspect, rim: np.ndarray) -> tup
     shown = [*aspect.rim, *aspect.inner]
     if min(_width(corners[list(solid.faces[f])]) for f in aspect.faces) < tracing.pen + (3 if aspect.inner else 7):
         return corners, np.inf
-    projected = _project(solid, shown, corners[shown])
+    projected = project(solid, shown, corners[shown])
     stray = abs(projected[shown] - corners[shown]).max()
     projected[shown] = corners[shown]
     starts, ends = projected[np.array(aspect.creases)].T

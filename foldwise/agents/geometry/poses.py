@@ -1,0 +1,75 @@
+"""The placements of an option, and how well each puts the net's faces under the view's."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+from foldwise.agents.geometry.costs import Match
+from foldwise.agents.geometry.slots import slot_names
+from foldwise.schema.scene import Reading
+from foldwise.tools.geometry.placements import Placement
+
+
+@dataclass(frozen=True, eq=False)
+class Pairing:
+    """One reading of the net with one reading of the view."""
+
+    net: Reading
+    view: Reading
+    matches: list[Match]
+    """One for each patch of the view."""
+    doubt: float
+    """The cost of preferring these readings to the best ones."""
+
+    @cached_property
+    def faces(self) -> list[tuple[int, Match]]:
+        """Each face of the solid that the view shows, with its match."""
+        return [(patch.face, match) for patch, match in zip(self.view.patches, self.matches, strict=True)]
+
+    @cached_property
+    def strangeness(self) -> float:
+        """The cost of the face that is least like any of the net's, or of these readings."""
+        return max(self.doubt, *(min(match.identity.values()) for match in self.matches))
+
+    @cached_property
+    def names(self) -> list[str]:
+        """Of the view's patches."""
+        return slot_names(self.view)
+
+    @cached_property
+    def numbers(self) -> list[int]:
+        """For each patch, the number of the net's face that it is most like."""
+        return [self.net.numbers[match.face] for match in self.matches]
+
+
+@dataclass(frozen=True, eq=False)
+class Pose:
+    """A placement of one pairing."""
+
+    pairing: Pairing
+    placement: Placement
+    stretch: float
+    """The cost of the proportions that it implies."""
+
+    def face_under(self, slot: int) -> int:
+        return self.placement.faces[self.pairing.view.patches[slot].face]
+
+    def number_under(self, slot: int) -> int:
+        return self.pairing.net.numbers[self.face_under(slot)]
+
+    def index(self, slot: int) -> tuple[int, int, int]:
+        turn = self.placement.turns[self.pairing.view.patches[slot].face]
+        return self.pairing.matches[slot].rows[self.face_under(slot)], int(self.placement.mirrored), turn
+
+    @cached_property
+    def identity_costs(self) -> list[float]:
+        return [match.identity[self.placement.faces[face]] for face, match in self.pairing.faces]
+
+    @cached_property
+    def costs(self) -> list[float]:
+        to = self.placement
+        return [
+            match.costs.item(match.rows[to.faces[f]], int(to.mirrored), to.turns[f]) for f, match in self.pairing.faces
+        ]
+
+
+Poses = dict[str, Pose]
