@@ -100,7 +100,7 @@ def _standing_apart(boxes: list[Box]) -> list[Box]:
 
 
 def _regular(rows: list[list[Box]], ragged: bool) -> bool:
-    """Whether the rows are equally long, one under another and evenly spaced. With `ragged`, the last may be shorter."""
+    """Whether the rows are equally long, stacked and evenly spaced. With `ragged`, the last may be shorter."""
     lengths = [len(row) for row in rows]
     if len(set(lengths[:-1] if ragged else lengths)) > 1 or lengths[-1] > lengths[0]:
         return False
