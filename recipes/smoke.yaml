@@ -1,4 +1,4 @@
-# Every stage in a minute or two on a CPU, with no download. It is too short to learn anything but the form.
+# Every stage in about a minute on a CPU, with no download. It is too short to learn anything but the form.
 model: tiny
 tiny: {layers: 2, width: 32, heads: 2}
 

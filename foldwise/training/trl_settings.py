@@ -24,6 +24,7 @@ _DEFAULTS: dict[str, Any] = {
     "vllm_importance_sampling_correction": False,
     # At the paper's learning rate, nearly every update would be lost to rounding in bfloat16 weights.
     "model_init_kwargs": {"dtype": "float32"},
+    "ddp_find_unused_parameters": False,
     "save_total_limit": 2,
     "report_to": "none",
     "disable_tqdm": True,
