@@ -70,7 +70,7 @@ def read_checklist(case: Case, text: str) -> list[Question]:
         match = _QUESTION.fullmatch(line) if len(line) <= 200 else None
         if match and match[1] in labels and (match[5] is None or match[5] in labels):
             face, neighbour = (names.get(word, word) for word in match.group(2, 3))
-            option, other = labels[match[1]], labels.get(match[5])
+            option, other = labels[match[1]], labels[match[5]] if match[5] else None
             questions.append(Question(template=match[4], option=option, face=face, neighbour=neighbour, other=other))
     return questions
 

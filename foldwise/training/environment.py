@@ -63,7 +63,7 @@ class Environment:
 
     def score(self, situations: Sequence[Situation], actions: Sequence[Action]) -> list[Score | None]:
         """One score for each pair. None where the verifier failed: leave that checklist out of its group."""
-        return [step and step.score for step in self.step(situations, actions)]
+        return [step.score if step else None for step in self.step(situations, actions)]
 
     def step(self, situations: Sequence[Situation], actions: Sequence[Action]) -> list[Step | None]:
         jobs = [(state, _questions(state, action)) for state, action in zip(situations, actions, strict=True)]

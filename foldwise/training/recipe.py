@@ -31,14 +31,14 @@ class Data(Section):
     train_puzzles: PositiveInt = 100
     held_out_split: str = "test"
     held_out_puzzles: NonNegativeInt = 0
-    rounds: int = Field(3, ge=1, le=100)
+    rounds: int = Field(default=3, ge=1, le=100)
     polarity: Literal["can", "cannot"] | None = None
     """For a data set whose questions do not say."""
     analyst: str | None = None
     """Who writes the clues, if not geometry."""
     folder: Path | None = None
     """Where the states are kept, so that runs can share them. By default in the output."""
-    workers: int = Field(1, ge=1, le=256)
+    workers: int = Field(default=1, ge=1, le=256)
 
     def generator_settings(self) -> Settings:
         try:
@@ -74,8 +74,8 @@ class Reward(Section):
     verifier: str = "geometry"
     """"fallible", or whatever `Context(verifier=...)` takes by name."""
     fallible: Fallible = Fallible()
-    threads: int | None = Field(None, ge=1, le=1024)
-    processes: int = Field(1, ge=1, le=256)
+    threads: int | None = Field(default=None, ge=1, le=1024)
+    processes: int = Field(default=1, ge=1, le=256)
     resident_puzzles: PositiveInt = 1024
 
     def context(self, rounds: int, verifier: str | None = None) -> Context:
@@ -96,8 +96,8 @@ class Reward(Section):
 
 
 class Tiny(Section):
-    layers: int = Field(2, ge=1, le=64)
-    width: int = Field(64, ge=8, le=4096)
+    layers: int = Field(default=2, ge=1, le=64)
+    width: int = Field(default=64, ge=8, le=4096)
     heads: PositiveInt = 4
 
     @model_validator(mode="after")
@@ -124,13 +124,13 @@ class Grpo(Section):
     rollouts: PositiveInt
     states_per_rollout: PositiveInt
     states_per_update: PositiveInt
-    group_size: int = Field(8, ge=2)
+    group_size: int = Field(default=8, ge=2)
     checklists_per_device: PositiveInt = 8
     """In one forward pass. It changes memory and speed, and not the update."""
     sampled_per_device: PositiveInt = 128
     """Checklists written at once. vLLM ignores it."""
     learning_rate: PositiveFloat
-    beta: float = Field(0.001, ge=0)
+    beta: float = Field(default=0.001, ge=0)
     temperature: PositiveFloat = 1.0
     max_tokens: PositiveInt = 256
     save_every: PositiveInt = 10
@@ -166,8 +166,8 @@ class Grpo(Section):
 
 
 class Recipe(Section):
-    format: int = Field(FORMAT, ge=1)
-    seed: int = Field(0, ge=0, lt=2**32)
+    format: int = Field(default=FORMAT, ge=1)
+    seed: int = Field(default=0, ge=0, lt=2**32)
     model: str = Field(min_length=1)
     """A Hugging Face name, a folder, or "tiny"."""
     tiny: Tiny = Tiny()
@@ -178,7 +178,7 @@ class Recipe(Section):
     grpo: Grpo
     trl: dict[str, Any] = {}
     """Further fields of TRL's `GRPOConfig`."""
-    policy_temperature: float = Field(0.0, ge=0)
+    policy_temperature: float = Field(default=0.0, ge=0)
     """How the finished policy samples, in the graph and in the held-out table."""
 
     @model_validator(mode="before")

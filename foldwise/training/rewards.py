@@ -13,9 +13,9 @@ TERMS = ("disc", "struct", "err")
 class Weights(BaseModel):
     model_config = ConfigDict(frozen=True, extra="forbid", allow_inf_nan=False)
 
-    disc: float = Field(1.0, ge=0)
-    struct: float = Field(0.2, ge=0)
-    err: float = Field(0.6, ge=0)
+    disc: float = Field(default=1.0, ge=0)
+    struct: float = Field(default=0.2, ge=0)
+    err: float = Field(default=0.6, ge=0)
 
 
 @dataclass(frozen=True)

@@ -32,7 +32,7 @@ _DEFAULTS: dict[str, Any] = {
 """A recipe's `trl` section may change these."""
 
 _PLAIN = [kind for plain in (bool, int, float, str) for kind in (plain, plain | None)]
-_CHECKED_LATE = {
+_CHECKED_LATE: dict[str, Any] = {
     "loss_type": Literal["grpo", "bnpo", "dr_grpo", "dapo", "luspo", "cispo", "sapo", "vespo"],
     "scale_rewards": Literal["group", "batch", "none", True, False],
     "importance_sampling_level": Literal["token", "sequence"],
