@@ -2,13 +2,10 @@
 
 from itertools import combinations
 
-import numpy as np
-
 from foldwise.agents.geometry.costs import Match
 from foldwise.agents.geometry.matches import poses_of
 from foldwise.agents.geometry.poses import Pairing
 from foldwise.agents.geometry.slots import shared_sides
-from foldwise.schema.candidate import ACCEPT
 from foldwise.schema.case import Case
 from foldwise.schema.clue import Clues, Difference, FaceClue, TextureType
 
@@ -40,13 +37,7 @@ def texture_type(match: Match) -> TextureType:
         return "random"
     if marks.thin:
         return "linear"
-    return "symmetric" if not marks.count or _like_turns(match)[match.closest[1]].sum() > 1 else "asymmetric"
-
-
-def _like_turns(match: Match) -> np.ndarray:
-    """The mirrorings and turns in which the face looks as much like its net face as it can."""
-    costs = match.costs[match.closest[0]]
-    return costs <= max(ACCEPT, costs.min())
+    return "symmetric" if not marks.count or match.like_turns[match.closest[1]].sum() > 1 else "asymmetric"
 
 
 def _face_clues(pairing: Pairing) -> list[FaceClue]:
@@ -57,7 +48,7 @@ def _face_clues(pairing: Pairing) -> list[FaceClue]:
             net_face=pairing.numbers[slot],
             texture=texture_type(match),
             description=match.look.marks.description,
-            directional=not _like_turns(match).all(),
+            directional=not match.like_turns.all(),
             edges={names[k]: match.look.marks.against(side) for k, side in shared_sides(pairing.view, slot).items()},
         )
         for slot, match in enumerate(pairing.matches)
@@ -70,7 +61,7 @@ def _turns(pairing: Pairing) -> dict[tuple[int, int], set[tuple[int, int]]]:
     return {
         (numbers[slot], numbers[neighbour]): {
             (mirrored, (turn - side - 1 if mirrored else turn + side) % match.look.sides)
-            for mirrored, turn in np.argwhere(_like_turns(match)).tolist()
+            for mirrored, turn in zip(*(axis.tolist() for axis in match.like_turns.nonzero()), strict=True)
         }
         for slot, match in enumerate(pairing.matches)
         for neighbour, side in shared_sides(pairing.view, slot).items()

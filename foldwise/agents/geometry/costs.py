@@ -10,7 +10,7 @@ from functools import cached_property
 
 import numpy as np
 
-from foldwise.schema.candidate import REJECT
+from foldwise.schema.candidate import ACCEPT, REJECT
 from foldwise.tools.vision.appearance import Appearance
 from foldwise.tools.vision.details import residuals
 from foldwise.tools.vision.likeness import Gallery, Likeness
@@ -49,6 +49,12 @@ class Match:
     def identity(self) -> dict[int, float]:
         """The cost of being each face of the net, however turned."""
         return dict(zip(self.rows, self.costs.min(axis=(1, 2)).tolist(), strict=True))
+
+    @cached_property
+    def like_turns(self) -> np.ndarray:
+        """The mirrorings and turns in which it looks as much like its net face as it can."""
+        costs = self.costs[self.closest[0]]
+        return costs <= max(ACCEPT, costs.min())
 
     @cached_property
     def face(self) -> int:

@@ -1,6 +1,5 @@
 """Comparing the faces of every option with those of its net, once for all the stages."""
 
-
 import numpy as np
 
 from foldwise.agents.geometry import pasting

@@ -4,24 +4,24 @@ import numpy as np
 
 from foldwise.schema.scene import Reading
 from foldwise.tools.geometry.solids import KINDS, across
-from foldwise.tools.vision import polygons
 
 _PLACES = {"top": -1j, "left": -1, "right": 1, "bottom": 1j}
 _BETWEEN = {"upper_left": -1 - 1j, "upper_right": 1 - 1j, "lower_left": -1 + 1j, "lower_right": 1 + 1j}
 
 
 def middles(view: Reading) -> np.ndarray:
-    return np.array([polygons.to_complex(patch.corners).mean() for patch in view.patches])
+    return np.array([sum(complex(*corner) for corner in patch.corners) / len(patch.corners) for patch in view.patches])
 
 
 def slot_names(view: Reading) -> list[str]:
     """A different word for each patch, by where it lies in the figure."""
-    offsets = middles(view) - middles(view).mean()
+    offsets = middles(view)
+    offsets -= offsets.mean()
     offsets /= abs(offsets).max() + 1e-9
     places = _PLACES if len(offsets) < 4 else _PLACES | {k: z / abs(z) for k, z in _BETWEEN.items()} | {"middle": 0}
     names: dict[int, str] = {}
     for _, slot, name in sorted(
-        (abs(z - at), slot, name) for slot, z in enumerate(offsets) for name, at in places.items()
+        (abs(z - at), slot, name) for slot, z in enumerate(offsets.tolist()) for name, at in places.items()
     ):
         if slot not in names and name not in names.values():
             names[slot] = name

@@ -58,8 +58,8 @@ class Appearance:
         if self._surround is not None and self._surround.min() > 0.5:
             return self._surround
         colours = cv2.blur(self.image, (2, 2)).reshape(-1, 3).T.compress(self.known.ravel(), axis=1)
-        order = (colours.max(axis=0) + 0.3 * colours.min(axis=0)).argsort()
-        return colours[:, order[int(0.9 * len(order)) :]].mean(axis=1)
+        dimmer = int(0.9 * colours.shape[1])
+        return colours.take((colours.max(axis=0) + 0.3 * colours.min(axis=0)).argsort()[dimmer:], axis=1).mean(axis=1)
 
     @cached_property
     def light(self) -> np.ndarray:
@@ -75,7 +75,7 @@ class Appearance:
     @cached_property
     def _surround(self) -> np.ndarray | None:
         """The one colour all around the pattern, if there is one."""
-        ring = self.image[self.known & (self._inset < 0.04)].T.copy()
+        ring = self.image.reshape(-1, 3).T.compress((self.known & (self._inset < 0.04)).ravel(), axis=1)
         if not ring.size:
             return None
         colour = np.sort(ring)[:, ring.shape[1] // 2]

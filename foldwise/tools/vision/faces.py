@@ -56,7 +56,7 @@ def face_picture(figure: Figure, reading: Reading, face: int, size: int = 128) -
 def _warp(figure: Figure, patch: Patch, target: np.ndarray, size: int) -> np.ndarray:
     corners = polygons.to_complex(patch.corners)
     # Sampling twice or more as finely and averaging keeps thin lines on large faces.
-    fine = min(max(math.ceil(abs(polygons.following(corners) - corners).max() / (1.3 * size)), 1), 8)
+    fine = min(max(math.ceil(abs(polygons.following(corners) - corners).max() / (1.5 * size)), 1), 8)
     warped = cv2.warpPerspective(
         store.get(figure.picture).pixels,
         mapping((target + 0.5 + 0.5j) * fine - 0.5 - 0.5j, corners),
@@ -65,8 +65,10 @@ def _warp(figure: Figure, patch: Patch, target: np.ndarray, size: int) -> np.nda
         borderValue=figure.paper,
     )
     image = warped if fine == 1 else cv2.resize(warped, (size, size), interpolation=cv2.INTER_AREA)
+    if not any(figure.light):
+        return on_white(image, figure.paper)
     left, top, right, bottom = figure.box
-    offset = corners.sum() / len(corners) - complex(left + right, top + bottom) / 2
+    offset = corners.mean() - complex(left + right, top + bottom) / 2
     gain = 1 + figure.light[0] * offset.real + figure.light[1] * offset.imag
     red, green, blue = (min(255, round(gain * level)) for level in figure.paper)
     return on_white(image, (red, green, blue))

@@ -80,7 +80,7 @@ class Look:
 def look_at(sights: list[Sight]) -> list[Look]:
     """The patterns are so small that they are best worked on together."""
     count, known = len(sights), np.array([sight.known for sight in sights])
-    images = np.array([sight.image.reshape(-1, 3).T for sight in sights])
+    images = np.array([cv2.split(sight.image) for sight in sights]).reshape(count, 3, -1)
     images /= np.array([sight.light for sight in sights], np.float32)[..., None]
     colour = (_OPPONENT @ (1 - np.minimum(images, 1))).reshape(count, 3, SIZE, SIZE)
     # The eye tells pale grey from white more readily than dark grey from black.
@@ -138,7 +138,7 @@ def _as_bytes(values: np.ndarray) -> np.ndarray:
 
 def _both_signs(colour: np.ndarray) -> np.ndarray:
     """Each channel and its opposite, as bytes, so that too little shows as well as too much."""
-    levels = _as_bytes((colour + _NEUTRAL).clip(0, 1))
+    levels = _as_bytes(np.minimum(np.maximum(colour + _NEUTRAL, 0), 1))
     return np.concatenate([levels, FULL - levels], axis=1)
 
 

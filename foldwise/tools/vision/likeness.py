@@ -99,7 +99,7 @@ class Gallery:
         return self._as_drawn[face]
 
     def compare(self, face: Appearance, loosely: bool) -> Likeness:
-        """`loosely` also tries its symbol alone."""
+        """`loosely` also tries its symbol alone, and weighs its hue."""
         blocks, distance = self.as_drawn(face)
         distance = distance.copy()
         as_symbol = np.zeros(distance.shape, bool)
@@ -118,7 +118,7 @@ class Gallery:
             unslanted = self._measure(face.look(self.shaded, "pasted"), self._loose)[1][:, : self._sides]
             shear = self._shear(face.pasted, list(self._symbols.values()))[:, : self._sides]
             pasted[list(self._symbols)] = unslanted + _SHEARED * shear**2 / 2
-        if (hue := face.hue) is not None:
+        if loosely and (hue := face.hue) is not None:
             hues = np.array([[hue if other.hue is None else other.hue] for other in self.faces])
             recoloured = _RECOLOURED * np.maximum(abs(hues - hue) - 0.25, 0)
             distance, pasted = distance + recoloured, pasted + recoloured

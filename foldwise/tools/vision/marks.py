@@ -15,8 +15,7 @@ _SPECK = 4
 
 def contrast_with(image: np.ndarray, colour: np.ndarray) -> np.ndarray:
     """How far each pixel is from the colour, in the channel where it is furthest."""
-    red, green, blue = cv2.split(cv2.absdiff(image, (*colour.tolist(), 0)))  # type: ignore[call-overload]
-    return np.maximum(np.maximum(red, green), blue)
+    return abs(np.array(cv2.split(image)) - colour[:, None, None]).max(axis=0)
 
 
 class Marks:
@@ -42,7 +41,7 @@ class Marks:
 
     @cached_property
     def _areas(self) -> list[int]:
-        areas = cv2.connectedComponentsWithStats(self._ink.view(np.uint8))[2][1:, cv2.CC_STAT_AREA]
+        areas = np.bincount(cv2.connectedComponents(self._ink.view(np.uint8))[1].ravel())[1:]
         return sorted(area for area in areas.tolist() if area >= _SPECK)
 
     @property
@@ -72,10 +71,15 @@ class Marks:
 
     def against(self, side: int) -> str:
         """How the marks lie against one side: "plain", "touches", "toward", "away" or "centred"."""
-        if not self.count:
-            return "plain"
-        inked, whole = self._depths[side][self._ink], self._depths[side][self._known]
-        if inked.min() < whole.min() + 0.03:
-            return "touches"
-        lean = float(inked.mean() - whole.mean())
-        return "centred" if abs(lean) < 0.03 else "toward" if lean < 0 else "away"
+        return self._against[side] if self.count else "plain"
+
+    @cached_property
+    def _against(self) -> list[str]:
+        depths = self._depths.reshape(len(self._depths), -1)
+        inked, whole = (depths.compress(mask.ravel(), axis=1) for mask in (self._ink, self._known))
+        touches = inked.min(axis=1) < whole.min(axis=1) + 0.03
+        leans = inked.sum(axis=1) / inked.shape[1] - whole.sum(axis=1) / whole.shape[1]
+        return [
+            "touches" if touch else "centred" if abs(lean) < 0.03 else "toward" if lean < 0 else "away"
+            for touch, lean in zip(touches.tolist(), leans.tolist(), strict=True)
+        ]

@@ -16,6 +16,7 @@ RIVAL = 0.3
 """Readings this close to the best are kept for the match to choose from."""
 CLEAR = 0.45
 """A misfit up to which no other kind of solid is worth trying."""
+_EXACT = 0.15
 _WIDEST_GAP, _WIDEST_CONVEX_GAP = 0.22, 0.09
 """Outlines that differ more are not fitted at all. All convex outlines are much alike."""
 _OUTLINE_TOLERANCE = 4.5
@@ -29,6 +30,7 @@ _TIERS = (
     ("pentagonal_pyramid", "hexagonal_pyramid", "right_triangular_prism", "pentagonal_prism", "hexagonal_prism"),
 )
 """Kinds by how common they are."""
+_SURE_LINE = 0.8
 _SLIDES = np.mgrid[-7:8, -7:8].reshape(2, -1).T
 CONVEX_KINDS = ("tetrahedron", "triangular_pyramid")
 """The only kinds that have a net with no notch."""
@@ -46,6 +48,9 @@ def read_net(tracing: Tracing, kinds: Sequence[str] = tuple(KINDS)) -> list[Read
             bar = min([READABLE, *(reading.misfit + RIVAL for reading in readings)])
             if guess.gap < guesses[0].gap + 0.05 and (reading := _fit(tracing, guess, bar)):
                 readings.append(reading)
+                # No two nets of a cube share an outline.
+                if reading.misfit < _EXACT and guess.net.kind == "cube":
+                    return sorted(readings, key=lambda reading: reading.misfit)
         readings.sort(key=lambda reading: reading.misfit)
         if readings and readings[0].misfit < CLEAR:
             break
@@ -106,7 +111,8 @@ def _slide_folds(tracing: Tracing, corners: np.ndarray, folds: np.ndarray) -> np
     sides /= abs(sides) + 1e-9
     straight = (sides / polygons.preceding(sides)).real > 0.96
     corners = corners.copy()
-    for ends in folds[straight[folds].any(axis=1)]:
+    loose = folds[straight[folds].any(axis=1)]
+    for ends in loose[tracing.support(*corners[loose].T) < _SURE_LINE] if len(loose) else ():
         steps = _SLIDES[(straight[ends] | (_SLIDES == 0)).all(axis=1)]
         moved = corners[ends] + steps * sides[ends]
         support = tracing.support(moved[:, 0], moved[:, 1])

@@ -20,7 +20,7 @@ _SAME_PAPER = 10
 def estimate_paper(pixels: np.ndarray) -> np.ndarray:
     """The colour of the bare paper: a small RGB picture to stretch over the page, or one pixel if it is even."""
     small = cv2.resize(pixels, (_THUMBNAIL, _THUMBNAIL), interpolation=cv2.INTER_NEAREST_EXACT).astype(np.float32)
-    edge = small[_BORDER]
+    edge = small.reshape(-1, 3).compress(_BORDER.ravel(), axis=0)
     # A tightly cropped figure covers much of the border, and is nearly always darker than its paper.
     order = (edge @ np.ones(3, np.float32)).argsort()
     bright = edge[order[int(0.8 * len(order))]]
@@ -104,18 +104,18 @@ def _strongest(channels: np.ndarray) -> np.ndarray:
 
 def ink_mask(strength: np.ndarray, faintest: int) -> np.ndarray:
     """Ink as 255. Next to strong ink the bar is higher, which drops blur and JPEG ringing but not a pale fill."""
-    bar = cv2.convertScaleAbs(cv2.dilate(strength, np.ones((7, 7), np.uint8)), alpha=0.25)
+    bar = cv2.dilate(strength, np.ones((7, 7), np.uint8)) // 4
     broad = cv2.morphologyEx(masks.above(strength, faintest), cv2.MORPH_OPEN, np.ones((7, 7), np.uint8))
-    return cv2.bitwise_or(broad, cv2.compare(strength, np.maximum(bar, faintest), cv2.CMP_GT))
+    return cv2.bitwise_or(broad, cv2.compare(strength, cv2.max(bar, np.full_like(bar, faintest)), cv2.CMP_GT))
 
 
 def on_white(pixels: np.ndarray, paper: Colour) -> np.ndarray:
     """Float RGB from 0 to 1, as if drawn on white paper."""
+    if min(paper) == 255:
+        return pixels * np.float32(1 / 255)
     colour = np.array(paper, np.float32)
     if max(paper) < DARK_PAPER:
         colour, pixels = 255 - colour, 255 - pixels
-    if min(paper) == 255:
-        return pixels.astype(np.float32) * np.float32(1 / 255)
     # White stays white on strongly coloured paper, where dividing would blow a channel up.
     gain = 1 / np.maximum(colour, 0.6 * colour.max())
     return np.minimum(cv2.transform(pixels.astype(np.float32), np.diag(gain)), 1.0)

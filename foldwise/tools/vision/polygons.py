@@ -125,5 +125,7 @@ def snap(polygon: np.ndarray, points: np.ndarray, slacks: tuple[float, ...], sti
 def outline_gap(polygon: np.ndarray, points: np.ndarray) -> float:
     """How far a polygon and a traced outline stray from each other, leaving out the worst few points."""
     there, traced = nearest_sides(points, polygon)[2], to_pairs(points[::2])
+    if there.max() < 1 and abs(area(polygon) / area(points) - 1) < 0.01:
+        return float(np.sort(there)[int(0.93 * len(there))])
     back = [abs(cv2.pointPolygonTest(traced, point, True)) for point in to_pairs(resample(polygon, 48)).tolist()]
     return float(max(np.sort(gaps)[int(0.93 * len(gaps))] for gaps in (there, back)))

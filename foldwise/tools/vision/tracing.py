@@ -1,6 +1,6 @@
 """One figure at a standard size: its outline, its pen, and where it has lines."""
 
-from functools import cached_property
+from functools import cached_property, partial, reduce
 
 import cv2
 import numpy as np
@@ -19,13 +19,17 @@ _DEPTHS = np.arange(-4, 13, 0.5)
 _ALONG = np.linspace(0.1, 0.9, 14, dtype=np.float32)
 """Where a line is checked."""
 
+# glibc gives freed memory back to the system until it has seen one block this large. Without that, page faults on
+# short-lived arrays take a tenth of the reader's time.
+np.empty(8 << 20, np.uint8)
+
 
 class Tracing:
     """Points are complex, in the scaled crop."""
 
     def __init__(self, pixels: np.ndarray, blob: Blob) -> None:
         self.blob = blob
-        self.scale = SIZE / np.sqrt(blob.area)
+        self.scale = SIZE / blob.area**0.5
         left, top, right, bottom = blob.box
         pad = int(np.ceil(_MARGIN / self.scale))
         x0, y0 = max(left - pad, 0), max(top - pad, 0)
@@ -34,7 +38,14 @@ class Tracing:
         crop = cv2.copyMakeBorder(crop, *borders, cv2.BORDER_CONSTANT, value=blob.paper)
         # Averaging is slow, and no line is lost without it until the figure is shrunk by a third.
         method = cv2.INTER_AREA if self.scale < 0.7 else cv2.INTER_LINEAR
-        self.image = on_white(cv2.resize(crop, None, fx=self.scale, fy=self.scale, interpolation=method), blob.paper)
+        self._resize, self._crop = (
+            partial(cv2.resize, dsize=None, fx=self.scale, fy=self.scale, interpolation=method),
+            crop,
+        )
+        grey = self._resize(cv2.cvtColor(crop, cv2.COLOR_RGB2GRAY)) if min(blob.paper) == 255 else None
+        self._darkness = (
+            1 - cv2.cvtColor(self.image, cv2.COLOR_RGB2GRAY) if grey is None else ~grey * np.float32(1 / 255)
+        )
         self._origin = complex(left - pad, top - pad) + (0.5 + 0.5j) * (1 / self.scale - 1)
         rim = polygons.resample((blob.outline - self._origin) * self.scale, _OUTLINE_POINTS)
         chords = polygons.following(rim) - polygons.preceding(rim)
@@ -44,8 +55,8 @@ class Tracing:
         """Evenly spaced points on the middle of the drawn outline."""
 
     @cached_property
-    def _darkness(self) -> np.ndarray:
-        return 1 - cv2.cvtColor(self.image, cv2.COLOR_RGB2GRAY)
+    def image(self) -> np.ndarray:
+        return on_white(self._resize(self._crop), self.blob.paper)
 
     def _measure_pen(self, rim: np.ndarray, inward: np.ndarray) -> tuple[float, float, float]:
         """The outline's width, the depth of its middle and its darkness, where the least else touches it."""
@@ -62,21 +73,25 @@ class Tracing:
     @cached_property
     def _lines(self) -> np.ndarray:
         """Per pixel, a doubled-angle vector across any line or border there, and whether the ink is solid."""
-        planes = np.concatenate(cv2.split(self.image))
-        dx, dy = (
-            cv2.Sobel(planes, cv2.CV_32F, x, 1 - x, scale=1 / 8).reshape(3, *self._darkness.shape) for x in (1, 0)
-        )
-        xx, xy, yy = (np.einsum("cyx,cyx->yx", *pair) for pair in ((dx, dx), (dx, dy), (dy, dy)))
-        strength = cv2.sqrt(xx + yy) + 1e-6
+        # A figure outlined in a dark pen has its folds in that pen too, and they show without colour.
+        planes = [self._darkness] if 0.5 < self._ink <= 1 else cv2.split(self.image)
+        slopes = [[cv2.Sobel(plane, cv2.CV_32F, x, 1 - x, scale=1 / 8) for x in (1, 0)] for plane in planes]
+        xx, xy, yy = (reduce(np.add, (slope[a] * slope[b] for slope in slopes)) for a, b in ((0, 0), (0, 1), (1, 1)))
+        weight = 1 / np.sqrt(xx + yy + 1e-12)
         sigma = max(1.0, 0.55 * self.pen)
-        window = (2 * round(2.5 * sigma) + 1,) * 2
-        u, v = (cv2.GaussianBlur(part / strength, window, sigma) for part in (xx - yy, 2 * xy))
+        window = (2 * round(2 * sigma) + 1,) * 2
+        u, v = (cv2.GaussianBlur(part * weight, window, sigma) for part in (xx - yy, 2 * xy))
         length = cv2.magnitude(u, v)
         # Faint figures have faint folds, so the outline sets what counts as a full line.
-        gain = 1 / (length + max(0.004, 0.15 * float(np.sort(_sample(length, self.outline))[_OUTLINE_POINTS // 2])))
-        solid = (self._darkness > max(0.9 * self._ink, 0.6)).astype(np.float32)
+        gain = 1 / (
+            length
+            + max(
+                0.0023 * len(planes) ** 0.5, 0.15 * float(np.sort(_sample(length, self.outline))[_OUTLINE_POINTS // 2])
+            )
+        )
+        solid = cv2.threshold(self._darkness, max(0.9 * self._ink, 0.6), 0.55, cv2.THRESH_BINARY)[1]
         # An edge between two black faces cannot be seen, and is no evidence against one.
-        return cv2.merge([u * gain, v * gain, 0.55 * cv2.blur(solid, (3, 3))])
+        return cv2.merge([u * gain, v * gain, cv2.blur(solid, (3, 3))])
 
     def support(self, start: np.ndarray, end: np.ndarray) -> np.ndarray:
         """About 0.8 along a drawn line, 0.55 through solid ink and 0 on bare paper."""
@@ -97,7 +112,8 @@ class Tracing:
         return int((inked[1:] & ~inked[:-1]).sum()) if inked.mean() > 0.25 and bare.mean() > 0.12 else 0
 
     def to_picture(self, points: np.ndarray) -> list[Point]:
-        return [(z.real, z.imag) for z in (points / self.scale + self._origin).round(2).tolist()]
+        moved = (z / self.scale + self._origin for z in points.tolist())
+        return [(round(z.real, 2), round(z.imag, 2)) for z in moved]
 
     def patch(self, face: int, corners: np.ndarray) -> Patch:
         return Patch(face=face, corners=self.to_picture(corners))

@@ -71,18 +71,23 @@ def _distinct_starts(aspect: Aspect) -> range:
     return range(next(step for step in range(1, len(degrees) + 1) if degrees[step:] + degrees[:step] == degrees))
 
 
+def _place_hidden(solid: Solid, aspect: Aspect, rim: np.ndarray) -> np.ndarray:
+    """Every vertex's place. The corners that hide in straight sides, which are NaN, are filled in."""
+    shown = ~np.isnan(rim)
+    corners = project(solid, np.array(aspect.rim)[shown].tolist(), rim[shown])
+    for k in np.flatnonzero(~shown):
+        start, side = rim[k - 1], rim[(k + 1) % len(rim)] - rim[k - 1]
+        along = ((corners[aspect.rim[k]] - start) / side).real if shown.sum() > 4 else 0.5
+        rim[k] = start + side * np.clip(along, 0.1, 0.9)
+    return corners if shown.sum() > 4 else project(solid, aspect.rim, rim)
+
+
 def _fit(tracing: Tracing, solid: Solid, aspect: Aspect, rim: np.ndarray) -> tuple[np.ndarray, float]:
     """Every vertex's place, and the misfit of the creases and the camera."""
-    hidden = np.isnan(rim)
-    corners = project(solid, np.array(aspect.rim)[~hidden].tolist(), rim[~hidden])
-    for k in np.flatnonzero(hidden):
-        start, side = rim[k - 1], rim[(k + 1) % len(rim)] - rim[k - 1]
-        along = ((corners[aspect.rim[k]] - start) / side).real if (~hidden).sum() > 4 else 0.5
-        rim[k] = start + side * np.clip(along, 0.1, 0.9)
-    if (~hidden).sum() <= 4 and hidden.any():
-        corners = project(solid, aspect.rim, rim)
+    hidden = np.count_nonzero(np.isnan(rim))
+    corners = _place_hidden(solid, aspect, rim) if hidden else project(solid, aspect.rim, rim)
     loose = abs(corners[list(aspect.rim)] - rim).max()
-    if loose > (0.6 if hidden.sum() > 1 else 2) * _CAMERA_TOLERANCE:
+    if loose > (0.6 if hidden > 1 else 2) * _CAMERA_TOLERANCE:
         return corners, np.inf
     corners[list(aspect.rim)] = rim
     sides = polygons.following(rim) - rim
@@ -97,14 +102,16 @@ def _fit(tracing: Tracing, solid: Solid, aspect: Aspect, rim: np.ndarray) -> tup
     telling = len(rim) >= _TELLING_RIM
     pull = 1.2e-3 + 6e-3 / (1 + (loose / 0.5) ** 2) if telling else 4e-4
     # Where its creases are all drawn there is nothing to search for, and where they are not it is no such view.
-    drawn = tracing.support(*corners[np.array(aspect.creases)].T) if telling and loose < _EXACT else None
-    if drawn is not None and drawn.max() < _NO_LINE:
+    exact = telling and loose < _EXACT
+    drawn = tracing.support(*corners[np.array(aspect.creases)].T) if exact else np.zeros(1)
+    if exact and np.sort(drawn)[len(drawn) // 2] < _NO_LINE:
         return corners, np.inf
-    for vertex in aspect.inner if drawn is None or drawn.min() < _SURE_LINE else ():
+    sure = drawn.min() >= _SURE_LINE
+    for vertex in () if sure else aspect.inner:
         if flat:
             grid = (np.arange(-12, 13)[:, None] + 1j * np.arange(-12, 13)).ravel()
             _move(tracing, corners, aspect.creases, vertex, rim.mean() + 3.5 * grid, pull=0)
-        if drawn is None:
+        if not exact:
             _move(tracing, corners, aspect.creases, vertex, corners[vertex] + 11 * _GRID, pull=pull)
         elif _move(tracing, corners, aspect.creases, vertex, corners[vertex] + 4.4 * _SMALL_GRID, pull=pull) < _NO_LINE:
             return corners, np.inf
@@ -112,11 +119,11 @@ def _fit(tracing: Tracing, solid: Solid, aspect: Aspect, rim: np.ndarray) -> tup
     shown = [*aspect.rim, *aspect.inner]
     if min(_width(corners[list(solid.faces[f])]) for f in aspect.faces) < tracing.pen + (3 if aspect.inner else 7):
         return corners, np.inf
-    projected = project(solid, shown, corners[shown])
-    stray = abs(projected[shown] - corners[shown]).max()
+    projected = corners if sure else project(solid, shown, corners[shown])
+    stray = loose if sure else abs(projected[shown] - corners[shown]).max()
     projected[shown] = corners[shown]
     starts, ends = projected[np.array(aspect.creases)].T
-    missing = np.clip(1 - tracing.support(starts, ends) / _FULL_LINE, 0, 1)
+    missing = (1 - (drawn if sure else tracing.support(starts, ends)) / _FULL_LINE).clip(0, 1)
     # With fewer faces there is less to get wrong, so a fuller reading wins a tie.
     return projected, float(
         missing.mean() + 0.6 * missing.max() + stray / _CAMERA_TOLERANCE + 0.1 / len(aspect.creases)
