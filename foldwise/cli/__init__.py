@@ -12,7 +12,13 @@ from foldwise.schema.errors import ConfigurationError, FoldwiseError
 
 __all__ = ["cli", "main"]
 
-cli = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False, rich_markup_mode=None)
+cli = typer.Typer(
+    no_args_is_help=True,
+    add_completion=False,
+    pretty_exceptions_enable=False,
+    rich_markup_mode=None,
+    context_settings={"help_option_names": ["-h", "--help"]},
+)
 cli.command("solve")(solve.command)
 cli.command("generate")(generate.command)
 cli.command("eval")(evaluate.command)

@@ -21,7 +21,7 @@ def command(
     verifier: options.Verifier = None,
     policy: options.Policy = None,
 ) -> None:
-    """Serve a page that solves and explains screenshots, and sets practice puzzles."""
+    """Serve a local page for solving and practising."""
     with needs_extra("app"):
         from foldwise.app.serving import address_of, listen, server_for
     with listen(host, port) as listener:

@@ -18,7 +18,7 @@ def command(
         list[str],
         typer.Argument(
             metavar="FILE",
-            help="One page, PDF or folder; or the reference and then each option, labelled A, B, ...",
+            help="Pages, PDFs or folders; or the reference and then each option, labelled A, B, ...",
         ),
     ],
     question: Annotated[

@@ -1,8 +1,6 @@
 """From the files on the command line to results on the screen."""
 
 import json
-import os
-import re
 from collections import Counter
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
@@ -14,34 +12,17 @@ from typing import TYPE_CHECKING, Any
 import typer
 
 from foldwise.cli import screen
+from foldwise.cli.files import are_parts, check_names, check_not_overwritten, expanded, is_folder
 from foldwise.graph import Context
 from foldwise.graph.documents import with_labels
 from foldwise.graph.runs import Run, solve
 from foldwise.schema.errors import ConfigurationError, PuzzleError
-from foldwise.schema.puzzle import is_url
 from foldwise.tools.documents import ocr
 from foldwise.tools.documents.finding import find_puzzles
 from foldwise.tools.vision.loading import source_name
 
 if TYPE_CHECKING:
     from foldwise.report.parts import Story
-
-_SUFFIXES = {
-    ".png",
-    ".jpg",
-    ".jpeg",
-    ".jfif",
-    ".webp",
-    ".gif",
-    ".bmp",
-    ".tif",
-    ".tiff",
-    ".avif",
-    ".heic",
-    ".heif",
-    ".pdf",
-}
-"""Of the files that are taken from a folder."""
 
 
 @dataclass
@@ -57,7 +38,7 @@ class Job:
 
 @dataclass(frozen=True)
 class _Task:
-    """A puzzle and where it was found, or why a file of a folder could not be read."""
+    """A puzzle and where it was found, or why one of several files could not be read."""
 
     place: screen.Place
     sample: dict[str, Any] | PuzzleError
@@ -66,9 +47,14 @@ class _Task:
 
 def run(job: Job, *, as_json: bool, report: Path | None, debug: Path | None, after_each: Callable[[], None]) -> int:
     """Returns the exit code."""
-    tasks = _tasks(job)
+    check_names(job.files)
+    if debug:
+        check_not_overwritten(job.files, debug)
+    is_one_puzzle = not job.has_reference or are_parts(job.files)
+    many_files = not is_one_puzzle and (len(job.files) > 1 or is_folder(job.files[0]))
+    tasks = _tasks(job, is_one_puzzle)
     first = list(islice(tasks, 2))
-    is_list = len(first) > 1 or first[0].place.page is not None or _is_folder(job.files[0])
+    is_list = len(first) > 1 or first[0].place.page is not None or many_files
     results: list[dict[str, Any]] = []
     stories = []
     tally: Counter[str] = Counter()
@@ -85,7 +71,7 @@ def run(job: Job, *, as_json: bool, report: Path | None, debug: Path | None, aft
             tally[result["status"]] += 1
             results.append({"puzzle": vars(task.place), **result} if is_list else result)
             if not as_json:
-                screen.show(result, task.place, position if is_list else None, name_file=_is_folder(job.files[0]))
+                screen.show(result, task.place, position if is_list else None, name_file=many_files)
             if debug:
                 _write_overlays(outcome, debug / str(position) if is_list else debug)
             if report:
@@ -118,18 +104,18 @@ def _attempt(task: _Task, spare_others: bool) -> Run | PuzzleError:
         return error
 
 
-def _tasks(job: Job) -> Iterator[_Task]:
-    source = job.files[0]
-    if len(job.files) > 1 or not job.has_reference:
-        pictures = {"reference": source, "options": job.files[1:]} if job.has_reference else {"options": job.files}
+def _tasks(job: Job, is_one_puzzle: bool) -> Iterator[_Task]:
+    first = job.files[0]
+    if is_one_puzzle:
+        pictures = {"reference": first, "options": job.files[1:]} if job.has_reference else {"options": job.files}
         sample = {**pictures, "question": job.question, "choices": job.choices}
-        yield _Task(screen.Place(source_name(source, "picture")), sample, job.context)
-    elif not _is_folder(source):
-        yield from _in_file(source, job)
+        yield _Task(screen.Place(source_name(first, "picture")), sample, job.context)
+    elif len(job.files) == 1 and not is_folder(first):
+        yield from _in_file(first, job)
     else:
-        for file in _files_in(Path(source)):
+        for file in expanded(job.files):
             try:
-                yield from _in_file(str(file), job)
+                yield from _in_file(file, job)
             except (PuzzleError, ConfigurationError) as error:
                 name = source_name(file, "")
                 cause = error if isinstance(error, PuzzleError) else PuzzleError(f"{name}: {error}")
@@ -142,23 +128,6 @@ def _in_file(source: str, job: Job) -> Iterator[_Task]:
         printed = None if job.question else found.question
         place = screen.Place(source_name(source, "picture"), found.page, found.number, printed)
         yield _Task(place, found.sample(job.question, job.choices), job.context)
-
-
-def _is_folder(source: str) -> bool:
-    return not is_url(source) and os.path.isdir(source)  # noqa: PTH112  Path.is_dir raises on a name that is too long.
-
-
-def _files_in(folder: Path) -> list[Path]:
-    """Pictures and PDFs at any depth, with page2 before page10. Hidden files and folders are left out."""
-    if (folder / "puzzles.jsonl").is_file():
-        raise PuzzleError(f"{folder}: is a puzzle set; run foldwise eval {folder / 'puzzles.jsonl'} --out DIR")
-    files = []
-    for parent, folders, names in os.walk(folder):
-        folders[:] = [name for name in folders if not name.startswith((".", "__MACOSX"))]
-        files += [Path(parent, n) for n in names if not n.startswith(".") and Path(n).suffix.lower() in _SUFFIXES]
-    if not files:
-        raise PuzzleError(f"{source_name(folder, '')}: the folder holds no pictures or PDFs")
-    return sorted(files, key=lambda file: re.sub(r"\d+", lambda digits: digits[0].zfill(20), str(file).casefold()))
 
 
 def _write_overlays(solved: Run, folder: Path) -> None:

@@ -91,6 +91,10 @@ def test_no_puzzle_exits_1(solve):
         (["gone.png"], "gone.png: no such file"),
         ([DEMO, "gone.png", "--json"], "gone.png: no such file"),
         (["."], "holds no pictures"),
+        ([""], "name is empty"),
+        ([DEMO, CAN], "goes after -q"),
+        ([DEMO, "-q", *CAN.split()], "in quotes"),
+        (["set/puzzles.jsonl"], "run foldwise eval set/puzzles.jsonl"),
         ([DEMO, "--engine", "magic"], "engine is one of"),
         ([DEMO, "--engine", "model"], "needs a model"),
         ([DEMO, "--pages", "3-1"], "--pages"),
@@ -100,11 +104,27 @@ def test_no_puzzle_exits_1(solve):
         ([DEMO, "--report", "net.png"], "must end in .html"),
         ([DEMO, "-q", "?" * 10_001], "limit is 10,000"),
     ],
-    ids=range(11),
+    ids=range(15),
 )
 def test_bad_input_gives_one_line_and_exit_2(solve, arguments, cause):
     code, out, err = solve(*arguments)
     assert (code, out, err.count("\n")) == (2, "", 1) and cause in err
+
+
+def test_several_pages_are_not_taken_for_a_reference_and_its_options(solve):
+    Path("copy.png").write_bytes(DEMO.read_bytes())
+    code, out, _ = solve(DEMO, "copy.png", "gone.png", "--json")
+    assert code == 2 and [result.get("answer") for result in json.loads(out)] == ["C", "C", None]
+    Path("more.pdf").write_bytes(pdf(Page().row(puzzle("cannot"), 60, f"7. {CANNOT}")))
+    code, out, _ = solve("more.pdf", "copy.png")
+    assert code == 0 and "Puzzle 2 (copy.png)" in out and out.endswith("2 solved.\n")
+
+
+def test_debug_never_overwrites_the_picture(solve):
+    Path("page.png").write_bytes(DEMO.read_bytes())
+    code, _, err = solve("page.png", "--debug", ".")
+    assert code == 2 and "would overwrite page.png" in err
+    assert Path("page.png").read_bytes() == DEMO.read_bytes()
 
 
 def test_a_bad_file_spares_the_rest_of_its_folder(solve):

@@ -1,0 +1,63 @@
+"""What the files named to `foldwise solve` are: the parts of one puzzle, or pages, PDFs and folders of them."""
+
+import os
+import re
+from pathlib import Path
+
+from foldwise.schema.errors import ConfigurationError, PuzzleError
+from foldwise.schema.puzzle import is_url
+from foldwise.tools.documents.splitting import FEWEST_FIGURES, page_figures
+from foldwise.tools.vision import store
+from foldwise.tools.vision.loading import source_name
+
+_SUFFIX = re.compile(r"\.(png|jpe?g|jfif|jp2|webp|gif|bmp|tiff?|avif|hei[cf]|ppm|pdf)", re.IGNORECASE)
+"""Of the files that are taken from a folder."""
+_OVERLAY = re.compile(r"(page|reference|option-\d+)\.png", re.IGNORECASE)
+
+
+def is_folder(source: str) -> bool:
+    return not is_url(source) and os.path.isdir(source)  # noqa: PTH112  Path.is_dir raises on a name that is too long.
+
+
+def check_names(files: list[str]) -> None:
+    """Catch a puzzle set, or the words of a question, given in place of a picture."""
+    for file in (file for file in files if not is_url(file)):
+        name = source_name(file, "")
+        if not file.strip():
+            raise PuzzleError("a file's name is empty")
+        if file.endswith(".jsonl") or os.path.isfile(Path(file, "puzzles.jsonl")):  # noqa: PTH113  As for is_dir.
+            raise PuzzleError(f"{name}: is a puzzle set; run foldwise eval {name} --out DIR")
+        if len(files) > 1 and not Path(file).suffix and not os.path.lexists(os.path.expanduser(file)):  # noqa: PTH111
+            raise PuzzleError(f"{name}: no such file; a question goes after -q, in quotes")
+
+
+def check_not_overwritten(files: list[str], debug: Path) -> None:
+    """The overlays are named as people often name their own pictures."""
+    for file in files:
+        path = Path(os.path.expanduser(file))  # noqa: PTH111  Path.expanduser raises on ~$name.png.
+        if _OVERLAY.fullmatch(path.name) and path.parent.resolve() == debug.resolve():
+            raise ConfigurationError(f"--debug {debug}: that would overwrite {file}; name another folder")
+
+
+def are_parts(files: list[str]) -> bool:
+    """Whether they are a reference and its options, and not several pages such as `*.png` names."""
+    if len(files) == 1 or any(is_folder(file) or file.lower().endswith(".pdf") for file in files):
+        return False
+    # An option is one figure even where a net falls into several, so the first option decides as well.
+    return any(len(page_figures(store.add(file).pixels)) < FEWEST_FIGURES for file in (files[1], files[0]))
+
+
+def expanded(sources: list[str]) -> list[str]:
+    """With each folder replaced by its pictures and PDFs."""
+    return [file for source in sources for file in (_files_in(source) if is_folder(source) else [source])]
+
+
+def _files_in(folder: str) -> list[str]:
+    """At any depth, with page2 before page10. Hidden files and folders are left out."""
+    files = []
+    for parent, folders, names in os.walk(folder):
+        folders[:] = [name for name in folders if not name.startswith((".", "__MACOSX"))]
+        files += [str(Path(parent, n)) for n in names if not n.startswith(".") and _SUFFIX.fullmatch(Path(n).suffix)]
+    if not files:
+        raise PuzzleError(f"{source_name(folder, '')}: the folder holds no pictures or PDFs")
+    return sorted(files, key=lambda file: re.sub(r"\d+", lambda digits: digits[0].zfill(20), file.casefold()))
