@@ -1,16 +1,13 @@
-"""Solving what people bring: a photo, a page of several puzzles, a PDF. For the command and the local page."""
+"""Brings the labels that are printed on a page into its run. For the command and the local page."""
 
-from collections.abc import Collection, Iterator
 from dataclasses import replace
 from weakref import WeakKeyDictionary
 
 from foldwise.agents.roles import Reader
 from foldwise.graph.context import Context
-from foldwise.graph.runs import Run, solve
 from foldwise.schema.case import Case
-from foldwise.schema.puzzle import PictureSource
 from foldwise.schema.scene import Scene
-from foldwise.tools.documents.finding import Found, find_puzzles
+from foldwise.tools.documents.finding import Found
 from foldwise.tools.documents.labels import apply_labels
 from foldwise.tools.documents.printed import Line
 from foldwise.tools.questions.choices import read_choices
@@ -46,20 +43,3 @@ def with_labels(context: Context, found: Found) -> Context:
         context = replace(context, reader=LabelReader(context.player("reader")))
     context.reader.labels[found.picture] = found.labels
     return context
-
-
-def solve_document(
-    source: PictureSource,
-    name: str = "picture",
-    *,
-    question: str | None = None,
-    choices: dict[str, str] | None = None,
-    context: Context | None = None,
-    use_ocr: bool = True,
-    pages: Collection[int] | None = None,
-) -> Iterator[tuple[Found, Run]]:
-    """Every puzzle of a picture or a PDF, as soon as it is solved. A `question` replaces the printed ones."""
-    context = context or Context()
-    for found in find_puzzles(source, name, use_ocr=use_ocr, pages=pages, has_question=bool(question)):
-        context = with_labels(context, found)
-        yield found, solve(found.sample(question, choices), context)

@@ -8,7 +8,9 @@ from typer.testing import CliRunner
 
 from foldwise import ConfigurationError, PuzzleError
 from foldwise.cli import cli
-from foldwise.graph.documents import solve_document
+from foldwise.graph import Context
+from foldwise.graph.documents import with_labels
+from foldwise.graph.runs import solve
 from foldwise.schema.scene import Figure, Scene
 from foldwise.tools.documents import ocr
 from foldwise.tools.documents import pdf as pdf_module
@@ -22,6 +24,11 @@ from tests.intake.books import CAN, CANNOT, Page, pdf, puzzle, quiz_on_a_phone
 def found_in(source, **options):
     found = find_puzzles(source, **{"use_ocr": False, **options})
     return [(one.page, one.number, one.question, len(page_figures(one.picture.pixels))) for one in found]
+
+
+def solve_document(source, question=None, **options):
+    for found in find_puzzles(source, has_question=bool(question), **options):
+        yield found, solve(found.sample(question), with_labels(Context(), found))
 
 
 def answers(source, **options):
