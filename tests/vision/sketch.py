@@ -12,7 +12,7 @@ from foldwise.tools.geometry.solids import make_solid
 
 HABITS = (
     *("tabs", "tiles", "rounded", "white_edges", "shadow", "gradient", "deep_shading", "recoloured"),
-    *("pasted", "redrawn", "crooked", "backdrop", "squared_paper", "cards", "heading", "arrow", "tiny"),
+    *("pasted", "upright", "redrawn", "crooked", "backdrop", "squared_paper", "cards", "heading", "arrow", "tiny"),
 )
 FINE = 3
 CUBE = make_solid("cube")
@@ -78,6 +78,8 @@ class Sketch:
             mask, at = Image.new("L", glow.size), middle * FINE - glow.width / 2 * (1 + 1j)
             ImageDraw.Draw(mask).polygon([(z.real, z.imag) for z in rim * FINE - at], 255)
             self.image.paste("black", (round(at.real), round(at.imag)), Image.composite(glow, mask, mask))
+        if "upright" in self.habits:
+            corners = min((np.roll(corners, k) for k in range(4)), key=lambda c: abs(np.angle(1j * (c[3] - c[0]))))
         right, up = (corners[1] - corners[0]) * self.symbol, (corners[3] - corners[0]) * self.symbol
         if light and "pasted" in self.habits:
             area = abs((right.conjugate() * up).imag)

@@ -52,10 +52,11 @@ def _allow_pasting(compared: dict[tuple[str, int, int], list[_Compared]]) -> set
     for look, _, _, likeness in (face for key, faces in compared.items() if not key[2] for face in faces):
         if look not in closest or likeness.distance.min() < closest[look].distance.min():
             closest[look] = likeness
-    every, pasted = pasting.turns_mean_nothing(list(closest.values())), set()
+    first = [(face[0], *face[2:]) for key, faces in compared.items() if key[1:] == (0, 0) for face in faces]
+    every, pasted = pasting.turns_mean_nothing(list(closest.values())) or pasting.all_stand_upright(first), set()
     for faces in compared.values():
         for slot, (look, alike, gallery, likeness) in enumerate(faces):
-            if (every and look.symbol) or pasting.is_pasted(closest.get(look, likeness)):
+            if (every and look.bears_symbol) or pasting.is_pasted(closest.get(look, likeness)):
                 faces[slot] = look, alike, gallery, pasting.as_pasted(likeness, any_turn=every)
                 pasted.add(look)
     return pasted

@@ -4,12 +4,17 @@ from dataclasses import replace
 
 import numpy as np
 
-from foldwise.tools.vision.likeness import Likeness
+from foldwise.tools.vision.appearance import Appearance
+from foldwise.tools.vision.faces import mapping
+from foldwise.tools.vision.likeness import Gallery, Likeness
 
 _CLEARLY, _RATHER = 0.6, 0.85
 """The share of the best slanted match within which a pasted one counts: by itself, and as one of many."""
 _HINT = 0.012
 """The most that a turn still costs: enough to choose between options that are otherwise the same."""
+_MATCHED = 0.1
+_UPRIGHT = np.radians(72)
+"""The most that an upright symbol leans, on the top face of an isometric view."""
 _DIRECTED = 0.03
 """A symbol whose turns differ by this distance points somewhere."""
 
@@ -23,6 +28,24 @@ def turns_mean_nothing(faces: list[Likeness]) -> bool:
     upright = [face.pasted for face in faces if face.pasted.min() < _RATHER * face.slanted]
     pointed = any(np.ptp(turns[turns.min(axis=1).argmin()]) > _DIRECTED for turns in upright)
     return pointed and len(upright) >= max(2, 0.25 * len(faces))
+
+
+def all_stand_upright(faces: list[tuple[Appearance, Gallery, Likeness]]) -> bool:
+    """Whether the views show every pointed symbol the way up that the net does, as dice often show their digits."""
+    leans = []
+    for look, gallery, likeness in faces:
+        if not look.bears_symbol or look.sides != 4:
+            continue
+        distance = likeness.distance[:, 0]
+        row, turn = np.unravel_index(distance.argmin(), distance.shape)
+        best, second = np.sort(distance[row])[:2]
+        if best < _MATCHED and second - best > _DIRECTED:
+            drawn = np.roll(gallery.faces[row].corners, -turn)
+            right, down = mapping(drawn[:3], look.corners[:3])[:2, 1]
+            leans.append(abs(np.arctan2(right, down)))
+            if leans[-1] > _UPRIGHT:
+                return False
+    return len(leans) >= 6
 
 
 def as_pasted(likeness: Likeness, any_turn: bool) -> Likeness:

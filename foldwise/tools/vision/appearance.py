@@ -30,7 +30,7 @@ def _parallel(sides: int) -> np.ndarray:
 class Appearance:
     def __init__(self, figure: Figure, reading: Reading, face: int) -> None:
         self._warp = partial(straighten, figure, reading, face, size=SIZE)
-        self._corners = corners = polygons.to_complex(
+        self.corners = corners = polygons.to_complex(
             next(patch for patch in reading.patches if patch.face == face).corners
         )
         self.sides = len(corners)
@@ -118,7 +118,7 @@ class Appearance:
     @cached_property
     def pasted(self) -> Symbol | None:
         """The symbol, if it was set on the page with no regard to the face's slant."""
-        return self._stencil.cut(self._warp, self._corners) if self._stencil else None
+        return self._stencil.cut(self._warp, self.corners) if self._stencil else None
 
     def look(self, shaded: bool, part: Part = "whole") -> Look:
         return self.looks.get((shaded, part)) or looks_of([self], shaded, part)[0]
