@@ -93,6 +93,9 @@ def command(
     """
     if out is None and worksheet is None:
         raise ConfigurationError("name a folder for the puzzles, or a PDF with --worksheet")
+    if out and out.suffix.lower() in (".pdf", ".jsonl", ".tsv", ".parquet") and not out.is_dir():
+        advice = f"write --worksheet {out}" if out.suffix.lower() == ".pdf" else "name a folder for the puzzles"
+        raise ConfigurationError(f"{out} is a file's name: {advice}")
     if preset and difficulty:
         raise ConfigurationError("a preset fixes the difficulty of each puzzle: leave out --preset or --difficulty")
     from foldwise.evals.generators import Settings

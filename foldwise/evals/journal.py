@@ -40,7 +40,7 @@ class Journal:
     """Rows with a unique "id" in `path`, and the settings that made them in `run.json` beside it.
 
     Entering locks the folder and resumes: `done` holds the ids already written. `outputs` names the other files and
-    folders that the run writes there, which are neither touched without a `run.json` nor deleted without `overwrite`.
+    folders that the run writes there, which only `overwrite` deletes. A folder is never deleted without a `run.json`.
     Earlier rows that fail `keep` are dropped, to be made again.
     """
 
@@ -119,6 +119,8 @@ class Journal:
             raise ConfigurationError(
                 f"{self.folder} holds the {earlier.get('rows')} of another command: choose another folder"
             )
+        if not earlier and (folder := next((p for p in self.outputs if p.is_dir()), None)):
+            raise ConfigurationError(f"{folder} is a folder that no run of Foldwise wrote: move it, or choose another")
         if self.overwrite:
             return
         if earlier and self.path.exists() and self.path.stat().st_size:

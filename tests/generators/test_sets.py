@@ -74,6 +74,20 @@ def test_nothing_is_overwritten_silently(generate, tmp_path):
     assert not set(before) & set(files(tmp_path / "out")) - {"run.json", "puzzles.jsonl", "CREDITS.md"}
 
 
+def test_the_users_own_images_folder_is_never_deleted(generate, tmp_path):
+    (tmp_path / "images").mkdir()
+    (tmp_path / "images" / "holiday.jpg").write_bytes(b"mine")
+    code, message = generate(". --count 1 --overwrite")
+    assert code == 2 and "images is a folder that no run" in message
+    assert files(tmp_path) == {"images/holiday.jpg": b"mine"}
+
+
+@pytest.mark.parametrize(("name", "hint"), [("class.pdf", "--worksheet class.pdf"), ("set.jsonl", "name a folder")])
+def test_a_files_name_is_not_taken_for_the_folder(generate, tmp_path, name, hint):
+    code, message = generate(f"{name} --count 1")
+    assert code == 2 and hint in message and not (tmp_path / name).exists()
+
+
 def test_a_set_from_another_generator_version_is_not_continued(tmp_path, monkeypatch):
     write_set(tmp_path, contents(1), QUICK)
     monkeypatch.setattr("foldwise.evals.generators.sets.VERSION", 2)

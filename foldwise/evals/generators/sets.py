@@ -14,7 +14,7 @@ from foldwise.evals.generators.item import PAGE, SPLITS, UNSPLIT
 from foldwise.evals.generators.presets import Contents, Slot
 from foldwise.evals.generators.settings import Settings, check
 from foldwise.evals.journal import Journal, replacing
-from foldwise.evals.parallel import parallel_map
+from foldwise.evals.parallel import check_workers, parallel_map
 from foldwise.evals.progress import progress_bar
 from foldwise.schema.errors import ConfigurationError, needs_extra
 from foldwise.schema.scene import REFERENCE
@@ -83,8 +83,7 @@ def write_set(
     """Write `puzzles.jsonl`, its pictures and any other formats. Returns how many puzzles were not there before."""
     folder = Path(folder)
     check("format", tuple(formats), FORMATS)
-    if workers < 1:
-        raise ConfigurationError(f"--workers must be at least 1, not {workers}")
+    check_workers(workers)
     if "parquet" in formats:
         with needs_extra("parquet"):
             import pyarrow  # noqa: F401 (fail now, not after the drawing)
