@@ -34,7 +34,7 @@ def command(
     ] = None,
     verifier: options.Verifier = None,
     policy: options.Policy = None,
-    role: Annotated[Many, Option(metavar="ROLE=NAME", help="Swap any other role, as in comparer=model.")] = None,
+    role: options.Roles = None,
     prompt: Annotated[Path | None, Option(metavar="FILE", help="Your own text for the direct method.")] = None,
     planner: Annotated[str | None, Option(metavar="PROVIDER:NAME", help="The navigator's text model.")] = None,
     extraction: Annotated[str | None, Option(metavar="declared|paper", help="How a baseline's reply is read.")] = None,
@@ -59,19 +59,19 @@ def command(
     from foldwise.evals.methods.selection import select_methods
     from foldwise.evals.runner import REPORT, SUMMARY, Evaluation, Options
 
-    roles = _pairs("--role", role) | {k: str(v) for k, v in (("verifier", verifier), ("policy", policy)) if v}
+    chat_settings = options.pairs("--chat", chat, "max_tokens=2000")
     methods = select_methods(
         [*([engine] if engine else []), *(method or ())],
         model or (),
-        roles=roles,
-        chat={name: None if value.lower() == "none" else value for name, value in _pairs("--chat", chat).items()},
+        roles=options.roles(role, verifier, policy),
+        chat={name: None if value.lower() == "none" else value for name, value in chat_settings.items()},
         prompt=_read_prompt(prompt) if prompt else None,
         planner=planner,
         extraction=extraction,
     )
     settings = Options(
         limit=limit,
-        where=_pairs("--where", where) | ({"split": split} if split else {}),
+        where=options.pairs("--where", where, "difficulty=easy") | ({"split": split} if split else {}),
         circular=circular,
         audit=audit,
         by=by or (),
@@ -107,16 +107,6 @@ def command(
             typer.echo(f"LangSmith experiment: {experiments.log(evaluation)}", err=True)
     if any(summary["errors"]["count"] for summary in summaries):
         raise typer.Exit(1)
-
-
-def _pairs(option: str, texts: Many) -> dict[str, str]:
-    pairs: dict[str, str] = {}
-    for text in texts or ():
-        name, _, value = (part.strip() for part in text.partition("="))
-        if not name or not value or name in pairs:
-            raise ConfigurationError(f"{option} takes KEY=VALUE, once for each key, not {text!r}")
-        pairs[name] = value
-    return pairs
 
 
 def _read_prompt(path: Path) -> str:

@@ -1,9 +1,10 @@
 """Options that several subcommands share. Each defaults to None, which leaves the choice to `Context`."""
 
-from pathlib import Path
 from typing import Annotated
 
 import typer
+
+from foldwise.schema.errors import ConfigurationError
 
 Engine = Annotated[
     str | None,
@@ -18,6 +19,31 @@ Verifier = Annotated[
     typer.Option("--verifier", metavar="NAME", help="Who answers the checklist: geometry, model or a plug-in."),
 ]
 Policy = Annotated[
-    Path | None,
-    typer.Option("--policy", metavar="DIR", help="A trained checklist policy."),
+    str | None,
+    typer.Option("--policy", metavar="DIR", help="A trained checklist policy: its folder, or a served provider:model."),
 ]
+Roles = Annotated[
+    list[str] | None,
+    typer.Option("--role", metavar="ROLE=NAME", help="Swap any other role, as in fuser=model. May be repeated."),
+]
+
+
+def pairs(flag: str, written: list[str] | None, example: str) -> dict[str, str]:
+    """The values of a repeated option such as `--where KEY=VALUE`."""
+    found = {}
+    for entry in written or ():
+        name, _, value = (part.strip() for part in entry.partition("="))
+        if not (name and value) or name in found:
+            raise ConfigurationError(f"{flag} {entry[:60]!r}: give each name once, with a value, as in '{example}'")
+        found[name] = value
+    return found
+
+
+def roles(written: list[str] | None, verifier: str | None, policy: str | None) -> dict[str, str]:
+    """The fields of `Context` that `--role`, `--verifier` and `--policy` set."""
+    from foldwise.agents.lookup import ROLES
+
+    named = pairs("--role", [*(written or ()), *([f"verifier={verifier}"] if verifier else ())], "fuser=model")
+    if unknown := named.keys() - ROLES.keys():
+        raise ConfigurationError(f"--role {min(unknown)[:60]!r}: the roles are {', '.join(ROLES)}")
+    return named | ({"policy": policy} if policy else {})

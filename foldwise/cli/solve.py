@@ -45,16 +45,14 @@ def command(
     model: options.Model = None,
     verifier: options.Verifier = None,
     policy: options.Policy = None,
-    role: Annotated[
-        list[str] | None, typer.Option(metavar="ROLE=NAME", help="Swap any other role, as in fuser=model.")
-    ] = None,
+    role: options.Roles = None,
 ) -> None:
     """Solve a puzzle, or all those of a page, a PDF or a folder.
 
     Exits 0 with an answer, 1 if a puzzle is unanswered, 2 for bad input.
     """
-    choices, wanted = _pairs("--choice", choice or [], "E=None of the above"), _pages(pages)
-    roles = _roles([*(role or []), *([f"verifier={verifier}"] if verifier else [])])
+    choices, wanted = options.pairs("--choice", choice, "E=None of the above"), _pages(pages)
+    roles = options.roles(role, verifier, policy)
     if report and report.suffix.lower() not in (".html", ".htm"):
         raise ConfigurationError(f"--report {report}: the name must end in .html")
 
@@ -64,7 +62,7 @@ def command(
         from foldwise.cli.solving import Job, run
         from foldwise.graph import Context
 
-        context = Context(engine=engine, model=model, policy=policy, inside=inside, **roles)  # type: ignore[arg-type]
+        context = Context(engine=engine, model=model, inside=inside, **roles)  # type: ignore[arg-type]
         job = Job(files, not no_reference, question, choices, wanted, ocr, context)
         raise typer.Exit(run(job, as_json=as_json, report=report, debug=debug, after_each=_resume_collecting))
     finally:
@@ -75,25 +73,6 @@ def _resume_collecting() -> None:
     if not gc.isenabled():
         gc.freeze()
         gc.enable()
-
-
-def _pairs(flag: str, written: list[str], example: str) -> dict[str, str]:
-    pairs = {}
-    for entry in written:
-        name, equals, text = (part.strip() for part in entry.partition("="))
-        if not (name and equals) or name in pairs:
-            raise ConfigurationError(f"{flag} {entry[:60]!r}: give each name once, as in '{example}'")
-        pairs[name] = text
-    return pairs
-
-
-def _roles(written: list[str]) -> dict[str, str]:
-    from foldwise.agents.lookup import ROLES
-
-    roles = _pairs("--role", written, "fuser=model")
-    if unknown := roles.keys() - ROLES.keys():
-        raise ConfigurationError(f"--role {min(unknown)[:60]!r}: the roles are {', '.join(ROLES)}")
-    return roles
 
 
 def _pages(written: str | None) -> list[int] | None:

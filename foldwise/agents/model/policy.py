@@ -47,7 +47,7 @@ class PolicyWriter:
 def load_policy(policy: Any, settings: ChatSettings) -> PolicyWriter:
     """`policy` is a folder that training wrote, `provider:model`, or a chat model."""
     if isinstance(policy, os.PathLike):
-        policy = os.fspath(policy)  # The command line gives a served model's name as a path too.
+        policy = os.fspath(policy)
     if isinstance(policy, str) and (not is_model(policy) or Path(policy).is_dir()):
         from foldwise.agents.model.policy_folder import open_folder
 
