@@ -1,26 +1,21 @@
 """How a role's findings change the options' standing."""
 
 import math
-from collections.abc import Iterable
-from typing import Any
-
-from pydantic import ValidationError
 
 from foldwise.schema.candidate import Finding
 from foldwise.schema.case import Case
-from foldwise.schema.errors import ConfigurationError
 
 _WORST = 1e6
 """Stands in for an infinite cost, which JSON cannot hold."""
 
 
-def record(case: Case, findings: Iterable[Any] | None, stage: str, engine: str, *, proves: bool = False) -> bool:
+def record(case: Case, findings: list[Finding] | None, stage: str, engine: str, *, proves: bool = False) -> bool:
     """Apply findings to `case.candidates`, and say whether an option or a placement was struck.
 
     A refutation is final. Costs count only where the stage `proves` and geometry gave them.
     """
     struck = False
-    for finding in (_checked(item, stage) for item in findings or ()):
+    for finding in findings or ():
         candidate = case.candidates.get(finding.option)
         if candidate is None:
             case.notes.append(f"A finding of {stage} on the unknown option '{finding.option}' was ignored.")
@@ -44,10 +39,3 @@ def record(case: Case, findings: Iterable[Any] | None, stage: str, engine: str, 
 
 def _finite(cost: float) -> float:
     return float(cost) if math.isfinite(cost) else _WORST
-
-
-def _checked(item: Any, stage: str) -> Finding:
-    try:
-        return Finding.model_validate(item)
-    except ValidationError as error:
-        raise ConfigurationError(f"{stage} must return a list of Finding, and gave {item!r:.80}") from error

@@ -1,7 +1,7 @@
 """Swaps a sample's pictures for digests before LangGraph sees them, so no trace or checkpoint holds pixels."""
 
 import asyncio
-from collections.abc import AsyncIterator, Iterator
+from collections.abc import AsyncIterator, Iterator, Mapping
 from contextlib import aclosing
 from typing import Any
 
@@ -10,6 +10,7 @@ from langgraph.graph.state import CompiledStateGraph
 from langgraph.types import Command
 
 from foldwise.graph.state import Sample
+from foldwise.schema.errors import ConfigurationError
 from foldwise.schema.puzzle import Puzzle
 from foldwise.tools.vision import store
 
@@ -60,6 +61,8 @@ class PuzzleGraph(CompiledStateGraph[Any, Any, Any, Any]):
                 yield chunk
 
     def _prepare(self, sample: Any, config: RunnableConfig | None) -> tuple[Any, list[store.Picture]]:
+        if not isinstance(config, Mapping | None):
+            raise ConfigurationError("the second argument is a config dict; give a Context as context=...")
         saved = self.checkpointer or any(
             given.get("configurable", {}).get(_LENT_CHECKPOINTER)
             for given in (ensure_config(config), self.config or {})

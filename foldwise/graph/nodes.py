@@ -11,11 +11,8 @@ from foldwise.graph.turn import judge, play
 from foldwise.graph.verify import parse_questions
 from foldwise.schema.candidate import Candidate
 from foldwise.schema.case import Case, Pictures
-from foldwise.schema.clue import Clues
 from foldwise.schema.goal import Goal
 from foldwise.schema.result import Decision, Result, Usage, Verdict
-from foldwise.schema.scene import Scene
-from foldwise.schema.topology import Topology
 from foldwise.tools.questions import parse_question
 
 _NO_RESULT = Result()
@@ -32,10 +29,10 @@ def read(state: Sample, runtime: Runtime[Context]) -> State:
     if isinstance(scene, str):
         case.cause = case.goal.unsupported or scene
     else:
-        case.scene = Scene.model_validate(scene)
-        case.cause = None if case.scene.task == "steps" else case.goal.unsupported
+        case.scene = scene
+        case.cause = None if scene.task == "steps" else case.goal.unsupported
         if case.cause is None:
-            case.candidates = {label: Candidate() for label in case.scene.options}
+            case.candidates = {label: Candidate() for label in scene.options}
     return {**_output(_NO_RESULT), **state_of(case), "plan": context.plan(False), "checklist": [], "progress": False}
 
 
@@ -50,7 +47,7 @@ def _goal(question: str, choices: dict[str, str], context: Context) -> Goal:
 def infer_topology(state: State, runtime: Runtime[Context]) -> State:
     case = case_of(state)
     topology, engine = play("topology", case, context_of(runtime))
-    case.topology = {label: Topology.model_validate(value) for label, value in (topology or {}).items()}
+    case.topology = topology or {}
     case.exact_topology = engine == "geometry" and bool(case.topology)
     return update(case, "topology", "exact_topology")
 
@@ -65,8 +62,7 @@ def filter_topology(state: State, runtime: Runtime[Context]) -> State:
 
 def analyze_clues(state: State, runtime: Runtime[Context]) -> State:
     case = case_of(state)
-    clues, _ = play("clue_analyst", case, context_of(runtime))
-    case.clues = None if clues is None else Clues.model_validate(clues)
+    case.clues, _ = play("clue_analyst", case, context_of(runtime))
     return update(case, "clues")
 
 
@@ -88,7 +84,7 @@ def fuse(state: State, runtime: Runtime[Context]) -> State:
     word, fuser = play("fuser", case, context_of(runtime), proposal.model_copy())
     if len(case.failures) > failures:
         proposal = decide(case)  # Its rationale names the last failure.
-    decision = proposal if word is None else Decision.model_validate(word)
+    decision = word or proposal
     changed = decision.answer != proposal.answer
     if decision.answer is None:
         decision.status, decision.confidence = "unanswered", 0.0

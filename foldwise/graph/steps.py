@@ -1,24 +1,16 @@
 """The branch for stepped solids: parse_view, perceive, render, compare. A node with nothing to work on passes."""
 
-from typing import Any, TypeVar
-
 from langgraph.runtime import Runtime
-from pydantic import TypeAdapter, ValidationError
 
 from foldwise.agents.steps.audit import doubts
 from foldwise.graph.builder import PuzzleBuilder
 from foldwise.graph.context import Context, context_of
 from foldwise.graph.findings import record
+from foldwise.graph.returns import checked
 from foldwise.graph.routing import after_proof
 from foldwise.graph.state import State, case_of, update
 from foldwise.graph.turn import play
-from foldwise.schema.errors import ConfigurationError
-from foldwise.schema.steps import Percept, Shape, StepsWork, Target, ViewRequest
-
-Value = TypeVar("Value")
-
-_REQUEST, _TARGETS = TypeAdapter(ViewRequest), TypeAdapter(list[Target])
-_PERCEPT: TypeAdapter[Shape | Percept] = TypeAdapter(Shape | Percept)
+from foldwise.schema.steps import Percept, StepsWork
 
 
 def add_steps_branch(builder: PuzzleBuilder) -> None:
@@ -28,8 +20,7 @@ def add_steps_branch(builder: PuzzleBuilder) -> None:
 
 def parse_view(state: State, runtime: Runtime[Context]) -> State:
     case = case_of(state)
-    word, _ = play("view_parser", case, context_of(runtime))
-    request = None if word is None else _checked(_REQUEST, word, "parse_view must return a ViewRequest")
+    request, _ = play("view_parser", case, context_of(runtime))
     case.steps, case.cause = StepsWork(request=request), None
     if request is None or not request.views:
         case.cause = (request and request.doubt) or "No view of the solid was found in the question."
@@ -39,9 +30,8 @@ def parse_view(state: State, runtime: Runtime[Context]) -> State:
 def perceive(state: State, runtime: Runtime[Context]) -> State:
     case = case_of(state)
     work = case.steps = case.steps or StepsWork()
-    word, _ = play("perceiver", case, context_of(runtime))
-    seen = Percept() if word is None else _checked(_PERCEPT, word, "perceive must return a Percept or a Shape")
-    work.percept = Percept(shape=seen) if isinstance(seen, Shape) else seen
+    seen, _ = play("perceiver", case, context_of(runtime))
+    work.percept = seen if isinstance(seen, Percept) else Percept(shape=seen)
     if work.percept.shape is None:
         case.cause = work.percept.doubt or "The perceiver saw no stepped solid in the reference."
     return update(case, "steps", "cause")
@@ -54,7 +44,7 @@ def render(state: State, runtime: Runtime[Context]) -> State:
         return {}
     # The renderer needs no case, so it is not called through `play`.
     word = context_of(runtime).player("renderer").render(work.shape.model_copy(deep=True), work.request.model_copy())
-    work.targets = _checked(_TARGETS, word, "render must return a list of Target")
+    work.targets = checked("renderer", word)
     if not work.targets:
         case.cause = "The view that the question asks for is empty."
     return update(case, "steps", "cause")
@@ -70,10 +60,3 @@ def compare(state: State, runtime: Runtime[Context]) -> State:
     known = case.scene.doubt or ""
     case.scene.doubt = " ".join([known, *(doubt for doubt in found if doubt not in known)]).strip() or None
     return update(case, "candidates", "scene")
-
-
-def _checked(adapter: TypeAdapter[Value], word: Any, rule: str) -> Value:
-    try:
-        return adapter.validate_python(word)
-    except ValidationError as error:
-        raise ConfigurationError(f"{rule}, and gave {word!r:.80} ({error.errors()[0]['msg']})") from error

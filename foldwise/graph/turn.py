@@ -8,6 +8,7 @@ from langgraph.runtime import Runtime
 from foldwise.agents.lookup import ROLES, engine_of
 from foldwise.graph.context import Context, context_of
 from foldwise.graph.findings import record
+from foldwise.graph.returns import checked
 from foldwise.graph.state import State, case_of, update
 from foldwise.schema.case import Case
 from foldwise.schema.errors import ModelError
@@ -23,7 +24,7 @@ def play(role: str, case: Case, context: Context, *arguments: Any) -> tuple[Any,
         return None, engine
     standing = {label: candidate.model_copy() for label, candidate in case.candidates.items()}
     try:
-        return attempt(method, case, lambda: getattr(player, method)(case, *arguments), engine), engine
+        return attempt(method, case, lambda: checked(role, getattr(player, method)(case, *arguments)), engine), engine
     finally:
         case.candidates = standing  # Only findings change an option.
 

@@ -54,6 +54,28 @@ def test_a_wrong_verifier_is_refused_with_the_cause(site, spec, cause):
         Context(verifier=spec)
 
 
+@pytest.mark.parametrize(
+    ("role", "word", "cause"),
+    [
+        ("reader", None, "read must return a Scene"),
+        ("topology", [1], "infer_topology must return a dict of Topology"),
+        ("clue_analyst", "arrows", "analyze_clues must return Clues"),
+        ("checklist_writer", "Is it turned?", "write_checklist must return a list"),
+        ("verifier", True, "verify must return a list of Finding"),
+        ("verifier", [{"status": "refuted"}], "option: Field required"),
+        ("fuser", "A", "fuse must return a Decision"),
+    ],
+)
+def test_a_role_that_returns_the_wrong_thing_is_told_what_to_return(role, word, cause):
+    with pytest.raises(ConfigurationError, match=cause):
+        graph.invoke(puzzle().sample, context=Context(**{role: lambda *_: word}))
+
+
+def test_a_context_in_the_place_of_the_config_is_named():
+    with pytest.raises(ConfigurationError, match="context="):
+        graph.invoke(puzzle().sample, Context())
+
+
 def test_a_module_in_the_working_folder_is_found(tmp_path, monkeypatch):
     (tmp_path / "my_local_checks.py").write_text("def verify(case, checklist):\n    case.notes.append('Mine ran.')\n")
     monkeypatch.chdir(tmp_path)
