@@ -63,6 +63,12 @@ class Puzzle(BaseModel):
     answer: str | None = None
     metadata: dict[str, Any] = {}
 
+    def __init__(self, /, **fields: Any) -> None:
+        try:
+            super().__init__(**fields)
+        except ValidationError as error:
+            raise PuzzleError(_first_fault(error)) from None
+
     @classmethod
     def parse(cls, sample: "Puzzle | Mapping[str, Any]") -> "Puzzle":
         """The sample as a `Puzzle`, or a one-line `PuzzleError`. No picture is opened."""
@@ -70,10 +76,7 @@ class Puzzle(BaseModel):
             return sample
         if not isinstance(sample, Mapping):
             raise PuzzleError(f"a sample is a dict or a Puzzle, not {type(sample).__name__}")
-        try:
-            return cls.model_validate(dict(sample))
-        except ValidationError as error:
-            raise PuzzleError(_first_fault(error)) from None
+        return cls(**{str(key): value for key, value in sample.items()})
 
     def relative_to(self, folder: str | Path) -> "Puzzle":
         """A copy whose relative paths start at `folder`, as those of a `puzzles.jsonl` do."""

@@ -45,3 +45,8 @@ def test_a_malformed_sample_gives_one_line(sample, cause):
     with pytest.raises(PuzzleError, match=cause) as raised:
         Puzzle.parse(sample)
     assert "\n" not in str(raised.value)
+
+
+def test_a_malformed_puzzle_is_refused_as_a_malformed_dict_is():
+    with pytest.raises(PuzzleError, match="^unknown key 'img'"):
+        Puzzle(img="page.png")
