@@ -16,7 +16,8 @@ def explain(case: Case, answer: str, *, solved: bool, fitting: bool, exact: bool
     if not exact:
         count = sum((c.status != "refuted") == fitting for c in case.candidates.values())
         some = {0: "No option", 1: "One option"}.get(count, f"{count} options")
-        sentences.append(f"{some} {'may fit' if fitting else 'failed to fit'}, which is not what the question expects")
+        verb = ("may fit" if count else "fits") if fitting else "failed to fit"
+        sentences.append(f"{some} {verb}, which is not what the question expects")
     if case.goal.polarity == "odd" and len(case.candidates) > 1:
         sentences.append(f"The odd one out is taken to be the only option that {'fits' if fitting else 'does not fit'}")
     sentences.append(f"The answer is {answer}" if solved else f"The best guess is {answer}")
