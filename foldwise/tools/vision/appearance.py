@@ -1,4 +1,4 @@
-"""One face of a figure, straightened, with its outline painted out and its shading measured."""
+"""One face of a figure, straightened, with its outline left out and its shading measured."""
 
 from functools import cache, cached_property, partial
 from typing import Literal
@@ -49,7 +49,7 @@ class Appearance:
         stray = stray_lines(reading, face, SIZE * (reading.pen + 1.5) / heights.mean() + 1)
         if stray is not None and (self.known & ~stray).sum() > 0.3 * self.known.sum():
             self.known &= ~stray
-        self.image = _spread(image, self.known)
+        self.image = image
         self.looks: dict[tuple[bool, Part], Look] = {}
 
     @cached_property
@@ -94,7 +94,7 @@ class Appearance:
     def _stencil(self) -> Stencil | None:
         if self._surround is None:
             return None
-        contrast = contrast_with(self.image, self._surround) * (self._inset > 0.015)
+        contrast = contrast_with(self.image, self._surround) * (self.known & (self._inset > 0.015))
         ink = cv2.findNonZero((contrast > max(0.12, 0.25 * contrast.max())).view(np.uint8))
         if ink is None or len(ink) < 6:
             return None
@@ -137,16 +137,6 @@ def looks_of(faces: list[Appearance], shaded: bool, part: Part = "whole") -> lis
         for face, look in zip(new, look_at([face.sight(shaded, part) for face in new]), strict=True):
             face.looks[shaded, part] = look
     return [face.looks[shaded, part] for face in faces]
-
-
-def _spread(image: np.ndarray, known: np.ndarray) -> np.ndarray:
-    """Paint the outline over with the colours next to it."""
-    mask = known.view(np.uint8)
-    sums = cv2.blur(cv2.copyTo(cv2.cvtColor(image, cv2.COLOR_RGB2RGBA), mask), (9, 9))
-    # Far from all that is known, the mean colour is left.
-    sums = cv2.add(sums, (*(1e-3 * level for level in cv2.mean(image, mask)[:3]), 1e-3))  # type: ignore[call-overload]
-    near = cv2.cvtColor(sums, cv2.COLOR_RGBA2RGB) / cv2.cvtColor(cv2.extractChannel(sums, 3), cv2.COLOR_GRAY2RGB)
-    return cv2.copyTo(image, mask, near.clip(0, 1))
 
 
 def is_shaded(seen: list[Appearance], drawn: list[Appearance]) -> bool:

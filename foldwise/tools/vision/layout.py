@@ -58,6 +58,14 @@ class Blob:
         return self.area / polygons.area(polygons.hull(self.outline))
 
 
+@dataclass(frozen=True)
+class _Panel:
+    pixels: np.ndarray
+    paper: np.ndarray
+    strength: np.ndarray
+    """Of the ink at each pixel."""
+
+
 def find_figures(pixels: np.ndarray, search: Search | None = None) -> list[Blob]:
     """Silhouettes in reading order. Large letters are among them; lines, frames and specks are not."""
     pixels, shrink = _reduced(pixels)
@@ -109,9 +117,8 @@ def reading_order(blobs: list[Blob]) -> list[Blob]:
 def _search_panel(pixels: np.ndarray, within: np.ndarray | None, search: Search, depth: int) -> list[Blob]:
     """Figures on one stretch of paper: the page, or a card of another colour on it."""
     paper = estimate_paper(pixels)
-    ink = ink_mask(
-        edge_strength(pixels) if search.edges else ink_strength(pixels, paper, search.lighter), search.faintest
-    )
+    strength = edge_strength(pixels) if search.edges else ink_strength(pixels, paper, search.lighter)
+    ink = ink_mask(strength, search.faintest)
     if within is not None:
         ink &= within
     if search.bridge:
@@ -120,10 +127,10 @@ def _search_panel(pixels: np.ndarray, within: np.ndarray | None, search: Search,
         closed = masks.close_at_edges(ink) | masks.join_loose_ends(ink)
         if not closed and search == Search(cropped=True):
             return []
-    return _search_ink(pixels, paper, ink, search, depth)
+    return _search_ink(_Panel(pixels, paper, strength), ink, search, depth)
 
 
-def _search_ink(pixels: np.ndarray, paper: np.ndarray, ink: np.ndarray, search: Search, depth: int) -> list[Blob]:
+def _search_ink(panel: _Panel, ink: np.ndarray, search: Search, depth: int) -> list[Blob]:
     contours = cv2.findContours(ink, cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_SIMPLE)[0]
     boxed = [(contour, box) for contour in contours if min((box := cv2.boundingRect(contour))[2:]) >= SMALLEST_FIGURE]
     boxed.sort(key=lambda item: -item[1][2] * item[1][3])
@@ -133,8 +140,9 @@ def _search_ink(pixels: np.ndarray, paper: np.ndarray, ink: np.ndarray, search: 
         if any(_holds(blob, centre, width * height) for blob in blobs):
             continue
         window = np.s_[y : y + height, x : x + width]
+        paper = panel.paper
         row, column = int(centre[1] * paper.shape[0] / ink.shape[0]), int(centre[0] * paper.shape[1] / ink.shape[1])
-        local_paper = paper[row : row + 1, column : column + 1]
+        part = _Panel(panel.pixels[window], paper[row : row + 1, column : column + 1], panel.strength[window])
         filled = np.zeros((height, width), np.uint8)
         cv2.drawContours(filled, [contour], 0, 255, cv2.FILLED, offset=(-x, -y))
         hull, inner = cv2.convexHull(contour), []
@@ -142,10 +150,10 @@ def _search_ink(pixels: np.ndarray, paper: np.ndarray, ink: np.ndarray, search: 
             filled = masks.mended(filled)
         if depth < 4 and cv2.countNonZero(filled) > 0.8 * cv2.contourArea(hull) and _is_frame(hull):
             cv2.drawContours(card := filled.copy(), [hull], 0, 255, cv2.FILLED, offset=(-x, -y))
-            inner = _search_frame(pixels[window], local_paper, ink[window] & card, card, search, depth + 1)
+            inner = _search_frame(part, ink[window] & card, card, search, depth + 1)
         if not (inner or search.bridge or search.edges):
-            filled = masks.without_shadow(filled, ink_strength(pixels[window], local_paper, search.lighter))
-        for blob in inner or _silhouettes(filled, local_paper, search.bridge + search.edges):
+            filled = masks.without_shadow(filled, part.strength)
+        for blob in inner or _silhouettes(filled, part.paper, search.bridge + search.edges):
             blobs.append(Blob(blob.outline + complex(x, y), blob.paper))
     return blobs
 
@@ -174,9 +182,7 @@ def _is_rectangle(contour: np.ndarray) -> bool:
     return even and covered > 0.95 * cv2.contourArea(corners)
 
 
-def _search_frame(
-    pixels: np.ndarray, paper: np.ndarray, ink: np.ndarray, filled: np.ndarray, search: Search, depth: int
-) -> list[Blob]:
+def _search_frame(panel: _Panel, ink: np.ndarray, filled: np.ndarray, search: Search, depth: int) -> list[Blob]:
     """The figures inside a ruled box, a table of boxes or a filled card."""
     cells = np.zeros_like(ink)
     for hole in cv2.findContours(filled & ~ink, cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_SIMPLE)[0]:
@@ -184,9 +190,9 @@ def _search_frame(
         if cv2.contourArea(hole) > 0.01 * ink.size and _is_rectangle(cell := cv2.convexHull(hole)):
             cv2.drawContours(cells, [cell], 0, 255, cv2.FILLED)
     if cv2.countNonZero(cells) > 0.6 * cv2.countNonZero(filled):
-        return _search_ink(pixels, paper, ink & masks.shrink(cells, 1), search, depth)
+        return _search_ink(panel, ink & masks.shrink(cells, 1), search, depth)
     within = masks.shrink(filled, 2 + round(0.01 * min(ink.shape)))
-    return _search_panel(pixels, within, search, depth)
+    return _search_panel(panel.pixels, within, search, depth)
 
 
 def _silhouettes(filled: np.ndarray, paper: np.ndarray, grown_by: int) -> list[Blob]:

@@ -38,6 +38,7 @@ def _matrix(weights: Any) -> np.ndarray:
 _HALVE = np.eye(HALF, dtype=np.float32).repeat(2, axis=1) / 2
 _SMOOTH = _matrix(cv2.getGaussianKernel(5, 0.8))
 _TONE, _LINE = (_HALVE @ _matrix(cv2.getGaussianKernel(7, sigma)) for sigma in (1.2, 1.0))
+_NEAR = _matrix(np.ones(9)) + 1e-4
 _SLOPE, _ACROSS = _matrix([-0.5, 0, 0.5]), _matrix([0.25, 0.5, 0.25])
 
 
@@ -82,7 +83,7 @@ def look_at(sights: list[Sight]) -> list[Look]:
     count, known = len(sights), np.array([sight.known for sight in sights])
     images = np.array([cv2.split(sight.image) for sight in sights]).reshape(count, 3, -1)
     images /= np.array([sight.light for sight in sights], np.float32)[..., None]
-    colour = (_OPPONENT @ (1 - np.minimum(images, 1))).reshape(count, 3, SIZE, SIZE)
+    colour = _spread((_OPPONENT @ (1 - np.minimum(images, 1))).reshape(count, 3, SIZE, SIZE), known[:, None])
     # The eye tells pale grey from white more readily than dark grey from black.
     colour[:, 0] *= 1.8 / (colour[:, 0] + 0.8)
     smooth = _filtered(colour, _SMOOTH)
@@ -99,6 +100,15 @@ def look_at(sights: list[Sight]) -> list[Look]:
     reach = _joined(_dilated(fine, _SQUARE) | ~whole, near_tones | ~half, near_lines | ~half)
     values = np.maximum(values, _NOISE) - _NOISE
     return [Look(smooth[k], known[k], Lenses(values[k], reach[k])) for k in range(count)]
+
+
+def _spread(planes: np.ndarray, known: np.ndarray) -> np.ndarray:
+    """Paint what is not known over with the colours next to it, so that it does not blur into the rest."""
+    if known.all():
+        return planes
+    weight = known.astype(np.float32)
+    planes *= weight
+    return planes + _filtered(planes, _NEAR) * ((1 - weight) / (_filtered(weight, _NEAR) + 1e-9))
 
 
 def _lines(smooth: np.ndarray, known: np.ndarray, sights: list[Sight]) -> tuple[np.ndarray, np.ndarray]:

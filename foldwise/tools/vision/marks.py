@@ -35,7 +35,7 @@ class Marks:
     @property
     def one_ink(self) -> bool:
         """Whether every colour is a mix of the ground and one other."""
-        changes = self._image.reshape(-1, 3)[::3] - self._ground
+        changes = self._image.reshape(-1, 3).compress(self._known.ravel(), axis=0)[::2] - self._ground
         spread = changes.T @ changes
         return bool(np.vdot(spread, spread) > 0.99 * np.trace(spread) ** 2)
 

@@ -5,6 +5,8 @@ from functools import lru_cache
 import cv2
 import numpy as np
 
+_STRAIGHT = 0.25
+"""Pixels. Points that scatter less about the sides hold no blot to be weighed down."""
 _SETTLED = 0.4
 """Pixels. After a step this small, another would change nothing."""
 
@@ -116,8 +118,8 @@ def snap(polygon: np.ndarray, points: np.ndarray, slacks: tuple[float, ...], sti
         rows, gaps = side_equations(polygon, points, slack)
         design = rows.conj().view(float)
         shift = solve(design.T @ design + spring, design.T @ gaps).view(complex)
-        polygon = polygon + shift
-        if slack == slacks[-1] and abs(shift).max() < _SETTLED:
+        polygon, left = polygon + shift, gaps - design @ shift.view(float)
+        if (slack == slacks[-1] and abs(shift).max() < _SETTLED) or left @ left < len(left) * _STRAIGHT**2:
             break
     return polygon
 

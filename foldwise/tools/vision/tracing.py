@@ -58,6 +58,11 @@ class Tracing:
     def image(self) -> np.ndarray:
         return on_white(self._resize(self._crop), self.blob.paper)
 
+    @property
+    def outlined(self) -> bool:
+        """Whether it is drawn in a dark pen. Its folds then are too, and they show without colour."""
+        return 0.5 < self._ink <= 1
+
     def _measure_pen(self, rim: np.ndarray, inward: np.ndarray) -> tuple[float, float, float]:
         """The outline's width, the depth of its middle and its darkness, where the least else touches it."""
         profiles = _sample(self._darkness, rim[:, None] + inward[:, None] * _DEPTHS)
@@ -73,8 +78,7 @@ class Tracing:
     @cached_property
     def _lines(self) -> np.ndarray:
         """Per pixel, a doubled-angle vector across any line or border there, and whether the ink is solid."""
-        # A figure outlined in a dark pen has its folds in that pen too, and they show without colour.
-        planes = [self._darkness] if 0.5 < self._ink <= 1 else cv2.split(self.image)
+        planes = [self._darkness] if self.outlined else cv2.split(self.image)
         slopes = [[cv2.Sobel(plane, cv2.CV_32F, x, 1 - x, scale=1 / 8) for x in (1, 0)] for plane in planes]
         xx, xy, yy = (reduce(np.add, (slope[a] * slope[b] for slope in slopes)) for a, b in ((0, 0), (0, 1), (1, 1)))
         weight = 1 / np.sqrt(xx + yy + 1e-12)
@@ -100,6 +104,11 @@ class Tracing:
         across = -((direction / (abs(direction) + 1e-9)) ** 2)
         along = np.maximum(values[..., 0] * across.real + values[..., 1] * across.imag, values[..., 2])
         return along.sum(axis=0) / len(_ALONG)
+
+    def inked(self, starts: np.ndarray, ends: np.ndarray) -> np.ndarray:
+        """The share of each line that is as dark as the outline. It is much quicker than `support`, and cruder."""
+        darkness = _sample(self._darkness, starts + np.multiply.outer(_ALONG, ends - starts))
+        return (darkness > 0.6 * self._ink).sum(axis=0) / len(_ALONG)
 
     def dashes(self, start: complex, end: complex) -> int:
         """How many dashes a line has: none if it is whole, or hardly there."""

@@ -7,7 +7,7 @@ import numpy as np
 
 from foldwise.schema.scene import Point, Reading
 from foldwise.tools.geometry.aspects import Aspect, aspects
-from foldwise.tools.geometry.solids import Solid, make_solid
+from foldwise.tools.geometry.solids import KINDS, Solid, make_solid
 from foldwise.tools.vision import polygons
 from foldwise.tools.vision.nets import CLEAR, READABLE
 from foldwise.tools.vision.projection import project
@@ -18,25 +18,48 @@ _CAMERA_TOLERANCE = 14.0
 """How far corners may be from where any camera would put them, for a misfit of 1. Draughtsmen are loose."""
 _FULL_LINE = 0.6
 """Support from which a crease counts as drawn."""
-_NO_LINE, _DASHES, _SURE_LINE = 0.12, 0.2, 0.72
+_NO_LINE, _DASHES = 0.12, 0.2
 _PLAIN = 0.25
 """With a misfit below this, a telling rim is not tried with just two faces."""
 _TELLING_RIM = 6
 """Some camera fits any rim with fewer corners."""
 _EXACT = 0.6
 """Pixels. A rim this close to what a camera sees was drawn by a program."""
-_GRID, _SMALL_GRID = ((np.arange(-n, n + 1)[:, None] + 1j * np.arange(-n, n + 1)).ravel() / n for n in (5, 3))
+_WIDE_GRID, _GRID, _SMALL_GRID = (
+    (np.arange(-n, n + 1)[:, None] + 1j * np.arange(-n, n + 1)).ravel() / n for n in (12, 5, 3)
+)
 
 
 def read_view(tracing: Tracing, kind: str, shape: Sequence[float] | None = None) -> list[Reading]:
     """The ways to see the figure as this solid, best first."""
     hull = polygons.hull(tracing.outline)
-    readings = _read(tracing, kind, shape, Rims(tracing.outline, hull), bridged=False)
+    rims = Rims(tracing.outline, hull)
+    if exact := _exact_box(tracing, kind, shape, rims):
+        return [exact]
+    readings = _read(tracing, kind, shape, rims, bridged=False)
     if polygons.area(tracing.outline) < 0.985 * polygons.area(hull):
         points = polygons.resample(hull, 96)
         if np.sort(polygons.nearest_sides(tracing.outline, points)[2])[int(0.85 * len(tracing.outline))] > 2:
             readings += _read(tracing, kind, shape, Rims(points, hull), bridged=True)
     return sorted(readings, key=lambda reading: reading.misfit)
+
+
+def _exact_box(tracing: Tracing, kind: str, shape: Sequence[float] | None, rims: Rims) -> Reading | None:
+    """A box drawn by a program needs no search: its outline says where its creases are, and there they are."""
+    if KINDS[kind].faces != KINDS["cube"].faces or not tracing.outlined:
+        return None
+    solid, aspect, found = make_solid(kind, shape), next(a for a in aspects(kind) if a.inner), []
+    for rim, gap in rims.with_corners(len(aspect.rim), lambda: False):
+        for turned in (rim, polygons.following(rim)):
+            corners = project(solid, aspect.rim, turned)
+            loose = abs(corners[list(aspect.rim)] - turned).max()
+            if max(loose, gap) > _EXACT:
+                return None
+            corners[list(aspect.rim)] = turned
+            inked = tracing.inked(*corners[np.array(aspect.creases + aspect.hidden)].T)
+            if inked[:3].min() > 0.9 and inked[3:].min() < 0.25:
+                found.append((corners, gap / OUTLINE_TOLERANCE + loose / _CAMERA_TOLERANCE))
+    return _reading(tracing, solid, aspect, *found[0], kind, shape, []) if len(found) == 1 else None
 
 
 def _read(tracing: Tracing, kind: str, shape: Sequence[float] | None, rims: Rims, bridged: bool) -> list[Reading]:
@@ -54,7 +77,8 @@ def _read(tracing: Tracing, kind: str, shape: Sequence[float] | None, rims: Rims
                     continue
                 misfit += gap / OUTLINE_TOLERANCE + (_undrawn(tracing, corners[list(aspect.rim)]) if bridged else 0)
                 if misfit <= READABLE:
-                    readings.append(_reading(tracing, kind, shape, solid, aspect, corners, misfit))
+                    dashed = _dashed(tracing, aspect, corners)
+                    readings.append(_reading(tracing, solid, aspect, corners, misfit, kind, shape, dashed))
         readings.sort(key=lambda reading: reading.misfit)
     return readings
 
@@ -101,29 +125,21 @@ def _fit(tracing: Tracing, solid: Solid, aspect: Aspect, rim: np.ndarray) -> tup
     # An exact rim was drawn by a program, which also put the inner corners where they belong.
     telling = len(rim) >= _TELLING_RIM
     pull = 1.2e-3 + 6e-3 / (1 + (loose / 0.5) ** 2) if telling else 4e-4
-    # Where its creases are all drawn there is nothing to search for, and where they are not it is no such view.
-    exact = telling and loose < _EXACT
-    drawn = tracing.support(*corners[np.array(aspect.creases)].T) if exact else np.zeros(1)
-    if exact and np.sort(drawn)[len(drawn) // 2] < _NO_LINE:
-        return corners, np.inf
-    sure = drawn.min() >= _SURE_LINE
-    for vertex in () if sure else aspect.inner:
+    for vertex in aspect.inner:
         if flat:
-            grid = (np.arange(-12, 13)[:, None] + 1j * np.arange(-12, 13)).ravel()
-            _move(tracing, corners, aspect.creases, vertex, rim.mean() + 3.5 * grid, pull=0)
-        if not exact:
-            _move(tracing, corners, aspect.creases, vertex, corners[vertex] + 11 * _GRID, pull=pull)
-        elif _move(tracing, corners, aspect.creases, vertex, corners[vertex] + 4.4 * _SMALL_GRID, pull=pull) < _NO_LINE:
+            _move(tracing, corners, aspect.creases, vertex, rim.mean() + 42 * _WIDE_GRID, pull=0)
+        near = 4.4 * _SMALL_GRID if telling and loose < _EXACT else 11 * _GRID
+        if _move(tracing, corners, aspect.creases, vertex, corners[vertex] + near, pull=pull) < _NO_LINE:
             return corners, np.inf
         _move(tracing, corners, aspect.creases, vertex, corners[vertex] + 2 * _SMALL_GRID, pull=1e-3)
     shown = [*aspect.rim, *aspect.inner]
     if min(_width(corners[list(solid.faces[f])]) for f in aspect.faces) < tracing.pen + (3 if aspect.inner else 7):
         return corners, np.inf
-    projected = corners if sure else project(solid, shown, corners[shown])
-    stray = loose if sure else abs(projected[shown] - corners[shown]).max()
+    projected = project(solid, shown, corners[shown])
+    stray = abs(projected[shown] - corners[shown]).max()
     projected[shown] = corners[shown]
     starts, ends = projected[np.array(aspect.creases)].T
-    missing = (1 - (drawn if sure else tracing.support(starts, ends)) / _FULL_LINE).clip(0, 1)
+    missing = (1 - tracing.support(starts, ends) / _FULL_LINE).clip(0, 1)
     # With fewer faces there is less to get wrong, so a fuller reading wins a tie.
     return projected, float(
         missing.mean() + 0.6 * missing.max() + stray / _CAMERA_TOLERANCE + 0.1 / len(aspect.creases)
@@ -168,18 +184,19 @@ def _dashed(tracing: Tracing, aspect: Aspect, corners: np.ndarray) -> list[tuple
 
 def _reading(
     tracing: Tracing,
-    kind: str,
-    shape: Sequence[float] | None,
     solid: Solid,
     aspect: Aspect,
     corners: np.ndarray,
     misfit: float,
+    kind: str,
+    shape: Sequence[float] | None,
+    dashed: list[tuple[Point, Point]],
 ) -> Reading:
     return Reading(
         solid=kind,
         shape=list(shape or ()),
         patches=[tracing.patch(f, corners[list(solid.faces[f])]) for f in aspect.faces],
-        hidden_edges=_dashed(tracing, aspect, corners),
+        hidden_edges=dashed,
         misfit=round(misfit, 3),
         pen=round(tracing.pen / tracing.scale, 2),
     )
