@@ -8,14 +8,7 @@ import sys
 from pathlib import Path
 
 from foldwise.schema.errors import FoldwiseError
-
-_QUIET = {
-    "HF_HUB_DISABLE_TELEMETRY": "1",
-    "HF_HUB_DISABLE_UPDATE_CHECK": "1",
-    "ORT_DISABLE_TELEMETRY": "1",
-    "VLLM_NO_USAGE_STATS": "1",
-    "HF_HUB_DISABLE_PROGRESS_BARS": "1",
-}
+from foldwise.tools.environment import load_env_file, turn_off_telemetry
 
 
 def main(arguments: list[str] | None = None) -> int:
@@ -25,11 +18,12 @@ def main(arguments: list[str] | None = None) -> int:
         parser.error("--output is required")
     if options.processes < 1:
         parser.error("--processes is at least 1")
-    for name, value in _QUIET.items():
-        os.environ.setdefault(name, value)
     logging.basicConfig(format="%(message)s")
     logging.getLogger(__package__).setLevel(logging.INFO)
     try:
+        load_env_file()
+        turn_off_telemetry()
+        os.environ.setdefault("HF_HUB_DISABLE_PROGRESS_BARS", "1")
         _run(options)
     except FoldwiseError as error:
         print(f"train_policy: {' '.join(str(error).splitlines())}", file=sys.stderr)
@@ -59,9 +53,10 @@ def _parser() -> argparse.ArgumentParser:
 def _run(options: argparse.Namespace) -> None:
     from foldwise.training import run
     from foldwise.training.held_out import as_markdown
+    from foldwise.training.recipe import Recipe
     from foldwise.training.recipe_file import load_recipe
 
-    recipe = load_recipe(options.recipe, options.overrides)
+    recipe = load_recipe(Recipe, options.recipe, options.overrides)
     if options.only == "check":
         print(json.dumps(run.check(recipe, options.processes), indent=2, default=str))
     elif options.only == "states":

@@ -1,20 +1,21 @@
-"""From a YAML file and command-line overrides to a `Recipe`."""
+"""From a YAML file and command-line overrides to a recipe."""
 
 import re
 from collections.abc import Sequence
 from functools import cache
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeVar
 
-from pydantic import ValidationError
+from pydantic import BaseModel, ValidationError
 
 from foldwise.schema.errors import ConfigurationError, needs_extra
-from foldwise.training.recipe import Recipe
 
 MAX_BYTES = 1 << 16
 
+Kind = TypeVar("Kind", bound=BaseModel)
 
-def load_recipe(path: Path, overrides: Sequence[str] = ()) -> Recipe:
+
+def load_recipe(kind: type[Kind], path: Path, overrides: Sequence[str] = ()) -> Kind:
     """Each override is `section.field=VALUE`, with the value in YAML."""
     try:
         with path.open("rb") as file:
@@ -25,11 +26,11 @@ def load_recipe(path: Path, overrides: Sequence[str] = ()) -> Recipe:
         raise ConfigurationError(f"{path} is larger than {MAX_BYTES >> 10} KB, so it is no recipe")
     fields = _parse(_decoded(content), str(path))
     if not isinstance(fields, dict):
-        raise ConfigurationError(f"{path} is no recipe: it should hold fields such as model and grpo")
+        raise ConfigurationError(f"{path} is no recipe: it should hold fields, as the files in recipes/ do")
     for override in overrides:
         _override(fields, override)
     try:
-        return Recipe.model_validate(fields)
+        return kind.model_validate(fields)
     except ValidationError as error:
         raise ConfigurationError(f"{path}: {'; '.join(map(_describe, error.errors()))}") from None
 

@@ -14,7 +14,8 @@ from foldwise.tools.steps.sampling import SETTINGS, random_shape
 from foldwise.tools.steps.sequence import LONGEST, TOKENS, Decoding, steps_of
 from foldwise.training.perceiver.__main__ import main
 from foldwise.training.perceiver.metrics import score
-from foldwise.training.perceiver.recipe import load_recipe
+from foldwise.training.perceiver.recipe import Recipe
+from foldwise.training.recipe_file import load_recipe
 from tests.steps.drawn import SOLID, puzzle
 
 RECIPE = """
@@ -106,7 +107,7 @@ def test_missing_damaged_and_newer_checkpoints_are_refused(trained, tmp_path):
     ("text", "cause"),
     [
         (RECIPE, "not empty"),
-        (RECIPE + "epoch: 3", "epoch: Extra"),
+        (RECIPE + "epoch: 3", "epoch: there is no such field"),
         (RECIPE + "device: abacus", "device"),
         ("[", "YAML"),
     ],
@@ -118,6 +119,8 @@ def test_a_run_that_cannot_work_stops_with_its_cause(trained, tmp_path, capsys, 
 
 
 def test_the_shipped_recipes_load():
-    recipes = {path.stem: load_recipe(path) for path in (Path(__file__).parents[2] / "recipes/perceiver").iterdir()}
+    recipes = {
+        path.stem: load_recipe(Recipe, path) for path in (Path(__file__).parents[2] / "recipes/perceiver").iterdir()
+    }
     assert recipes["cpu"].device == "cpu"
     assert (recipes["full"].network.image_size, recipes["full"].learning_rate) == (448, 1e-5)

@@ -1,9 +1,11 @@
 import json
+import os
 from pathlib import Path
 
 import pytest
 
 from foldwise.training.command import main
+from foldwise.training.recipe import Recipe
 from foldwise.training.recipe_file import load_recipe
 from foldwise.training.run import check
 
@@ -20,7 +22,7 @@ def test_trl_accepts_every_recipe(path, capsys):
 @pytest.mark.parametrize("processes", [2, 4, 8])
 @pytest.mark.parametrize("vllm", ["false", "true"])
 def test_the_paper_recipe_has_the_papers_settings(processes, vllm):
-    recipe = load_recipe(RECIPES / "paper.yaml", [f"trl.use_vllm={vllm}"])
+    recipe = load_recipe(Recipe, RECIPES / "paper.yaml", [f"trl.use_vllm={vllm}"])
     fields = check(recipe, processes)
     expected = {
         "num_generations": 8,
@@ -51,20 +53,22 @@ def test_accelerate_reads_its_configurations(path):
 
 
 def test_overrides():
-    recipe = load_recipe(SMOKE, ["reward.weights.err=1", "trl.weight_decay=1e-2", "lora.rank=2", "data.generate={}"])
+    recipe = load_recipe(
+        Recipe, SMOKE, ["reward.weights.err=1", "trl.weight_decay=1e-2", "lora.rank=2", "data.generate={}"]
+    )
     assert (recipe.reward.weights.err, recipe.reward.weights.disc) == (1, 1)
     assert (recipe.trl["weight_decay"], recipe.lora.rank, recipe.data.generate) == (0.01, 2, {})
 
 
 def test_quoted_values_reach_trl_as_numbers_and_switches():
-    fields = check(load_recipe(SMOKE, ["trl.max_grad_norm='0.5'", "trl.bf16='false'"]))
+    fields = check(load_recipe(Recipe, SMOKE, ["trl.max_grad_norm='0.5'", "trl.bf16='false'"]))
     assert (fields["max_grad_norm"], fields["bf16"]) == (0.5, False)
 
 
 @pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16", "cp1252"])
 def test_a_recipe_as_windows_saves_it(tmp_path, encoding):
     (tmp_path / "r.yaml").write_bytes(f"# café\n{SMOKE.read_text()}".replace("\n", "\r\n").encode(encoding))
-    assert load_recipe(tmp_path / "r.yaml") == load_recipe(SMOKE)
+    assert load_recipe(Recipe, tmp_path / "r.yaml") == load_recipe(Recipe, SMOKE)
 
 
 @pytest.mark.parametrize(
@@ -114,6 +118,15 @@ def test_a_bad_file_is_refused(text, cause, tmp_path, capsys):
     (tmp_path / "r.yaml").write_text(text)
     assert main([str(tmp_path / "r.yaml"), "--only", "check"]) == 2
     assert cause in capsys.readouterr().err
+
+
+def test_a_verifiers_key_may_be_in_the_env_file(tmp_path, monkeypatch):
+    monkeypatch.setattr(os, "environ", {k: v for k, v in os.environ.items() if k != "PYTHON_DOTENV_DISABLED"})
+    monkeypatch.chdir(tmp_path)
+    arguments = [str(SMOKE), "--only", "check", "reward.verifier=openai:any"]
+    assert main(arguments) == 2
+    Path(".env").write_text("OPENAI_API_KEY=made-up\n")
+    assert main(arguments) == 0
 
 
 def test_a_folder_of_other_files_is_left_alone(tmp_path, capsys):

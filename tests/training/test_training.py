@@ -21,6 +21,7 @@ from foldwise.graph import Context, graph
 from foldwise.graph.runs import solve
 from foldwise.schema.errors import ConfigurationError, FoldwiseError
 from foldwise.training import grpo
+from foldwise.training.recipe import Recipe
 from foldwise.training.recipe_file import load_recipe
 from foldwise.training.run import train
 from tests.training.conftest import HARD, PUZZLES
@@ -45,7 +46,9 @@ def recipe(states, states_folder):
         data = {"generate": HARD, "train_puzzles": PUZZLES, "folder": str(states_folder)}
         sizes = ["grpo.rollouts=2", "grpo.states_per_rollout=2", "grpo.states_per_update=1", "grpo.save_every=1"]
         small = ["tiny.layers=1", "warm_start={steps: 60, batch_size: 4, learning_rate: 0.02}", "grpo.max_tokens=32"]
-        return load_recipe(ROOT / "recipes" / "smoke.yaml", [f"data={json.dumps(data)}", *sizes, *small, *overrides])
+        return load_recipe(
+            Recipe, ROOT / "recipes" / "smoke.yaml", [f"data={json.dumps(data)}", *sizes, *small, *overrides]
+        )
 
     return build
 

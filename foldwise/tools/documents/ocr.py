@@ -1,6 +1,5 @@
 """Offline reading of the text that stands between the figures."""
 
-import os
 import threading
 from collections.abc import Sequence
 from functools import cache
@@ -13,6 +12,7 @@ import numpy as np
 
 from foldwise.schema.errors import ConfigurationError, needs_extra
 from foldwise.tools.documents.printed import Box, Line, gap
+from foldwise.tools.environment import turn_off_telemetry
 from foldwise.tools.vision import polygons
 from foldwise.tools.vision.layout import Blob
 from foldwise.tools.vision.paper import estimate_paper, ink_strength
@@ -142,7 +142,7 @@ def _text_of(crop: np.ndarray) -> str | None:
 
 @cache
 def _recogniser() -> tuple[Any, list[str]]:
-    os.environ.setdefault("ORT_DISABLE_TELEMETRY", "1")
+    turn_off_telemetry()
     with needs_extra("app"):
         import onnxruntime
 
@@ -156,7 +156,7 @@ def _recogniser() -> tuple[Any, list[str]]:
 
 @cache
 def _detector() -> Any:
-    os.environ.setdefault("ORT_DISABLE_TELEMETRY", "1")
+    turn_off_telemetry()
     with needs_extra("app"):
         import rapidocr
 

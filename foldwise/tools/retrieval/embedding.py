@@ -8,6 +8,7 @@ from pathlib import Path
 import numpy as np
 
 from foldwise.schema.errors import FoldwiseError, needs_extra
+from foldwise.tools.environment import turn_off_telemetry
 
 MINILM = "Xenova/all-MiniLM-L6-v2"
 
@@ -24,14 +25,9 @@ def encoder_name() -> str:
     return os.environ.get("FOLDWISE_EMBEDDER") or MINILM
 
 
-def silence_telemetry() -> None:
-    for name, value in {"ORT_DISABLE_TELEMETRY": "1", "HF_HUB_DISABLE_TELEMETRY": "1"}.items():
-        os.environ.setdefault(name, value)
-
-
 @cache
 def encoder(name: str) -> Encoder:
-    silence_telemetry()
+    turn_off_telemetry()
     with needs_extra("models"):
         import onnxruntime
         from tokenizers import Tokenizer

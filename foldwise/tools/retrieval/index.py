@@ -10,6 +10,7 @@ from typing import Any
 from filelock import FileLock
 
 from foldwise.schema.errors import needs_extra
+from foldwise.tools.environment import turn_off_telemetry
 from foldwise.tools.retrieval import embedding
 from foldwise.tools.vision.store import cache_folder
 
@@ -42,7 +43,7 @@ def _open(root: Path, encoder: str, texts: tuple[tuple[str, str], ...]) -> tuple
 
 def _collection(root: Path, encoder: str, encode: embedding.Encoder, texts: dict[str, str]) -> Any:
     """Chroma allows one writer. So one process builds under a lock, and an index is never changed after that."""
-    embedding.silence_telemetry()
+    turn_off_telemetry()
     with needs_extra("models"):
         try:
             import chromadb

@@ -19,10 +19,11 @@ def main(arguments: list[str] | None = None) -> int:
     logging.basicConfig(format="%(message)s")
     logging.getLogger(__package__).setLevel(logging.INFO)
     try:
-        from foldwise.training.perceiver.recipe import load_recipe
+        from foldwise.training.perceiver.recipe import Recipe
         from foldwise.training.perceiver.trainer import train
+        from foldwise.training.recipe_file import load_recipe
 
-        print(json.dumps(train(load_recipe(options.recipe), options.output), indent=2))
+        print(json.dumps(train(load_recipe(Recipe, options.recipe), options.output), indent=2))
     except FoldwiseError as error:
         print(f"error: {error}", file=sys.stderr)
         return 2
