@@ -56,6 +56,12 @@ def test_export_keeps_text_from_becoming_a_formula(mixed):
     assert "'=1+1" in text and "\t'-2\t" in text
 
 
+def test_a_spreadsheet_with_a_column_for_each_picture(tmp_path):
+    (tmp_path / "set.csv").write_text("Reference;A;B;Answer\r\npictures\\net.png;a.png;b.png;b\r\n", "utf-8-sig")
+    (row,) = read_rows(tmp_path / "set.csv")
+    assert (row.reference, row.options["B"], row.answer) == (tmp_path / "pictures/net.png", tmp_path / "b.png", "B")
+
+
 def test_bad_rows_name_their_line_and_spare_the_rest(tmp_path):
     good = separate(tmp_path, 0)
     bad = ['{"id": "cut', "[1]", good, {"id": "x"}, good | {"id": "y", "format_version": 2}]

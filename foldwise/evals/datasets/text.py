@@ -30,7 +30,7 @@ FORMULA = re.compile(r"'*[=+\-@]")
 
 _BOMS = ((codecs.BOM_UTF32_LE, "utf-32"), (codecs.BOM_UTF16_LE, "utf-16"), (codecs.BOM_UTF16_BE, "utf-16"))
 _REMARKS = ("#", "//", "```")
-_PICTURE_COLUMNS = {*ALIASES["images"], "options", "image_id", "image_1", "image1"}
+_PICTURE_COLUMNS = {*ALIASES["images"], "reference", "options", "image_id", "image_1", "image1"}
 
 
 def lines(path: Path) -> Iterator[tuple[int, str]]:
@@ -171,7 +171,7 @@ def _header(path: Path, source: Iterator[tuple[int, str]]) -> tuple[str, list[st
                 if twice := next((name for name in names if name and names.count(name) > 1), None):
                     raise PuzzleError(f"{path}, line {number}: two columns are named {twice!r}")
                 return delimiter, names
-    raise PuzzleError(f"{path} has no header with an `image` or `image_path` column in its first {HEADER_LINES} lines")
+    raise PuzzleError(f"{path} has no header with an `image` or `reference` column in its first {HEADER_LINES} lines")
 
 
 def _split(source: Iterator[tuple[int, str]], delimiter: str, width: int) -> Iterator[tuple[int, list[str]]]:
