@@ -10,6 +10,7 @@ import typer
 from typer import Argument, Option
 
 from foldwise.cli import options
+from foldwise.cli.interruption import resumable
 from foldwise.schema.errors import ConfigurationError
 
 if TYPE_CHECKING:
@@ -93,11 +94,8 @@ def command(
         experiments = Experiments(langsmith)
     if calls > ASK_ABOVE_CALLS and not yes and sys.stdin.isatty():
         typer.confirm(f"Make up to {calls:,} model calls?", abort=True, err=True)
-    try:
+    with resumable():
         result = job.run()
-    except KeyboardInterrupt:
-        typer.echo("Interrupted. Finished rows are kept, and the same command resumes.", err=True)
-        raise typer.Exit(130) from None
     summaries = list(result.values()) if isinstance(job, Comparison) else [result]
     typer.echo(json.dumps(json.loads((out / SUMMARY).read_bytes()), indent=2) if as_json else _table(summaries))
     _warn(summaries)

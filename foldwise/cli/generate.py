@@ -5,6 +5,7 @@ from typing import Annotated, Any
 
 import typer
 
+from foldwise.cli.interruption import resumable
 from foldwise.schema.errors import ConfigurationError
 
 WORKSHEET_COUNT = 20
@@ -126,16 +127,17 @@ def command(
         write_worksheet(worksheet, wanted, settings, seed, paper=paper.lower(), overwrite=overwrite)
         typer.echo(f"Wrote {wanted.total:,} puzzles and their key to {worksheet}")
     if out:
-        new = write_set(
-            out,
-            wanted,
-            settings,
-            seed,
-            formats=_split(formats),
-            workers=default_workers() if workers is None else workers,
-            scheduler=scheduler,
-            overwrite=overwrite,
-            progress=True,
-        )
+        with resumable():
+            new = write_set(
+                out,
+                wanted,
+                settings,
+                seed,
+                formats=_split(formats),
+                workers=default_workers() if workers is None else workers,
+                scheduler=scheduler,
+                overwrite=overwrite,
+                progress=True,
+            )
         resumed = f" ({wanted.total - new:,} were there already)" if new < wanted.total else ""
         typer.echo(f"{out / ROWS} holds {wanted.total:,} puzzles{resumed}")

@@ -74,6 +74,17 @@ def test_nothing_is_overwritten_silently(generate, tmp_path):
     assert not set(before) & set(files(tmp_path / "out")) - {"run.json", "puzzles.jsonl", "CREDITS.md"}
 
 
+def test_an_interrupted_command_says_that_it_resumes(generate, monkeypatch):
+    def interrupt(*_):
+        raise KeyboardInterrupt
+
+    with monkeypatch.context() as patch:
+        patch.setattr("foldwise.evals.journal.Journal.append", interrupt)
+        code, message = generate("out --count 1")
+    assert code == 130 and "same command resumes" in message
+    assert generate("out --count 1")[0] == 0
+
+
 def test_the_users_own_images_folder_is_never_deleted(generate, tmp_path):
     (tmp_path / "images").mkdir()
     (tmp_path / "images" / "holiday.jpg").write_bytes(b"mine")
