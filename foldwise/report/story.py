@@ -48,7 +48,7 @@ def tell(outcome: Mapping[str, Any], case: Case, title: str = "") -> Story:
     story.pictures = {panel.picture: embedded(panel.picture) for panel in story.panels}
     if scene:
         (steps if scene.task == "steps" else nets).illustrate(story, case, scene)
-        story.cautions[:0] = [scene.doubt] if scene.doubt else []
+        story.cautions[:0] = filter(None, [scene.doubt, story.answer and case.goal.doubt])
     if scene and story.answer is not None and outcome["engine"] == "geometry":
         story.summary += _summary(case, scene)
     for card in story.cards:

@@ -101,6 +101,12 @@ def test_a_sentence_of_someone_elses_is_left_alone(text):
     assert both(text) == text
 
 
+def test_a_doubt_about_the_wording_is_shown(cube):
+    story = story_of({**cube.sample, "question": "Mikä kuutio voidaan taitella tästä verkosta?"})
+    assert story.status == "uncertain" and "whether the question asks" in story.cautions[0]
+    assert_all_in_chinese(story)
+
+
 def test_a_file_name_is_not_translated():
     assert chinese("top: the file is empty") == "top：文件是空的"
 

@@ -125,7 +125,7 @@ def _in_book(pages: Iterator[tuple[int, np.ndarray, list[Line]]], name: str, use
     for found in _puzzles(cuttings()):
         yield found
     if found is None and not lone:
-        raise PuzzleError(f"{name}: the PDF holds no figures")
+        raise PuzzleError(f"{name}: the PDF holds no figures on the pages read; answer keys are skipped")
     if found is None:
         yield _found(store.add(Image.fromarray(lone[0].pixels)), lone[0], "")
 
