@@ -98,7 +98,7 @@ def command(
         result = job.run()
     summaries = list(result.values()) if isinstance(job, Comparison) else [result]
     typer.echo(json.dumps(json.loads((out / SUMMARY).read_bytes()), indent=2) if as_json else _table(summaries))
-    _warn(summaries)
+    _warn(summaries, by or ())
     typer.echo(f"Report: {out / REPORT}", err=True)
     for evaluation in evaluations:
         if experiments:
@@ -150,11 +150,16 @@ def _table(summaries: list[dict[str, Any]]) -> str:
     return "\n".join([tables.accuracy_table(summaries[0]).text(), "", *facts])
 
 
-def _warn(summaries: list[dict[str, Any]]) -> None:
+def _warn(summaries: list[dict[str, Any]], by: Sequence[str]) -> None:
+    from foldwise.evals.datasets.row import column_name
+    from foldwise.evals.metrics import MAX_GROUP_VALUES
     from foldwise.evals.reporting.tables import listing
 
     lines = listing("Disputed keys", summaries[0]["disputed"]) + listing("Invalid rows", summaries[0]["invalid"])
     for summary in summaries:
         lines += listing(f"Errors of {summary['method']}, which the same command retries", summary["errors"])
+    for name in by:
+        if not {name, column_name(name)} & summaries[0]["by"].keys():
+            lines.append(f"--by {name}: no scored puzzle has that field, or it has over {MAX_GROUP_VALUES} values")
     for line in lines:
         typer.echo(line, err=True)

@@ -8,7 +8,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
-from foldwise.evals.datasets.row import plain
+from foldwise.evals.datasets.row import column_name, plain
 from foldwise.evals.prediction import SCORED, Prediction
 from foldwise.schema.result import Usage
 
@@ -68,8 +68,8 @@ class Tally:
 
 def summarize(predictions: Iterable[Prediction], by: Sequence[str] = ()) -> Summary:
     """Accuracy is over every valid puzzle with a key: an unanswered or failed one counts against it."""
-    overall = Tally()
-    groups: dict[str, dict[str, Tally]] = {name: defaultdict(Tally) for name in (*GROUPS, CROSSED, *by)}
+    overall, asked = Tally(), [*by, *map(column_name, by)]
+    groups: dict[str, dict[str, Tally]] = {name: defaultdict(Tally) for name in (*GROUPS, CROSSED, *asked)}
     spellings: dict[tuple[str, str], str] = {}
     outcomes: Counter[str] = Counter()
     stages: Counter[str] = Counter()

@@ -6,7 +6,7 @@ import sys
 import pytest
 
 from foldwise.cli import main
-from tests.evals.sets import numbered, png, predictions, write_jsonl
+from tests.evals.sets import numbered, png, predictions, separate, write_jsonl
 from tests.models.servers import INPUT_TOKENS, ChatServer, Fault, http
 
 
@@ -96,6 +96,15 @@ def test_the_navigator_plans_blind_and_hands_over_its_findings(command, tmp_path
     assert "expect 5 to 13 model calls" in err and len(server.requests) == calls
     assert f"Asked: {'List the faces.' if calls == 5 else refinement}\nSeen: A star." in server.requests[-1].text
     assert predictions(tmp_path / "out")[0]["outcome"] == "right"
+
+
+def test_a_field_is_found_as_its_heading_is_spelt_and_a_missing_one_is_named(command, tmp_path):
+    rows = [separate(tmp_path, k) | {"Sub Task": task, "Source": f"book {k}"} for k, task in enumerate("xxy")]
+    write_jsonl(tmp_path, rows)
+    fields = "--where", "Sub Task=x", "--by", "Source", "--by", "colour"
+    code, out, err = command("--method", "tests.evals.sets:always_a", *fields, "--json")
+    assert code == 0 and list(json.loads(out)["by"]["source"]) == ["book 0", "book 1"]
+    assert "--by colour: no scored puzzle" in err and "--by Source" not in err
 
 
 @pytest.mark.parametrize(

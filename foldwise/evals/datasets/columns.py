@@ -12,7 +12,7 @@ from string import ascii_uppercase
 from typing import Any
 
 from foldwise.evals.datasets.keys import read_key
-from foldwise.evals.datasets.row import Columns, Picture, Row, plain
+from foldwise.evals.datasets.row import Columns, Picture, Row, column_name, plain
 from foldwise.schema.errors import PuzzleError
 
 FORMAT_VERSION = 1
@@ -32,10 +32,6 @@ _PICTURE_NAME = re.compile(r"\.(png|jpe?g|gif|bmp|webp|tiff?|avif)$", re.IGNOREC
 _BASE64_PICTURE = ("iVBORw0KGg", "/9j/", "R0lGOD", "UklGR", "SUkqA", "TU0AK", "data:image/")
 _METADATA_CHARACTERS = 200
 """A longer cell in a column that we do not know is a rationale or the like, and no use for grouping."""
-
-
-def column_name(name: object) -> str:
-    return re.sub(r"[\s-]+", "_", str(name).strip().lower())
 
 
 def row_id(columns: Mapping[str, Any]) -> str | None:

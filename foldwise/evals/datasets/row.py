@@ -1,5 +1,6 @@
 """A row of a data set, whatever its format."""
 
+import re
 import unicodedata
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
@@ -59,9 +60,13 @@ class Row:
 
     def matches(self, where: Mapping[str, str]) -> bool:
         """Whether each named metadata field has the value given, or one of several separated by commas."""
-        return all(
-            plain(self.metadata.get(name)) in map(plain, str(wanted).split(",")) for name, wanted in where.items()
-        )
+        values = {name: self.metadata.get(name, self.metadata.get(column_name(name))) for name in where}
+        return all(plain(values[name]) in map(plain, str(wanted).split(",")) for name, wanted in where.items())
+
+
+def column_name(name: object) -> str:
+    """A column's heading as a key of the metadata: "Image id" is "image_id"."""
+    return re.sub(r"[\s-]+", "_", str(name).strip().lower())
 
 
 def plain(value: object) -> str:

@@ -11,8 +11,8 @@ from contextlib import closing
 from itertools import chain, islice
 from pathlib import Path
 
-from foldwise.evals.datasets.columns import ALIASES, column_name
-from foldwise.evals.datasets.row import Columns
+from foldwise.evals.datasets.columns import ALIASES
+from foldwise.evals.datasets.row import Columns, column_name
 from foldwise.schema.errors import PuzzleError
 
 Records = Iterator[tuple[str, Columns | str]]
