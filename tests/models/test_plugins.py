@@ -1,3 +1,4 @@
+import inspect
 import json
 import os
 import shutil
@@ -8,6 +9,8 @@ from pathlib import Path
 
 import pytest
 
+from foldwise.agents import lookup, roles
+from foldwise.agents.steps import roles as steps_roles
 from foldwise.graph import Context, graph
 from foldwise.schema.errors import ConfigurationError
 from tests.models.conftest import puzzle
@@ -69,6 +72,14 @@ def test_a_wrong_verifier_is_refused_with_the_cause(site, spec, cause):
 def test_a_role_that_returns_the_wrong_thing_is_told_what_to_return(role, word, cause):
     with pytest.raises(ConfigurationError, match=cause):
         graph.invoke(puzzle().sample, context=Context(**{role: lambda *_: word}))
+
+
+@pytest.mark.parametrize("role", lookup.ROLES.values(), ids=lookup.ROLES)
+def test_the_built_in_players_follow_their_protocol(role):
+    (protocol,) = [kind for kind in (vars(roles) | vars(steps_roles)).values() if hasattr(kind, role.method)]
+    promised = inspect.signature(getattr(protocol, role.method)).parameters
+    for path in filter(None, (role.geometry, role.model)):
+        assert inspect.signature(getattr(lookup.implementation(path), role.method)).parameters == promised
 
 
 def test_a_context_in_the_place_of_the_config_is_named():

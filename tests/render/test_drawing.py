@@ -5,7 +5,7 @@ from foldwise.schema.errors import ConfigurationError
 from foldwise.tools.geometry.nets import nets_of
 from foldwise.tools.geometry.solids import make_solid
 from foldwise.tools.render.artwork import CHINESE, bundled_icons, glyph_picture
-from foldwise.tools.render.cameras import ISOMETRIC, Camera, look
+from foldwise.tools.render.cameras import ISOMETRIC_PITCH, Camera, look
 from foldwise.tools.render.canvas import Style
 from foldwise.tools.render.figures import draw_net, draw_numbered_net, draw_view
 from foldwise.tools.render.looks import difference
@@ -22,7 +22,8 @@ def at(drawing, point):
 
 def test_each_face_is_painted_where_it_is_reported():
     marks = [Mark(f"colour:{name}") for name in COLOURS]
-    views = [draw_view(look(CUBE, camera), marks) for camera in (Camera(), ISOMETRIC, Camera("perspective", 30, 25))]
+    cameras = Camera(), Camera("isometric", 45, ISOMETRIC_PITCH), Camera("perspective", 30, 25)
+    views = [draw_view(look(CUBE, camera), marks) for camera in cameras]
     for drawing in (draw_net(CUBE, nets_of("cube")[4], marks), *views):
         assert all(at(drawing, corners.mean()) == list(COLOURS.values())[face] for face, corners in drawing.faces)
 

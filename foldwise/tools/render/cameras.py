@@ -28,9 +28,6 @@ class Camera:
     """Perspective only: from the centre, in radii of the solid."""
 
 
-ISOMETRIC = Camera("isometric", 45, ISOMETRIC_PITCH)
-
-
 @dataclass(frozen=True, eq=False)
 class Sight:
     """A solid as a camera sees it."""
