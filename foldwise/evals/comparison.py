@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from foldwise.evals.journal import Journal, replacing
-from foldwise.evals.methods.method import Method
+from foldwise.evals.methods.method import Method, MethodName, as_method
 from foldwise.evals.metrics import Summary
 from foldwise.evals.reporting.pages import write_comparison
 from foldwise.evals.reporting.tables import comparison_table
@@ -16,10 +16,10 @@ METHODS, TABLE = "methods.jsonl", "table.md"
 
 
 def compare(
-    puzzles: str | Path, out: str | Path, methods: Sequence[Method], options: Options | None = None
+    puzzles: str | Path, out: str | Path, methods: Sequence[Method | MethodName], options: Options | None = None
 ) -> dict[str, Summary]:
     """Run, or resume, each method. Returns their summaries under their folders' names."""
-    return Comparison(Path(puzzles), Path(out), methods, options or Options()).run()
+    return Comparison(Path(puzzles), Path(out), list(map(as_method, methods)), options or Options()).run()
 
 
 class Comparison:

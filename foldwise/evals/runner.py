@@ -12,7 +12,7 @@ from pathlib import Path
 
 from foldwise.evals.datasets import BadRow, Row, read_rows
 from foldwise.evals.journal import Journal, Record, earlier_rows, replacing
-from foldwise.evals.methods.method import Method
+from foldwise.evals.methods.method import Method, MethodName, as_method
 from foldwise.evals.methods.solvers import solver_for
 from foldwise.evals.metrics import Summary, summarize
 from foldwise.evals.parallel import check_workers, default_workers, parallel_map
@@ -46,6 +46,8 @@ class Options:
     progress: bool = False
 
     def __post_init__(self) -> None:
+        if isinstance(self.by, str):
+            object.__setattr__(self, "by", (self.by,))
         if self.limit is not None and self.limit < 1:
             raise ConfigurationError(f"--limit must be at least 1, not {self.limit}")
         if self.workers is not None:
@@ -65,10 +67,10 @@ class Plan:
 
 
 def evaluate(
-    puzzles: str | Path, out: str | Path, method: Method | None = None, options: Options | None = None
+    puzzles: str | Path, out: str | Path, method: Method | MethodName = "geometry", options: Options | None = None
 ) -> Summary:
     """Run, or resume, a method on a data set. Returns what `summary.json` holds."""
-    return Evaluation(Path(puzzles), Path(out), method or Method(), options or Options()).run()
+    return Evaluation(Path(puzzles), Path(out), as_method(method), options or Options()).run()
 
 
 class Evaluation:

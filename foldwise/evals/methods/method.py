@@ -16,10 +16,12 @@ BASELINES = ("direct", "standalone", "navigator")
 EXTRACTION_RULES = ("declared", "paper")
 _AFFECTS_REPLIES = ("temperature", "max_tokens", "max_images")
 
+MethodName = str | Callable[[dict[str, Any]], Any]
+
 
 @dataclass(frozen=True)
 class Method:
-    name: str | Callable[[dict[str, Any]], Any] = "geometry"
+    name: MethodName = "geometry"
     """An engine, an ablation of the model engine or a baseline. Or your own function, as itself or as
     "module:function", from a sample to a label, None, or a dict like the graph's result."""
     model: Any = None
@@ -97,6 +99,10 @@ class Method:
         from foldwise.agents.model.settings import ChatSettings
 
         return ChatSettings.from_environment(**self.chat)
+
+
+def as_method(method: Method | MethodName) -> Method:
+    return method if isinstance(method, Method) else Method(method)
 
 
 def needs_model(name: object) -> bool:
