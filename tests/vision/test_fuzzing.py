@@ -47,7 +47,7 @@ def damaged_sample(seed):
     return edited(make_item(Settings(style="stress"), seed, "test", 0).sample, damage)
 
 
-@pytest.mark.parametrize("seed", range(30))
+@pytest.mark.parametrize("seed", [*range(30), 481, 598])
 def test_nonsense_is_never_solved(seed):
     result = Result(**graph.invoke(nonsense_sample(seed)))
     assert result.status != "solved" and result.rationale

@@ -105,6 +105,18 @@ def test_a_lone_net_gives_its_solid_and_its_opposite_faces():
     assert outcome({"image": net, "question": "Is this the net of a cube?"}) == ("yes", "solved")
 
 
+def test_a_net_given_last_is_refused():
+    sample = custom_item().sample
+    first, *rest = [*sample["options"].values(), sample["reference"]]
+    result = graph.invoke({"reference": first, "options": rest})
+    assert result["status"] == "unanswered" and "give the net first" in result["rationale"]
+
+
+def test_a_whole_page_as_an_option_is_never_solved():
+    page = custom_item([None, None], layout="page").sample["image"]
+    assert graph.invoke({"reference": page, "options": [page]})["status"] == "uncertain"
+
+
 class Silent:
     def write_checklist(self, case):
         return []

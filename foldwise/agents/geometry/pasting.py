@@ -10,6 +10,7 @@ from foldwise.tools.vision.likeness import Gallery, Likeness
 
 _CLEARLY, _RATHER = 0.6, 0.85
 """The share of the best slanted match within which a pasted one counts: by itself, and as one of many."""
+_NOISE = 0.004
 _HINT = 0.012
 """The most that a turn still costs: enough to choose between options that are otherwise the same."""
 _MATCHED = 0.1
@@ -20,12 +21,12 @@ _DIRECTED = 0.03
 
 
 def is_pasted(likeness: Likeness) -> bool:
-    return bool(likeness.pasted.min() < _CLEARLY * likeness.distance.min() - 0.003)
+    return bool(likeness.pasted.min() < _CLEARLY * likeness.slanted - _NOISE)
 
 
 def turns_mean_nothing(faces: list[Likeness]) -> bool:
     """Whether many symbols were pasted, some of them pointed. Those on front faces then were too, unseen."""
-    upright = [face.pasted for face in faces if face.pasted.min() < _RATHER * face.slanted]
+    upright = [face.pasted for face in faces if face.pasted.min() < _RATHER * face.slanted - _NOISE]
     pointed = any(np.ptp(turns[turns.min(axis=1).argmin()]) > _DIRECTED for turns in upright)
     return pointed and len(upright) >= max(2, 0.25 * len(faces))
 

@@ -18,7 +18,7 @@ _WEIGHTS = np.array([0.8, 1.0, 1.0], np.float32)
 _STEP = HALF // GRID
 _BLOCK_MEANS = np.tile(np.eye(GRID, dtype=np.float32).repeat(_STEP, axis=0), (_STEP, 1)) / (FULL * _STEP**2)
 """Takes one row of blocks to their means."""
-_CLOSE, _POOR = 0.015, 0.03
+_CLOSE = 0.015
 """A face that matches this well is not tried as a loose symbol, or as a pasted one."""
 _RECOLOURED = 0.12
 """Distance charged for marks of another hue. Thin strokes show too little of it in the lenses."""
@@ -114,7 +114,7 @@ class Gallery:
             blocks = blocks.copy()
             blocks[:, as_symbol] = loose_blocks[:, better] + liberties[better, None, None] / 3
         pasted = np.full((len(self.faces), self._sides), np.inf)
-        if loosely and distance.min() > _POOR and face.pasted and self._symbols:
+        if loosely and distance.min() > _CLOSE and face.pasted and self._symbols:
             unslanted = self._measure(face.look(self.shaded, "pasted"), self._loose)[1][:, : self._sides]
             shear = self._shear(face.pasted, list(self._symbols.values()))[:, : self._sides]
             pasted[list(self._symbols)] = unslanted + _SHEARED * shear**2 / 2

@@ -135,7 +135,9 @@ def _fit(tracing: Tracing, guess: Guess, bar: float) -> Reading | None:
     if not len(shape):
         # Equal faces are often drawn unequal. Where lengths are free, getting them wrong is what makes a false net.
         gap = (gap + polygons.outline_gap(corners, tracing.outline) / _OUTLINE_TOLERANCE) / 2
-    misfit += gap + (2.5 if convex else 0.7) * missing_folds(tracing, *corners[guess.net.folds].T)
+    # Any mottled patch seems to have faint folds, so with no pen to draw them they must be plain to see.
+    fold_weight = 0.7 if not convex else 2.5 if tracing.outlined else 4
+    misfit += gap + fold_weight * missing_folds(tracing, *corners[guess.net.folds].T)
     return Reading(
         solid=guess.net.kind,
         shape=shape.round(3).tolist(),

@@ -59,7 +59,7 @@ def _arrange(pool: list[Sighting], goal: Goal) -> Scene | str:
         return misfit_of(sighting.nets if sighting in sheets else [])
 
     def as_view(sighting: Sighting) -> float:
-        if _is_box(sighting) or (as_net(sighting) < GOOD and not sighting.convex):
+        if sighting.is_box or (as_net(sighting) < GOOD and not sighting.convex):
             return np.inf
         # A strip of triangles has the outline of a pyramid too, but few pyramids bear the strip's folds.
         return sighting.view_misfit(solids) + (0.25 if as_net(sighting) < GOOD else 0)
@@ -71,7 +71,7 @@ def _arrange(pool: list[Sighting], goal: Goal) -> Scene | str:
         return _NO_NET
     # Later searches also turn up shadows and text, so they count only where the options came from them.
     trusted = 0, mode(figure.search for figure in nets + views)
-    others = [f for f in figures if f.search in trusted and f not in nets + views and not _is_box(f)]
+    others = [f for f in figures if f.search in trusted and f not in nets + views and not f.is_box]
     surest = min(nets, key=lambda net: (bool(net.nets[0].flaw), as_net(net)))
     sure_views = [view for view in views if as_view(view) < 1.5 * GOOD]
     if len(sure_views) > 1 and sum(not net.nets[0].flaw and as_net(net) < GOOD for net in nets) > 1:
@@ -109,11 +109,6 @@ def _page_of_sheets(
 def _large(figures: list[Sighting]) -> list[Sighting]:
     largest = max((figure.blob.area for figure in figures), default=0)
     return [figure for figure in figures if figure.blob.area > _PEER * largest]
-
-
-def _is_box(sighting: Sighting) -> bool:
-    left, top, right, bottom = sighting.blob.box
-    return sighting.blob.area > 0.95 * (right - left - 1) * (bottom - top - 1) and sighting.corner_count == 4
 
 
 def _labelled(sightings: list[Sighting]) -> dict[str, Sighting]:

@@ -20,7 +20,7 @@ def read_separate(reference: Picture | None, options: dict[str, Picture], goal: 
             k: view.figure(view.views(net.nets[0])) if view else _unread(options[k]) for k, view in views.items()
         }
         if not options or any(figure.readings for figure in figures.values()):
-            return net_scene(net, figures, goal)
+            return _checked(net_scene(net, figures, goal), views)
     found = {label: only_figure(picture, _net_misfit, _is_whole_net) for label, picture in options.items()}
     sheets = {label: sheet for label, sheet in found.items() if sheet}
     if not any(sheet.nets for sheet in sheets.values()):
@@ -29,8 +29,16 @@ def read_separate(reference: Picture | None, options: dict[str, Picture], goal: 
     view = _view_in(reference, solids) if reference else None
     if reference and not (view and any(view.views(solid) for solid in solids)):
         return _NO_PAIR
+    if view and any(not sheet.nets and sheet.view_misfit(solids) < GOOD for sheet in sheets.values()):
+        return "The reference shows a solid, and so do some options: give the net first."
     scene = sheets_scene(view, sheets, goal)
     scene.options = {label: scene.options.get(label) or _unread(options[label]) for label in options}
+    return _checked(scene, found)
+
+
+def _checked(scene: Scene, options: dict[str, Sighting | None]) -> Scene:
+    if any(sighting and sighting.crowded for sighting in options.values()):
+        scene.doubt = "An option's picture holds several figures, and only one was read."
     return scene
 
 

@@ -69,7 +69,9 @@ def only_figure(
     """The one figure in a picture. Searching stops when it reads well, or when `settled` says so."""
     best = None
     for pool, _ in sightings_of(picture, most=2):
-        best = max(best_of(pool, misfit), key=lambda s: s.blob.area * (1 if misfit(s) < READABLE else 0.2))
+        figures = best_of(pool, misfit)
+        best = max(figures, key=lambda s: s.blob.area * (1 if misfit(s) < READABLE else 0.2))
+        best.crowded = sum(s.search == best.search and s.blob.area > 0.3 * best.blob.area for s in figures) > 1
         if settled(best) if settled else misfit(best) < GOOD:
             break
     return best

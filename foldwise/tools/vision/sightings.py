@@ -27,6 +27,8 @@ class Sighting:
     def __init__(self, picture: Picture, blob: Blob, search: int = 0) -> None:
         """`search` counts the searches that came before the one that found it."""
         self.picture, self.blob, self.search = picture, blob, search
+        self.crowded = False
+        """Whether it was taken for its picture's only figure, although another is about as large."""
         self._views: dict[str, list[Reading]] = {}
 
     @cached_property
@@ -37,10 +39,16 @@ class Sighting:
     def convex(self) -> bool:
         return self.blob.solidity > 0.93
 
+    @property
+    def is_box(self) -> bool:
+        """Whether it is an upright rectangle: a frame, a card or a block of squares."""
+        left, top, right, bottom = self.blob.box
+        return self.blob.area > 0.95 * (right - left - 1) * (bottom - top - 1) and self.corner_count == 4
+
     @cached_property
     def nets(self) -> list[Reading]:
         """Its readings as a net, best first. The first may have a flaw."""
-        found = read_net(self.tracing, CONVEX_KINDS if self.convex else ("cube",))
+        found = [] if self.is_box else read_net(self.tracing, CONVEX_KINDS if self.convex else ("cube",))
         if misfit_of(found) > CLEAR:
             found += _unusual(read_squares(self.tracing))
         if misfit_of(found) > CLEAR and not self.convex:

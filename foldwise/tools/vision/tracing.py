@@ -44,7 +44,7 @@ class Tracing:
         )
         grey = self._resize(cv2.cvtColor(crop, cv2.COLOR_RGB2GRAY)) if min(blob.paper) == 255 else None
         self._darkness = (
-            1 - cv2.cvtColor(self.image, cv2.COLOR_RGB2GRAY) if grey is None else ~grey * np.float32(1 / 255)
+            1 - cv2.cvtColor(self.image, cv2.COLOR_RGB2GRAY) if grey is None else (255 - grey) * np.float32(1 / 255)
         )
         self._origin = complex(left - pad, top - pad) + (0.5 + 0.5j) * (1 / self.scale - 1)
         rim = polygons.resample((blob.outline - self._origin) * self.scale, _OUTLINE_POINTS)
