@@ -21,6 +21,8 @@ _FOREIGN_FLOOR, _FOREIGN_OF_USUAL = 0.07, 4.0
 """The distance that makes a face foreign."""
 _NOISIEST = 0.08
 """The usual match is taken as no worse than this, or a puzzle in which nothing matches would pass."""
+_SLIVER = 9
+"""Pixels between the outlines. In less, one pattern smears into another."""
 _BLURRED = 12
 """Pixels. A face this narrow is allowed twice the distance."""
 _DETAIL_FLOOR, _DETAIL_OF_BEST, _DETAIL_ROUGHNESS = 0.012, 0.9, 4.0
@@ -72,7 +74,8 @@ def match_face(
     look: Appearance, faces: list[int], gallery: Gallery, likeness: Likeness, best: float, usual: float, pasted: bool
 ) -> Match:
     """`best` is the face's least distance to any net of the puzzle."""
-    worse_than_best = (likeness.distance - best) / (_FLOOR + _OF_BEST * best + _OF_USUAL * usual)
+    floor = _FLOOR * (1 + (_SLIVER / look.room) ** 4)
+    worse_than_best = (likeness.distance - best) / (floor + _OF_BEST * best + _OF_USUAL * usual)
     foreign = (_FOREIGN_FLOOR + _FOREIGN_OF_USUAL * usual) * (1 + (_BLURRED / look.narrowest) ** 2)
     costs = np.maximum(worse_than_best, likeness.distance / foreign)
     tones, lines = likeness.tones, likeness.lines
@@ -92,7 +95,8 @@ def _with_details(
     # In one ink and on a square, whatever sets two patterns apart shows without a closer look.
     if look.sides == 4 and look.marks.one_ink and gallery.apart(tied, int(costs[tied].argmin()), False).max() < _SAME:
         return costs, where
-    of_symbol = look.stands_clear and gallery.faces[costs.min(axis=(1, 2)).argmin()].symbol is not None
+    emblem = look.stands_clear or (look.symbol is not None and not look.marks.one_ink)
+    of_symbol = emblem and gallery.faces[costs.min(axis=(1, 2)).argmin()].symbol is not None
     if of_symbol:
         tied &= np.array([face.symbol is not None for face in gallery.faces])[:, None, None]
     least, costs = _DISTINCT_SYMBOLS if of_symbol else _DISTINCT_FACES, costs.copy()

@@ -161,7 +161,8 @@ def _doubted(cost: float) -> float:
 def _confirm_view(option: str, poses: Poses) -> Finding:
     pose = closest_pose(poses)
     cost, first = pose_cost(pose), next(iter(poses.values())).pairing
-    if max(first.net.misfit, first.view.misfit) >= _POOR_READING:
+    guessed = cost <= ACCEPT and any(match.look.illegible for match in first.matches)
+    if guessed or max(first.net.misfit, first.view.misfit) >= _POOR_READING:
         cost = _doubted(cost)
     if cost <= ACCEPT:
         text, faces = evidence.agreement(pose)

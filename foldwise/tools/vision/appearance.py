@@ -38,6 +38,8 @@ class Appearance:
         heights = np.maximum(heights, 1)
         self.narrowest = float(heights.min())
         """The face's least width in the picture."""
+        self.room = max(self.narrowest - reading.pen, 1) * (0.67 if self.sides == 3 else 1)
+        """The width of the largest circle that its outline leaves free."""
         self._pen = reading.pen / self.narrowest
         image = self._warp(frame(self.sides, SIZE))
         margins = np.minimum((reading.pen / 2 + 1) / heights + 0.02, 0.05 * self.sides)
@@ -82,6 +84,12 @@ class Appearance:
         return colour if (abs(ring - colour[:, None]).max(axis=0) < 0.25).sum() > 0.8 * ring.shape[1] else None
 
     @property
+    def illegible(self) -> bool:
+        """Whether it has a pattern and is seen so nearly edge-on that the pattern agrees with almost anything."""
+        length = abs(polygons.following(self.corners) - self.corners).max()
+        return bool(self.room < min(0.14 * length, 16)) and not self.marks.plain
+
+    @property
     def hue(self) -> complex | None:
         """That of its marks, if they lie on a light ground."""
         return self.marks.hue if self.bears_symbol and self.ground is self._surround else None
@@ -95,7 +103,10 @@ class Appearance:
         if self._surround is None:
             return None
         contrast = contrast_with(self.image, self._surround) * (self.known & (self._inset > 0.015))
-        ink = cv2.findNonZero((contrast > max(0.12, 0.25 * contrast.max())).view(np.uint8))
+        blots = cv2.connectedComponents((contrast > max(0.12, 0.25 * contrast.max())).view(np.uint8))[1]
+        # Dust, and wisps of a neighbouring line, would stretch the hull.
+        mass = np.bincount(blots.ravel(), (contrast * contrast).ravel()) * (np.arange(blots.max() + 1) > 0)
+        ink = cv2.findNonZero((mass > 0.03 * mass.max()).view(np.uint8).take(blots))
         if ink is None or len(ink) < 6:
             return None
         rim = polygons.to_complex(cv2.convexHull(ink))[:, None] + 0.5 * np.array([1, -1, 1j, -1j])
