@@ -66,8 +66,9 @@ class Match:
 
 def usual_distance(best: dict[Appearance, float]) -> float:
     """How far off a true match is in this puzzle. Plain faces always match well, and say nothing about that."""
-    distances = [distance for look, distance in best.items() if not look.marks.plain]
-    return min(sorted(distances)[int(0.6 * len(distances))], _NOISIEST) if distances else 0.0
+    distances = sorted(distance for look, distance in best.items() if not look.marks.plain) or [0.0]
+    # Where many faces are foreign, the better matches still show how exact the drawing is.
+    return min(distances[int(0.6 * len(distances))], 0.03 + 8 * distances[len(distances) // 4], _NOISIEST)
 
 
 def match_face(
@@ -99,7 +100,7 @@ def _with_details(
     of_symbol = emblem and gallery.faces[costs.min(axis=(1, 2)).argmin()].symbol is not None
     if of_symbol:
         tied &= np.array([face.symbol is not None for face in gallery.faces])[:, None, None]
-    least, costs = _DISTINCT_SYMBOLS if of_symbol else _DISTINCT_FACES, costs.copy()
+    least, costs = _DISTINCT_SYMBOLS if of_symbol and not look.marks.one_ink else _DISTINCT_FACES, costs.copy()
     if gallery.apart(tied, int(costs[tied].argmin()), of_symbol).max() > least / 2:
         blocks, contrast = residuals(look, gallery, np.argwhere(tied.reshape(len(tied), -1)), of_symbol)
         squares = blocks.mean(axis=(1, 2))

@@ -24,6 +24,7 @@ from foldwise.tools.vision.margins import depths
 
 _TELLING = 0.7
 """A zone shows a mismatch in full when it holds this share of the face's greatest difference."""
+_EXACT = 0.08
 _POOR_READING = 0.9
 """A figure read with this misfit neither proves nor disproves anything."""
 
@@ -161,7 +162,11 @@ def _doubted(cost: float) -> float:
 def _confirm_view(option: str, poses: Poses) -> Finding:
     pose = closest_pose(poses)
     cost, first = pose_cost(pose), next(iter(poses.values())).pairing
-    guessed = cost <= ACCEPT and any(match.look.illegible for match in first.matches)
+    # A sliver proves nothing unless it matches exactly, and one face alone places nothing.
+    legible = sum(
+        not match.look.illegible or face < _EXACT for match, face in zip(pose.pairing.matches, pose.costs, strict=True)
+    )
+    guessed = cost <= ACCEPT and legible < 2
     if guessed or max(first.net.misfit, first.view.misfit) >= _POOR_READING:
         cost = _doubted(cost)
     if cost <= ACCEPT:

@@ -87,7 +87,7 @@ class Appearance:
     def illegible(self) -> bool:
         """Whether it has a pattern and is seen so nearly edge-on that the pattern agrees with almost anything."""
         length = abs(polygons.following(self.corners) - self.corners).max()
-        return bool(self.room < min(0.14 * length, 16)) and not self.marks.plain
+        return bool(self.room < min(0.12 * length, 14)) and not self.marks.plain
 
     @property
     def hue(self) -> complex | None:
