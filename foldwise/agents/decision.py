@@ -160,9 +160,10 @@ def _choose_text(case: Case, qualifying: list[str], sign: int) -> tuple[str, boo
         return named[choice] != set(qualifying), sign * cost
 
     decided = all(c.status != "open" for c in case.candidates.values())
-    if case.goal.none_label and qualifying and decided and set(qualifying) not in named.values():
-        # A choice that names some of the right figures and no wrong one may be what the setter meant.
-        return case.goal.none_label, not any(labels < set(qualifying) for labels in named.values()), qualifying
+    # A choice that names some of the right figures and no wrong one is more likely what the setter meant than "none".
+    partly = any(labels <= set(qualifying) for labels in named.values())
+    if case.goal.none_label and qualifying and decided and not partly:
+        return case.goal.none_label, True, qualifying
     best = min(named, key=distance)
     return best, list(named.values()).count(set(qualifying)) == 1, [label for label in named[best] if label]
 
