@@ -52,7 +52,7 @@ def decision(marks, doubt=None, **goal):
         ("+-+", {"figure_choices": FIGURES, "count": 2}, "Q", "solved"),
         ("?-+", {"figure_choices": FIGURES, "count": 2}, "Q", "uncertain"),
         ("+--", {"figure_choices": FIGURES, "none_label": "S"}, "S", "solved"),
-        ("+++", {"figure_choices": FIGURES, "none_label": "S"}, "S", "uncertain"),
+        ("+++", {"figure_choices": FIGURES, "none_label": "S"}, "P", "uncertain"),
         ("+", {"yes_no": True}, "yes", "solved"),
         ("-", {"yes_no": True}, "no", "solved"),
         ("?", {"yes_no": True}, "yes", "uncertain"),

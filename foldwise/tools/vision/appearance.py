@@ -44,7 +44,7 @@ class Appearance:
         image = self._warp(frame(self.sides, SIZE))
         margins = np.minimum((reading.pen / 2 + 1) / heights + 0.02, 0.05 * self.sides)
         margins = np.maximum(margins, second_outlines(image, self.sides))
-        self._clearance = depths(self.sides, SIZE) - margins[:, None, None].astype(np.float32)
+        self._clearance = depths(self.sides, SIZE) - margins.astype(np.float32)[:, None, None]
         self._inset = self._clearance.min(axis=0)
         self.known = self._inset > 0
         """Where the outline does not cover the pattern."""

@@ -32,7 +32,7 @@ class Marks:
         change = np.array(cv2.mean(self._image, self._ink.view(np.uint8))[:3]) / self._ground - 1
         return complex(change @ _HUES) / (float(np.linalg.norm(change)) + 0.15)
 
-    @property
+    @cached_property
     def one_ink(self) -> bool:
         """Whether every colour is a mix of the ground and one other."""
         changes = self._image.reshape(-1, 3).compress(self._known.ravel(), axis=0)[::2] - self._ground

@@ -131,6 +131,9 @@ def _fit(tracing: Tracing, guess: Guess, bar: float) -> Reading | None:
     gap = polygons.outline_gap(model, tracing.outline) / _OUTLINE_TOLERANCE if misfit < bar else np.inf
     if misfit + (gap if len(shape) else gap / 2) > bar:
         return None
+    # A net drawn by a program has its folds just where its outline says.
+    if gap < _EXACT and not convex and tracing.outlined and tracing.inked(*model[guess.net.folds].T).min() > 0.9:
+        return _reading(tracing, guess, shape, model, misfit + gap)
     corners = _slide_folds(tracing, polygons.snap(model, tracing.outline, (2, 2), stiffness=0.3), guess.net.folds)
     if not len(shape):
         # Equal faces are often drawn unequal. Where lengths are free, getting them wrong is what makes a false net.
@@ -138,6 +141,10 @@ def _fit(tracing: Tracing, guess: Guess, bar: float) -> Reading | None:
     # Any mottled patch seems to have faint folds, so with no pen to draw them they must be plain to see.
     fold_weight = 0.7 if not convex else 2.5 if tracing.outlined else 4
     misfit += gap + fold_weight * missing_folds(tracing, *corners[guess.net.folds].T)
+    return _reading(tracing, guess, shape, corners, misfit)
+
+
+def _reading(tracing: Tracing, guess: Guess, shape: np.ndarray, corners: np.ndarray, misfit: float) -> Reading:
     return Reading(
         solid=guess.net.kind,
         shape=shape.round(3).tolist(),
