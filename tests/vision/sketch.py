@@ -13,6 +13,7 @@ from foldwise.tools.geometry.solids import make_solid
 HABITS = (
     *("tabs", "tiles", "rounded", "white_edges", "shadow", "gradient", "deep_shading", "recoloured"),
     *("pasted", "upright", "redrawn", "crooked", "backdrop", "squared_paper", "cards", "heading", "arrow", "tiny"),
+    *("uneven_net", "overshoot"),
 )
 FINE = 3
 CUBE = make_solid("cube")
@@ -95,6 +96,9 @@ class Sketch:
             self.letter(name, middle * FINE, right * FINE, up * FINE, ink)
         white = "white_edges" in self.habits
         self.polygon(rim, ink="white" if white else "black", pen=self.pen + white)
+        for a, b in zip(rim, np.roll(rim, 1), strict=True) if "overshoot" in self.habits else []:
+            slip = [complex(rng.gauss(0, 0.012), rng.gauss(0, 0.012)) * self.side for _ in "ab"]
+            self.polygon(a + (b - a) * np.array([-rng.uniform(0, 0.12), 1 + rng.uniform(0, 0.12)]) + slip, ink="black")
 
     def letter(self, name, middle, right, up, ink):
         glyph = Image.new("L", (96, 96))
@@ -115,6 +119,10 @@ class Sketch:
         hinges = self.rng.choice(nets_of("cube"))
         laid = np.array(unfold(CUBE, hinges)).conj() * self.side
         laid *= 1j if np.ptp(laid.imag) > np.ptp(laid.real) else 1
+        if "uneven_net" in self.habits:
+            lines = np.arange(-6, 7) * self.side
+            x, y = (lines + [self.rng.uniform(-0.11, 0.11) * self.side for _ in lines] for _ in "xy")
+            laid = np.interp(laid.real, lines, x) + 1j * np.interp(laid.imag, lines, y)
         laid += at - complex(laid.real.max() + laid.real.min(), laid.imag.max() + laid.imag.min()) / 2
         self.shadow(laid)
         for face, k in outline(CUBE.faces, hinges)[::2] if "tabs" in self.habits else []:

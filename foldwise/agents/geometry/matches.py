@@ -18,7 +18,7 @@ from foldwise.tools.vision.likeness import Gallery, Likeness
 _EXACT = 0.005
 """A distance that only a program's drawing comes within."""
 _WORSE_READING = 0.35
-_STRETCH = 0.42
+_STRETCH = 0.55
 """Extra misfit of a reading, and extra log stretch of a drawing, that amount to a mismatch."""
 
 

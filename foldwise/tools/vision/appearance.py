@@ -1,6 +1,6 @@
 """One face of a figure, straightened, with its outline left out and its shading measured."""
 
-from functools import cache, cached_property, partial
+from functools import cached_property, partial
 from typing import Literal
 
 import cv2
@@ -9,22 +9,16 @@ import numpy as np
 from foldwise.schema.scene import Figure, Reading
 from foldwise.tools.vision import polygons
 from foldwise.tools.vision.faces import frame, straighten
-from foldwise.tools.vision.lenses import ANGLES, SIZE, Look, Sight, look_at
-from foldwise.tools.vision.margins import depths, second_outlines, stray_lines
+from foldwise.tools.vision.lenses import SIZE, Look, Sight, look_at
+from foldwise.tools.vision.margins import border, depths, second_outlines, stray_lines
 from foldwise.tools.vision.marks import Marks, contrast_with
 from foldwise.tools.vision.symbols import Stencil, Symbol
 
 Part = Literal["whole", "symbol", "pasted"]
 """The face, its symbol alone, or its symbol as it stands on the page."""
+_EXACT = 0.1
+"""A reading with less misfit lies right on the outline."""
 _WHITE = np.ones(3, np.float32)
-
-
-@cache
-def _parallel(sides: int) -> np.ndarray:
-    """Which line directions run along each side of the frame: (directions, sides)."""
-    return (np.cos(2 * (ANGLES[:, None] - np.angle(polygons.inward_normals(frame(sides, SIZE))))) > 0.4).astype(
-        np.float32
-    )
 
 
 class Appearance:
@@ -43,14 +37,14 @@ class Appearance:
         self._pen = reading.pen / self.narrowest
         image = self._warp(frame(self.sides, SIZE))
         margins = np.minimum((reading.pen / 2 + 1) / heights + 0.02, 0.05 * self.sides)
-        margins = np.maximum(margins, second_outlines(image, self.sides))
-        self._clearance = depths(self.sides, SIZE) - margins.astype(np.float32)[:, None, None]
-        self._inset = self._clearance.min(axis=0)
-        self.known = self._inset > 0
+        if reading.misfit > _EXACT:
+            margins = np.maximum(margins, second_outlines(image, self.sides))
+        self._border = border(tuple(round(200 * margin) / 200 for margin in margins.tolist()))
+        self._inset, self.known = self._border.inset, self._border.inside
         """Where the outline does not cover the pattern."""
-        stray = stray_lines(reading, face, SIZE * (reading.pen + 1.5) / heights.mean() + 1)
+        stray = stray_lines(reading, face, SIZE * (reading.pen + 1.5) * self.sides / heights.sum() + 1)
         if stray is not None and (self.known & ~stray).sum() > 0.3 * self.known.sum():
-            self.known &= ~stray
+            self.known = self.known & ~stray
         self.image = image
         self.looks: dict[tuple[bool, Part], Look] = {}
 
@@ -77,7 +71,7 @@ class Appearance:
     @cached_property
     def _surround(self) -> np.ndarray | None:
         """The one colour all around the pattern, if there is one."""
-        ring = self.image.reshape(-1, 3).T.compress((self.known & (self._inset < 0.04)).ravel(), axis=1)
+        ring = self.image.reshape(-1, 3).T.compress((self.known & self._border.ring).ravel(), axis=1)
         if not ring.size:
             return None
         colour = np.sort(ring)[:, ring.shape[1] // 2]
@@ -138,9 +132,7 @@ class Appearance:
         light = self.light if shaded else _WHITE
         if symbol := None if part == "whole" else self.symbol if part == "symbol" else self.pasted:
             return Sight(symbol.image, light, np.ones_like(self.known), bold=True)
-        # A line that hugs a side is most likely the outline, a little off.
-        hugging = _parallel(self.sides) @ (self._clearance[:, ::2, ::2] < 0.05).reshape(self.sides, -1) > 0
-        return Sight(self.image, light, self.known, self._pen > 0.1, self.marks.plain, hugging)
+        return Sight(self.image, light, self.known, self._pen > 0.1, self.marks.plain, self._border.hugging)
 
 
 def looks_of(faces: list[Appearance], shaded: bool, part: Part = "whole") -> list[Look]:

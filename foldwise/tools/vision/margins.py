@@ -1,6 +1,7 @@
 """The parts of a straightened face that show something other than its pattern."""
 
-from functools import cache
+from dataclasses import dataclass
+from functools import cache, lru_cache
 
 import cv2
 import numpy as np
@@ -8,7 +9,7 @@ import numpy as np
 from foldwise.schema.scene import Reading
 from foldwise.tools.vision import polygons
 from foldwise.tools.vision.faces import frame, mapping
-from foldwise.tools.vision.lenses import SIZE
+from foldwise.tools.vision.lenses import ANGLES, SIZE
 
 _INSETS = np.arange(-2, 7)
 """Pixels inside a side at which a second outline is sought, with two to spare at each end."""
@@ -29,6 +30,26 @@ def depths(sides: int, size: int) -> np.ndarray:
 
 def _height(corners: np.ndarray) -> float:
     return float(((corners - corners[0]) * polygons.inward_normals(corners)[0].conj()).real.max())
+
+
+@dataclass(frozen=True)
+class Border:
+    inset: np.ndarray
+    """How far each pixel lies inside the margins."""
+    inside: np.ndarray
+    ring: np.ndarray
+    """The pixels next to the margins."""
+    hugging: np.ndarray
+    """Lines close along a side, by direction. They are most likely the outline, a little off."""
+
+
+@lru_cache(maxsize=512)
+def border(margins: tuple[float, ...]) -> Border:
+    clearance = depths(len(margins), SIZE) - np.array(margins, np.float32)[:, None, None]
+    parallel = np.cos(2 * (ANGLES[:, None] - np.angle(polygons.inward_normals(frame(len(margins), SIZE))))) > 0.4
+    hugging = parallel.astype(np.float32) @ (clearance[:, ::2, ::2] < 0.05).reshape(len(margins), -1) > 0
+    inset = clearance.min(axis=0)
+    return Border(inset, inset > 0, inset < 0.04, hugging)
 
 
 @cache
@@ -55,12 +76,12 @@ def second_outlines(image: np.ndarray, sides: int) -> np.ndarray:
 
 def stray_lines(reading: Reading, face: int, width: float) -> np.ndarray | None:
     """Where the cuts between a face's flaps, or dashed hidden edges, run across it, `width` pixels wide."""
-    pieces = [polygons.to_complex(patch.corners) for patch in reading.patches if patch.face == face]
+    pieces = [patch.corners for patch in reading.patches if patch.face == face]
     lines = [[*reading.sheet, reading.sheet[0]]] if len(pieces) > 1 else reading.hidden_edges
     if not lines:
         return None
     mask = np.zeros((SIZE, SIZE), np.uint8)
-    for corners in pieces:
+    for corners in map(polygons.to_complex, pieces):
         # The map is made affine, so that points far outside the face stay in front of its horizon.
         to_frame = mapping(corners[:3], frame(len(corners), SIZE)[:3])[:2]
         drawn = [np.round(16 * cv2.transform(np.array([line]), to_frame)).astype(np.int32) for line in lines]

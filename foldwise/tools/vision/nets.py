@@ -21,6 +21,8 @@ _WIDEST_GAP, _WIDEST_CONVEX_GAP = 0.22, 0.09
 """Outlines that differ more are not fitted at all. All convex outlines are much alike."""
 _OUTLINE_TOLERANCE = 4.5
 """A gap between outlines that amounts to a misfit of 1: about a tenth of a cube's edge."""
+_RIGID = 0.35
+"""The weight of the gap to a net of equal faces, beside that of the gap once each corner has moved by itself."""
 _FREEDOM = 0.15
 """Misfit charged for each free length, so that a roughly drawn cube stays a cube."""
 _TIERS = (
@@ -129,15 +131,19 @@ def _fit(tracing: Tracing, guess: Guess, bar: float) -> Reading | None:
     model, shape, squash = _fit_model(tracing.outline, guess)
     misfit = _FREEDOM * len(shape) + 0.3 * squash + 5 * max(0, squash - 0.35)
     gap = polygons.outline_gap(model, tracing.outline) / _OUTLINE_TOLERANCE if misfit < bar else np.inf
-    if misfit + (gap if len(shape) else gap / 2) > bar:
+    if misfit + (gap if len(shape) else _RIGID * gap) > bar:
         return None
     # A net drawn by a program has its folds just where its outline says.
     if gap < _EXACT and not convex and tracing.outlined and tracing.inked(*model[guess.net.folds].T).min() > 0.9:
         return _reading(tracing, guess, shape, model, misfit + gap)
-    corners = _slide_folds(tracing, polygons.snap(model, tracing.outline, (2, 2), stiffness=0.3), guess.net.folds)
+    corners = _slide_folds(
+        tracing,
+        polygons.snap(model, tracing.outline, (2, 2) if gap < 0.5 else (6, 4, 2, 2), stiffness=0.3),
+        guess.net.folds,
+    )
     if not len(shape):
         # Equal faces are often drawn unequal. Where lengths are free, getting them wrong is what makes a false net.
-        gap = (gap + polygons.outline_gap(corners, tracing.outline) / _OUTLINE_TOLERANCE) / 2
+        gap = _RIGID * gap + (1 - _RIGID) * polygons.outline_gap(corners, tracing.outline) / _OUTLINE_TOLERANCE
     # Any mottled patch seems to have faint folds, so with no pen to draw them they must be plain to see.
     fold_weight = 0.7 if not convex else 2.5 if tracing.outlined else 4
     misfit += gap + fold_weight * missing_folds(tracing, *corners[guess.net.folds].T)

@@ -46,7 +46,7 @@ def estimate_paper(pixels: np.ndarray) -> np.ndarray:
 
 def paper_around(pixels: np.ndarray, outline: np.ndarray, expected: Colour) -> tuple[Colour, complex]:
     """The colour just outside a figure, and the share by which it brightens with each pixel right and down."""
-    rim = polygons.resample(outline, 64)
+    rim = outline[:: max(1, len(outline) // 64)]
     chords = polygons.following(rim) - polygons.preceding(rim)
     ring = rim + 1j * chords / (abs(chords) + 1e-9) * (3 + 0.2 * abs(chords).mean())
     x, y = ring.real.round().astype(int), ring.imag.round().astype(int)
