@@ -41,7 +41,9 @@ def test_every_net_of_a_cube(net):
 @pytest.mark.parametrize("solid", [kind for kind in KINDS if kind != "cube"])
 def test_every_solid(solid):
     item = make_item(Settings(solids=solid, questions="can", textures="mixed"), 1, "test", 0)
-    assert solves(item.sample)
+    result = graph.invoke(item.sample)
+    assert (result["answer"], result["status"]) == (item.answer, "solved")
+    assert sorted(result["verdicts"][item.answer]["faces"]) == sorted(item.metadata["faces"][item.answer])
 
 
 @pytest.mark.parametrize("question", ["cannot", "solid_to_net", "is_a_net", "not_a_net"])

@@ -15,6 +15,7 @@ from foldwise.tools.render.canvas import Canvas, Style
 from foldwise.tools.render.marks import Art, Mark, affine, apply, incircle, onto_face, similarity, xy
 from foldwise.tools.render.patterns import art
 from foldwise.tools.render.sheets import Piece, Segment, cuts_and_folds, sheet
+from foldwise.tools.vision.polygons import in_reading_order
 
 MARGIN = 12
 NET_STYLE = Style(size=360)
@@ -108,17 +109,7 @@ def draw_sheet(
         canvas.face(place(piece.paper), pattern, _through(piece.corners, drawn) @ onto)
     canvas.edges(place(np.array(cuts)).tolist())
     (canvas.dashes if style.dashed else canvas.lines)(place(np.array(folds)).tolist() if folds else [])
-    return Drawing(canvas.finish(), _in_reading_order(faces), place(ring))
-
-
-def _in_reading_order(faces: list[tuple[int, np.ndarray]]) -> list[tuple[int, np.ndarray]]:
-    """Rows from the top, each from the left. A face joins a row when its centre is nearly level with the first's."""
-    rows: list[list[tuple[int, np.ndarray]]] = []
-    for face in sorted(faces, key=lambda face: face[1].mean().imag):
-        if not rows or face[1].mean().imag - rows[-1][0][1].mean().imag > 0.4 * np.ptp(face[1].imag):
-            rows.append([])
-        rows[-1].append(face)
-    return [face for row in rows for face in sorted(row, key=lambda face: face[1].mean().real)]
+    return Drawing(canvas.finish(), in_reading_order(faces), place(ring))
 
 
 def draw_net(solid: Solid, hinges: Hinges, marks: Sequence[Mark] = (), style: Style = NET_STYLE) -> Drawing:
@@ -179,4 +170,4 @@ def draw_view(sight: Sight, marks: Sequence[Mark] = (), style: Style = Style()) 
         canvas.edges(seen)
     if style.dashed:
         canvas.dashes(hidden)
-    return Drawing(canvas.finish(), _in_reading_order(faces), np.concatenate([corners for _, corners in faces]))
+    return Drawing(canvas.finish(), in_reading_order(faces), np.concatenate([corners for _, corners in faces]))

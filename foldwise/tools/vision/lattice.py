@@ -10,7 +10,7 @@ from foldwise.schema.scene import Reading
 from foldwise.tools.geometry.folding import net_graph, roll, squares
 from foldwise.tools.geometry.solids import Side, make_solid
 from foldwise.tools.vision import polygons
-from foldwise.tools.vision.nets import in_reading_order, missing_folds
+from foldwise.tools.vision.nets import missing_folds
 from foldwise.tools.vision.tracing import Tracing
 
 _CELL = 20
@@ -57,8 +57,8 @@ def roll_cube(cells: list[tuple[int, int]], apart: list[tuple[int, int]]) -> dic
 
 def grid_reading(tracing: Tracing, grid: Grid, cells: list[tuple[int, int]], landed: dict[int, Side]) -> Reading:
     outlines = squares(cells)
-    patches = [tracing.patch(face, grid.place(np.roll(outlines[k], turn))) for k, (face, turn) in landed.items()]
-    return Reading(solid="cube", patches=in_reading_order(patches), pen=round(tracing.pen / tracing.scale, 2))
+    faces = [(face, grid.place(np.roll(outlines[k], turn))) for k, (face, turn) in landed.items()]
+    return Reading(solid="cube", patches=tracing.numbered(faces), pen=round(tracing.pen / tracing.scale, 2))
 
 
 def read_squares(tracing: Tracing) -> Reading | None:

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from foldwise.schema.scene import Patch, Reading
+from foldwise.schema.scene import Reading
 from foldwise.tools.geometry.solids import KINDS
 from foldwise.tools.vision import polygons
 from foldwise.tools.vision.net_shapes import Guess, flat_faces, guess_nets
@@ -57,18 +57,6 @@ def read_net(tracing: Tracing, kinds: Sequence[str] = tuple(KINDS)) -> list[Read
         if readings and readings[0].misfit < CLEAR:
             break
     return readings
-
-
-def in_reading_order(patches: list[Patch]) -> list[Patch]:
-    """Top to bottom, and left to right among faces at about one height."""
-    corners = [polygons.to_complex(patch.corners) for patch in patches]
-    band = 0.3 * min(np.ptp(points.imag) for points in corners)
-    middles = [complex(points.real.mean(), (points.imag.min() + points.imag.max()) / 2) for points in corners]
-    keys, row, previous = {}, 0, -np.inf
-    for index in sorted(range(len(patches)), key=lambda index: middles[index].imag):
-        row += middles[index].imag - previous > band
-        keys[index], previous = (row, middles[index].real), middles[index].imag
-    return [patches[index] for index in sorted(keys, key=keys.__getitem__)]
 
 
 def missing_folds(tracing: Tracing, starts: np.ndarray, ends: np.ndarray) -> float:
@@ -154,7 +142,7 @@ def _reading(tracing: Tracing, guess: Guess, shape: np.ndarray, corners: np.ndar
     return Reading(
         solid=guess.net.kind,
         shape=shape.round(3).tolist(),
-        patches=in_reading_order([tracing.patch(f, corners[face]) for f, face in enumerate(guess.net.faces)]),
+        patches=tracing.numbered([(f, corners[face]) for f, face in enumerate(guess.net.faces)]),
         misfit=round(misfit, 3),
         pen=round(tracing.pen / tracing.scale, 2),
     )

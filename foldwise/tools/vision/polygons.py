@@ -47,6 +47,16 @@ def hull(points: np.ndarray) -> np.ndarray:
     return anticlockwise(to_complex(cv2.convexHull(to_pairs(points))))
 
 
+def in_reading_order(faces: list[tuple[int, np.ndarray]]) -> list[tuple[int, np.ndarray]]:
+    """Rows from the top, each from the left. A face joins a row when its centre is nearly level with the first's."""
+    rows: list[list[tuple[int, np.ndarray]]] = []
+    for face in sorted(faces, key=lambda face: face[1].mean().imag):
+        if not rows or face[1].mean().imag - rows[-1][0][1].mean().imag > 0.4 * np.ptp(face[1].imag):
+            rows.append([])
+        rows[-1].append(face)
+    return [face for row in rows for face in sorted(row, key=lambda face: face[1].mean().real)]
+
+
 def resample(polygons: np.ndarray, count: int) -> np.ndarray:
     """Evenly spaced points around each of the polygons (..., n), as (..., count)."""
     if polygons.ndim == 1:

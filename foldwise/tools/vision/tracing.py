@@ -124,6 +124,10 @@ class Tracing:
         moved = (z / self.scale + self._origin for z in points.tolist())
         return [(round(z.real, 2), round(z.imag, 2)) for z in moved]
 
+    def numbered(self, faces: list[tuple[int, np.ndarray]]) -> list[Patch]:
+        """The patches of a net, in the order that numbers its faces."""
+        return [self.patch(face, corners) for face, corners in polygons.in_reading_order(faces)]
+
     def patch(self, face: int, corners: np.ndarray) -> Patch:
         return Patch(face=face, corners=self.to_picture(corners))
 
