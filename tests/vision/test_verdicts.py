@@ -92,6 +92,11 @@ def test_none_of_the_above():
     assert outcome(sample | {"choices": {"E": "None of the above"}}) == ("E", "solved")
 
 
+def test_none_of_the_above_is_only_a_guess_in_a_rough_drawing():
+    sample = custom_item(["opposite", "swapped"] * 2, habits=["rough_symbols", "wobble"]).sample
+    assert outcome(sample | {"choices": {"E": "None of the above"}}) == ("E", "uncertain")
+
+
 def test_a_net_that_folds_upward_gives_the_mirror_image():
     sample = custom_item(["swapped", None, "opposite", "turned"], POINTED).sample
     sample["reference"] = ImageOps.mirror(picture(sample["reference"]))

@@ -15,6 +15,8 @@ from foldwise.tools.vision.appearance import Appearance
 from foldwise.tools.vision.details import residuals
 from foldwise.tools.vision.likeness import Gallery, Likeness
 
+EXACT = 0.005
+"""A distance that only a program's drawing comes within."""
 _FLOOR, _OF_BEST, _OF_USUAL = 0.03, 0.6, 0.4
 """The gap to the best match that makes a mismatch: a floor, and shares of that match and of the usual one."""
 _FOREIGN_FLOOR, _FOREIGN_OF_USUAL = 0.07, 4.0

@@ -3,7 +3,7 @@
 import numpy as np
 
 from foldwise.agents.geometry import pasting
-from foldwise.agents.geometry.costs import match_face, usual_distance
+from foldwise.agents.geometry.costs import EXACT, match_face, usual_distance
 from foldwise.agents.geometry.poses import Pairing, Pose, Poses
 from foldwise.schema.candidate import REJECT
 from foldwise.schema.case import Case
@@ -15,8 +15,6 @@ from foldwise.tools.vision import polygons, store
 from foldwise.tools.vision.appearance import Appearance, is_shaded, looks_of
 from foldwise.tools.vision.likeness import Gallery, Likeness
 
-_EXACT = 0.005
-"""A distance that only a program's drawing comes within."""
 _WORSE_READING = 0.35
 _STRETCH = 0.55
 """Extra misfit of a reading, and extra log stretch of a drawing, that amount to a mismatch."""
@@ -43,7 +41,7 @@ def _drawn_exactly(faces: list[tuple[Appearance, list[int], Gallery]]) -> bool:
     for look, _, gallery in faces:
         if look.bears_symbol:
             best[look] = min(best.get(look, np.inf), float(gallery.as_drawn(look)[1].min()))
-    return sum(distance < _EXACT for distance in best.values()) >= max(4, 0.7 * len(best))
+    return sum(distance < EXACT for distance in best.values()) >= max(4, 0.7 * len(best))
 
 
 def _allow_pasting(compared: dict[tuple[str, int, int], list[_Compared]]) -> set[Appearance]:
@@ -100,6 +98,7 @@ class _Comparison:
         usual = usual_distance(
             {look: best[look] for key, faces in compared.items() if not key[2] for look, *_ in faces}
         )
+        exact = sum(distance < EXACT for distance in best.values()) > 0.7 * len(best) and usual < EXACT
         for (label, n, v), (net, net_reading, view, view_reading) in pairs.items():
             # A rival reading whose faces match nothing must not pass for being no worse than their own best.
             bar = max(best[look] for look, *_ in compared.get((label, n, 0), compared[label, n, v]))
@@ -107,7 +106,7 @@ class _Comparison:
                 match_face(*face, min(best[face[0]], bar), usual, face[0] in pasted) for face in compared[label, n, v]
             ]
             worse = net_reading.misfit - net.readings[0].misfit + view_reading.misfit - view.readings[0].misfit
-            pairing = Pairing(net_reading, view_reading, matches, worse / _WORSE_READING)
+            pairing = Pairing(net_reading, view_reading, matches, worse / _WORSE_READING, exact)
             poses[label] |= {f"{n}.{v}.{k}": pose for k, pose in enumerate(self._place(pairing))}
         return poses
 

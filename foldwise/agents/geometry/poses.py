@@ -19,6 +19,8 @@ class Pairing:
     """One for each patch of the view."""
     doubt: float
     """The cost of preferring these readings to the best ones."""
+    exact: bool
+    """Whether the whole puzzle is drawn so exactly that a mismatch cannot be the draughtsman's."""
 
     @cached_property
     def faces(self) -> list[tuple[int, Match]]:

@@ -4,6 +4,7 @@ import math
 from collections import defaultdict
 from dataclasses import dataclass
 from functools import cache
+from itertools import islice
 
 import numpy as np
 
@@ -54,11 +55,17 @@ class GeometryVerifier:
 class GeometryConfirmer:
     def confirm(self, case: Case) -> list[Finding]:
         poses = poses_of(case)
-        findings = (
+        found = (
             _confirm_view(option, poses[option]) if poses[option] else _confirm_net(case, option)
             for option in case.candidates
         )
-        return [finding for finding in findings if finding]
+        findings = [finding for finding in found if finding]
+        rough = any(not pose.pairing.exact for each in poses.values() for pose in islice(each.values(), 1))
+        may_be_none = case.goal.none_label and case.goal.polarity != "cannot"
+        if rough and may_be_none and all(finding.status == "refuted" for finding in findings):
+            # One stray stroke would be enough to make "none of them" the answer, so no cost is offered as proof.
+            return [finding.model_copy(update={"cost": None}) for finding in findings]
+        return findings
 
 
 def _checks(question: Question, pairings: dict[str, Pairing]) -> list[tuple[str, _Check]]:
