@@ -40,7 +40,7 @@ class Appearance:
         if reading.misfit > _EXACT:
             margins = np.maximum(margins, second_outlines(image, self.sides))
         self._border = border(tuple(round(200 * margin) / 200 for margin in margins.tolist()))
-        self._inset, self.known = self._border.inset, self._border.inside
+        self.known = self._border.inside
         """Where the outline does not cover the pattern."""
         stray = stray_lines(reading, face, SIZE * (reading.pen + 1.5) * self.sides / heights.sum() + 1)
         if stray is not None and (self.known & ~stray).sum() > 0.3 * self.known.sum():
@@ -96,7 +96,7 @@ class Appearance:
     def _stencil(self) -> Stencil | None:
         if self._surround is None:
             return None
-        contrast = contrast_with(self.image, self._surround) * (self.known & (self._inset > 0.015))
+        contrast = contrast_with(self.image, self._surround) * (self.known & (self._border.inset > 0.015))
         blots = cv2.connectedComponents((contrast > max(0.12, 0.25 * contrast.max())).view(np.uint8))[1]
         # Dust, and wisps of a neighbouring line, would stretch the hull.
         mass = np.bincount(blots.ravel(), (contrast * contrast).ravel()) * (np.arange(blots.max() + 1) > 0)
@@ -113,7 +113,8 @@ class Appearance:
             return False
         hull = self._stencil.hull.round()
         return bool(
-            self._inset[hull.imag.astype(int).clip(0, SIZE - 1), hull.real.astype(int).clip(0, SIZE - 1)].min() > 0.02
+            self._border.inset[hull.imag.astype(int).clip(0, SIZE - 1), hull.real.astype(int).clip(0, SIZE - 1)].min()
+            > 0.02
         )
 
     @cached_property

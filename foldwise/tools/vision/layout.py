@@ -57,6 +57,10 @@ class Blob:
         """The share of its convex hull that it fills."""
         return self.area / polygons.area(polygons.hull(self.outline))
 
+    @property
+    def convex(self) -> bool:
+        return self.solidity > 0.93
+
 
 @dataclass(frozen=True)
 class _Panel:

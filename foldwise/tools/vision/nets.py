@@ -113,7 +113,7 @@ def _slide_folds(tracing: Tracing, corners: np.ndarray, folds: np.ndarray) -> np
 def _fit(tracing: Tracing, guess: Guess, bar: float) -> Reading | None:
     """None as soon as the misfit is sure to pass the bar."""
     # A plain triangle or parallelogram is a net only by its folds.
-    convex = tracing.blob.solidity > 0.93
+    convex = tracing.blob.convex
     if convex and guess.gap > _WIDEST_CONVEX_GAP:
         return None
     model, shape, squash = _fit_model(tracing.outline, guess)

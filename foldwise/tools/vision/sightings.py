@@ -37,7 +37,7 @@ class Sighting:
 
     @property
     def convex(self) -> bool:
-        return self.blob.solidity > 0.93
+        return self.blob.convex
 
     @property
     def is_box(self) -> bool:

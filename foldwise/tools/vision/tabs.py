@@ -5,6 +5,7 @@ from itertools import product
 import numpy as np
 
 from foldwise.schema.scene import Reading
+from foldwise.tools.geometry.folding import squares
 from foldwise.tools.vision import polygons
 from foldwise.tools.vision.lattice import Grid, flaw_of, grid_reading, roll_cube, upright
 from foldwise.tools.vision.nets import missing_folds
@@ -29,7 +30,7 @@ def read_tabbed(tracing: Tracing) -> Reading | None:
         cells = [cell for cell, share in shares.items() if share > _TAB]
         if len(cells) != 6 or min(shares[cell] for cell in cells) < _WHOLE or len(landed := roll_cube(cells, [])) < 6:
             continue
-        corners = grid.place(np.array([complex(*cell) for cell in cells])[:, None] + np.array([0, 1, 1 + 1j, 1j]))
+        corners = grid.place(np.array(squares(cells)))
         misfit = 0.1 + 4 * missing_folds(tracing, corners.ravel(), polygons.following(corners).ravel())
         misfit += abs(np.log(across / up))
         if best is None or misfit < best.misfit:
