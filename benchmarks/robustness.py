@@ -15,7 +15,7 @@ from typing import Any
 from PIL import Image, ImageOps
 
 from foldwise.graph import graph
-from foldwise.tools.vision.loading import load_pixels
+from foldwise.tools.loading import load_pixels
 
 
 def jpeg(image: Image.Image) -> bytes:

@@ -4,8 +4,8 @@ from collections.abc import Iterable
 
 from foldwise.schema.case import Case
 from foldwise.schema.scene import REFERENCE
-from foldwise.tools.geometry.solids import solid_name
-from foldwise.tools.steps.shape import describe
+from foldwise.tools.geometry.catalogue import solid_name
+from foldwise.tools.geometry.voxels import describe
 
 STAGES = ("filter_textures", "filter_topology", "verify", "compare", "confirm")
 

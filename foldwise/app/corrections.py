@@ -11,7 +11,8 @@ from foldwise.report.panels import point, points
 from foldwise.schema.case import Case
 from foldwise.schema.errors import PuzzleError
 from foldwise.schema.scene import REFERENCE, Figure, Point, Reading, Scene
-from foldwise.tools.vision import polygons, store
+from foldwise.tools.geometry import polygons
+from foldwise.tools.vision import store
 
 _SAME_CORNER = 1.5
 """Pixels. The faces around a corner each carry their own copy of it."""

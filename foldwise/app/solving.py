@@ -18,8 +18,8 @@ from foldwise.report.parts import Story
 from foldwise.report.story import tell, title_of
 from foldwise.schema.puzzle import MAX_TEXT_CHARACTERS
 from foldwise.schema.scene import Scene
-from foldwise.tools.documents.finding import Found, find_puzzles
-from foldwise.tools.geometry.solids import solid_name
+from foldwise.tools.geometry.catalogue import solid_name
+from foldwise.tools.vision.page.finding import Found, find_puzzles
 
 MAX_PUZZLES = 100
 """From one file."""

@@ -6,9 +6,9 @@ from pathlib import Path
 
 from foldwise.schema.errors import ConfigurationError, PuzzleError
 from foldwise.schema.puzzle import is_url
-from foldwise.tools.documents.splitting import FEWEST_FIGURES, page_figures
+from foldwise.tools.loading import source_name
 from foldwise.tools.vision import store
-from foldwise.tools.vision.loading import source_name
+from foldwise.tools.vision.page.splitting import FEWEST_FIGURES, page_figures
 
 _SUFFIX = re.compile(r"\.(png|jpe?g|jfif|jp2|webp|gif|bmp|tiff?|avif|hei[cf]|ppm|pdf)", re.IGNORECASE)
 """Of the files that are taken from a folder."""

@@ -30,7 +30,7 @@ def _split(values: list[str] | None) -> tuple[str, ...]:
 
 def _solids(names: tuple[str, ...]) -> tuple[str, ...]:
     """Kinds, with plurals allowed and `pyramid`, `prism` and `all` spelt out."""
-    from foldwise.tools.geometry.solids import KINDS
+    from foldwise.tools.geometry.catalogue import KINDS
 
     groups = {kind: [kind] for kind in KINDS} | {"all": list(KINDS)}
     groups |= {group: [kind for kind in KINDS if kind.endswith(group)] for group in ("pyramid", "prism")}

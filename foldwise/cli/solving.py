@@ -17,9 +17,9 @@ from foldwise.graph import Context
 from foldwise.graph.documents import with_labels
 from foldwise.graph.runs import Run, solve
 from foldwise.schema.errors import ConfigurationError, PuzzleError
-from foldwise.tools.documents import ocr
-from foldwise.tools.documents.finding import find_puzzles
-from foldwise.tools.vision.loading import source_name
+from foldwise.tools.loading import source_name
+from foldwise.tools.vision.page import ocr
+from foldwise.tools.vision.page.finding import find_puzzles
 
 if TYPE_CHECKING:
     from foldwise.report.parts import Story
@@ -131,7 +131,7 @@ def _in_file(source: str, job: Job) -> Iterator[_Task]:
 
 
 def _write_overlays(solved: Run, folder: Path) -> None:
-    from foldwise.tools.vision.overlay import write_overlays
+    from foldwise.report.overlay import write_overlays
 
     with _writing(folder):
         write_overlays(solved.case, folder)

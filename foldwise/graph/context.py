@@ -7,7 +7,7 @@ from typing import Any, Literal, get_args
 
 from langgraph.runtime import Runtime
 
-from foldwise.agents import cast, lookup
+from foldwise.agents import lookup, resolving
 from foldwise.agents.model.settings import ChatSettings
 from foldwise.graph.state import Plan
 from foldwise.schema.errors import ConfigurationError
@@ -74,7 +74,7 @@ class Context:
     @cached_property
     def client(self) -> Any:
         """The `ChatClient` of `model`, or None."""
-        return None if self.model is None else cast.chat_client(self.model, self._settings)
+        return None if self.model is None else resolving.chat_client(self.model, self._settings)
 
     def require_client(self) -> Any:
         if self.client is None:
@@ -88,7 +88,7 @@ class Context:
         if role in self._named:
             return self._named[role]
         if handed_over and lookup.ROLES[role].model:
-            return cast.modelled(role, self.require_client())
+            return resolving.modelled(role, self.require_client())
         return lookup.geometric(role)
 
     def engine_for(self, role: str, handed_over: bool) -> str:
@@ -119,9 +119,9 @@ class Context:
     @cached_property
     def _named(self) -> dict[str, Any]:
         specs = {role: spec for role in lookup.ROLES if (spec := getattr(self, role)) is not None}
-        named = {role: cast.named_player(role, spec, self.client, self._settings) for role, spec in specs.items()}
+        named = {role: resolving.named_player(role, spec, self.client, self._settings) for role, spec in specs.items()}
         if self.policy is not None and "untrained_writer" not in self.ablations:
-            named["checklist_writer"] = cast.policy_writer(self.policy, self._settings)
+            named["checklist_writer"] = resolving.policy_writer(self.policy, self._settings)
         return named
 
     def _check_values(self) -> None:

@@ -7,12 +7,12 @@ from foldwise.agents.roles import Reader
 from foldwise.graph.context import Context
 from foldwise.schema.case import Case
 from foldwise.schema.scene import Scene
-from foldwise.tools.documents.finding import Found
-from foldwise.tools.documents.labels import apply_labels
-from foldwise.tools.documents.printed import Line
 from foldwise.tools.questions.choices import read_choices
 from foldwise.tools.questions.text import tidy
 from foldwise.tools.vision import store
+from foldwise.tools.vision.page.finding import Found
+from foldwise.tools.vision.page.labels import apply_labels
+from foldwise.tools.vision.page.printed import Line
 
 
 class LabelReader:

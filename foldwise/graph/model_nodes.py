@@ -5,9 +5,9 @@ from string import ascii_uppercase
 from langgraph.runtime import Runtime
 
 from foldwise.agents.decision import settled
+from foldwise.graph.calling import attempt
 from foldwise.graph.context import Context, context_of
 from foldwise.graph.state import State, case_of, state_of, update
-from foldwise.graph.turn import attempt
 from foldwise.schema.candidate import Candidate
 from foldwise.schema.case import Case
 from foldwise.schema.errors import ConfigurationError

@@ -5,9 +5,9 @@ from collections import Counter
 from langgraph.runtime import Runtime
 
 from foldwise.agents.decision import decide
+from foldwise.graph.calling import judge, play
 from foldwise.graph.context import Context, context_of
 from foldwise.graph.state import Sample, State, case_of, state_of, update
-from foldwise.graph.turn import judge, play
 from foldwise.graph.verify import parse_questions
 from foldwise.schema.candidate import Candidate
 from foldwise.schema.case import Case, Pictures

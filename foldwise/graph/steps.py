@@ -4,12 +4,12 @@ from langgraph.runtime import Runtime
 
 from foldwise.agents.steps.audit import doubts
 from foldwise.graph.builder import PuzzleBuilder
+from foldwise.graph.calling import play
 from foldwise.graph.context import Context, context_of
 from foldwise.graph.findings import record
 from foldwise.graph.returns import checked
 from foldwise.graph.routing import after_proof
 from foldwise.graph.state import State, case_of, update
-from foldwise.graph.turn import play
 from foldwise.schema.steps import Percept, StepsWork
 
 

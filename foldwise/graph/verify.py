@@ -9,10 +9,10 @@ from langgraph.runtime import Runtime
 from pydantic import ValidationError
 from typing_extensions import TypedDict
 
+from foldwise.graph.calling import play
 from foldwise.graph.context import Context, context_of
 from foldwise.graph.findings import record
 from foldwise.graph.state import TRACE_POLICY, Json, State, case_of, update
-from foldwise.graph.turn import play
 from foldwise.prompts.templates import templates
 from foldwise.schema.case import Case
 from foldwise.schema.checklist import Question

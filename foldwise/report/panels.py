@@ -9,7 +9,8 @@ from PIL import Image
 
 from foldwise.report.parts import Box, Face, Panel
 from foldwise.schema.scene import Figure, Point, Reading
-from foldwise.tools.vision import polygons, store
+from foldwise.tools.geometry import polygons
+from foldwise.tools.vision import store
 
 _LOSSLESS_PIXELS = 1_000_000
 """Small pictures have thin coloured lines, which lossy coding would smear."""

@@ -15,8 +15,9 @@ from foldwise.report.panels import around, badge_place, near_corner, net_numbers
 from foldwise.report.parts import Model
 from foldwise.schema.candidate import REJECT
 from foldwise.schema.scene import Figure, Reading
-from foldwise.tools.geometry.solids import Solid, across, make_solid
-from foldwise.tools.vision import polygons
+from foldwise.tools.geometry import polygons
+from foldwise.tools.geometry.catalogue import solid_of
+from foldwise.tools.geometry.mesh import Solid, across
 from foldwise.tools.vision.faces import mapping
 
 _JOINED = 0.4
@@ -127,7 +128,7 @@ def hinged(figure: Figure, net: Reading, inside: bool) -> Sheet | None:
     """None if the reading has no faces, or they do not hang together."""
     if not net.patches:
         return None
-    solid, drawn = make_solid(net.solid, net.shape), [polygons.to_complex(patch.corners) for patch in net.patches]
+    solid, drawn = solid_of(net), [polygons.to_complex(patch.corners) for patch in net.patches]
     folds = nx.DiGraph()
     folds.add_nodes_from(range(len(drawn)))
     for a, b in permutations(folds, 2):

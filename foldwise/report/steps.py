@@ -9,9 +9,9 @@ from foldwise.report.parts import Model, Panel, Story, Viewer
 from foldwise.schema.case import Case
 from foldwise.schema.scene import Figure, Point, Scene
 from foldwise.schema.steps import Target
-from foldwise.tools.steps.drawing import isometric
-from foldwise.tools.steps.matching import Pose, closest
-from foldwise.tools.steps.shape import complement, height_map
+from foldwise.tools.geometry.voxel_views import isometric
+from foldwise.tools.geometry.voxels import complement, height_map
+from foldwise.tools.vision.fitting.lines import Pose, closest
 
 _MAIN = np.array([[-1, 1, 0], [-1, -1, 2], [1, 1, 1]]) / np.sqrt([[2], [6], [3]])
 """Rows: what points right, up and toward the viewer."""

@@ -11,7 +11,7 @@ from foldwise.report.parts import Card, Panel, Story
 from foldwise.schema.case import Case
 from foldwise.schema.result import Result
 from foldwise.schema.scene import REFERENCE, Scene
-from foldwise.tools.geometry.solids import solid_name
+from foldwise.tools.geometry.catalogue import solid_name
 
 _WORD_OF = {
     "model": "This answer rests on a model's word, and geometry has not proved it.",

@@ -4,6 +4,8 @@ from typing import Literal
 
 from pydantic import BaseModel
 
+from foldwise.schema.mesh import Mesh
+
 Point = tuple[float, float]
 Task = Literal["net_to_solid", "solid_to_net", "valid_net", "lone_net", "steps"]
 
@@ -15,7 +17,7 @@ class Patch(BaseModel):
     """Where a picture shows one face of the solid."""
 
     face: int
-    """Index into `Solid.faces`."""
+    """Index into the faces of the reading's mesh."""
     corners: list[Point]
     """One for each vertex of that face, in the same order."""
 
@@ -24,9 +26,10 @@ class Reading(BaseModel):
     """One way to see a figure as a net or a view of a solid."""
 
     solid: str
-    """A key of `tools.geometry.solids.KINDS`."""
+    """The solid's name. Without a `mesh`, it must be a key of `tools.geometry.catalogue.KINDS`."""
     shape: list[float] = []
     """That kind's proportions."""
+    mesh: Mesh | None = None
     patches: list[Patch]
     """A net's are in reading order, which numbers its faces from 1. A face split into flaps has several."""
     misfit: float = 0.0

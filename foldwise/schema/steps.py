@@ -62,7 +62,7 @@ class Target(BaseModel):
     name: str
     """As a phrase: "the view from above"."""
     lines: list[tuple[float, float, float, float]] = Field(min_length=1)
-    """Visible edges as (x0, y0, x1, y1), x right and y down. `tools.steps.raster.picture` draws them."""
+    """Visible edges as (x0, y0, x1, y1), x right and y down. `tools.render.lines.picture` draws them."""
     borderline: bool = False
     """True of the solid, but not what the task means, as a half turn is to "a rotation". A match decides nothing."""
 

@@ -10,7 +10,7 @@ from PIL import Image, ImageOps
 
 from foldwise.cli import main
 from foldwise.graph import graph
-from tests.intake.books import CAN, CANNOT, Page, pdf, puzzle
+from tests.tools.vision.page.books import CAN, CANNOT, Page, pdf, puzzle
 
 DEMO = Path(__file__).parents[2] / "examples" / "demo.png"
 

@@ -5,10 +5,10 @@ import pytest
 from foldwise.evals import Method, Options, compare
 from foldwise.evals.methods.selection import select_methods
 from foldwise.evals.methods.solvers import solver_for
+from tests.agents.model.conftest import no_download, puzzle  # noqa: F401
+from tests.agents.model.oracle import Oracle
+from tests.agents.model.servers import ChatServer
 from tests.evals.sets import drawn, predictions
-from tests.models.conftest import no_download, puzzle  # noqa: F401
-from tests.models.oracle import Oracle
-from tests.models.servers import ChatServer
 
 
 def test_each_engine_and_ablation_runs_as_itself_within_the_calls_announced(tmp_path):

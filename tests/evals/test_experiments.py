@@ -11,8 +11,8 @@ from foldwise import FoldwiseError
 from foldwise.evals import Method, Options
 from foldwise.evals.experiments import Experiments
 from foldwise.evals.runner import Evaluation
+from tests.agents.model.servers import LoopbackServer
 from tests.evals.sets import always_a, darkest, numbered
-from tests.models.servers import LoopbackServer
 
 NOW = "2026-01-01T00:00:00Z"
 

@@ -6,8 +6,8 @@ import sys
 import pytest
 
 from foldwise.cli import main
+from tests.agents.model.servers import INPUT_TOKENS, ChatServer, Fault, http
 from tests.evals.sets import numbered, png, predictions, separate, write_jsonl
-from tests.models.servers import INPUT_TOKENS, ChatServer, Fault, http
 
 
 @pytest.fixture

@@ -13,8 +13,8 @@ from pathlib import Path
 import httpx
 import pytest
 
-from tests.models.oracle import Oracle
-from tests.models.servers import ChatServer
+from tests.agents.model.oracle import Oracle
+from tests.agents.model.servers import ChatServer
 
 ROOT = Path(__file__).parents[2]
 DEMO = {"image": "data:image/png;base64," + base64.b64encode((ROOT / "examples/demo.png").read_bytes()).decode()}

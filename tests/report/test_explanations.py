@@ -20,7 +20,7 @@ from foldwise.report.story import tell
 from foldwise.report.words import both, chinese
 from foldwise.schema.candidate import Finding
 from foldwise.schema.scene import Reading
-from foldwise.tools.documents import labels
+from foldwise.tools.vision.page import labels
 
 MARKUP = "<script>alert(1)</script>\"'><b>"
 

@@ -9,8 +9,8 @@ from foldwise.evals.generators import custom_item
 from foldwise.graph.runs import solve
 from foldwise.report.sheets import hinged
 from foldwise.schema.scene import Figure, Reading
+from foldwise.tools.geometry.catalogue import KINDS, make_solid
 from foldwise.tools.geometry.nets import nets_of
-from foldwise.tools.geometry.solids import KINDS, make_solid
 from foldwise.tools.render.figures import draw_numbered_net
 
 

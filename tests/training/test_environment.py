@@ -24,7 +24,7 @@ from foldwise.training.held_out import answered_right, heuristic_policy, play
 from foldwise.training.recipe import Reward
 from foldwise.training.states import fitting_options
 from foldwise.training.writers import random_checklist
-from tests.models.servers import ChatServer, http
+from tests.agents.model.servers import ChatServer, http
 from tests.training.conftest import HARD, PUZZLES
 
 

@@ -7,7 +7,7 @@ from foldwise.evals.generators import custom_item
 from foldwise.graph import Context
 from foldwise.graph.runs import solve
 from foldwise.schema.errors import ConfigurationError
-from tests.models.servers import ChatServer, http
+from tests.agents.model.servers import ChatServer, http
 
 
 @pytest.fixture(scope="module")

@@ -11,9 +11,9 @@ from functools import cached_property
 import numpy as np
 
 from foldwise.schema.candidate import ACCEPT, REJECT
-from foldwise.tools.vision.appearance import Appearance
-from foldwise.tools.vision.details import residuals
-from foldwise.tools.vision.likeness import Gallery, Likeness
+from foldwise.tools.vision.matching.details import residuals
+from foldwise.tools.vision.matching.distances import Distances, ReferenceFaces
+from foldwise.tools.vision.matching.rectified import RectifiedFace
 
 EXACT = 0.005
 """A distance that only a program's drawing comes within."""
@@ -37,9 +37,9 @@ _ROUGH = 0.04
 
 @dataclass(frozen=True, eq=False)
 class Match:
-    """One face of a view against the faces of one net. Arrays are indexed as in `Likeness`, by `rows[face]`."""
+    """One face of a view against the faces of one net. Arrays are indexed as in `Distances`, by `rows[face]`."""
 
-    look: Appearance
+    look: RectifiedFace
     rows: dict[int, int]
     costs: np.ndarray
     tones: np.ndarray
@@ -66,7 +66,7 @@ class Match:
         return list(self.rows)[self.closest[0]]
 
 
-def usual_distance(best: dict[Appearance, float]) -> float:
+def usual_distance(best: dict[RectifiedFace, float]) -> float:
     """How far off a true match is in this puzzle. Plain faces always match well, and say nothing about that."""
     distances = sorted(distance for look, distance in best.items() if not look.marks.plain) or [0.0]
     # Where many faces are foreign, the better matches still show how exact the drawing is.
@@ -74,7 +74,13 @@ def usual_distance(best: dict[Appearance, float]) -> float:
 
 
 def match_face(
-    look: Appearance, faces: list[int], gallery: Gallery, likeness: Likeness, best: float, usual: float, pasted: bool
+    look: RectifiedFace,
+    faces: list[int],
+    gallery: ReferenceFaces,
+    likeness: Distances,
+    best: float,
+    usual: float,
+    pasted: bool,
 ) -> Match:
     """`best` is the face's least distance to any net of the puzzle."""
     floor = _FLOOR * (1 + (_SLIVER / look.room) ** 4)
@@ -89,7 +95,7 @@ def match_face(
 
 
 def _with_details(
-    look: Appearance, gallery: Gallery, likeness: Likeness, costs: np.ndarray
+    look: RectifiedFace, gallery: ReferenceFaces, likeness: Distances, costs: np.ndarray
 ) -> tuple[np.ndarray, np.ndarray]:
     """Raise the costs of ties that a closer look breaks, and say in which blocks."""
     tied, where = costs < REJECT, np.zeros_like(likeness.tones)

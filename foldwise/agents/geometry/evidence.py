@@ -8,7 +8,7 @@ import numpy as np
 from foldwise.agents.geometry.poses import Pose
 from foldwise.agents.geometry.slots import shared_sides
 from foldwise.schema.candidate import REJECT
-from foldwise.tools.geometry.solids import make_solid
+from foldwise.tools.geometry.catalogue import solid_of
 
 Evidence = tuple[str, list[int]]
 """A sentence, and the numbers of the faces that it names."""
@@ -32,7 +32,7 @@ def wrong_neighbours(closest: Pose, poses: Iterable[Pose]) -> Evidence:
             first, second = sorted((numbers[faces[a]], numbers[faces[b]]))
             if first == second:
                 return f"The solid shows two faces like face {first}, and no two such meet that way.", [first]
-            if tuple(sorted((faces[a], faces[b]))) in make_solid(pairing.net.solid, pairing.net.shape).opposite:
+            if tuple(sorted((faces[a], faces[b]))) in solid_of(pairing.net).opposite:
                 return f"Faces {first} and {second} are opposite faces, so they are never seen together.", [
                     first,
                     second,

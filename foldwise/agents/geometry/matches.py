@@ -8,12 +8,13 @@ from foldwise.agents.geometry.poses import Pairing, Pose, Poses
 from foldwise.schema.candidate import REJECT
 from foldwise.schema.case import Case
 from foldwise.schema.scene import Figure, Reading, Scene
+from foldwise.tools.geometry import polygons
 from foldwise.tools.geometry.cameras import distortion
+from foldwise.tools.geometry.catalogue import solid_of
 from foldwise.tools.geometry.placements import loose_placements, placements
-from foldwise.tools.geometry.solids import KINDS, make_solid
-from foldwise.tools.vision import polygons, store
-from foldwise.tools.vision.appearance import Appearance, is_shaded, looks_of
-from foldwise.tools.vision.likeness import Gallery, Likeness
+from foldwise.tools.vision import store
+from foldwise.tools.vision.matching.distances import Distances, ReferenceFaces
+from foldwise.tools.vision.matching.rectified import RectifiedFace, is_shaded, looks_of
 
 _WORSE_READING = 0.35
 _STRETCH = 0.55
@@ -31,22 +32,22 @@ def poses_of(case: Case) -> dict[str, Poses]:
     return kept[1]
 
 
-_Compared = tuple[Appearance, list[int], Gallery, Likeness]
+_Compared = tuple[RectifiedFace, list[int], ReferenceFaces, Distances]
 """A face of a view, the net's faces of its shape, their gallery, and how like each it is."""
 
 
-def _drawn_exactly(faces: list[tuple[Appearance, list[int], Gallery]]) -> bool:
+def _drawn_exactly(faces: list[tuple[RectifiedFace, list[int], ReferenceFaces]]) -> bool:
     """Whether nearly all symbols match as they are, so that the rest are foreign and not just loosely drawn."""
-    best: dict[Appearance, float] = {}
+    best: dict[RectifiedFace, float] = {}
     for look, _, gallery in faces:
         if look.bears_symbol:
             best[look] = min(best.get(look, np.inf), float(gallery.as_drawn(look)[1].min()))
     return sum(distance < EXACT for distance in best.values()) >= max(4, 0.7 * len(best))
 
 
-def _allow_pasting(compared: dict[tuple[str, int, int], list[_Compared]]) -> set[Appearance]:
+def _allow_pasting(compared: dict[tuple[str, int, int], list[_Compared]]) -> set[RectifiedFace]:
     """Compare pasted symbols as such, in place. Returns their faces."""
-    closest: dict[Appearance, Likeness] = {}
+    closest: dict[RectifiedFace, Distances] = {}
     for look, _, _, likeness in (face for key, faces in compared.items() if not key[2] for face in faces):
         if look not in closest or likeness.distance.min() < closest[look].distance.min():
             closest[look] = likeness
@@ -65,8 +66,8 @@ class _Comparison:
 
     def __init__(self, scene: Scene, inside: bool) -> None:
         self._inside = inside
-        self._looks: dict[int, dict[int, Appearance]] = {}
-        self._galleries: dict[tuple[int, int], Gallery] = {}
+        self._looks: dict[int, dict[int, RectifiedFace]] = {}
+        self._galleries: dict[tuple[int, int], ReferenceFaces] = {}
         self._figures = {label: (scene.net(label), scene.view(label)) for label in scene.options}
 
     def poses(self) -> dict[str, Poses]:
@@ -76,7 +77,7 @@ class _Comparison:
             if net and view
             for n, net_reading in enumerate(net.readings)
             for v, view_reading in enumerate(view.readings)
-            if not net_reading.flaw and KINDS[net_reading.solid].faces == KINDS[view_reading.solid].faces
+            if not net_reading.flaw and solid_of(net_reading).faces == solid_of(view_reading).faces
         }
         poses: dict[str, Poses] = {label: {} for label in self._figures}
         if not pairs:
@@ -92,7 +93,7 @@ class _Comparison:
             for key, faces in galleries.items()
         }
         pasted = _allow_pasting(compared)
-        best: dict[Appearance, float] = {}
+        best: dict[RectifiedFace, float] = {}
         for look, _, _, likeness in (face for faces in compared.values() for face in faces):
             best[look] = min(best.get(look, np.inf), float(likeness.distance.min()))
         usual = usual_distance(
@@ -110,26 +111,26 @@ class _Comparison:
             poses[label] |= {f"{n}.{v}.{k}": pose for k, pose in enumerate(self._place(pairing))}
         return poses
 
-    def _faces(self, figure: Figure, reading: Reading) -> dict[int, Appearance]:
+    def _faces(self, figure: Figure, reading: Reading) -> dict[int, RectifiedFace]:
         if id(reading) not in self._looks:
-            self._looks[id(reading)] = {face: Appearance(figure, reading, face) for face in reading.numbers}
+            self._looks[id(reading)] = {face: RectifiedFace(figure, reading, face) for face in reading.numbers}
         return self._looks[id(reading)]
 
     def _galleries_for(
         self, net: Figure, net_reading: Reading, view: Figure, view_reading: Reading, shaded: bool
-    ) -> list[tuple[Appearance, list[int], Gallery]]:
+    ) -> list[tuple[RectifiedFace, list[int], ReferenceFaces]]:
         found = []
         for look in self._faces(view, view_reading).values():
             alike = {face: drawn for face, drawn in self._faces(net, net_reading).items() if drawn.sides == look.sides}
             if (key := (id(net_reading), look.sides)) not in self._galleries:
-                self._galleries[key] = Gallery(list(alike.values()), shaded)
+                self._galleries[key] = ReferenceFaces(list(alike.values()), shaded)
             found.append((look, list(alike), self._galleries[key]))
         return found
 
     def _place(self, pairing: Pairing) -> list[Pose]:
-        net = pairing.net
-        loose = loose_placements(KINDS[net.solid].faces, self._inside)
-        if not net.shape or len(placements(solid := make_solid(net.solid, net.shape))) == len(loose):
+        solid = solid_of(pairing.net)
+        loose = loose_placements(solid.faces, self._inside)
+        if len(placements(solid)) == len(loose):
             return [Pose(pairing, placement, 0.0) for placement in loose]
         seen = {
             vertex: point

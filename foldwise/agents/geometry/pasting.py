@@ -4,9 +4,9 @@ from dataclasses import replace
 
 import numpy as np
 
-from foldwise.tools.vision.appearance import Appearance
 from foldwise.tools.vision.faces import mapping
-from foldwise.tools.vision.likeness import Gallery, Likeness
+from foldwise.tools.vision.matching.distances import Distances, ReferenceFaces
+from foldwise.tools.vision.matching.rectified import RectifiedFace
 
 _CLEARLY, _RATHER = 0.6, 0.85
 """The share of the best slanted match within which a pasted one counts: by itself, and as one of many."""
@@ -20,18 +20,18 @@ _DIRECTED = 0.03
 """A symbol whose turns differ by this distance points somewhere."""
 
 
-def is_pasted(likeness: Likeness) -> bool:
+def is_pasted(likeness: Distances) -> bool:
     return bool(likeness.pasted.min() < _CLEARLY * likeness.slanted - _NOISE)
 
 
-def turns_mean_nothing(faces: list[Likeness]) -> bool:
+def turns_mean_nothing(faces: list[Distances]) -> bool:
     """Whether many symbols were pasted, some of them pointed. Those on front faces then were too, unseen."""
     upright = [face.pasted for face in faces if face.pasted.min() < _RATHER * face.slanted - _NOISE]
     pointed = any(np.ptp(turns[turns.min(axis=1).argmin()]) > _DIRECTED for turns in upright)
     return pointed and len(upright) >= max(2, 0.25 * len(faces))
 
 
-def all_stand_upright(faces: list[tuple[Appearance, Gallery, Likeness]]) -> bool:
+def all_stand_upright(faces: list[tuple[RectifiedFace, ReferenceFaces, Distances]]) -> bool:
     """Whether the views show every pointed symbol the way up that the net does, as dice often show their digits."""
     leans = []
     for look, gallery, likeness in faces:
@@ -49,7 +49,7 @@ def all_stand_upright(faces: list[tuple[Appearance, Gallery, Likeness]]) -> bool
     return len(leans) >= 6
 
 
-def as_pasted(likeness: Likeness, any_turn: bool) -> Likeness:
+def as_pasted(likeness: Distances, any_turn: bool) -> Distances:
     """Each net face is as close as its pasted symbol is. Its turns are still told apart on the slanted face."""
     least = likeness.distance.min(axis=(1, 2), keepdims=True)
     turning = likeness.distance - least

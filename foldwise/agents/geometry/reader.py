@@ -4,8 +4,8 @@ from foldwise.agents.steps.reader import read_steps, why_not_steps
 from foldwise.schema.case import Case
 from foldwise.schema.scene import Scene
 from foldwise.tools.vision import store
-from foldwise.tools.vision.pages import read_page
-from foldwise.tools.vision.scenes import read_separate
+from foldwise.tools.vision.fitting.parts import read_page
+from foldwise.tools.vision.fitting.scenes import read_separate
 
 
 class GeometryReader:

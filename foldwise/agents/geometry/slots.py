@@ -3,7 +3,8 @@
 import numpy as np
 
 from foldwise.schema.scene import Reading
-from foldwise.tools.geometry.solids import KINDS, across
+from foldwise.tools.geometry.catalogue import solid_of
+from foldwise.tools.geometry.mesh import across
 
 _PLACES = {"top": -1j, "left": -1, "right": 1, "bottom": 1j}
 _BETWEEN = {"upper_left": -1 - 1j, "upper_right": 1 - 1j, "lower_left": -1 + 1j, "lower_right": 1 + 1j}
@@ -32,6 +33,6 @@ def slot_names(view: Reading) -> list[str]:
 
 def shared_sides(view: Reading, slot: int) -> dict[int, int]:
     """For each visible neighbour's slot, which side of this patch it is glued to."""
-    faces, shown = KINDS[view.solid].faces, [patch.face for patch in view.patches]
+    faces, shown = solid_of(view).faces, [patch.face for patch in view.patches]
     glued = {across(faces)[shown[slot], side][0]: side for side in range(len(faces[shown[slot]]))}
     return {shown.index(face): side for face, side in glued.items() if face in shown}

@@ -3,7 +3,8 @@
 from foldwise.schema.case import Case
 from foldwise.schema.scene import REFERENCE, Reading
 from foldwise.schema.topology import Topology
-from foldwise.tools.geometry.solids import adjacent, make_solid
+from foldwise.tools.geometry.catalogue import solid_of
+from foldwise.tools.geometry.mesh import adjacent
 
 _SHAPES = {3: "triangle", 4: "rectangle", 5: "pentagon", 6: "hexagon"}
 
@@ -22,14 +23,15 @@ class GeometryTopology:
 
 
 def topology_of(net: Reading, inside: bool = False) -> Topology:
-    solid, numbers = make_solid(net.solid, net.shape), net.numbers
+    solid, numbers = solid_of(net), net.numbers
 
     def numbered(f: int, g: int) -> tuple[int, int]:
         return min(numbers[f], numbers[g]), max(numbers[f], numbers[g])
 
+    shapes = _SHAPES | ({4: "square"} if net.solid == "cube" else {})
     return Topology(
         solid=net.solid,
-        faces={n: "square" if net.solid == "cube" else _SHAPES[len(solid.faces[f])] for f, n in numbers.items()},
+        faces={n: shapes.get(len(solid.faces[f]), "polygon") for f, n in numbers.items()},
         adjacent=sorted(numbered(*pair) for pair in adjacent(solid.faces)),
         opposite=sorted(numbered(*pair) for pair in solid.opposite),
         corners=[[numbers[f] for f in ring[:: -1 if inside else 1]] for ring in solid.corners],

@@ -19,9 +19,9 @@ from foldwise.prompts.templates import Aspect, Template, Zone, templates
 from foldwise.schema.candidate import ACCEPT, REJECT, Finding
 from foldwise.schema.case import Case
 from foldwise.schema.checklist import Question
-from foldwise.tools.geometry.solids import solid_name
-from foldwise.tools.vision.likeness import GRID
-from foldwise.tools.vision.margins import depths
+from foldwise.tools.geometry.catalogue import solid_name
+from foldwise.tools.vision.matching.distances import GRID
+from foldwise.tools.vision.matching.margins import depths
 
 _TELLING = 0.7
 """A zone shows a mismatch in full when it holds this share of the face's greatest difference."""

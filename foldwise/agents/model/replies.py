@@ -8,7 +8,7 @@ from typing import Literal
 from pydantic import BaseModel
 
 from foldwise.schema.clue import TextureType
-from foldwise.tools.geometry.solids import KINDS
+from foldwise.tools.geometry.catalogue import KINDS
 
 SolidName = Literal[(*KINDS, "other")]  # type: ignore[valid-type]
 Outcome = Literal["match", "mismatch", "unsure"]

@@ -9,7 +9,7 @@ from foldwise.prompts.model import prompt
 from foldwise.schema.case import Case
 from foldwise.schema.retrieved import Exemplar, Rule
 from foldwise.schema.scene import REFERENCE, Reading
-from foldwise.tools.geometry.solids import KINDS
+from foldwise.tools.geometry.catalogue import KINDS
 from foldwise.tools.retrieval.embedding import EmbeddingError
 from foldwise.tools.retrieval.exemplars import net_hash, numbered_net, pool
 from foldwise.tools.retrieval.rules import find_rules

@@ -4,8 +4,8 @@ from foldwise.agents.steps.figures import redrawn, reference_of, strokes_of
 from foldwise.schema.candidate import ACCEPT, REJECT, Finding
 from foldwise.schema.case import Case
 from foldwise.schema.steps import Target
-from foldwise.tools.steps.matching import UNRELATED, Pose, closest
-from foldwise.tools.steps.strokes import Strokes
+from foldwise.tools.vision.fitting.lines import UNRELATED, Pose, closest
+from foldwise.tools.vision.fitting.strokes import Strokes
 
 __all__ = ["GeometryComparer"]
 

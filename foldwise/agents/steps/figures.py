@@ -6,9 +6,9 @@ from foldwise.schema.case import Case
 from foldwise.schema.errors import ConfigurationError
 from foldwise.schema.scene import Figure
 from foldwise.schema.steps import Shape
-from foldwise.tools.steps.perception import Fit, check_shape, read_shape
-from foldwise.tools.steps.strokes import Strokes, find_strokes
 from foldwise.tools.vision import store
+from foldwise.tools.vision.fitting.heights import Fit, check_shape, read_shape
+from foldwise.tools.vision.fitting.strokes import Strokes, find_strokes
 
 
 def reference_of(case: Case) -> Figure:

@@ -3,9 +3,9 @@
 from pathlib import Path
 
 from foldwise.agents.steps.figures import redrawn, reference_of, strokes_of
+from foldwise.agents.steps.sequence import framed
 from foldwise.schema.case import Case
 from foldwise.schema.steps import Percept
-from foldwise.tools.steps.sequence import framed
 
 __all__ = ["LearnedPerceiver"]
 

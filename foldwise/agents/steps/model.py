@@ -12,7 +12,7 @@ from foldwise.schema.candidate import ACCEPT, REJECT, Finding
 from foldwise.schema.case import Case
 from foldwise.schema.errors import ModelError
 from foldwise.schema.steps import Target, View, ViewRequest
-from foldwise.tools.steps.raster import picture
+from foldwise.tools.render.lines import picture
 
 __all__ = ["ModelComparer", "ModelViewParser"]
 

@@ -7,8 +7,8 @@ from typing import Any, Self
 import numpy as np
 from pydantic import BaseModel, ConfigDict, Field, PositiveInt, ValidationError, model_validator
 
+from foldwise.agents.steps.sequence import HEIGHT, LONGEST, POINT, TOKENS, Decoding
 from foldwise.schema.errors import ConfigurationError, needs_extra
-from foldwise.tools.steps.sequence import HEIGHT, LONGEST, POINT, TOKENS, Decoding
 
 with needs_extra("train"):
     import torch

@@ -3,13 +3,13 @@
 from string import ascii_uppercase
 
 from foldwise.agents.steps.figures import fit_of
+from foldwise.agents.steps.layout import arrange, drawings, skips_a_drawing
 from foldwise.agents.steps.parsing import parse_view
 from foldwise.agents.steps.perceiver import NO_SOLID
 from foldwise.schema.case import Case
 from foldwise.schema.scene import Figure, Scene
-from foldwise.tools.steps.ink import Box, darkness, find_pieces
-from foldwise.tools.steps.page import arrange, drawings, skips_a_drawing
 from foldwise.tools.vision import store
+from foldwise.tools.vision.page.pieces import Box, darkness, find_pieces
 
 __all__ = ["StepsReader", "read_steps", "why_not_steps"]
 

@@ -3,8 +3,8 @@
 import numpy as np
 
 from foldwise.schema.steps import Shape, Target, View, ViewRequest
-from foldwise.tools.steps.drawing import isometric, left_view, right_view, top_view
-from foldwise.tools.steps.shape import complement, height_map
+from foldwise.tools.geometry.voxel_views import isometric, left_view, right_view, top_view
+from foldwise.tools.geometry.voxels import complement, height_map
 
 __all__ = ["GeometryRenderer"]
 

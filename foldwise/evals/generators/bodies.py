@@ -6,9 +6,10 @@ from functools import cache, cached_property, lru_cache
 from itertools import combinations
 from random import Random
 
+from foldwise.tools.geometry.catalogue import make_solid
+from foldwise.tools.geometry.mesh import Solid, across
 from foldwise.tools.geometry.nets import Hinges, nets_of
 from foldwise.tools.geometry.placements import placements
-from foldwise.tools.geometry.solids import Solid, across, make_solid
 from foldwise.tools.geometry.tolerances import EXACT
 from foldwise.tools.render.cameras import ISOMETRIC_PITCH, Camera, Sight, look
 from foldwise.tools.render.sheets import is_clear, sheet

@@ -11,8 +11,8 @@ from foldwise.evals.generators.item import PAGE, UNSPLIT, Item
 from foldwise.evals.generators.printing import finish
 from foldwise.evals.generators.settings import Settings, check
 from foldwise.schema.scene import REFERENCE
+from foldwise.tools.loading import load_pixels
 from foldwise.tools.render.figures import Drawing
-from foldwise.tools.vision.loading import load_pixels
 
 VERSION = 1
 """Raise it whenever the same settings and seed would give another puzzle."""

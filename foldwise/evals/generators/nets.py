@@ -13,7 +13,7 @@ from foldwise.evals.generators.printing import NEGATIVE, QUESTIONS, print_plan
 from foldwise.evals.generators.proof import FAULTS
 from foldwise.evals.generators.settings import Settings
 from foldwise.schema.errors import ConfigurationError
-from foldwise.tools.geometry.solids import KINDS
+from foldwise.tools.geometry.catalogue import KINDS
 from foldwise.tools.render.cameras import Sight
 
 __all__ = ["QUESTIONS", "make", "plan"]

@@ -5,8 +5,8 @@ from dataclasses import dataclass
 from functools import cached_property, lru_cache
 from itertools import combinations, product
 
+from foldwise.tools.geometry.mesh import Solid
 from foldwise.tools.geometry.placements import Placement, loose_placements, placements
-from foldwise.tools.geometry.solids import Solid
 from foldwise.tools.render.cameras import Sight
 from foldwise.tools.render.looks import Outline, differences
 from foldwise.tools.render.marks import Mark

@@ -6,7 +6,7 @@ from foldwise.evals.generators.habits import HABITS
 from foldwise.evals.generators.palettes import TEXTURES
 from foldwise.evals.generators.proof import FAULTS
 from foldwise.schema.errors import ConfigurationError
-from foldwise.tools.geometry.solids import KINDS
+from foldwise.tools.geometry.catalogue import KINDS
 from foldwise.tools.render.cameras import PROJECTIONS
 
 FAMILIES = ("nets", "steps")

@@ -13,7 +13,8 @@ from foldwise.evals.generators.settings import Settings, check
 from foldwise.evals.journal import replacing
 from foldwise.schema.errors import ConfigurationError, needs_extra
 from foldwise.schema.scene import REFERENCE, Reading
-from foldwise.tools.geometry.solids import KINDS, across
+from foldwise.tools.geometry.catalogue import solid_of
+from foldwise.tools.geometry.mesh import across
 from foldwise.tools.render.marks import area
 
 with needs_extra("app"):
@@ -41,7 +42,7 @@ def _corners(points: list[tuple[float, float]], origin: complex, scale: float) -
 def _tabs(reading: Reading, faces: dict[int, np.ndarray]) -> list[np.ndarray]:
     """A glue tab on one of each two edges that join."""
     tabs = []
-    for (f, k), (g, j) in across(KINDS[reading.solid].faces).items():
+    for (f, k), (g, j) in across(solid_of(reading).faces).items():
         (start, end), other_start = np.roll(faces[f], -k)[:2], faces[g][j]
         is_fold = abs(end - other_start) + abs(start - np.roll(faces[g], -j)[1]) < 1
         if f < g and not is_fold:

@@ -12,8 +12,8 @@ from foldwise.evals.prediction import Attempt
 from foldwise.prompts.model import prompt
 from foldwise.schema.errors import ModelError
 from foldwise.schema.result import Failure, Usage
+from foldwise.tools.loading import load_pixels
 from foldwise.tools.questions import parse_question
-from foldwise.tools.vision.loading import load_pixels
 
 NO_QUESTION = "One option is the odd one out: the only one that fits, or the only one that does not. Which is it?"
 PAGE_OPTIONS = 8

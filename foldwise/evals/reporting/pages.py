@@ -19,7 +19,7 @@ from foldwise.evals.metrics import Summary
 from foldwise.evals.prediction import Prediction
 from foldwise.evals.reporting import tables
 from foldwise.schema.errors import FoldwiseError
-from foldwise.tools.vision.loading import load_pixels
+from foldwise.tools.loading import load_pixels
 
 PAGE_SIDE = 900
 FIGURE_SIDES = (170, 360)

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from foldwise.tools.geometry.solids import Solid
+from foldwise.tools.geometry.mesh import Solid
 
 _DEPTHS = 0.3, 1.05
 """How much an oblique drawing may shorten what runs into the page."""

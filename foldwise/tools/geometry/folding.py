@@ -5,7 +5,7 @@ from collections.abc import Iterable, Sequence
 import networkx as nx
 import numpy as np
 
-from foldwise.tools.geometry.solids import Side, Solid, across
+from foldwise.tools.geometry.mesh import Side, Solid, across
 from foldwise.tools.geometry.tolerances import EXACT
 
 

@@ -5,8 +5,10 @@ from itertools import combinations
 
 import numpy as np
 
+from foldwise.schema.mesh import Faces
+from foldwise.tools.geometry.catalogue import make_solid
+from foldwise.tools.geometry.mesh import Side, Solid, across, adjacent
 from foldwise.tools.geometry.placements import placements
-from foldwise.tools.geometry.solids import Faces, Side, Solid, across, adjacent, make_solid
 
 Hinges = tuple[tuple[int, int], ...]
 """The pairs of faces that stay joined: a spanning tree of the solid's faces."""

@@ -1,11 +1,12 @@
 """The ways to lay a solid onto itself. Each one places a view's faces on the folded net."""
 
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, lru_cache
 
 import numpy as np
 
-from foldwise.tools.geometry.solids import Faces, Solid, across
+from foldwise.schema.mesh import Faces
+from foldwise.tools.geometry.mesh import Solid, across
 from foldwise.tools.geometry.tolerances import EXACT
 
 
@@ -48,6 +49,7 @@ def loose_placements(faces: Faces, mirrored: bool = False) -> tuple[Placement, .
     return tuple(placement for placement in found if placement)
 
 
+@lru_cache(maxsize=64)
 def placements(solid: Solid, mirrored: bool = False) -> list[Placement]:
     """Placements that also keep every length: 24 for a cube, 4 for a cuboid."""
     distances = np.linalg.norm(solid.vertices[:, None] - solid.vertices, axis=-1)

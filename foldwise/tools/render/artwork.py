@@ -9,7 +9,7 @@ import numpy as np
 from PIL import Image, ImageDraw, ImageFont, ImageOps
 
 from foldwise.schema.errors import PuzzleError
-from foldwise.tools.vision.loading import load_pixels
+from foldwise.tools.loading import load_pixels
 
 SIDE = 128
 """Pixels across an icon or a glyph."""

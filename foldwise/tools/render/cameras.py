@@ -5,7 +5,7 @@ from functools import cached_property
 
 import numpy as np
 
-from foldwise.tools.geometry.solids import Side, Solid
+from foldwise.tools.geometry.mesh import Side, Solid
 from foldwise.tools.geometry.tolerances import EXACT
 from foldwise.tools.render.marks import area, incircle
 

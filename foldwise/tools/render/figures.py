@@ -7,15 +7,15 @@ import cv2
 import numpy as np
 
 from foldwise.schema.scene import Patch, Point
+from foldwise.tools.geometry.mesh import Solid, across
 from foldwise.tools.geometry.nets import Hinges
-from foldwise.tools.geometry.solids import Solid, across
+from foldwise.tools.geometry.polygons import in_reading_order
 from foldwise.tools.geometry.tolerances import EXACT
 from foldwise.tools.render.cameras import Sight
 from foldwise.tools.render.canvas import Canvas, Style
 from foldwise.tools.render.marks import Art, Mark, affine, apply, incircle, onto_face, similarity, xy
 from foldwise.tools.render.patterns import art
 from foldwise.tools.render.sheets import Piece, Segment, cuts_and_folds, sheet
-from foldwise.tools.vision.polygons import in_reading_order
 
 MARGIN = 12
 NET_STYLE = Style(size=360)

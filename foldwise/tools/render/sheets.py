@@ -6,8 +6,8 @@ from itertools import combinations
 import cv2
 import numpy as np
 
+from foldwise.tools.geometry.mesh import Solid, across
 from foldwise.tools.geometry.nets import Hinges, unfold
-from foldwise.tools.geometry.solids import Solid, across
 from foldwise.tools.geometry.tolerances import EXACT
 from foldwise.tools.render.marks import xy
 

@@ -5,9 +5,9 @@ from functools import cache, lru_cache
 import numpy as np
 
 from foldwise.schema.scene import Reading
+from foldwise.tools.geometry.catalogue import make_solid
 from foldwise.tools.geometry.nets import nets_of, unfold
 from foldwise.tools.geometry.placements import placements
-from foldwise.tools.geometry.solids import make_solid
 from foldwise.tools.render.figures import Drawing, draw_numbered_net
 from foldwise.tools.retrieval.canonical import canonical_hash, face_corner_graph
 

@@ -1,1 +1,0 @@
-"""Stepped solids: their shapes, their drawings, and reading one back from pixels."""

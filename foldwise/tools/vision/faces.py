@@ -7,8 +7,9 @@ import cv2
 import numpy as np
 
 from foldwise.schema.scene import Figure, Patch, Reading
-from foldwise.tools.vision import polygons, store
-from foldwise.tools.vision.paper import on_white
+from foldwise.tools.geometry import polygons
+from foldwise.tools.vision import store
+from foldwise.tools.vision.page.paper import on_white
 
 
 @cache

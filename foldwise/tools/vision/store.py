@@ -17,7 +17,7 @@ from platformdirs import user_cache_path
 
 from foldwise.schema.errors import ConfigurationError, PuzzleError
 from foldwise.schema.puzzle import PictureSource
-from foldwise.tools.vision.loading import load_pixels
+from foldwise.tools.loading import load_pixels
 
 __all__ = ["Picture", "add", "cache_folder", "get", "persist"]
 

@@ -5,14 +5,14 @@ from random import Random
 
 import numpy as np
 
+from foldwise.agents.steps.sequence import framed
 from foldwise.evals.generators.item import belongs_to
+from foldwise.evals.generators.step_shapes import SETTINGS, fingerprint, random_shape
 from foldwise.schema.steps import Shape
-from foldwise.tools.steps.drawing import isometric
-from foldwise.tools.steps.raster import picture
-from foldwise.tools.steps.sampling import SETTINGS, fingerprint, random_shape
-from foldwise.tools.steps.sequence import framed
-from foldwise.tools.steps.shape import height_map
-from foldwise.tools.steps.strokes import EXTENT, Strokes
+from foldwise.tools.geometry.voxel_views import isometric
+from foldwise.tools.geometry.voxels import height_map
+from foldwise.tools.render.lines import picture
+from foldwise.tools.vision.fitting.strokes import EXTENT, Strokes
 
 PENS = (2, 3, 4, 5, 6)
 """In pixels of a drawing that is `EXTENT` tall, as every reference is by the time the network sees it."""

@@ -2,9 +2,9 @@
 
 import numpy as np
 
+from foldwise.agents.steps.sequence import Decoding
 from foldwise.schema.steps import Shape
-from foldwise.tools.steps.sequence import Decoding
-from foldwise.tools.steps.shape import Corner, corner_types
+from foldwise.tools.geometry.voxels import Corner, corner_types
 
 
 def score(shapes: list[Shape], decodings: list[Decoding]) -> dict[str, float]:

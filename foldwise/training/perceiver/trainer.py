@@ -8,10 +8,10 @@ from pathlib import Path
 from typing import Any
 
 from foldwise.agents.steps.network import FORMAT_VERSION, PerceiverNetwork
+from foldwise.agents.steps.sequence import HEIGHT, POINT, TOKENS, steps_of
+from foldwise.evals.generators.step_shapes import mirrored
 from foldwise.schema.errors import ConfigurationError, needs_extra
 from foldwise.schema.steps import Shape
-from foldwise.tools.steps.sampling import mirrored
-from foldwise.tools.steps.sequence import HEIGHT, POINT, TOKENS, steps_of
 from foldwise.training.perceiver.data import Solids, draw_solids
 from foldwise.training.perceiver.metrics import score
 from foldwise.training.perceiver.recipe import Recipe

@@ -1,0 +1,113 @@
+"""The kinds of solid that puzzles commonly use. The catalogue names them, and proposes them to the fitting."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from functools import lru_cache
+from itertools import product
+
+import numpy as np
+
+from foldwise.schema.mesh import Faces, Mesh
+from foldwise.schema.scene import Reading
+from foldwise.tools.geometry.mesh import Solid
+
+
+@dataclass(frozen=True)
+class Kind:
+    """Solids with the same faces, and proportions given by a few edge lengths beside one of length 1."""
+
+    faces: Faces
+    vertices: Callable[[np.ndarray], np.ndarray]
+    """Shapes (..., k) to vertices (..., V, 3)."""
+    typical: tuple[float, ...] = ()
+    """A shape with no accidental symmetry."""
+    limits: tuple[tuple[float, float], ...] = ()
+    """The range of each length that we read."""
+
+
+def _ring(n: int) -> np.ndarray:
+    """A regular polygon with unit sides in the plane z = 0."""
+    angles = 2 * np.pi * np.arange(n) / n
+    return np.stack([np.cos(angles), np.sin(angles), 0 * angles], axis=1) / (2 * np.sin(np.pi / n))
+
+
+def _stretched(vertices: np.ndarray, *axes: int) -> Callable[[np.ndarray], np.ndarray]:
+    """Vertices whose `axes` are scaled by the shape."""
+
+    def build(shape: np.ndarray) -> np.ndarray:
+        scale = np.ones((*shape.shape[:-1], 1, 3))
+        scale[..., 0, list(axes)] = shape
+        return vertices * scale
+
+    return build
+
+
+def _prism(base: np.ndarray, axes: tuple[int, ...], typical: tuple[float, ...], limit: float = 4.0) -> Kind:
+    n = len(base)
+    walls = tuple((k, (k + 1) % n, n + (k + 1) % n, n + k) for k in range(n))
+    faces = (tuple(reversed(range(n))), tuple(range(n, 2 * n)), *walls)
+    vertices = np.concatenate([base, base + (0, 0, 1)])
+    return Kind(faces, _stretched(vertices, *axes), typical, ((1 / limit, limit),) * len(axes))
+
+
+def _pyramid(n: int) -> Kind:
+    """Its shape is the length of a slanting edge."""
+    base = _ring(n)
+    radius = float(base[0, 0])
+    raised = _stretched(np.concatenate([base, [(0, 0, 1)]]), 2)
+    faces = (tuple(reversed(range(n))), *((k, (k + 1) % n, n) for k in range(n)))
+    return Kind(faces, lambda slant: raised(np.sqrt(slant**2 - radius**2)), (1.7 * radius + 0.2,), ((1.1 * radius, 3),))
+
+
+def _fixed(kind: Kind, *shape: float) -> Kind:
+    return Kind(kind.faces, _stretched(kind.vertices(np.array(shape))))
+
+
+def _octahedron() -> Kind:
+    vertices = np.concatenate([np.eye(3), -np.eye(3)]) / np.sqrt(2)
+    faces = tuple((x, y, z) if (x + y + z) % 2 else (x, z, y) for x, y, z in product((0, 3), (1, 4), (2, 5)))
+    return Kind(faces, _stretched(vertices))
+
+
+_CUBOID = _prism(np.array([(0.0, 0, 0), (1, 0, 0), (1, 1, 0), (0, 1, 0)]), (1, 2), (1.4, 0.65))
+
+KINDS: dict[str, Kind] = {
+    "cube": _fixed(_CUBOID, 1, 1),
+    "tetrahedron": _fixed(_pyramid(3), 1),
+    "octahedron": _octahedron(),
+    "cuboid": _CUBOID,
+    "triangular_pyramid": _pyramid(3),
+    "square_pyramid": _pyramid(4),
+    "pentagonal_pyramid": _pyramid(5),
+    "hexagonal_pyramid": _pyramid(6),
+    "triangular_prism": _prism(_ring(3), (2,), (1.3,)),
+    "right_triangular_prism": _prism(np.array([(0.0, 0, 0), (1, 0, 0), (0, 1, 0)]), (1, 2), (0.75, 1.4), limit=3),
+    "pentagonal_prism": _prism(_ring(5), (2,), (1.3,)),
+    "hexagonal_prism": _prism(_ring(6), (2,), (1.3,)),
+}
+
+
+def make_solid(kind: str, shape: Sequence[float] | None = None) -> Solid:
+    """A solid of one of the `KINDS`, centred on the origin."""
+    return _make_solid(kind, None if shape is None else tuple(shape))
+
+
+@lru_cache(maxsize=64)
+def _make_solid(kind: str, shape: tuple[float, ...] | None) -> Solid:
+    family = KINDS[kind]
+    vertices = family.vertices(np.array(family.typical if shape is None else shape, dtype=float))
+    return Solid(vertices - vertices.mean(axis=0), family.faces)
+
+
+def solid_of(reading: Reading) -> Solid:
+    """Its mesh. A reading without one, as from a plug-in or an older checkpoint, stands for the kind that it names."""
+    return _from_mesh(reading.mesh) if reading.mesh else make_solid(reading.solid, reading.shape or None)
+
+
+@lru_cache(maxsize=64)
+def _from_mesh(mesh: Mesh) -> Solid:
+    return Solid(np.array(mesh.vertices), mesh.faces)
+
+
+def solid_name(kind: str) -> str:
+    return kind.replace("_", " ")

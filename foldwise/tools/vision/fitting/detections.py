@@ -1,0 +1,135 @@
+"""A silhouette on a picture, and what it can be read as."""
+
+from functools import cached_property
+
+import cv2
+import numpy as np
+
+from foldwise.schema.scene import Figure, Reading
+from foldwise.tools.geometry import polygons
+from foldwise.tools.geometry.catalogue import KINDS, solid_of
+from foldwise.tools.vision.fitting.lattice import read_flaps, read_squares
+from foldwise.tools.vision.fitting.nets import CLEAR, CONVEX_KINDS, READABLE, RIVAL, read_net
+from foldwise.tools.vision.fitting.tabs import read_tabbed
+from foldwise.tools.vision.fitting.tracing import Tracing
+from foldwise.tools.vision.fitting.views import read_view
+from foldwise.tools.vision.page.figures import Blob
+from foldwise.tools.vision.page.paper import is_backdrop
+from foldwise.tools.vision.store import Picture
+
+_MOST_READINGS = 3
+_DOUBTFUL = 0.6
+_UNUSUAL = 0.2
+"""Misfit charged for reading a figure as anything but a plain net."""
+
+
+class Detection:
+    def __init__(self, picture: Picture, blob: Blob, search: int = 0) -> None:
+        """`search` counts the searches that came before the one that found it."""
+        self.picture, self.blob, self.search = picture, blob, search
+        self.crowded = False
+        """Whether it was taken for its picture's only figure, although another is about as large."""
+        self._views: dict[str, list[Reading]] = {}
+
+    @cached_property
+    def tracing(self) -> Tracing:
+        return Tracing(self.picture.pixels, self.blob)
+
+    @property
+    def convex(self) -> bool:
+        return self.blob.convex
+
+    @property
+    def is_box(self) -> bool:
+        """Whether it is an upright rectangle: a frame, a card or a block of squares."""
+        left, top, right, bottom = self.blob.box
+        return self.blob.area > 0.95 * (right - left - 1) * (bottom - top - 1) and self.corner_count == 4
+
+    @cached_property
+    def nets(self) -> list[Reading]:
+        """Its readings as a net, best first. The first may have a flaw."""
+        found = [] if self.is_box else read_net(self.tracing, CONVEX_KINDS if self.convex else ("cube",))
+        if misfit_of(found) > CLEAR:
+            found += _unusual(read_squares(self.tracing))
+        if misfit_of(found) > CLEAR and not self.convex:
+            found += read_net(self.tracing, [kind for kind in KINDS if kind != "cube"])
+        if misfit_of(found) > CLEAR and not self.convex:
+            found += _unusual(read_flaps(self.tracing))
+        if misfit_of(found) > _DOUBTFUL and not self.convex:
+            found += _unusual(read_tabbed(self.tracing))
+        kept = _rivals(found)
+        return [reading for reading in kept if reading is kept[0] or _alternative(reading, kept[0])]
+
+    def views(self, net: Reading) -> list[Reading]:
+        """Its readings as the solid that this net folds into, best first."""
+        if self.blob.solidity < 0.6:
+            return []
+        if net.solid not in self._views:
+            self._views[net.solid] = _rivals(read_view(self.tracing, net.solid, net.shape))
+        return self._views[net.solid]
+
+    def view_misfit(self, nets: list[Reading]) -> float:
+        return min(misfit_of(self.views(net)) for net in nets)
+
+    @cached_property
+    def _corners(self) -> np.ndarray:
+        return polygons.to_complex(cv2.approxPolyDP(polygons.to_pairs(self.tracing.outline), 3.5, True))
+
+    @property
+    def corner_count(self) -> int:
+        return len(self._corners)
+
+    @cached_property
+    def is_polygon(self) -> bool:
+        """Whether the outline is a few straight sides, as that of a neatly drawn sheet is."""
+        corners = self._corners
+        sides = polygons.following(corners) - corners
+        gentle = abs(np.angle(sides / np.roll(sides, 1))) < 0.7
+        return 3 <= len(corners) <= 26 and (gentle & (abs(sides) < 25)).sum() <= 2
+
+    @cached_property
+    def is_flat(self) -> bool:
+        """Whether it is one patch of colour, as an arrow or a badge is, with no line on it."""
+        image = self.tracing.image
+        corners = np.round(polygons.to_pairs(self.tracing.outline)).astype(np.int32)
+        inside = cv2.erode(cv2.fillPoly(np.zeros(image.shape[:2], np.uint8), [corners], 1), np.ones((13, 13), np.uint8))
+        colour, spread = cv2.meanStdDev(image, mask=inside)
+        return bool(spread.max() < 0.03 and colour.min() < 0.8)
+
+    def figure(self, readings: list[Reading]) -> Figure:
+        blob = self.blob
+        if is_backdrop(self.picture.pixels, blob.outline, blob.paper):
+            return Figure(picture=self.picture.digest, box=blob.box, readings=readings)
+        light = round(blob.light.real, 6), round(blob.light.imag, 6)
+        return Figure(picture=self.picture.digest, box=blob.box, paper=blob.paper, light=light, readings=readings)
+
+
+def misfit_of(readings: list[Reading]) -> float:
+    """That of the best reading, or a little more than any that is kept."""
+    return min((reading.misfit for reading in readings), default=READABLE + 0.2)
+
+
+def _unusual(reading: Reading | None) -> list[Reading]:
+    return [reading.model_copy(update={"misfit": round(reading.misfit + _UNUSUAL, 3)})] if reading else []
+
+
+def _rivals(readings: list[Reading]) -> list[Reading]:
+    bar = min(misfit_of(readings) + RIVAL, READABLE)
+    kept: list[Reading] = []
+    for reading in sorted(readings, key=lambda reading: reading.misfit):
+        if reading.misfit <= bar and not any(_same_faces(reading, other) for other in kept):
+            kept.append(reading)
+    return kept[:_MOST_READINGS]
+
+
+def _alternative(reading: Reading, best: Reading) -> bool:
+    """Whether the same views could be placed on both."""
+    return not reading.flaw and not best.flaw and solid_of(reading).faces == solid_of(best).faces
+
+
+def _same_faces(first: Reading, second: Reading) -> bool:
+    if len(first.patches) != len(second.patches):
+        return False
+    a, b = (np.array([polygons.to_complex(p.corners).mean() for p in r.patches]) for r in (first, second))
+    side = np.sqrt(abs(polygons.area(polygons.to_complex(first.patches[0].corners))))
+    return bool(abs(a[:, None] - b).min(axis=1).max() < 0.12 * side)

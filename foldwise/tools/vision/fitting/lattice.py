@@ -1,0 +1,150 @@
+"""Figures on a grid of squares that are no plain net: ones that do not fold, and cube nets with flaps."""
+
+from dataclasses import dataclass
+from itertools import product
+
+import cv2
+import numpy as np
+
+from foldwise.schema.scene import Reading
+from foldwise.tools.geometry import polygons
+from foldwise.tools.geometry.catalogue import make_solid
+from foldwise.tools.geometry.folding import net_graph, roll, squares
+from foldwise.tools.geometry.mesh import Side
+from foldwise.tools.vision.fitting.nets import missing_folds
+from foldwise.tools.vision.fitting.tracing import Tracing
+
+_CELL = 20
+"""Pixels across a cell when its paper is measured."""
+
+
+@dataclass(frozen=True)
+class Grid:
+    """Maps grid points (x + iy, y up, one unit a cell) into the tracing."""
+
+    origin: complex
+    right: complex
+    up: complex
+
+    def place(self, points: np.ndarray) -> np.ndarray:
+        return self.origin + points.real * self.right + points.imag * self.up
+
+    def paper(self, outline: np.ndarray) -> dict[tuple[int, int], np.ndarray]:
+        """For each cell that the sheet reaches, where it has paper, indexed [y, x]."""
+        axes = np.array([[self.right.real, self.up.real], [self.right.imag, self.up.imag]])
+        points = np.linalg.solve(axes, polygons.to_pairs(outline - self.origin).T).T
+        low, high = np.floor(points.min(axis=0)).astype(int), np.ceil(points.max(axis=0)).astype(int)
+        columns, rows = high - low
+        mask = np.zeros((rows * _CELL, columns * _CELL), np.uint8)
+        cv2.fillPoly(mask, [np.round(((points - low) * _CELL - 0.5) * 16).astype(np.int32)], 1, shift=4)
+        cells = mask.reshape(rows, _CELL, columns, _CELL)
+        return {(low[0] + x, low[1] + y): cells[y, :, x] for y, x in np.argwhere(cells.any(axis=(1, 3))).tolist()}
+
+
+def upright(outline: np.ndarray) -> tuple[complex, np.ndarray]:
+    """The direction that most of the outline runs along or across, and the outline in those axes, y up."""
+    chords = np.roll(outline, -3) - outline
+    votes = (chords / (abs(chords) + 1e-9)) ** 4
+    peak = votes[(votes[:, None] * votes.conj()).real.clip(0.8).sum(axis=1).argmax()]
+    right = complex(np.exp(0.25j * np.angle(votes[(votes * peak.conjugate()).real > 0.8].sum() + 1e-9)))
+    return right, (outline / right).conj()
+
+
+def roll_cube(cells: list[tuple[int, int]], apart: list[tuple[int, int]]) -> dict[int, Side]:
+    net = net_graph(squares(cells))
+    net.remove_edges_from(apart)
+    return roll(net, make_solid("cube"))
+
+
+def grid_reading(tracing: Tracing, grid: Grid, cells: list[tuple[int, int]], landed: dict[int, Side]) -> Reading:
+    outlines = squares(cells)
+    faces = [(face, grid.place(np.roll(outlines[k], turn))) for k, (face, turn) in landed.items()]
+    pen = round(tracing.pen / tracing.scale, 2)
+    return Reading(solid="cube", mesh=make_solid("cube").mesh, patches=tracing.numbered(faces), pen=pen)
+
+
+def read_squares(tracing: Tracing) -> Reading | None:
+    """The figure as four to nine whole squares, with the reason if they fold into no cube."""
+    right, points = upright(tracing.outline)
+    left, bottom = np.percentile(points.real, 2), np.percentile(points.imag, 2)
+    width, height = np.percentile(points.real, 98) - left, np.percentile(points.imag, 98) - bottom
+    best: Reading | None = None
+    for columns, rows in product(range(1, 8), repeat=2):
+        across, up = width / columns, height / rows
+        if not (0.7 < across / (up + 1e-9) < 1.43 and 3.5 < polygons.area(tracing.outline) / (across * up) < 9.5):
+            continue
+        grid = Grid(complex(left, -bottom) * right, across * right, -1j * up * right)
+        shares = {cell: mask.mean() for cell, mask in grid.paper(tracing.outline).items()}
+        cells = [cell for cell, share in shares.items() if share > 0.5]
+        ragged = max(min(share, 1 - share) for share in shares.values())
+        if ragged > 0.3 or len(cells) < 4 or len(landed := roll_cube(cells, [])) < len(cells):
+            continue
+        folds = [(complex(x + 1, y), complex(x + 1, y + 1)) for x, y in cells if (x + 1, y) in cells]
+        folds += [(complex(x, y + 1), complex(x + 1, y + 1)) for x, y in cells if (x, y + 1) in cells]
+        # Any frame has the outline of a full block of squares.
+        fold_weight = 4 if len(cells) == columns * rows else 1.2
+        misfit = round(float(ragged / 0.3 + fold_weight * missing_folds(tracing, *grid.place(np.array(folds)).T)), 3)
+        if best is None or misfit < best.misfit:
+            best = grid_reading(tracing, grid, cells, landed)
+            best.misfit, best.flaw = misfit, flaw_of(best, cells)
+    return best
+
+
+def flaw_of(reading: Reading, cells: list[tuple[int, int]]) -> str | None:
+    faces = [patch.face for patch in reading.patches]
+    if len(cells) != 6:
+        return f"It has {len(cells)} squares, and a cube has 6 faces."
+    if any({(x + 1, y), (x, y + 1), (x + 1, y + 1)} <= set(cells) for x, y in cells):
+        return "Four of its squares meet at one point, and only three faces meet at a corner of a cube."
+    for k, face in enumerate(faces):
+        if face in faces[:k]:
+            return f"Squares {faces.index(face) + 1} and {k + 1} fold onto the same face, and leave another open."
+    return None
+
+
+def _rulings(positions: np.ndarray, side: float) -> list[tuple[float, float]]:
+    """The few (spacing, offset) pairs whose lines carry the most of these outline positions."""
+    spacings = side * np.geomspace(0.8, 1.25, 23)[:, None, None]
+    phases = np.linspace(0, 1, 40, endpoint=False)[:, None]
+    off = (positions / spacings - phases + 0.5) % 1 - 0.5
+    votes = np.exp(-((off / 0.04) ** 2)).sum(axis=-1)
+    found = []
+    for _ in range(2):
+        spacing, phase = np.unravel_index(votes.argmax(), votes.shape)
+        step = float(spacings[spacing, 0, 0])
+        found.append((step, step * float(phases[phase, 0])))
+        votes[:, np.arange(phase - 6, phase + 7) % 40] = -1
+    return found
+
+
+def read_flaps(tracing: Tracing) -> Reading | None:
+    """The figure as a sheet that wraps a cube exactly once, with some faces in pieces."""
+    centre = tracing.outline.mean()
+    right, points = upright(tracing.outline - centre)
+    side = np.sqrt(abs(polygons.area(tracing.outline)) / 6)
+    best: Reading | None = None
+    for (across, left), (up, bottom) in product(_rulings(points.real, side), _rulings(points.imag, side)):
+        grid = Grid(centre + complex(left, -bottom) * right, across * right, -1j * up * right)
+        paper = {cell: mask for cell, mask in grid.paper(tracing.outline).items() if mask[2:-2, 2:-2].mean() > 0.04}
+        cells = sorted(paper, key=lambda cell: -int(paper[cell].sum()))
+        if not 6 < len(cells) < 16:
+            continue
+        landed = roll_cube(cells, _torn(cells, paper))
+        layers = np.zeros((6, _CELL, _CELL))
+        for k, (face, turn) in landed.items():
+            layers[face] += np.rot90(paper[cells[k]], -turn)
+        misfit = round(float((layers[:, 1:-1, 1:-1] != 1).mean(axis=(1, 2)).max() / 0.3), 3)
+        if len(landed) == len(cells) and (best is None or misfit < best.misfit):
+            best = grid_reading(tracing, grid, cells, landed)
+            best.misfit, best.sheet = misfit, tracing.to_picture(tracing.outline)
+    return best
+
+
+def _torn(cells: list[tuple[int, int]], paper: dict[tuple[int, int], np.ndarray]) -> list[tuple[int, int]]:
+    """Neighbouring cells with no paper across their border."""
+    apart = []
+    for k, (x, y) in enumerate(cells):
+        for other, near, far in (((x + 1, y), np.s_[:, -3], np.s_[:, 2]), ((x, y + 1), np.s_[-3], np.s_[2])):
+            if other in paper and (paper[x, y][near] & paper[other][far]).mean() < 0.2:
+                apart.append((k, cells.index(other)))
+    return apart

@@ -1,0 +1,118 @@
+"""Every net of a kind of solid as an outline, and the search for those that resemble a traced one."""
+
+from dataclasses import dataclass
+from functools import cache, cached_property
+from itertools import product
+
+import numpy as np
+
+from foldwise.tools.geometry import nets, polygons
+from foldwise.tools.geometry.catalogue import KINDS, make_solid
+from foldwise.tools.geometry.mesh import Side, across, flatten
+from foldwise.tools.geometry.placements import placements
+
+_POINTS = 64
+_STEPS = {0: 1, 1: 9, 2: 6}
+"""Proportions tried for each free length, by how many the kind has."""
+
+
+@dataclass(frozen=True)
+class NetShape:
+    """One net of one kind. All of a net's vertices lie on its outline, so they go by their place in it."""
+
+    kind: str
+    hinges: nets.Hinges
+
+    @cached_property
+    def _sides(self) -> tuple[Side, ...]:
+        return nets.outline(KINDS[self.kind].faces, self.hinges)
+
+    @cached_property
+    def faces(self) -> list[list[int]]:
+        """Each face's corners, as indices into the outline."""
+        faces = KINDS[self.kind].faces
+
+        def place(side: Side) -> int:
+            while side not in self._sides:
+                face, k = across(faces)[side]
+                side = face, (k + 1) % len(faces[face])
+            return self._sides.index(side)
+
+        return [[place((f, k)) for k in range(len(face))] for f, face in enumerate(faces)]
+
+    @cached_property
+    def folds(self) -> np.ndarray:
+        """The two ends of each fold, (folds, 2)."""
+        sides = [side for side, _ in nets.folds(KINDS[self.kind].faces, self.hinges)]
+        return np.array([(self.faces[f][k], self.faces[f][(k + 1) % len(self.faces[f])]) for f, k in sides])
+
+    def outline(self, flat: list[np.ndarray]) -> np.ndarray:
+        """The outline in picture orientation, from `flat_faces`."""
+        laid = nets.lay_out(KINDS[self.kind].faces, self.hinges, flat)
+        return np.stack([laid[f][..., k] for f, k in self._sides], axis=-1).conj()
+
+
+@dataclass(frozen=True)
+class Guess:
+    net: NetShape
+    shape: np.ndarray
+    corners: np.ndarray
+    """The net's outline, laid roughly over the traced one."""
+    gap: float
+
+
+def flat_faces(kind: str, shapes: np.ndarray) -> list[np.ndarray]:
+    return flatten(KINDS[kind].faces, KINDS[kind].vertices(shapes))
+
+
+def _signature(outlines: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """Outlines with position, size and squash taken out: their corners, and evenly spaced points of unit norm."""
+    centre, skew = polygons.whitening(outlines)
+    plain = (outlines - centre) - skew * (outlines - centre).conj()
+    points = polygons.resample(plain, _POINTS)
+    norm = np.linalg.norm(points, axis=-1, keepdims=True)
+    return plain / norm, points / norm
+
+
+@cache
+def _catalogue(kind: str) -> tuple[list[NetShape], np.ndarray, np.ndarray, np.ndarray]:
+    """Nets of both hands, sample proportions, and for each pair of those its corners and its spectrum."""
+    mirror = placements(make_solid(kind), mirrored=True)[0].faces
+    mirrored = [
+        tuple(sorted((min(mirror[f], mirror[g]), max(mirror[f], mirror[g])) for f, g in hinges))
+        for hinges in nets.nets_of(kind)
+    ]
+    shapes_of = [NetShape(kind, hinges) for hinges in dict.fromkeys([*nets.nets_of(kind), *mirrored])]
+    limits = KINDS[kind].limits
+    lengths = [np.geomspace(low * 1.05, high / 1.05, _STEPS[len(limits)]) for low, high in limits]
+    shapes = np.array(list(product(*lengths)))
+    flat = flat_faces(kind, shapes)
+    corners, points = _signature(np.stack([net.outline(flat) for net in shapes_of]))
+    return shapes_of, shapes, corners.astype(np.complex64), np.fft.fft(points).conj().astype(np.complex64)
+
+
+def guess_nets(outline: np.ndarray, kind: str, count: int, widest_gap: float) -> list[Guess]:
+    """The nets whose outline is most like this one under any affine map, best first. A gap of 0 is a perfect match."""
+    shapes_of, shapes, corners, spectra = _catalogue(kind)
+    plain, points = _signature(outline)
+    overlap = np.fft.ifft(spectra * np.fft.fft(points).astype(np.complex64))
+    likeness = abs(overlap)
+    best = likeness.max(axis=1)
+    peaks = best * (best >= np.roll(best, 1, axis=1)) * (best >= np.roll(best, -1, axis=1))
+    restore = np.linalg.lstsq(np.stack([plain, plain.conj(), np.ones_like(plain)], axis=1), outline, rcond=None)[0]
+    guesses: list[Guess] = []
+    seen: list[np.ndarray] = []
+    for index in np.argsort(-peaks, axis=None)[: 8 * count]:
+        net, start = divmod(int(index), _POINTS)
+        gap = float(np.sqrt(max(0, 1 - peaks[net, start] ** 2)))
+        if gap > widest_gap or len(guesses) == count:
+            break
+        shape = int(likeness[net, :, start].argmax())
+        turned = corners[net, shape] * overlap[net, shape, start]
+        laid = restore[0] * turned + restore[1] * turned.conj() + restore[2]
+        marks = (laid[shapes_of[net].folds] @ np.array([[0.25, 0.75], [0.75, 0.25]])).ravel()
+        # A symmetric net matches in several turns that are all the same reading.
+        if not any(abs(marks[:, None] - other).min(axis=1).max() < 3 for other in seen):
+            seen.append(marks)
+            guesses.append(Guess(shapes_of[net], shapes[shape], laid, gap))
+    return guesses

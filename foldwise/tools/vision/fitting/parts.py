@@ -1,0 +1,128 @@
+"""A whole page: which figure is the reference, and which are options."""
+
+from collections.abc import Iterator
+from statistics import mode
+from string import ascii_uppercase
+
+import numpy as np
+
+from foldwise.schema.goal import Goal
+from foldwise.schema.scene import Reading, Scene
+from foldwise.tools.geometry.catalogue import solid_name
+from foldwise.tools.vision.fitting.counting import audited, figures_of, peers
+from foldwise.tools.vision.fitting.detections import READABLE, Detection, misfit_of
+from foldwise.tools.vision.fitting.scenes import net_scene, sheets_scene, solids_among
+from foldwise.tools.vision.fitting.searching import GOOD, best_of, detections_of
+from foldwise.tools.vision.page.figures import reading_order
+from foldwise.tools.vision.store import Picture
+
+_MOST_DETECTIONS = 24
+_PEER = 0.3
+"""Options cover at least this share of the largest one's area. Labels and logos do not."""
+_NO_NET = "No net of a solid that Foldwise knows was found in the picture."
+
+
+def read_page(picture: Picture, goal: Goal) -> Scene | str:
+    """The one puzzle on a page, or why there is none."""
+    result: Scene | str = _NO_NET
+    for pool in _pools(picture):
+        latest = _arrange(pool, goal)
+        if isinstance(latest, Scene):
+            latest = audited(latest, picture, goal)
+        if isinstance(latest, Scene) and _is_good(latest, goal):
+            return latest
+        if _merit(latest) > _merit(result) or result is _NO_NET:
+            result = latest
+    return result
+
+
+def _pools(picture: Picture) -> Iterator[list[Detection]]:
+    for pool, found in detections_of(picture, _MOST_DETECTIONS):
+        yield pool
+        # What an earlier search took for one large figure, such as the ruling of the paper, would hide these.
+        if len(found) > 2 and max(s.blob.area for s in pool) > 1.5 * found[0].blob.area:
+            yield found
+
+
+def _arrange(pool: list[Detection], goal: Goal) -> Scene | str:
+    """Give the figures their parts."""
+    sheets: list[Detection] = []
+    for detection in sorted(pool, key=lambda detection: -detection.blob.area):
+        sure = [sheet for sheet in sheets if misfit_of(sheet.nets) < GOOD]
+        if (not sure or detection.blob.area > _PEER * sure[0].blob.area) and detection.nets:
+            sheets.append(detection)
+    if not sheets:
+        return _NO_NET
+    solids = solids_among(sheets, goal)
+
+    def as_net(detection: Detection) -> float:
+        return misfit_of(detection.nets if detection in sheets else [])
+
+    def as_view(detection: Detection) -> float:
+        if detection.is_box or (as_net(detection) < GOOD and not detection.convex):
+            return np.inf
+        # A strip of triangles has the outline of a pyramid too, but few pyramids bear the strip's folds.
+        return detection.view_misfit(solids) + (0.25 if as_net(detection) < GOOD else 0)
+
+    figures = best_of(pool, lambda detection: min(as_net(detection), as_view(detection)))
+    views = _large([figure for figure in figures if as_view(figure) < min(as_net(figure), READABLE)])
+    nets = _large([figure for figure in figures if as_net(figure) <= min(as_view(figure), READABLE)])
+    if not nets:
+        return _NO_NET
+    # Later searches also turn up shadows and text, so they count only where the options came from them.
+    trusted = 0, mode(figure.search for figure in nets + views)
+    others = [f for f in figures if f.search in trusted and f not in nets + views and not f.is_box]
+    surest = min(nets, key=lambda net: (bool(net.nets[0].flaw), as_net(net)))
+    sure_views = [view for view in views if as_view(view) < 1.5 * GOOD]
+    if len(sure_views) > 1 and sum(not net.nets[0].flaw and as_net(net) < GOOD for net in nets) > 1:
+        return "The picture holds several nets and several solids: crop it to one puzzle."
+    more_sheets = [sheet for sheet in peers(nets, others) if not sheet.convex]
+    if len(sure_views) > 1 or len(nets) + len(more_sheets) < max(2, len(views) + len(peers(views, others)) // 2):
+        unread = others + [net for net in nets if net is not surest]
+        return _page_of_views(surest, views + peers(views, unread), others, goal)
+    return _page_of_sheets(nets, views, others, solids, goal)
+
+
+def _page_of_views(net: Detection, views: list[Detection], others: list[Detection], goal: Goal) -> Scene | str:
+    if not views and any(other.blob.area > 0.08 * net.blob.area for other in others):
+        return f"The figures beside the net could not be read as views of a {solid_name(net.nets[0].solid)}."
+    if net.nets[0].flaw and (views or not goal.yes_no):
+        return f"The net does not fold into a cube. {net.nets[0].flaw}"
+    return net_scene(net, {k: view.figure(view.views(net.nets[0])) for k, view in _labelled(views).items()}, goal)
+
+
+def _page_of_sheets(
+    nets: list[Detection], views: list[Detection], others: list[Detection], solids: list[Reading], goal: Goal
+) -> Scene | str:
+    """The solid, if there is one, comes before or after the sheets."""
+    sheet_area = float(np.median([net.blob.area for net in nets]))
+    rest = [figure for figure in views + others if figure.blob.area > 0.12 * sheet_area]
+    ordered = list(_labelled(nets + rest).values())
+    view = min(
+        (end for end in (ordered[0], ordered[-1]) if end in views), key=lambda v: v.view_misfit(solids), default=None
+    )
+    if view is None and ordered[0] in others and ordered[0].convex and ordered[0].corner_count > 4:
+        return "The solid beside the nets could not be read."
+    return sheets_scene(view, _labelled(nets + peers(nets, [figure for figure in rest if figure is not view])), goal)
+
+
+def _large(figures: list[Detection]) -> list[Detection]:
+    largest = max((figure.blob.area for figure in figures), default=0)
+    return [figure for figure in figures if figure.blob.area > _PEER * largest]
+
+
+def _labelled(detections: list[Detection]) -> dict[str, Detection]:
+    by_blob = {detection.blob: detection for detection in detections}
+    return dict(zip(ascii_uppercase, (by_blob[blob] for blob in reading_order(list(by_blob))), strict=False))
+
+
+def _is_good(scene: Scene, goal: Goal) -> bool:
+    enough = len(scene.options) >= (0 if goal.yes_no else min(goal.listed or 4, 4))
+    return enough and not scene.doubt and all(misfit_of(figure.readings) < GOOD for figure in figures_of(scene))
+
+
+def _merit(scene: Scene | str) -> float:
+    if isinstance(scene, str):
+        return 0
+    clarity = sum(max(1.1 - misfit_of(figure.readings), -0.1) for figure in figures_of(scene) if figure.readings)
+    return max(clarity - 0.5 * bool(scene.doubt), 0.01)

@@ -1,0 +1,100 @@
+"""Scenes from figures whose parts are known, and from one picture for each figure."""
+
+from foldwise.schema.goal import Goal
+from foldwise.schema.scene import Figure, Reading, Scene
+from foldwise.tools.geometry.catalogue import KINDS, solid_name, solid_of
+from foldwise.tools.vision.fitting.detections import Detection, misfit_of
+from foldwise.tools.vision.fitting.searching import GOOD, only_figure
+from foldwise.tools.vision.store import Picture
+
+_NO_PAIR = "The pictures could not be read as a net and views of a solid that Foldwise knows."
+
+
+def read_separate(reference: Picture | None, options: dict[str, Picture], goal: Goal) -> Scene | str:
+    """A puzzle that comes as one picture for each figure."""
+    # What looks like a solid is not searched for a net again.
+    net = reference and only_figure(reference, _net_misfit, lambda s: _is_whole_net(s) or _looks_solid(s))
+    if net and net.nets and not net.nets[0].flaw:
+        views = {label: _view_in(picture, net.nets[:1]) for label, picture in options.items()}
+        figures = {
+            k: view.figure(view.views(net.nets[0])) if view else _unread(options[k]) for k, view in views.items()
+        }
+        if not options or any(figure.readings for figure in figures.values()):
+            return _checked(net_scene(net, figures, goal), views)
+    found = {label: only_figure(picture, _net_misfit, _is_whole_net) for label, picture in options.items()}
+    sheets = {label: sheet for label, sheet in found.items() if sheet}
+    if not any(sheet.nets for sheet in sheets.values()):
+        return "No net was found in the pictures." if reference is None else _NO_PAIR
+    solids = solids_among(list(sheets.values()), goal)
+    view = _view_in(reference, solids) if reference else None
+    if reference and not (view and any(view.views(solid) for solid in solids)):
+        return _NO_PAIR
+    if view and any(not sheet.nets and sheet.view_misfit(solids) < GOOD for sheet in sheets.values()):
+        return "The reference shows a solid, and so do some options: give the net first."
+    scene = sheets_scene(view, sheets, goal)
+    scene.options = {label: scene.options.get(label) or _unread(options[label]) for label in options}
+    return _checked(scene, found)
+
+
+def _checked(scene: Scene, options: dict[str, Detection | None]) -> Scene:
+    if any(detection and detection.crowded for detection in options.values()):
+        scene.doubt = "An option's picture holds several figures, and only one was read."
+    return scene
+
+
+def _net_misfit(detection: Detection) -> float:
+    return misfit_of(detection.nets)
+
+
+def _is_whole_net(detection: Detection) -> bool:
+    """A figure with too few squares may have lost one to a crop or a gap."""
+    return _net_misfit(detection) < GOOD and not (detection.nets[0].flaw and len(detection.nets[0].patches) < 6)
+
+
+def _looks_solid(detection: Detection) -> bool:
+    fills_picture = detection.blob.area > 0.25 * detection.picture.pixels[..., 0].size
+    return fills_picture and detection.convex and not detection.nets and detection.corner_count > 4
+
+
+def _view_in(picture: Picture, solids: list[Reading]) -> Detection | None:
+    return only_figure(picture, lambda detection: detection.view_misfit(solids))
+
+
+def _unread(picture: Picture) -> Figure:
+    return Figure(picture=picture.digest, box=(0, 0, picture.pixels.shape[1], picture.pixels.shape[0]))
+
+
+def solids_among(sheets: list[Detection], goal: Goal) -> list[Reading]:
+    """One reading for each kind of solid that the sheets fold into, surest first."""
+    folding = sorted((s.nets[0] for s in sheets if s.nets and not s.nets[0].flaw), key=lambda net: net.misfit)
+    kinds = {net.solid: net for net in reversed(folding) if net.misfit < folding[0].misfit + 0.4}
+    named = goal.solid or "cube"
+    fallback = Reading(solid=named, shape=list(KINDS[named].typical), patches=[])
+    return sorted(kinds.values(), key=lambda net: net.misfit) or [fallback]
+
+
+def net_scene(net: Detection, views: dict[str, Figure], goal: Goal) -> Scene:
+    if not views and goal.yes_no:
+        return sheets_scene(None, {"A": net}, goal)
+    return Scene(task="net_to_solid" if views else "lone_net", reference=net.figure(net.nets), options=views)
+
+
+def sheets_scene(view: Detection | None, sheets: dict[str, Detection], goal: Goal) -> Scene:
+    """A scene whose options are nets, or figures that fail to be."""
+    kind, reference = goal.solid, None
+    if view is not None:
+        solid = min(solids_among(list(sheets.values()), goal), key=lambda net: view.view_misfit([net]))
+        kind, reference = solid.solid, view.figure(view.views(solid))
+    options = {label: sheet.figure(_as_net_of(sheet, kind)) for label, sheet in sheets.items()}
+    return Scene(task="solid_to_net" if view else "valid_net", reference=reference, options=options)
+
+
+def _as_net_of(sheet: Detection, kind: str | None) -> list[Reading]:
+    if not sheet.nets:
+        flaw = f"No net of {f'a {solid_name(kind)}' if kind else 'a known solid'} has this outline."
+        return [Reading(solid=kind or "cube", patches=[], misfit=0.6, flaw=flaw)] if sheet.is_polygon else []
+    best = sheet.nets[0]
+    unequal = kind == "cube" and best.solid == "cuboid" and max(1, *best.shape) > 1.4 * min(1, *best.shape)
+    if kind and not best.flaw and (unequal or solid_of(best).faces != KINDS[kind].faces):
+        return [best.model_copy(update={"flaw": f"It folds into a {solid_name(best.solid)}."})]
+    return sheet.nets

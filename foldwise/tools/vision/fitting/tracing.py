@@ -1,0 +1,139 @@
+"""One figure at a standard size: its outline, its pen, and where it has lines."""
+
+from functools import cached_property, partial, reduce
+
+import cv2
+import numpy as np
+
+from foldwise.schema.scene import Patch, Point
+from foldwise.tools.geometry import polygons
+from foldwise.tools.vision.page.figures import Blob
+from foldwise.tools.vision.page.paper import on_white
+
+SIZE = 120.0
+"""Figures are scaled to the area of a square with this side, so that tolerances can be given in pixels."""
+_MARGIN = 12
+_OUTLINE_POINTS = 160
+_DEPTHS = np.arange(-4, 13, 0.5)
+"""Where the pen is sought, inward from the silhouette."""
+_ALONG = np.linspace(0.1, 0.9, 14, dtype=np.float32)
+"""Where a line is checked."""
+
+# glibc gives freed memory back to the system until it has seen one block this large. Without that, page faults on
+# short-lived arrays take a tenth of the reader's time.
+np.empty(8 << 20, np.uint8)
+
+
+class Tracing:
+    """Points are complex, in the scaled crop."""
+
+    def __init__(self, pixels: np.ndarray, blob: Blob) -> None:
+        self.blob = blob
+        self.scale = SIZE / blob.area**0.5
+        left, top, right, bottom = blob.box
+        pad = int(np.ceil(_MARGIN / self.scale))
+        x0, y0 = max(left - pad, 0), max(top - pad, 0)
+        crop = pixels[y0 : bottom + pad, x0 : right + pad]
+        borders = y0 - top + pad, bottom + pad - y0 - crop.shape[0], x0 - left + pad, right + pad - x0 - crop.shape[1]
+        crop = cv2.copyMakeBorder(crop, *borders, cv2.BORDER_CONSTANT, value=blob.paper)
+        # Averaging is slow, and no line is lost without it until the figure is shrunk by a third.
+        method = cv2.INTER_AREA if self.scale < 0.7 else cv2.INTER_LINEAR
+        self._resize, self._crop = (
+            partial(cv2.resize, dsize=None, fx=self.scale, fy=self.scale, interpolation=method),
+            crop,
+        )
+        grey = self._resize(cv2.cvtColor(crop, cv2.COLOR_RGB2GRAY)) if min(blob.paper) == 255 else None
+        self._darkness = (
+            1 - cv2.cvtColor(self.image, cv2.COLOR_RGB2GRAY) if grey is None else (255 - grey) * np.float32(1 / 255)
+        )
+        self._origin = complex(left - pad, top - pad) + (0.5 + 0.5j) * (1 / self.scale - 1)
+        rim = polygons.resample((blob.outline - self._origin) * self.scale, _OUTLINE_POINTS)
+        chords = polygons.following(rim) - polygons.preceding(rim)
+        inward = -1j * chords / (abs(chords) + 1e-9)
+        self.pen, depth, self._ink = self._measure_pen(rim, inward)
+        self.outline = rim + depth * inward
+        """Evenly spaced points on the middle of the drawn outline."""
+
+    @cached_property
+    def image(self) -> np.ndarray:
+        return on_white(self._resize(self._crop), self.blob.paper)
+
+    @property
+    def outlined(self) -> bool:
+        """Whether it is drawn in a dark pen. Its folds then are too, and they show without colour."""
+        return 0.5 < self._ink <= 1
+
+    def _measure_pen(self, rim: np.ndarray, inward: np.ndarray) -> tuple[float, float, float]:
+        """The outline's width, the depth of its middle and its darkness, where the least else touches it."""
+        profiles = _sample(self._darkness, rim[:, None] + inward[:, None] * _DEPTHS)
+        profile = np.sort(profiles, axis=0)[len(rim) // 4]
+        peak = int(profile[: len(_DEPTHS) * 2 // 3].argmax())
+        top, floor = profile[peak], profile[peak:].min()
+        start = _DEPTHS[np.argmax(profile >= top / 2)]
+        if top - floor < max(0.04, 0.12 * top):
+            return 1.0, start, 2.0
+        stop = _DEPTHS[peak + np.argmax(profile[peak:] < (top + floor) / 2)]
+        return max(stop - start, 1.0), (start + stop - 0.5) / 2, float(top)
+
+    @cached_property
+    def _lines(self) -> np.ndarray:
+        """Per pixel, a doubled-angle vector across any line or border there, and whether the ink is solid."""
+        planes = [self._darkness] if self.outlined else cv2.split(self.image)
+        slopes = [[cv2.Sobel(plane, cv2.CV_32F, x, 1 - x, scale=1 / 8) for x in (1, 0)] for plane in planes]
+        xx, xy, yy = (reduce(np.add, (slope[a] * slope[b] for slope in slopes)) for a, b in ((0, 0), (0, 1), (1, 1)))
+        weight = 1 / np.sqrt(xx + yy + 1e-12)
+        sigma = max(1.0, 0.55 * self.pen)
+        window = (2 * round(2 * sigma) + 1,) * 2
+        u, v = (cv2.GaussianBlur(part * weight, window, sigma) for part in (xx - yy, 2 * xy))
+        length = cv2.magnitude(u, v)
+        # Faint figures have faint folds, so the outline sets what counts as a full line.
+        gain = 1 / (
+            length
+            + max(
+                0.0023 * len(planes) ** 0.5, 0.15 * float(np.sort(_sample(length, self.outline))[_OUTLINE_POINTS // 2])
+            )
+        )
+        solid = cv2.threshold(self._darkness, max(0.9 * self._ink, 0.6), 0.55, cv2.THRESH_BINARY)[1]
+        # An edge between two black faces cannot be seen, and is no evidence against one.
+        return cv2.merge([u * gain, v * gain, cv2.blur(solid, (3, 3))])
+
+    def support(self, start: np.ndarray, end: np.ndarray) -> np.ndarray:
+        """About 0.8 along a drawn line, 0.55 through solid ink and 0 on bare paper."""
+        direction = np.asarray(end - start, np.complex64)
+        values = _sample(self._lines, np.asarray(start, np.complex64) + np.multiply.outer(_ALONG, direction))
+        across = -((direction / (abs(direction) + 1e-9)) ** 2)
+        along = np.maximum(values[..., 0] * across.real + values[..., 1] * across.imag, values[..., 2])
+        return along.sum(axis=0) / len(_ALONG)
+
+    def inked(self, starts: np.ndarray, ends: np.ndarray) -> np.ndarray:
+        """The share of each line that is as dark as the outline. It is much quicker than `support`, and cruder."""
+        darkness = _sample(self._darkness, starts + np.multiply.outer(_ALONG, ends - starts))
+        return (darkness > 0.6 * self._ink).sum(axis=0) / len(_ALONG)
+
+    def dashes(self, start: complex, end: complex) -> int:
+        """How many dashes a line has: none if it is whole, or hardly there."""
+        reach = self.pen / 2 + 2.5
+        across = 1j * (end - start) / abs(end - start) * np.array([-reach, reach, -1, 0, 1])[:, None]
+        darkness = _sample(self._darkness, start + (end - start) * np.linspace(0.08, 0.92, 64) + across)
+        ridge = darkness[2:].max(axis=0) - darkness[:2].max(axis=0)
+        inked = ridge > max(0.06, 0.55 * np.sort(ridge)[52])
+        bare = ~inked & (darkness.max(axis=0) < 0.5)
+        return int((inked[1:] & ~inked[:-1]).sum()) if inked.mean() > 0.25 and bare.mean() > 0.12 else 0
+
+    def to_picture(self, points: np.ndarray) -> list[Point]:
+        moved = (z / self.scale + self._origin for z in points.tolist())
+        return [(round(z.real, 2), round(z.imag, 2)) for z in moved]
+
+    def numbered(self, faces: list[tuple[int, np.ndarray]]) -> list[Patch]:
+        """The patches of a net, in the order that numbers its faces."""
+        return [self.patch(face, corners) for face, corners in polygons.in_reading_order(faces)]
+
+    def patch(self, face: int, corners: np.ndarray) -> Patch:
+        return Patch(face=face, corners=self.to_picture(corners))
+
+
+def _sample(image: np.ndarray, points: np.ndarray) -> np.ndarray:
+    """Bilinear samples at complex points of any shape."""
+    grid = polygons.to_pairs(points.reshape(len(points), -1) if points.ndim > 1 else points[None])
+    values = cv2.remap(image, grid, None, cv2.INTER_LINEAR, borderMode=cv2.BORDER_REPLICATE)  # type: ignore[call-overload]
+    return values.reshape(points.shape + image.shape[2:])

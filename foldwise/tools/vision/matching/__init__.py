@@ -1,0 +1,1 @@
+"""The third stage: fitted faces, rectified, described and compared."""

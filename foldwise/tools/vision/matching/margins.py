@@ -1,0 +1,89 @@
+"""The parts of a straightened face that show something other than its pattern."""
+
+from dataclasses import dataclass
+from functools import cache, lru_cache
+
+import cv2
+import numpy as np
+
+from foldwise.schema.scene import Reading
+from foldwise.tools.geometry import polygons
+from foldwise.tools.vision.faces import frame, mapping
+from foldwise.tools.vision.matching.descriptors import ANGLES, SIZE
+
+_INSETS = np.arange(-2, 7)
+"""Pixels inside a side at which a second outline is sought, with two to spare at each end."""
+_RIDGE = 0.1
+"""How much darker than both its sides a line is."""
+
+
+@cache
+def depths(sides: int, size: int) -> np.ndarray:
+    """How far each pixel lies inside each side of the frame, as a share of the frame's height there: (sides, y, x)."""
+    corners = frame(sides, size)
+    normals = polygons.inward_normals(corners).conj()
+    y, x = np.mgrid[:size, :size]
+    return ((((x + 1j * y) - corners[:, None, None]) * normals[:, None, None]).real / _height(corners)).astype(
+        np.float32
+    )
+
+
+def _height(corners: np.ndarray) -> float:
+    return float(((corners - corners[0]) * polygons.inward_normals(corners)[0].conj()).real.max())
+
+
+@dataclass(frozen=True)
+class Border:
+    inset: np.ndarray
+    """How far each pixel lies inside the margins."""
+    inside: np.ndarray
+    ring: np.ndarray
+    """The pixels next to the margins."""
+    hugging: np.ndarray
+    """Lines close along a side, by direction. They are most likely the outline, a little off."""
+
+
+@lru_cache(maxsize=512)
+def border(margins: tuple[float, ...]) -> Border:
+    clearance = depths(len(margins), SIZE) - np.array(margins, np.float32)[:, None, None]
+    parallel = np.cos(2 * (ANGLES[:, None] - np.angle(polygons.inward_normals(frame(len(margins), SIZE))))) > 0.4
+    hugging = parallel.astype(np.float32) @ (clearance[:, ::2, ::2] < 0.05).reshape(len(margins), -1) > 0
+    inset = clearance.min(axis=0)
+    return Border(inset, inset > 0, inset < 0.04, hugging)
+
+
+@cache
+def _rails(sides: int) -> tuple[np.ndarray, np.ndarray]:
+    """Points along each side at each of the insets, for `cv2.remap`, and the margin that would hide a line there."""
+    corners = frame(sides, SIZE)
+    along = corners[:, None] + (polygons.following(corners) - corners)[:, None] * np.linspace(0.14, 0.86, 12)
+    points = along + (_INSETS[:, None, None] + 0.5) * polygons.inward_normals(corners)[:, None]
+    return polygons.to_pairs(points.reshape(len(_INSETS), -1)), (_INSETS[2:-2, None] + 2.2) / _height(corners)
+
+
+def second_outlines(image: np.ndarray, sides: int) -> np.ndarray:
+    """For each side, the margin that hides a line running all along it: a tile's own rim, or an edge a little off."""
+    points, margins = _rails(sides)
+    light = cv2.remap(
+        cv2.cvtColor(image, cv2.COLOR_RGB2GRAY), points, None, cv2.INTER_LINEAR, None, cv2.BORDER_REPLICATE
+    )  # type: ignore[call-overload]
+    outer, inner = light[:-4] - light[2:-2], light[4:] - light[2:-2]
+    # Between coloured tiles the rim is a strip of bare paper.
+    ridges = (np.minimum(outer, inner) > _RIDGE) | ((inner < -2 * _RIDGE) & (light[2:-2] > 0.9) & (light[4:] > 0.25))
+    ridges[1:] |= ridges[:-1]
+    return ((ridges.reshape(len(ridges), sides, -1).sum(axis=2) >= 11) * margins).max(axis=0)
+
+
+def stray_lines(reading: Reading, face: int, width: float) -> np.ndarray | None:
+    """Where the cuts between a face's flaps, or dashed hidden edges, run across it, `width` pixels wide."""
+    pieces = [patch.corners for patch in reading.patches if patch.face == face]
+    lines = [[*reading.sheet, reading.sheet[0]]] if len(pieces) > 1 else reading.hidden_edges
+    if not lines:
+        return None
+    mask = np.zeros((SIZE, SIZE), np.uint8)
+    for corners in map(polygons.to_complex, pieces):
+        # The map is made affine, so that points far outside the face stay in front of its horizon.
+        to_frame = mapping(corners[:3], frame(len(corners), SIZE)[:3])[:2]
+        drawn = [np.round(16 * cv2.transform(np.array([line]), to_frame)).astype(np.int32) for line in lines]
+        cv2.polylines(mask, drawn, False, 1, max(1, round(width)), shift=4)
+    return mask > 0

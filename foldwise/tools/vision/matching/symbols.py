@@ -1,0 +1,58 @@
+"""A pattern that stands clear of its face's edges. Draughtsmen shift, shrink and shear these freely."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+import cv2
+import numpy as np
+
+from foldwise.tools.geometry import polygons
+from foldwise.tools.vision.faces import frame, mapping
+from foldwise.tools.vision.matching.descriptors import SIZE
+
+_MIDDLE = (SIZE - 1) / 2 * (1 + 1j)
+_RADIUS = 0.42 * SIZE
+_MOST_SKEW = 0.4
+"""A symbol is stretched toward roundness by at most about 2.3 to 1."""
+
+
+@dataclass(frozen=True)
+class Symbol:
+    place: complex
+    """From the face's centre, in face widths."""
+    size: float
+    skew: complex
+    image: np.ndarray
+    """With those three taken out."""
+
+
+@dataclass(frozen=True)
+class Stencil:
+    """Where a straightened face has its symbol."""
+
+    sides: int
+    hull: np.ndarray
+    known: np.ndarray
+    surround: np.ndarray
+    """The colour around the symbol."""
+
+    def cut(self, warp: Callable[[np.ndarray], np.ndarray], drawn: np.ndarray | None = None) -> Symbol:
+        """`warp` shows the face with given corners. With `drawn`, its corners on the page, the face's slant is kept."""
+        corners, hull = frame(self.sides, SIZE), self.hull
+        if drawn is not None:
+            hull = polygons.to_complex(cv2.perspectiveTransform(polygons.to_pairs(hull)[None], mapping(corners, drawn)))
+            corners = drawn
+        centre, skew = (complex(value[0]) for value in polygons.whitening(hull))
+        taken = skew * min(1, _MOST_SKEW / (abs(skew) + 1e-9))
+
+        def rounded(points: np.ndarray) -> np.ndarray:
+            return (points - centre) - taken * (points - centre).conj()
+
+        radii = abs(polygons.resample(rounded(hull), 32))
+        target = _MIDDLE + rounded(corners) * _RADIUS / (0.6 * radii.max() + 0.4 * radii.mean())
+        known = self.known.view(np.uint8) * np.uint8(255)
+        outside = cv2.warpPerspective(known, mapping(frame(self.sides, SIZE), target), (SIZE, SIZE)) < 230
+        image = warp(target)
+        if outside.any():
+            image[outside] = self.surround
+        return Symbol((centre - corners.mean()) / SIZE, float(np.sqrt(abs(polygons.area(hull)))), skew, image)

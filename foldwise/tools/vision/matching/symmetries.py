@@ -1,0 +1,43 @@
+"""The turns and mirrorings of a straightened face: all the turns first, then all of them mirrored."""
+
+from functools import cache
+
+import numpy as np
+
+from foldwise.tools.vision.faces import frame, mapping
+from foldwise.tools.vision.matching.descriptors import ANGLES, CHANNELS, HALF, SIZE
+
+
+@cache
+def turn_maps(sides: int, size: int, centred: bool) -> np.ndarray:
+    """Affine maps (2 * sides, 2, 3) from a view's face to the net's. A symbol turns about the picture's centre."""
+    corners = frame(sides, size)
+    if centred:
+        corners = corners - corners.mean() + (size - 1) / 2 * (1 + 1j)
+    images = [corners[(turn + step * np.arange(3)) % sides] for step in (1, -1) for turn in range(sides)]
+    return np.array([mapping(corners[:3], image)[:2] for image in images])
+
+
+@cache
+def turn_indices(sides: int, centred: bool) -> np.ndarray:
+    """For each map, the index into `Channels` that lands on each place compared: (maps, channel, lens, y, x)."""
+    y, x = np.mgrid[:HALF, :HALF].reshape(2, -1)
+    ones, same = np.ones_like(x), np.arange(CHANNELS)[:, None]
+    # The fine lens is smooth enough to be compared at every fourth place, in a slanting lattice.
+    sparse, dense = np.stack([2 * x + y % 2, 2 * y + (x + y // 2) % 2, ones]), np.stack([x, y, ones])
+    indices = []
+    for full, half in zip(turn_maps(sides, SIZE, centred), turn_maps(sides, HALF, centred), strict=True):
+        fine = np.array([1, SIZE]) @ np.round(full @ sparse).clip(0, SIZE - 1).astype(int)
+        coarse = CHANNELS * SIZE**2 + np.array([1, HALF]) @ np.round(half @ dense).clip(0, HALF - 1).astype(int)
+        across = half[:, :2] @ np.stack([np.cos(ANGLES), np.sin(ANGLES)])
+        directions = np.round(np.arctan2(across[1], across[0]) * CHANNELS / np.pi).astype(int)[:, None] % CHANNELS
+        lenses = fine + same * SIZE**2, coarse + same * HALF**2, coarse + (CHANNELS + directions) * HALF**2
+        indices.append(np.stack(lenses, axis=1).ravel())
+    return np.array(indices)
+
+
+def turned(vectors: np.ndarray, sides: int, power: int = 1) -> np.ndarray:
+    """Complex (faces,) on the net as (faces, 2 * sides) on the view. A doubled angle has power 2."""
+    linear = turn_maps(sides, 8, True)[:, 0, :2]
+    spin = (linear[:, 0] + 1j * linear[:, 1]) ** power
+    return np.concatenate([vectors[:, None] * spin[:sides], vectors[:, None].conj() * spin[sides:]], axis=1)

@@ -1,0 +1,1 @@
+"""The first stage: a picture's ink, figures, labels and text."""

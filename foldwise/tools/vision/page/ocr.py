@@ -1,0 +1,174 @@
+"""Offline reading of the text that stands between the figures."""
+
+import threading
+from collections.abc import Sequence
+from functools import cache
+from importlib.util import find_spec
+from pathlib import Path
+from typing import Any
+
+import cv2
+import numpy as np
+
+from foldwise.schema.errors import ConfigurationError, needs_extra
+from foldwise.tools.environment import turn_off_telemetry
+from foldwise.tools.geometry import polygons
+from foldwise.tools.vision.page.figures import Blob
+from foldwise.tools.vision.page.paper import estimate_paper, ink_strength
+from foldwise.tools.vision.page.printed import Box, Line, gap
+
+_INK = 70
+"""Fainter marks, such as most watermarks, are not read."""
+_MOST_INK = 0.08
+"""Print covers less of a page. More means several grounds, as in dark mode, so each mark is held to its own."""
+_SHORTEST = 6
+"""Pixels. No lower letter can be read."""
+_MOST_LOOSE_WORDS = 60
+_SURE = 0.6
+_LETTER_HEIGHT = 11
+"""Pages are reduced until their letters are about this high before lines are sought, which is most of the time."""
+_MODEL_HEIGHT = 48
+_LONGEST_LABEL, _LONGEST_CHOICE = 3, 18
+"""Widths, in heights."""
+_lock = threading.Lock()
+
+
+def is_installed() -> bool:
+    return all(find_spec(name) for name in ("rapidocr", "onnxruntime"))
+
+
+def read_lines(
+    pixels: np.ndarray, figures: Sequence[Blob], known: Sequence[Line] = (), *, prose: bool = True
+) -> list[Line]:
+    """The text outside the figures and the `known` lines. With no such ink, no model is loaded.
+
+    Without `prose`, only what may be a label or a choice in words is read, which is several times quicker.
+    """
+    ink = _loose_ink(pixels, figures, known)
+    letters = _blots(ink, 0)
+    if not letters:
+        return []
+    height = int(np.median([box[3] - box[1] for box in letters]))
+    page = cv2.cvtColor(255 - ink, cv2.COLOR_GRAY2BGR)
+    words = _blots(ink, round(0.45 * height))
+    if not prose:
+        options_top = max((figure.box[1] for figure in figures), default=0)
+        words = [box for box in words if _length(box) < (_LONGEST_CHOICE if box[3] > options_top else _LONGEST_LABEL)]
+    with _lock:
+        has_lines = prose and any(_length(box) > _LONGEST_LABEL for box in words)
+        lines = _detected(page, min(1.0, _LETTER_HEIGHT / height)) if has_lines else []
+        # The detector overlooks letters that stand alone, as labels do.
+        loose = [box for box in words if all(gap(box, line.box) for line in lines) and box[3] - box[1] > 0.35 * height]
+        lines += filter(None, (_recognised(page, box) for box in loose[:_MOST_LOOSE_WORDS]))
+    return lines
+
+
+def _length(box: Box) -> float:
+    return (box[2] - box[0]) / (box[3] - box[1])
+
+
+def _loose_ink(pixels: np.ndarray, figures: Sequence[Blob], known: Sequence[Line]) -> np.ndarray:
+    ink = ink_strength(pixels, estimate_paper(pixels), either_way=False)
+    _erase(ink, figures)
+    if np.count_nonzero(ink > _INK) > _MOST_INK * ink.size:
+        grey = cv2.cvtColor(pixels, cv2.COLOR_RGB2GRAY)
+        ink = cv2.absdiff(grey, cv2.medianBlur(grey, 2 * (max(grey.shape) // 60) + 15))
+        _erase(ink, figures)
+    for line in known:
+        cv2.rectangle(ink, (line.box[0] - 2, line.box[1] - 2), (line.box[2] + 2, line.box[3] + 2), 0, cv2.FILLED)
+    _, owner, stats, _ = cv2.connectedComponentsWithStats((ink > _INK).view(np.uint8))
+    # Frames and rules would be taken for letters, or would join the labels beside them.
+    width, height, area = stats[:, 2], stats[:, 3], stats[:, 4]
+    longest = np.maximum(width, height)
+    is_rule = (longest > 40) & ((np.minimum(width, height) < longest / 14) | (area < 0.08 * width * height))
+    is_rule[0] = False
+    ink[cv2.dilate(is_rule[np.asarray(owner, np.int32)].view(np.uint8), np.ones((3, 3), np.uint8)) > 0] = 0
+    return ink
+
+
+def _erase(ink: np.ndarray, figures: Sequence[Blob]) -> None:
+    for figure in figures:
+        outline = [polygons.to_pairs(figure.outline).round().astype(np.int32)]
+        cv2.fillPoly(ink, outline, 0)
+        cv2.polylines(ink, outline, True, 0, 5)
+
+
+def _blots(ink: np.ndarray, reach: int) -> list[Box]:
+    """Boxes around the marks of a letter's size, joined when they lie within twice `reach` across."""
+    joined = cv2.morphologyEx((ink > _INK).view(np.uint8), cv2.MORPH_CLOSE, np.ones((1, 2 * reach + 1), np.uint8))
+    boxes = map(cv2.boundingRect, cv2.findContours(joined, cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_SIMPLE)[0])
+    return [(x, y, x + w, y + h) for x, y, w, h in boxes if _SHORTEST <= h <= 200 and w > 1]
+
+
+def _detected(page: np.ndarray, scale: float) -> list[Line]:
+    from rapidocr.utils.process_img import get_rotate_crop_image
+
+    small = cv2.resize(page, None, fx=scale, fy=scale, interpolation=cv2.INTER_AREA)
+    small = cv2.copyMakeBorder(small, 16, 16, 16, 16, cv2.BORDER_CONSTANT, value=(255, 255, 255))
+    found = _detector()(small, use_det=True, use_cls=False, use_rec=False)
+    lines = []
+    for corners in () if getattr(found, "boxes", None) is None else found.boxes:
+        corners = ((np.asarray(corners) - 16) / scale).astype(np.float32)
+        x, y, width, height = cv2.boundingRect(corners)
+        text = _text_of(get_rotate_crop_image(page, corners)) if width > 1.8 * height else None
+        if text:
+            lines.append(Line(text, (x, y, x + width, y + height)))
+    return lines
+
+
+def _recognised(page: np.ndarray, box: Box) -> Line | None:
+    left, top, right, bottom = box
+    margin = max(2, (bottom - top) // 3)
+    crop = page[max(top - 1, 0) : bottom + 1, max(left - 1, 0) : right + 1]
+    text = _text_of(cv2.copyMakeBorder(crop, *(margin,) * 4, cv2.BORDER_CONSTANT, value=(255, 255, 255)))
+    return Line(text, (left, top - margin // 2, right, bottom + margin // 2)) if text else None
+
+
+def _text_of(crop: np.ndarray) -> str | None:
+    """RapidOCR's recogniser, run directly: the library is slow to import, and pads each label to a whole line."""
+    if crop.shape[1] > 120 * crop.shape[0]:
+        return None
+    session, alphabet = _recogniser()
+    width = max(round(_MODEL_HEIGHT * crop.shape[1] / crop.shape[0]), 8)
+    scaled = cv2.resize(crop, (width, _MODEL_HEIGHT)).astype(np.float32) / 127.5 - 1
+    batch = np.pad(scaled, ((0, 0), (0, _MODEL_HEIGHT // 2), (0, 0))).transpose(2, 0, 1)[None]
+    odds = session.run(None, {session.get_inputs()[0].name: batch})[0][0]
+    best = odds.argmax(axis=1)
+    # Greedy CTC decoding: 0 is the blank, and a repeat continues its letter.
+    kept = (best > 0) & (np.diff(best, prepend=0) != 0)
+    is_sure = kept.any() and odds.max(axis=1)[kept].mean() >= _SURE
+    return "".join(alphabet[k] for k in best[kept]).strip() if is_sure else None
+
+
+@cache
+def _recogniser() -> tuple[Any, list[str]]:
+    turn_off_telemetry()
+    with needs_extra("app"):
+        import onnxruntime
+
+    options = onnxruntime.SessionOptions()
+    # The crops are too small for more threads or a tuned graph to pay back what they cost to set up.
+    options.intra_op_num_threads = 1
+    options.graph_optimization_level = onnxruntime.GraphOptimizationLevel.ORT_DISABLE_ALL
+    session = onnxruntime.InferenceSession(_model("rec"), options, providers=["CPUExecutionProvider"])
+    return session, ["", *session.get_modelmeta().custom_metadata_map["character"].splitlines(), " "]
+
+
+@cache
+def _detector() -> Any:
+    turn_off_telemetry()
+    with needs_extra("app"):
+        import rapidocr
+
+    settings = {"Global.log_level": "error", "Global.use_preprocess_img": False, "Det.limit_side_len": 32}
+    threads = {"EngineConfig.onnxruntime.intra_op_num_threads": 1}
+    return rapidocr.RapidOCR(params=settings | threads | {"Det.model_path": _model("det")})
+
+
+def _model(part: str) -> str:
+    """A file in RapidOCR's wheel. Naming it keeps the library from ever downloading another."""
+    package = find_spec("rapidocr")
+    folder = Path(str(package and package.origin)).parent / "models"
+    if path := next(folder.glob(f"*_{part}_*.onnx"), None):
+        return str(path)
+    raise ConfigurationError(f"rapidocr has no models in {folder}: install it again, or solve with --no-ocr")
