@@ -1,74 +1,62 @@
-"""The rationale: what the stages found, as plain sentences from coarse to fine."""
-
-from collections.abc import Iterable
+"""The rationale: what the stages found, from coarse to fine."""
 
 from foldwise.schema.case import Case
+from foldwise.schema.reason import Reason, together
 from foldwise.schema.scene import REFERENCE
-from foldwise.tools.geometry.catalogue import solid_name
 from foldwise.tools.geometry.voxels import describe
 
 STAGES = ("filter_textures", "filter_topology", "verify", "compare", "confirm")
+_VERBS = {"refuted": "does_not_fit", "open": "not_ruled_out", "confirmed": "fits"}
+"""In the order of telling."""
 
 
 def explain(case: Case, answer: str, *, solved: bool, fitting: bool, exact: bool) -> str:
-    sentences = [_folding(case), *_findings(case)]
-    sentences += [case.scene.doubt if case.scene else None, case.goal.doubt]
+    reasons = [_folding(case), *_findings(case), case.scene.doubt if case.scene else None, case.goal.doubt]
     if not exact:
         count = sum((c.status != "refuted") == fitting for c in case.candidates.values())
-        some = {0: "No option", 1: "One option"}.get(count, f"{count} options")
-        verb = ("may fit" if count else "fits") if fitting else "failed to fit"
-        sentences.append(f"{some} {verb}, which is not what the question expects")
+        verb = Reason(("may_fit" if count else "fits") if fitting else "failed_to_fit")
+        code = {0: "unexpected_none", 1: "unexpected_one"}.get(count, "unexpected_many")
+        reasons.append(Reason(code, count=count, verb=verb))
     if case.goal.polarity == "odd" and len(case.candidates) > 1:
-        sentences.append(f"The odd one out is taken to be the only option that {'fits' if fitting else 'does not fit'}")
-    sentences.append(f"The answer is {answer}" if solved else f"The best guess is {answer}")
-    return _paragraph(sentences)
+        reasons.append(Reason("odd_one_out", verb=Reason("fits" if fitting else "does_not_fit")))
+    return together(*reasons, Reason("answer" if solved else "best_guess", answer=answer)) or ""
 
 
 def explain_no_answer(case: Case) -> str:
+    reasons: list[str | None] = []
     if case.failures:
-        return _paragraph([case.cause, f"The model decided no option: {case.failures[-1].message}"])
-    if case.scene and case.scene.task == "lone_net":
+        reasons = [Reason("model_failed", message=case.failures[-1].message)]
+    elif case.scene and case.scene.task == "lone_net":
         figure = case.scene.reference
         flaw = figure.readings[0].flaw if figure and figure.readings else None
-        return _paragraph([case.cause, "The picture shows a net and no options", _folding(case) or flaw])
-    return _paragraph([case.cause, "No stage decided any option" if case.candidates or not case.cause else None])
+        reasons = [Reason("lone_net"), _folding(case) or flaw]
+    elif case.candidates or not case.cause:
+        reasons = [Reason("nothing_decided")]
+    return together(case.cause, *reasons) or ""
 
 
 def _folding(case: Case) -> str | None:
     if case.steps and case.steps.shape:
-        return f"The reference is a solid of {describe(case.steps.shape)}"
+        return describe(case.steps.shape)
     topology = case.topology.get(REFERENCE)
     if topology is None:
         return None
-    solid = solid_name(topology.solid)
-    sentence = f"The net folds into {'an' if solid.startswith(tuple('aeiou')) else 'a'} {solid}"
-    if case.goal.inside:
-        sentence += " with the pattern inside"
-    if topology.opposite:
-        pairs = ", ".join(f"{a} and {b}" for a, b in topology.opposite)
-        sentence += f"; numbered in reading order, its opposite faces are {pairs}"
-    return sentence
+    pairs = [Reason("pair", a=a, b=b) for a, b in topology.opposite]
+    side = Reason("pattern_inside") if case.goal.inside else ""
+    opposite = Reason("opposite_pairs", pairs=pairs) if pairs else ""
+    return Reason("net_folds", solid=topology.solid, side=side, opposite=opposite)
 
 
-def _findings(case: Case) -> list[str]:
+def _findings(case: Case) -> list[Reason]:
     def order(label: str) -> tuple[int, int]:
         candidate = case.candidates[label]
         stage = STAGES.index(candidate.stage) if candidate.stage in STAGES else len(STAGES)
-        return ("refuted", "open", "confirmed").index(candidate.status), stage
+        return list(_VERBS).index(candidate.status), stage
 
-    sentences = []
+    reasons = []
     for label in sorted(case.candidates, key=order):
         candidate = case.candidates[label]
-        verb = {"refuted": "does not fit", "open": "is not ruled out", "confirmed": "fits"}[candidate.status]
-        subject = "The figure" if len(case.candidates) == 1 else f"Option {label}"
-        sentences += [f"{subject} {verb}: {_uncapitalised(candidate.evidence)}".rstrip(": ")]
-    return sentences
-
-
-def _uncapitalised(text: str) -> str:
-    return text[0].lower() + text[1:] if text[1:2].islower() else text
-
-
-def _paragraph(sentences: Iterable[str | None]) -> str:
-    texts = (sentence.strip() for sentence in sentences if sentence)
-    return " ".join(text[0].upper() + text[1:] + ("" if text[-1] in ".?!。" else ".") for text in texts if text)
+        subject = Reason("the_figure") if len(case.candidates) == 1 else Reason("option", label=label)
+        facts = {"subject": subject, "verb": Reason(_VERBS[candidate.status]), "evidence": candidate.evidence}
+        reasons.append(Reason("standing_because" if candidate.evidence else "standing", facts))
+    return reasons

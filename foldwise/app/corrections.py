@@ -10,6 +10,7 @@ from foldwise.agents.roles import Reader
 from foldwise.report.panels import point, points
 from foldwise.schema.case import Case
 from foldwise.schema.errors import PuzzleError
+from foldwise.schema.reason import Reason
 from foldwise.schema.scene import REFERENCE, Figure, Point, Reading, Scene
 from foldwise.tools.geometry import polygons
 from foldwise.tools.vision import store
@@ -57,7 +58,7 @@ class CorrectingReader:
             low, high = np.minimum(corners.min(axis=0), figure.box[:2]), np.maximum(corners.max(axis=0), figure.box[2:])
             figure.box = int(low[0]), int(low[1]), int(high[0]), int(high[1])
         if self._moves:
-            case.notes.append("Some corners were placed by hand, and the answer rests on them.")
+            case.notes.append(Reason("corners_by_hand"))
         return scene
 
 

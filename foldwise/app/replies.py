@@ -22,7 +22,7 @@ class Refusal(FoldwiseError):
 
     @property
     def event(self) -> Event:
-        return {"error": said(str(self))}
+        return {"error": said(self.text)}
 
     def response(self) -> JSONResponse:
         return JSONResponse(self.event, self.status)

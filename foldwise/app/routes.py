@@ -20,6 +20,7 @@ from foldwise.app.workers import Workers
 from foldwise.graph import Context
 from foldwise.report import pages
 from foldwise.schema.puzzle import MAX_TEXT_CHARACTERS
+from foldwise.schema.reason import Reason
 
 MAX_UPLOAD_BYTES = 40_000_000
 _MAX_JSON_BYTES = 200_000
@@ -73,7 +74,7 @@ class _Site:
 
     async def upload(self, request: Request) -> Response:
         name = request.query_params.get("name") or "picture"
-        refusal = f"The file is too large: the limit is {MAX_UPLOAD_BYTES // 10**6} MB."
+        refusal = Reason("upload_too_large", size=MAX_UPLOAD_BYTES // 10**6)
         content = await _body(request, MAX_UPLOAD_BYTES, refusal)
         return await self._workers.stream(solving.take_in(content, name[:200], self._uploads, self._use_ocr))
 

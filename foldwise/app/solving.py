@@ -17,8 +17,8 @@ from foldwise.report.panels import around
 from foldwise.report.parts import Story
 from foldwise.report.story import tell, title_of
 from foldwise.schema.puzzle import MAX_TEXT_CHARACTERS
+from foldwise.schema.reason import Reason
 from foldwise.schema.scene import Scene
-from foldwise.tools.geometry.catalogue import solid_name
 from foldwise.tools.vision.page.finding import Found, find_puzzles
 
 MAX_PUZZLES = 100
@@ -62,9 +62,7 @@ class Corrections(BaseModel):
 def take_in(content: bytes, name: str, shelf: Shelf[Upload], use_ocr: bool) -> Events:
     for count, found in enumerate(find_puzzles(content, name, use_ocr=use_ocr)):
         if count == MAX_PUZZLES:
-            raise Refusal(
-                413, f"{name}: only the first {MAX_PUZZLES} puzzles were taken; foldwise solve reads them all"
-            )
+            raise Refusal(413, Reason("too_many_puzzles", name=name, count=MAX_PUZZLES))
         title = title_of(name, found.page, found.number or (str(count + 1) if count else None))
         key = shelf.add(Upload(found, title), found.picture.pixels.nbytes)
         yield {"puzzle": key, "title": title, "number": found.number}
@@ -101,22 +99,15 @@ def _stage(node: str, update: dict[str, Any], before: dict[str, Any]) -> Event:
         return [label for label, option in state.get("candidates", {}).items() if option["status"] == "refuted"]
 
     out = [label for label in refuted(update) if label not in refuted(before)]
-    finding = said(f"{', '.join(out)} {'do' if len(out) > 1 else 'does'} not fit") if out else None
+    finding = said(Reason("several_out" if len(out) > 1 else "one_out", labels=out)) if out else None
     return {"stage": said(_STAGES[node]), "finding": finding}
 
 
 def _read(scene: Scene | None) -> str:
     if scene is None:
-        return "No puzzle was recognised."
-    count = len(scene.options)
-    solid = solid_name(scene.reference.readings[0].solid) if scene.reference and scene.reference.readings else "solid"
-    return {
-        "net_to_solid": f"One net ({solid}) and {count} options.",
-        "solid_to_net": f"One solid ({solid}) and {count} nets.",
-        "valid_net": f"Figures to fold: {count}.",
-        "lone_net": f"One net ({solid}) and no options.",
-        "steps": f"One stepped solid and {count} options.",
-    }[scene.task]
+        return Reason("no_puzzle")
+    solid = scene.reference.readings[0].solid if scene.reference and scene.reference.readings else "solid"
+    return Reason(f"read_{scene.task}", solid=solid, count=len(scene.options))
 
 
 def _editors(scene: Scene | None, moves: Sequence[Move]) -> list[dict[str, Any]]:

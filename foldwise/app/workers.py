@@ -41,7 +41,7 @@ class Workers:
                     if abandoned.is_set() or self._closed:
                         break
             except FoldwiseError as error:
-                post(error if isinstance(error, Refusal) else Refusal(400, str(error)))
+                post(error if isinstance(error, Refusal) else Refusal(400, error.text))
             except Exception:  # The page must hear of it, and other people's puzzles go on.
                 logging.getLogger(__name__).exception("A puzzle failed")
                 post(Refusal(500, "Foldwise failed on this puzzle. The terminal that runs it shows the details."))

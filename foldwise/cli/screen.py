@@ -37,8 +37,9 @@ def show(result: dict[str, Any], place: Place, position: int | None, name_file: 
     if result["verdicts"] and not position:
         typer.echo()
         width = max(map(len, result["verdicts"]))
+        # Our own rationale gives each option's evidence; a model's or a plug-in's need not.
+        is_retold = result["answer"] and "rationale" in result["reasons"]
         for label, verdict in result["verdicts"].items():
-            is_retold = verdict["evidence"][1:-1] in result["rationale"]
             detail = (verdict["stage"] or "") if is_retold else verdict["evidence"]
             _write(detail, f"  {label:{width}}  {_FITS[verdict['fits']]:12}  ")
         typer.echo()

@@ -12,6 +12,7 @@ from foldwise.graph.returns import checked
 from foldwise.graph.state import State, case_of, update
 from foldwise.schema.case import Case
 from foldwise.schema.errors import ModelError
+from foldwise.schema.reason import Reason
 from foldwise.schema.result import Failure
 
 
@@ -20,7 +21,7 @@ def play(role: str, case: Case, context: Context, *arguments: Any) -> tuple[Any,
     player = context.player(role, handed_over=case.prior is not None)
     engine, method = engine_of(player), ROLES[role].method
     if engine == "geometry" and case.scene is None and role not in ("reader", "fuser"):
-        case.notes.append(f"Geometry could not take part in {method}: it had not read the pictures.")
+        case.notes.append(Reason("geometry_absent", stage=method))
         return None, engine
     standing = {label: candidate.model_copy() for label, candidate in case.candidates.items()}
     try:
@@ -32,13 +33,13 @@ def play(role: str, case: Case, context: Context, *arguments: Any) -> tuple[Any,
 def attempt(stage: str, case: Case, action: Callable[[], Any], engine: str = "model") -> Any:
     """A failed model call becomes a `Failure` on the case, and None."""
     if engine == "model" and _hopeless(case):
-        case.notes.append("Later model calls were skipped after these failures.")
+        case.notes.append(Reason("calls_skipped"))
         return None
     try:
         return action()
     except ModelError as error:
         case.failures.append(Failure.model_validate({"stage": stage, "kind": error.kind, "message": error.message}))
-        case.notes.append(f"In {stage}, {error.message.rstrip('.')}.")
+        case.notes.append(Reason("call_failed", stage=stage, message=error.message.rstrip(".")))
         return None
 
 

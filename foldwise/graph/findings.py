@@ -4,6 +4,7 @@ import math
 
 from foldwise.schema.candidate import Finding
 from foldwise.schema.case import Case
+from foldwise.schema.reason import Reason
 
 _WORST = 1e6
 """Stands in for an infinite cost, which JSON cannot hold."""
@@ -18,7 +19,7 @@ def record(case: Case, findings: list[Finding] | None, stage: str, engine: str, 
     for finding in findings or ():
         candidate = case.candidates.get(finding.option)
         if candidate is None:
-            case.notes.append(f"A finding of {stage} on the unknown option '{finding.option}' was ignored.")
+            case.notes.append(Reason("unknown_option", stage=stage, label=finding.option))
             continue
         if proves and engine == "geometry" and finding.cost is not None:
             candidate.cost = _finite(finding.cost)

@@ -12,6 +12,7 @@ from foldwise.schema.candidate import Candidate
 from foldwise.schema.case import Case
 from foldwise.schema.errors import ConfigurationError
 from foldwise.schema.goal import Goal
+from foldwise.schema.reason import Reason
 
 
 def hand_over(state: State, runtime: Runtime[Context]) -> State:
@@ -22,7 +23,7 @@ def hand_over(state: State, runtime: Runtime[Context]) -> State:
     case.clues, case.asked = None, []
     task = case.scene.task if case.scene else None
     if task == "lone_net" and not case.cause:
-        case.cause = "Geometry found a net and no options."
+        case.cause = Reason("no_options")
     if task != "steps" and (case.cause or not case.scene or case.scene.doubt):
         _find_options(case, context)
     trusted = _trusted(case)
@@ -78,7 +79,7 @@ def retrieve_exemplar(state: State) -> State:
     try:
         case.exemplars = exemplars_for(case)
     except ConfigurationError as error:  # pynauty does not build on Windows.
-        case.notes.append(f"No exemplar was retrieved: {error}.")
+        case.notes.append(Reason("no_exemplar", error=str(error)))
     return update(case, "exemplars")
 
 

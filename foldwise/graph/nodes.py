@@ -99,7 +99,7 @@ def fuse(state: State, runtime: Runtime[Context]) -> State:
         usage=case.usage,
         failures=case.failures,
     )
-    return {**_output(result), **update(case, "candidates")}
+    return {**update(case, "candidates"), **_output(result)}
 
 
 def _verdict(candidate: Candidate) -> Verdict:
@@ -116,4 +116,4 @@ def _decider(case: Case, decision: Decision) -> str:
 
 
 def _output(result: Result) -> State:
-    return State(**result.model_dump(mode="json"))  # type: ignore[typeddict-item]
+    return State(**{"reasons": {}} | result.model_dump(mode="json"))  # type: ignore[typeddict-item]

@@ -9,6 +9,7 @@ from foldwise.agents.lookup import ROLES
 from foldwise.schema.candidate import Finding
 from foldwise.schema.clue import Clues
 from foldwise.schema.errors import ConfigurationError
+from foldwise.schema.reason import Text
 from foldwise.schema.result import Decision
 from foldwise.schema.scene import Scene
 from foldwise.schema.steps import Percept, Shape, Target, ViewRequest
@@ -16,7 +17,7 @@ from foldwise.schema.topology import Topology
 
 _FINDINGS = list[Finding] | None, "a list of Finding"
 _RETURNS: dict[str, tuple[Any, str]] = {
-    "reader": (Scene | str, "a Scene or a sentence"),
+    "reader": (Scene | Text, "a Scene or a sentence"),
     "topology": (dict[str, Topology] | None, "a dict of Topology"),
     "texture_filter": _FINDINGS,
     "topology_filter": _FINDINGS,

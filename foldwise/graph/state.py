@@ -38,6 +38,8 @@ class Output(TypedDict, total=False):
     notes: list[str]
     usage: dict[str, int]
     failures: list[Json]
+    reasons: Json
+    """The code and parameters behind each text at this level: `rationale`, `notes` and, in the state, `cause`."""
 
 
 class Plan(TypedDict):
@@ -100,7 +102,8 @@ def update(case: Case, *fields: str) -> State:
     """Those fields as a state update, with what any role may add to: notes, usage and failures, unless empty."""
     case.notes = list(dict.fromkeys(case.notes))
     added = ("notes", "usage", "failures") if case.notes or case.failures or any(vars(case.usage).values()) else ()
-    return cast(State, case.model_dump(mode="json", include={*fields, *added}))
+    cause = ("cause",) if case.cause else ()  # It shares `reasons` with the notes, so they are written together.
+    return cast(State, case.model_dump(mode="json", include={*fields, *added, *cause}))
 
 
 def state_of(case: Case) -> State:

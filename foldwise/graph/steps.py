@@ -10,6 +10,7 @@ from foldwise.graph.findings import record
 from foldwise.graph.returns import checked
 from foldwise.graph.routing import after_proof
 from foldwise.graph.state import State, case_of, update
+from foldwise.schema.reason import Reason, together
 from foldwise.schema.steps import Percept, StepsWork
 
 
@@ -23,7 +24,7 @@ def parse_view(state: State, runtime: Runtime[Context]) -> State:
     request, _ = play("view_parser", case, context_of(runtime))
     case.steps, case.cause = StepsWork(request=request), None
     if request is None or not request.views:
-        case.cause = (request and request.doubt) or "No view of the solid was found in the question."
+        case.cause = (request and request.doubt) or Reason("no_view_found")
     return update(case, "steps", "cause")
 
 
@@ -33,7 +34,7 @@ def perceive(state: State, runtime: Runtime[Context]) -> State:
     seen, _ = play("perceiver", case, context_of(runtime))
     work.percept = seen if isinstance(seen, Percept) else Percept(shape=seen)
     if work.percept.shape is None:
-        case.cause = work.percept.doubt or "The perceiver saw no stepped solid in the reference."
+        case.cause = work.percept.doubt or Reason("nothing_perceived")
     return update(case, "steps", "cause")
 
 
@@ -46,7 +47,7 @@ def render(state: State, runtime: Runtime[Context]) -> State:
     word = context_of(runtime).player("renderer").render(work.shape.model_copy(deep=True), work.request.model_copy())
     work.targets = checked("renderer", word)
     if not work.targets:
-        case.cause = "The view that the question asks for is empty."
+        case.cause = Reason("empty_view")
     return update(case, "steps", "cause")
 
 
@@ -57,6 +58,5 @@ def compare(state: State, runtime: Runtime[Context]) -> State:
     found = doubts(case, own_parser=not context.names("view_parser"), own_renderer=not context.names("renderer"))
     findings, engine = play("comparer", case, context, case.steps.targets)
     record(case, findings, "compare", engine, proves=True)
-    known = case.scene.doubt or ""
-    case.scene.doubt = " ".join([known, *(doubt for doubt in found if doubt not in known)]).strip() or None
+    case.scene.doubt = together(case.scene.doubt, *found)
     return update(case, "candidates", "scene")

@@ -16,6 +16,7 @@ from foldwise.graph.state import TRACE_POLICY, Json, State, case_of, update
 from foldwise.prompts.templates import templates
 from foldwise.schema.case import Case
 from foldwise.schema.checklist import Question
+from foldwise.schema.reason import Reason
 
 
 class Verified(TypedDict):
@@ -73,7 +74,7 @@ def verify(state: State, runtime: Runtime[Context]) -> State:
         if len(case.failures) > failures:
             checklist = []
     elif context.names("verifier") and not case.asked:
-        case.notes.append("The verifier was not called: there was no question to put to it.")
+        case.notes.append(Reason("verifier_idle"))
     case.asked += checklist
     case.round += 1
     return {

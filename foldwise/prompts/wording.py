@@ -6,23 +6,23 @@ from functools import cache
 from importlib.resources import files
 from typing import Any
 
-CAUSES = {
-    "counting": "It asks for a count.",
-    "arithmetic": "It needs arithmetic.",
-    "removing": "It asks how to change the net, by adding, moving or removing a part.",
-    "open_box": "It is about an open box, and only closed solids are folded.",
-    "cutting": "It depends on where the solid is cut.",
-    "path": "It asks whether a line joins up across faces.",
-    "rule": "It sets a rule in words, about colours or patterns, that the options must obey.",
-    "comparing": "It compares the options with each other, not with one net or solid.",
-    "opposite": "It asks what is on an opposite face, and the writing on faces is not read.",
-    "part": "It asks for a face, edge, corner or symbol, not for one of the figures.",
-    "other_solid": "It is about a solid that is curved or not among those that are folded.",
-    "other_puzzle": "It is another kind of puzzle than folding a net or viewing a stepped solid.",
-    "naming": "Its choices are names of solids; give the net alone, with no question, to learn its solid.",
-    "text_choices": "Its choices are text, not figures.",
-}
-"""Why a question is unsupported. The first that applies is given."""
+CAUSES = (
+    "counting",
+    "arithmetic",
+    "removing",
+    "open_box",
+    "cutting",
+    "path",
+    "rule",
+    "comparing",
+    "opposite",
+    "part",
+    "other_solid",
+    "other_puzzle",
+    "naming",
+    "text_choices",
+)
+"""Why a question is unsupported: each is the reason `asks_<cause>`. The first that applies is given."""
 
 
 class Language:

@@ -13,6 +13,7 @@ from markupsafe import Markup
 from foldwise.report.parts import Story
 from foldwise.report.words import LANGUAGES, both
 from foldwise.schema.errors import ConfigurationError
+from foldwise.schema.reason import Reason, together
 
 _SCRIPTS = ("vendor/three.min.js", "static/models.js", "static/viewer.js", "static/language.js")
 
@@ -26,7 +27,7 @@ def templates() -> Environment:
         trim_blocks=True,
         lstrip_blocks=True,
     )
-    environment.globals["t"] = both
+    environment.globals.update(t=both, Reason=Reason, together=together)
     return environment
 
 

@@ -7,6 +7,7 @@ from foldwise.agents.steps.figures import pixels_of, redrawn, strokes_of
 from foldwise.report.panels import figure_panel
 from foldwise.report.parts import Model, Panel, Story, Viewer
 from foldwise.schema.case import Case
+from foldwise.schema.reason import Reason
 from foldwise.schema.scene import Figure, Point, Scene
 from foldwise.schema.steps import Target
 from foldwise.tools.geometry.voxel_views import isometric
@@ -45,7 +46,8 @@ def illustrate(story: Story, case: Case, scene: Scene) -> None:
             where = match.where if is_near and card.fits is False and card.engine == "geometry" else None
             where = where and _inward(where)
             slider = None if target.view == "completion" else "Turn"
-            card.viewer = Viewer(_model(heights, target) | {"ring": where}, f"Compare: {target.name}", slider)
+            caption = Reason("compare_with", view=target.name)
+            card.viewer = Viewer(_model(heights, target) | {"ring": where}, caption, slider)
             card.panels = [_ringed(close[label], where)]
             shown = target if card.fits else shown
 
@@ -56,7 +58,7 @@ def illustrate(story: Story, case: Case, scene: Scene) -> None:
         model["heights"] = heights.tolist()
         story.viewer = Viewer(model, "The solid, and the rest of the cube", "Take apart")
     else:
-        story.viewer = Viewer(model, f"Slide to see {shown.name}", "Turn", position=0.0)
+        story.viewer = Viewer(model, Reason("slide_to", view=shown.name), "Turn", position=0.0)
 
 
 def trimmed(scene: Scene) -> Scene:

@@ -9,14 +9,9 @@ from foldwise.report import nets, steps
 from foldwise.report.panels import embedded, figure_panel, net_faces, whole
 from foldwise.report.parts import Card, Panel, Story
 from foldwise.schema.case import Case
+from foldwise.schema.reason import Reason
 from foldwise.schema.result import Result
 from foldwise.schema.scene import REFERENCE, Scene
-from foldwise.tools.geometry.catalogue import solid_name
-
-_WORD_OF = {
-    "model": "This answer rests on a model's word, and geometry has not proved it.",
-    "plugin": "This answer rests on a plug-in's word, and geometry has not proved it.",
-}
 
 
 def in_words(outcome: Mapping[str, Any], title: str = "") -> Story:
@@ -30,12 +25,12 @@ def in_words(outcome: Mapping[str, Any], title: str = "") -> Story:
     story = Story(result.answer, result.status, result.confidence, title, cards=cards)
     if result.answer is None or result.engine != "geometry":
         story.summary.append(result.rationale)
-    if result.answer is not None and result.engine in _WORD_OF:
-        story.cautions.append(_WORD_OF[result.engine])
+    if result.answer is not None and result.engine != "geometry":
+        story.cautions.append(Reason(f"word_of_{result.engine}"))
     elif result.status == "uncertain" and any(card.fits is None for card in cards):
-        story.cautions.append("Not every option could be decided, so check this one yourself.")
+        story.cautions.append(Reason("some_undecided"))
     elif result.status == "uncertain":
-        story.cautions.append("The findings do not single out this answer, so check it yourself.")
+        story.cautions.append(Reason("not_singled_out"))
     story.cautions += result.notes
     return story
 
@@ -62,20 +57,19 @@ def title_of(file: str, page: int | None, number: str | None) -> str:
     return " · ".join(filter(None, [PurePath(file).name, f"p. {page}" if page else None, number and f"#{number}"]))
 
 
-def _summary(case: Case, scene: Scene) -> list[str]:
+def _summary(case: Case, scene: Scene) -> list[Reason]:
     sentences = []
     net = scene.net(REFERENCE)
     if net and net.readings and not net.readings[0].flaw:
-        name = solid_name(net.readings[0].solid)
-        sentences.append(f"The net folds into {'an' if name[0] in 'aeiou' else 'a'} {name}.")
+        sentences.append(Reason("net_folds", solid=net.readings[0].solid, side="", opposite=""))
     if case.goal.inside and scene.task != "steps":
-        sentences.append("The drawn side ends up inside, so from outside each pattern shows mirrored.")
+        sentences.append(Reason("seen_mirrored"))
     if asks_yes_or_no(case):
         return sentences
-    wanted = "fits" if wants_fit(case) else "does not fit"
+    wanted = Reason("fits" if wants_fit(case) else "does_not_fit")
     if case.goal.polarity == "odd" and scene.task != "steps":
-        return [*sentences, f"Neither “can” nor “cannot” was read, so the answer is the only option that {wanted}."]
-    return [*sentences, f"The question asks which option {wanted}."]
+        return [*sentences, Reason("asks_neither", verb=wanted)]
+    return [*sentences, Reason("asks_which", verb=wanted)]
 
 
 def puzzle_panels(case: Case, numbered: bool = True, whole_page: bool = False) -> list[Panel]:

@@ -1,20 +1,16 @@
-"""English and Chinese. Results carry English sentences, so `zh.toml` is keyed by them, with their slots."""
+"""English and Chinese. A reason is worded from its code, and a fixed label is looked up whole."""
 
-import re
 import tomllib
+from collections.abc import Callable
 from functools import cache
 from importlib.resources import files
+from typing import Any
 
 from markupsafe import Markup
 
+from foldwise.schema.reason import Language, Reason, english
+
 LANGUAGES = ("en", "zh")
-_LONGEST = 500
-"""A longer text is none of ours, and is not worth matching."""
-_SLOT = re.compile(r"\{(\w+)\}")
-_LIST = re.compile(r"\w{1,2}(?:(?:, ?| and )\w{1,2})+")
-_SENTENCE_END = re.compile(r"(?<=[.?!])\s+(?=[A-Z0-9])")
-_VERBATIM = ("name", "label")
-"""Slots that hold the user's own text."""
 
 
 def both(text: str) -> Markup:
@@ -26,41 +22,27 @@ def both(text: str) -> Markup:
 
 
 def chinese(text: str) -> str:
-    """Sentence by sentence. One that the catalogue lacks, such as a model's, stays as it is."""
-    exact, _ = _catalogue()
-    if text in exact:
-        return exact[text]
-    sentences = _SENTENCE_END.split(text)
-    translated = [_translated(sentence) for sentence in sentences]
-    if translated == sentences:
-        return text
-    return "".join(part if part.endswith(tuple("。！？")) else f"{part} " for part in translated).strip()
+    """Someone else's words, such as a model's, stay as they are."""
+    language, labels = _catalogue()
+    return language.say(text.code, text.params) if isinstance(text, Reason) else labels.get(text, text)
 
 
-def _translated(text: str, is_slot: bool = False) -> str:
-    exact, patterns = _catalogue()
-    if text in exact:
-        return exact[text]
-    if is_slot and _LIST.fullmatch(text):
-        return re.sub(r", ?| and ", "、", text)
-    for pattern, wording in patterns if len(text) <= _LONGEST else ():
-        # An entry such as "a {solid}" is a phrase of ours, not the start of anyone's sentence.
-        if (is_slot or not pattern.pattern[0].islower()) and (match := pattern.fullmatch(text)):
-            slots = match.groupdict()
-            return wording.format(**slots | {k: _translated(v, True) for k, v in slots.items() if k not in _VERBATIM})
-    return text
+def _fact(value: Any) -> str:
+    return chinese(value) if isinstance(value, Reason) else str(value)
+
+
+def _term(name: str) -> str:
+    return chinese(english().styles["term"](name))
+
+
+def _joined(separator: str) -> Callable[[Any], str]:
+    return lambda items: separator.join(map(_fact, items))
 
 
 @cache
-def _catalogue() -> tuple[dict[str, str], list[tuple[re.Pattern[str], str]]]:
-    """The entries without slots, and those with them, most specific first."""
+def _catalogue() -> tuple[Language, dict[str, str]]:
     table = tomllib.loads(files(__package__).joinpath("zh.toml").read_text("utf-8"))
-    entries = {english: wording for section in table.values() for english, wording in section.items()}
-    slotted = sorted(filter(_SLOT.search, entries), key=lambda english: -len(_SLOT.sub("", english)))
-    exact = {english: wording for english, wording in entries.items() if not _SLOT.search(english)}
-    return exact, [(_pattern(english), entries[english]) for english in slotted]
-
-
-def _pattern(english: str) -> re.Pattern[str]:
-    parts = _SLOT.split(english)
-    return re.compile("".join(f"(?P<{part}>.+?)" if k % 2 else re.escape(part) for k, part in enumerate(parts)))
+    lists = {"list": _joined("、"), "and": _joined("、"), "semicolons": _joined("；"), "sentences": _joined("")}
+    styles = {**english().styles, **lists, "": _fact, "clause": _fact, "term": _term, "a": _term}
+    language = Language(table.pop("reasons"), styles)
+    return language, {label: wording for section in table.values() for label, wording in section.items()}

@@ -2,7 +2,7 @@
 
 from typing import Literal
 
-from pydantic import BaseModel
+from foldwise.schema.reason import Reasoned, Text
 
 Standing = Literal["open", "refuted", "confirmed"]
 
@@ -12,12 +12,12 @@ ACCEPT = 0.7
 """A geometric cost up to here is a match. Between the two, nothing is decided."""
 
 
-class Finding(BaseModel):
+class Finding(Reasoned):
     """A role's word on one option. "Refuted" means that it does not fit the net, whatever the question's polarity."""
 
     option: str
     status: Standing
-    evidence: str = ""
+    evidence: Text = ""
     faces: list[int] = []
     """The faces concerned, by their number on the net."""
     placements: dict[str, float] | None = None
@@ -26,7 +26,7 @@ class Finding(BaseModel):
     """Geometry's confirmation only: the cost of the closest placement under every check."""
 
 
-class Candidate(BaseModel):
+class Candidate(Reasoned):
     """An option's standing so far."""
 
     status: Standing = "open"
@@ -34,7 +34,7 @@ class Candidate(BaseModel):
     """The node that decided."""
     engine: str | None = None
     """Who decided: "geometry", "model" or "plugin"."""
-    evidence: str = ""
+    evidence: Text = ""
     faces: list[int] = []
     placements: dict[str, float] | None = None
     """None until geometry has looked."""

@@ -6,6 +6,7 @@ from foldwise.schema.candidate import Candidate
 from foldwise.schema.checklist import Question
 from foldwise.schema.clue import Clues
 from foldwise.schema.goal import Goal
+from foldwise.schema.reason import Reasoned, Text
 from foldwise.schema.result import Failure, Usage
 from foldwise.schema.retrieved import Exemplar, Rule
 from foldwise.schema.scene import Scene
@@ -21,14 +22,14 @@ class Pictures(BaseModel):
     options: dict[str, str] = {}
 
 
-class Case(BaseModel):
+class Case(Reasoned):
     question: str = ""
     choices: dict[str, str] = {}
     pictures: Pictures = Pictures()
     goal: Goal = Goal()
     scene: Scene | None = None
     """None when geometry could not read the pictures."""
-    cause: str | None = None
+    cause: Text | None = None
     """Why geometry cannot answer: the pictures were not read, or the question is of another kind."""
     exemplars: dict[str, Exemplar] = {}
     """Keyed as `topology` is. Empty unless a model infers the topology."""
@@ -47,7 +48,7 @@ class Case(BaseModel):
     """Rounds of verification finished."""
     steps: StepsWork | None = None
     """Only for stepped solids."""
-    notes: list[str] = []
+    notes: list[Text] = []
     """A role may append a sentence here, and the result will carry it."""
     usage: Usage = Usage()
     """A role that calls a model adds to this."""

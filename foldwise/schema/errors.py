@@ -7,6 +7,11 @@ from contextlib import contextmanager
 class FoldwiseError(Exception):
     """Base of every error that Foldwise raises on purpose."""
 
+    @property
+    def text(self) -> str:
+        """The message, as the `Reason` that it was raised with if there is one."""
+        return self.args[0] if len(self.args) == 1 and isinstance(self.args[0], str) else str(self)
+
 
 class PuzzleError(FoldwiseError, ValueError):
     """A sample is malformed, or one of its files cannot be read."""

@@ -2,12 +2,12 @@
 
 from typing import Literal
 
-from pydantic import BaseModel
+from foldwise.schema.reason import Reasoned, Text
 
 Polarity = Literal["can", "cannot", "odd"]
 
 
-class Goal(BaseModel):
+class Goal(Reasoned):
     """`odd` stands in for a missing question: the only option that fits, or the only one that does not."""
 
     polarity: Polarity = "odd"
@@ -25,7 +25,7 @@ class Goal(BaseModel):
     """The choice that means "none of the above"."""
     figure_choices: dict[str, list[int]] = {}
     """Text choices that point at figures ("1 and 3"), as zero-based positions in reading order."""
-    doubt: str | None = None
-    """Why the wording may be misread, as one sentence. A goal in doubt is never `solved`."""
-    unsupported: str | None = None
-    """Why folding and matching cannot answer this question, as one sentence."""
+    doubt: Text | None = None
+    """Why the wording may be misread. A goal in doubt is never `solved`."""
+    unsupported: Text | None = None
+    """Why folding and matching cannot answer this question."""

@@ -4,18 +4,20 @@ from typing import Literal
 
 from pydantic import BaseModel
 
+from foldwise.schema.reason import Reasoned, Text
+
 Status = Literal["solved", "uncertain", "unanswered"]
 FailureKind = Literal[
     "timeout", "unavailable", "rejected", "too_many_images", "truncated", "blocked", "malformed", "call_limit"
 ]
 
 
-class Verdict(BaseModel):
+class Verdict(Reasoned):
     fits: bool | None = None
     """None when nothing decided it."""
     stage: str | None = None
     engine: str | None = None
-    evidence: str = ""
+    evidence: Text = ""
     faces: list[int] = []
 
 
@@ -36,11 +38,11 @@ class Failure(BaseModel):
     message: str
 
 
-class Decision(BaseModel):
+class Decision(Reasoned):
     answer: str | None = None
     status: Status = "unanswered"
     confidence: float = 0.0
-    rationale: str = ""
+    rationale: Text = ""
 
 
 class Result(Decision):
@@ -50,6 +52,6 @@ class Result(Decision):
     engine: str = "geometry"
     """Who decided: "geometry", "model" or "plugin"."""
     rounds: int = 0
-    notes: list[str] = []
+    notes: list[Text] = []
     usage: Usage = Usage()
     failures: list[Failure] = []

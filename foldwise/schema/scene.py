@@ -5,6 +5,7 @@ from typing import Literal
 from pydantic import BaseModel
 
 from foldwise.schema.mesh import Mesh
+from foldwise.schema.reason import Reasoned, Text
 
 Point = tuple[float, float]
 Task = Literal["net_to_solid", "solid_to_net", "valid_net", "lone_net", "steps"]
@@ -22,7 +23,7 @@ class Patch(BaseModel):
     """One for each vertex of that face, in the same order."""
 
 
-class Reading(BaseModel):
+class Reading(Reasoned):
     """One way to see a figure as a net or a view of a solid."""
 
     solid: str
@@ -40,7 +41,7 @@ class Reading(BaseModel):
     """Outline of the paper, for a net whose patches are not all whole."""
     hidden_edges: list[tuple[Point, Point]] = []
     """Edges at the back of a view, where they are drawn dashed across its faces."""
-    flaw: str | None = None
+    flaw: Text | None = None
     """Why this net does not fold into the solid."""
 
     @property
@@ -62,11 +63,11 @@ class Figure(BaseModel):
     """Best first; empty when the figure was found but not understood."""
 
 
-class Scene(BaseModel):
+class Scene(Reasoned):
     task: Task
     reference: Figure | None = None
     options: dict[str, Figure] = {}
-    doubt: str | None = None
+    doubt: Text | None = None
     """Why the layout may be misread. A scene in doubt is never `solved`."""
 
     def net(self, option: str) -> Figure | None:

@@ -5,6 +5,8 @@ from typing import Annotated, Literal, Self
 
 from pydantic import BaseModel, Field, model_validator
 
+from foldwise.schema.reason import Reasoned, Text
+
 __all__ = ["SIDE", "Percept", "Shape", "StepsWork", "Target", "View", "ViewRequest"]
 
 SIDE = 20
@@ -37,29 +39,29 @@ class Shape(BaseModel):
         return self
 
 
-class ViewRequest(BaseModel):
+class ViewRequest(Reasoned):
     """What the question wants to see."""
 
     views: list[View]
     """Several when the question leaves the choice to the pictures; none when it asks for something else."""
     turn: Turn | None = None
     """Seen from above. None is a quarter turn either way."""
-    doubt: str | None = None
+    doubt: Text | None = None
     """Why the question may be misread. A request in doubt is never `solved`."""
 
 
-class Percept(BaseModel, extra="forbid"):
+class Percept(Reasoned, extra="forbid"):
     shape: Shape | None = None
     """None when the picture is no stepped solid."""
-    doubt: str | None = None
+    doubt: Text | None = None
     """Why there is no shape, or why it may be wrong."""
 
 
-class Target(BaseModel):
+class Target(Reasoned):
     """A drawing that the right option should equal."""
 
     view: View
-    name: str
+    name: Text
     """As a phrase: "the view from above"."""
     lines: list[tuple[float, float, float, float]] = Field(min_length=1)
     """Visible edges as (x0, y0, x1, y1), x right and y down. `tools.render.lines.picture` draws them."""

@@ -18,6 +18,7 @@ from PIL import ExifTags, Image, UnidentifiedImageError
 
 from foldwise.schema.errors import ConfigurationError, PuzzleError, needs_extra
 from foldwise.schema.puzzle import PictureSource, is_url
+from foldwise.schema.reason import Reason
 
 MAX_SIDE = 2400
 """A larger picture is reduced to this many pixels on its long side."""
@@ -104,7 +105,7 @@ def _from_data_url(url: str, name: str) -> bytes:
 
 def _check_bytes(size: int, name: str) -> None:
     if not size:
-        raise PuzzleError(f"{name}: the file is empty")
+        raise PuzzleError(Reason("file_empty", name=name))
     if size > MAX_BYTES:
         raise PuzzleError(f"{name}: too large: {size // 10**6:,} MB, and the limit is {MAX_BYTES // 10**6} MB")
 
@@ -114,9 +115,7 @@ def _check_size(image: Image.Image, name: str) -> None:
     if not width or not height:
         raise PuzzleError(f"{name}: the picture is empty")
     if width * height > MAX_PIXELS:
-        raise PuzzleError(
-            f"{name}: too large: {width} x {height} pixels, and the limit is {MAX_PIXELS // 10**6} megapixels"
-        )
+        raise PuzzleError(Reason("too_many_pixels", name=name, size=f"{width} x {height}", limit=MAX_PIXELS // 10**6))
 
 
 @contextmanager
@@ -128,9 +127,9 @@ def _faults(name: str) -> Iterator[None]:
         except (PuzzleError, ConfigurationError):
             raise
         except Image.DecompressionBombError:
-            raise PuzzleError(f"{name}: too large: over the limit of {MAX_PIXELS // 10**6} megapixels") from None
+            raise PuzzleError(Reason("over_pixel_limit", name=name, limit=MAX_PIXELS // 10**6)) from None
         except _DAMAGE as error:
-            raise PuzzleError(f"{name}: the file is cut off or damaged ({' '.join(str(error).split())})") from None
+            raise PuzzleError(Reason("file_damaged_how", name=name, detail=" ".join(str(error).split()))) from None
 
 
 def _identify(file: IO[bytes], name: str) -> Image.Image:
@@ -147,14 +146,14 @@ def _identify(file: IO[bytes], name: str) -> Image.Image:
         return Image.open(file, formats=[kind for kind in _FORMATS if kind in Image.OPEN])
     except UnidentifiedImageError:
         if head.startswith(_SIGNATURES):
-            cause = "the file is cut off or damaged"
+            code = "file_damaged"
         elif head.startswith(b"%PDF"):
-            cause = "is a PDF, not a picture; `foldwise solve` reads a PDF that is given alone"
+            code = "file_pdf"
         elif b"<svg" in head:
-            cause = "is an SVG drawing; export it as PNG"
+            code = "file_svg"
         else:
-            cause = "is not a picture (PNG, JPEG, WebP, GIF, BMP, TIFF, AVIF and HEIC are read)"
-        raise PuzzleError(f"{name}: {cause}") from None
+            code = "not_a_picture"
+        raise PuzzleError(Reason(code, name=name)) from None
 
 
 def _fitted(size: tuple[int, int]) -> tuple[int, int]:

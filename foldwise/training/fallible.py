@@ -8,6 +8,7 @@ from foldwise.schema.candidate import Finding
 from foldwise.schema.case import Case
 from foldwise.schema.checklist import Question
 from foldwise.schema.errors import ConfigurationError
+from foldwise.schema.reason import Reason
 
 
 @dataclass(frozen=True)
@@ -31,5 +32,5 @@ class FallibleVerifier:
         alarmed = dict.fromkeys(question.option for question, draw in draws.items() if draw < self.false_alarm)
         answered = [question for question, draw in draws.items() if draw < 1 - self.miss]
         findings = [found for found in GeometryVerifier().verify(case, answered) if found.option not in alarmed]
-        evidence = "The fallible verifier raised a false alarm."
+        evidence = Reason("false_alarm")
         return findings + [Finding(option=option, status="refuted", evidence=evidence) for option in alarmed]

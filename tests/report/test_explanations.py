@@ -1,5 +1,3 @@
-import ast
-import inspect
 import re
 import sys
 from html import unescape
@@ -8,19 +6,17 @@ import pytest
 from PIL import Image
 
 from foldwise import ConfigurationError
-from foldwise.agents.geometry import evidence
 from foldwise.cli import main
 from foldwise.evals.generators import Settings, custom_item, make_item
 from foldwise.graph import Context, graph
 from foldwise.graph.runs import solve
-from foldwise.prompts import wording
 from foldwise.report import explain
 from foldwise.report.pages import page
 from foldwise.report.story import tell
 from foldwise.report.words import both, chinese
 from foldwise.schema.candidate import Finding
+from foldwise.schema.reason import Reason
 from foldwise.schema.scene import Reading
-from foldwise.tools.vision.page import labels
 
 MARKUP = "<script>alert(1)</script>\"'><b>"
 
@@ -78,24 +74,6 @@ def test_chinese_uses_the_teachers_terms(cube_story):
     assert all(term in text for term in ("相对面", "公共边", "公共点", "时针法"))
 
 
-def sentences_in(module):
-    """Those that its source can say, with 1 in each slot."""
-    nodes = list(ast.walk(ast.parse(inspect.getsource(module))))
-    docstrings = {node.value for node in nodes if isinstance(node, ast.Expr)}
-    for node in nodes:
-        parts = node.values if isinstance(node, ast.JoinedStr) else [node]
-        text = "".join(str(part.value) if isinstance(part, ast.Constant) else "1" for part in parts)
-        if node not in docstrings and re.fullmatch(r"[A-Z].* .*\.", text):
-            yield text
-
-
-@pytest.mark.parametrize("module", [evidence, labels, wording], ids=lambda module: module.__name__)
-def test_every_sentence_has_its_line_in_zh_toml(module):
-    sentences = list(sentences_in(module))
-    assert len(sentences) > 3
-    assert [text for text in sentences if re.search("[a-z]{2}", chinese(text))] == []
-
-
 @pytest.mark.parametrize("text", ["Cubes differ, a model says.", "a cube", "A and B", "x" * 9000, "{braces}"])
 def test_a_sentence_of_someone_elses_is_left_alone(text):
     assert both(text) == text
@@ -108,7 +86,7 @@ def test_a_doubt_about_the_wording_is_shown(cube):
 
 
 def test_a_file_name_is_not_translated():
-    assert chinese("top: the file is empty") == "top：文件是空的"
+    assert chinese(Reason("file_empty", name="top")) == "top：文件是空的"
 
 
 def test_solid_to_net_folds_each_options_own_net():

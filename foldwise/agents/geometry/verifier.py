@@ -19,7 +19,7 @@ from foldwise.prompts.templates import Aspect, Template, Zone, templates
 from foldwise.schema.candidate import ACCEPT, REJECT, Finding
 from foldwise.schema.case import Case
 from foldwise.schema.checklist import Question
-from foldwise.tools.geometry.catalogue import solid_name
+from foldwise.schema.reason import Reason
 from foldwise.tools.vision.matching.distances import GRID
 from foldwise.tools.vision.matching.margins import depths
 
@@ -177,28 +177,26 @@ def _confirm_view(option: str, poses: Poses) -> Finding:
     if guessed or max(first.net.misfit, first.view.misfit) >= _POOR_READING:
         cost = _doubted(cost)
     if cost <= ACCEPT:
-        text, faces = evidence.agreement(pose)
-        return Finding(option=option, status="confirmed", evidence=text, faces=faces, cost=cost)
+        reason, faces = evidence.agreement(pose)
+        return Finding(option=option, status="confirmed", evidence=reason, faces=faces, cost=cost)
     if cost < REJECT:
-        text, faces = evidence.unclear(pose)
-        return Finding(option=option, status="open", evidence=text, faces=faces, cost=cost)
+        reason, faces = evidence.unclear(pose)
+        return Finding(option=option, status="open", evidence=reason, faces=faces, cost=cost)
     if max(pose.stretch, *pose.identity_costs) >= REJECT:
-        text, faces = evidence.wrong_neighbours(pose, poses.values())
+        reason, faces = evidence.wrong_neighbours(pose, poses.values())
     else:
-        text, faces = evidence.wrong_turn(pose, int(np.argmax(pose.costs)))
-    return Finding(option=option, status="refuted", evidence=text, faces=faces, placements={}, cost=cost)
+        reason, faces = evidence.wrong_turn(pose, int(np.argmax(pose.costs)))
+    return Finding(option=option, status="refuted", evidence=reason, faces=faces, placements={}, cost=cost)
 
 
 def _confirm_net(case: Case, option: str) -> Finding | None:
     """With no view to place, a sheet fits when it folds."""
     net = net_reading(case, option)
     if net is None or case.scene is None or not (net.flaw or case.scene.task == "valid_net"):
-        return Finding(option=option, status="open", evidence="This figure could not be read.")
+        return Finding(option=option, status="open", evidence=Reason("figure_unread"))
     if net.misfit >= REJECT or (not net.flaw and net.misfit > ACCEPT):
         cost = _doubted(4 - net.misfit if net.flaw else net.misfit)
-        return Finding(option=option, status="open", evidence="This figure is drawn too roughly to tell.", cost=cost)
+        return Finding(option=option, status="open", evidence=Reason("figure_rough"), cost=cost)
     if net.flaw:
         return Finding(option=option, status="refuted", evidence=net.flaw, cost=2 * REJECT - net.misfit)
-    return Finding(
-        option=option, status="confirmed", evidence=f"It folds into a {solid_name(net.solid)}.", cost=net.misfit
-    )
+    return Finding(option=option, status="confirmed", evidence=Reason("folds_into", solid=net.solid), cost=net.misfit)

@@ -12,6 +12,7 @@ from foldwise.agents.model.settings import ChatSettings
 from foldwise.schema.case import Case
 from foldwise.schema.checklist import Question
 from foldwise.schema.errors import ConfigurationError, ModelError
+from foldwise.schema.reason import Reason
 from foldwise.schema.result import Failure
 
 if TYPE_CHECKING:
@@ -30,7 +31,7 @@ class PolicyWriter:
     def write_checklist(self, case: Case) -> list[Question]:
         allowed = set(open_questions(case))
         if not allowed:
-            case.notes.append("The policy was not called: the clues left nothing to ask.")
+            case.notes.append(Reason("policy_idle"))
             return []
         try:
             text = self._write(case)
@@ -40,7 +41,7 @@ class PolicyWriter:
             text = ""
         if questions := [question for question in read_checklist(case, text) if question in allowed]:
             return questions
-        case.notes.append(f"The policy wrote nothing usable in round {case.round + 1}, so the heuristic took it.")
+        case.notes.append(Reason("policy_unusable", round=case.round + 1))
         return lookup.geometric("checklist_writer").write_checklist(case)
 
 

@@ -7,6 +7,7 @@ from foldwise.agents.model.replies import NetQuery
 from foldwise.agents.model.role import ModelRole
 from foldwise.prompts.model import prompt
 from foldwise.schema.case import Case
+from foldwise.schema.reason import Reason
 from foldwise.schema.retrieved import Exemplar, Rule
 from foldwise.schema.scene import REFERENCE, Reading
 from foldwise.tools.geometry.catalogue import KINDS
@@ -50,5 +51,5 @@ class RuleRetriever(ModelRole):
         try:
             return find_rules(net.solid, query)
         except EmbeddingError as error:
-            case.notes.append(f"Rules were ranked by keywords alone: {error}.")
+            case.notes.append(Reason("keywords_only", error=str(error)))
             return find_rules(net.solid, query, semantic=False)

@@ -54,8 +54,8 @@ def briefing(case: Case, options: Sequence[str] | None = None) -> list[Part]:
 
 
 def findings_json(candidates: dict[str, Candidate], *more: str) -> str:
-    fields = {"status", "stage", "evidence", "faces", *more}
-    return as_json({label: candidate.model_dump(include=fields) for label, candidate in candidates.items()})
+    fields = ("status", "stage", "evidence", "faces", *more)
+    return as_json({label: {name: getattr(found, name) for name in fields} for label, found in candidates.items()})
 
 
 def label_among(text: str, labels: Collection[str]) -> str:

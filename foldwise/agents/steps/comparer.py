@@ -3,6 +3,7 @@
 from foldwise.agents.steps.figures import redrawn, reference_of, strokes_of
 from foldwise.schema.candidate import ACCEPT, REJECT, Finding
 from foldwise.schema.case import Case
+from foldwise.schema.reason import Reason
 from foldwise.schema.steps import Target
 from foldwise.tools.vision.fitting.lines import UNRELATED, Pose, closest
 from foldwise.tools.vision.fitting.strokes import Strokes
@@ -40,9 +41,9 @@ def _reconsidered(finding: Finding, strokes: Strokes, targets: list[Target], pos
     loose = Pose(tilted=strokes.crooked, stretched=True, warped=strokes.crooked)
     index, match = closest(strokes, [target.lines for target in targets], loose)
     if match.cost < (REJECT if strokes.crooked else ACCEPT):
-        cost, evidence = UNDECIDED, f"It would match {targets[index].name} if its picture were out of shape."
+        cost, evidence = UNDECIDED, Reason("drawing_distorted", view=targets[index].name)
     elif strokes.marked and not pose.stretched:
-        cost, evidence = REJECT - 0.1 / (finding.cost or REJECT), "Its drawing is crossed by a stray mark."
+        cost, evidence = REJECT - 0.1 / (finding.cost or REJECT), Reason("stray_mark")
     else:
         return finding
     return Finding(option=finding.option, status="open", evidence=evidence, cost=cost)
@@ -50,20 +51,20 @@ def _reconsidered(finding: Finding, strokes: Strokes, targets: list[Target], pos
 
 def _judge(label: str, strokes: Strokes | None, targets: list[Target], pose: Pose) -> Finding:
     if strokes is None:
-        return Finding(option=label, status="open", evidence="No drawing was found in its picture.")
+        return Finding(option=label, status="open", evidence=Reason("drawing_missing"))
     index, match = closest(strokes, [target.lines for target in targets], pose)
     target, cost = targets[index], match.cost
     if not match.legible:
         status, cost = "open", ACCEPT + (REJECT - ACCEPT) * (1 + cost) / (2 + cost)
-        evidence = "Its drawing is too small or too thickly drawn to be sure of."
+        evidence = Reason("drawing_illegible")
     elif cost >= REJECT:
-        status, evidence = "refuted", f"Against {target.name}, it {match.fault}."
+        status, evidence = "refuted", Reason("line_differs", view=target.name, fault=match.fault)
         if match.unexplained > UNRELATED:
-            evidence = f"It differs in many lines from {'every target view' if len(targets) > 1 else target.name}."
+            evidence = Reason("lines_differ", view=Reason("view_any") if len(targets) > 1 else target.name)
     elif cost > ACCEPT:
-        status, evidence = "open", f"It is close to {target.name}, but not exactly that."
+        status, evidence = "open", Reason("lines_close", view=target.name)
     elif target.borderline:
-        status, cost, evidence = "open", UNDECIDED, f"It shows {target.name}, where a quarter turn is expected."
+        status, cost, evidence = "open", UNDECIDED, Reason("wrong_turn_angle", view=target.name)
     else:
-        status, evidence = "confirmed", f"It matches {target.name} line for line."
+        status, evidence = "confirmed", Reason("lines_match", view=target.name)
     return Finding.model_validate({"option": label, "status": status, "evidence": evidence, "cost": cost})

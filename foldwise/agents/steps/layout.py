@@ -7,6 +7,7 @@ from itertools import pairwise
 import cv2
 import numpy as np
 
+from foldwise.schema.reason import Reason
 from foldwise.tools.vision.page.pieces import Box, Piece
 
 SMALLEST = 0.33
@@ -22,7 +23,7 @@ class Layout:
     reference: Box
     options: list[Box]
     """In reading order."""
-    doubt: str | None = None
+    doubt: Reason | None = None
 
 
 def drawings(pieces: list[Piece]) -> list[Piece]:
@@ -84,7 +85,7 @@ def arrange(boxes: list[Box], is_solid: Callable[[Box], bool]) -> Layout | None:
     first = next(filter(is_solid, sum(_rows(boxes), [])), None)
     if first is None:
         return None
-    return Layout(first, sum(others(first), []), "The page does not set one solid apart from evenly spaced options.")
+    return Layout(first, sum(others(first), []), Reason("reference_not_apart"))
 
 
 def _standing_apart(boxes: list[Box]) -> list[Box]:

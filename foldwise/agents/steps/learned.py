@@ -5,6 +5,7 @@ from pathlib import Path
 from foldwise.agents.steps.figures import redrawn, reference_of, strokes_of
 from foldwise.agents.steps.sequence import framed
 from foldwise.schema.case import Case
+from foldwise.schema.reason import Reason
 from foldwise.schema.steps import Percept
 
 __all__ = ["LearnedPerceiver"]
@@ -22,7 +23,7 @@ class LearnedPerceiver:
         figure = reference_of(case)
         strokes = strokes_of(figure)
         if strokes is None:
-            return Percept(doubt="No drawing was found in the reference.")
+            return Percept(doubt=Reason("reference_blank"))
         (decoding,) = self._network.read(framed(strokes, self._network.architecture.image_size)[None])
         shape = decoding.shape()
         fit = redrawn(figure, shape)

@@ -11,6 +11,7 @@ from foldwise.prompts.model import prompt
 from foldwise.schema.candidate import ACCEPT, REJECT, Finding
 from foldwise.schema.case import Case
 from foldwise.schema.errors import ModelError
+from foldwise.schema.reason import Reason
 from foldwise.schema.steps import Target, View, ViewRequest
 from foldwise.tools.render.lines import picture
 
@@ -29,7 +30,7 @@ class ModelViewParser(ModelRole):
         reply = self.chat.ask([prompt("steps_parse_view", question=as_json(case.question))], usage=case.usage)
         (word,) = _declared(reply, [*get_args(View), "other"], several=False)
         if word == "other":
-            return ViewRequest(views=[], doubt="The model found no view of the solid that would answer the question.")
+            return ViewRequest(views=[], doubt=Reason("model_found_no_view"))
         # The model names the view. Which way it turns is in the wording.
         return ViewRequest.model_validate({"views": [word], "turn": by_rule.turn if word == "rotation" else None})
 
@@ -56,9 +57,9 @@ class ModelComparer(ModelRole):
         parts.append(prompt("steps_compare", task=task, labels=as_json(list(options))))
         chosen = _declared(self.chat.ask(parts, usage=case.usage), [*options, *[_NONE] * (not one)], several=not one)
         return [
-            Finding(option=label, status="confirmed", evidence="The model matched it with a target view.")
+            Finding(option=label, status="confirmed", evidence=Reason("model_matched"))
             if label in chosen
-            else Finding(option=label, status="refuted", evidence="The model matched it with no target view.")
+            else Finding(option=label, status="refuted", evidence=Reason("model_unmatched"))
             for label in options
         ]
 

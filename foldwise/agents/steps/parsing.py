@@ -5,6 +5,7 @@ import unicodedata
 from typing import get_args
 
 from foldwise.schema.case import Case
+from foldwise.schema.reason import Reason, code_of
 from foldwise.schema.steps import Turn, View, ViewRequest
 
 __all__ = ["RuleViewParser", "parse_view"]
@@ -47,8 +48,6 @@ _ANTICLOCKWISE, _CLOCKWISE = (
     r"clockwise|顺时针|\bhor[aá][ri]|uhrzeiger",
 )
 _OTHER_AXIS = r"horizontal axis|\b[xy] axis|upside down|\bflip|\btipp|翻转"
-_NO_TASK = "The question asks for something other than a rotation, a top or side view, or the completing piece."
-_NO_VIEW = "The question names no view, so every view was tried."
 
 
 class RuleViewParser:
@@ -56,8 +55,8 @@ class RuleViewParser:
 
     def parse_view(self, case: Case) -> ViewRequest:
         request = parse_view(case.question)
-        if request.doubt == _NO_VIEW and case.goal.unsupported:
-            return ViewRequest(views=[], doubt=_NO_TASK)
+        if code_of(request.doubt) == "no_view_named" and case.goal.unsupported:
+            return ViewRequest(views=[], doubt=Reason("other_view_task"))
         return request
 
 
@@ -72,7 +71,7 @@ def parse_view(question: str) -> ViewRequest:
         # "Clockwise, seen from above" names no top view.
         views = [*(view for view in views if view not in ("top", "rotation")), "rotation"]
     if re.search(_OTHER_TASK, text):
-        return ViewRequest(views=views, doubt=_NO_TASK)
+        return ViewRequest(views=views, doubt=Reason("other_view_task"))
     if "completion" in views and set(views) <= {"completion", "rotation"}:
         return ViewRequest(views=["completion"])  # The piece is always turned before it fits.
     if views == ["rotation"]:
@@ -80,21 +79,21 @@ def parse_view(question: str) -> ViewRequest:
     if len(views) == 1:
         return ViewRequest(views=views)
     if views:
-        return ViewRequest(views=views, doubt=f"The question names several views: {', '.join(views)}.")
+        return ViewRequest(views=views, doubt=Reason("several_views", views=views))
     if re.search(_FRONT, text):
-        return ViewRequest(views=["left", "right"], doubt="Either visible side of the solid could be its front.")
+        return ViewRequest(views=["left", "right"], doubt=Reason("either_front"))
     if re.search(_SOME_SIDE, text):
         return ViewRequest(views=["left", "right"])
     if re.search(_SOME_PROJECTION, text):
         return ViewRequest(views=["top", "left", "right"])
-    return ViewRequest(views=everything, doubt=_NO_VIEW)
+    return ViewRequest(views=everything, doubt=Reason("no_view_named"))
 
 
 def _rotation(text: str) -> ViewRequest:
     angle = re.search(r"(\d{1,3}) ?(°|deg|度|grados)", text)
     degrees = int(angle[1]) if angle else 180 if re.search(r"half (a )?turn", text) else 90
     if degrees not in (90, 180, 270) or re.search(_OTHER_AXIS, text):
-        return ViewRequest(views=["rotation"], doubt="Only quarter and half turns about the vertical were tried.")
+        return ViewRequest(views=["rotation"], doubt=Reason("other_turns"))
     against = bool(re.search(_ANTICLOCKWISE, text))
     along = bool(re.search(_CLOCKWISE, re.sub(_ANTICLOCKWISE, "", text)))
     turn: Turn | None = None

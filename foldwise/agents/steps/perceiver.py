@@ -2,11 +2,11 @@
 
 from foldwise.agents.steps.figures import fit_of, reference_of
 from foldwise.schema.case import Case
+from foldwise.schema.reason import Reason
 from foldwise.schema.steps import Percept
 
 __all__ = ["GeometryPerceiver"]
 
-NO_SOLID = "The reference is not the isometric drawing of a stepped solid"
 BLEMISH = 0.06
 """Up to this share of unexplained lines, the closest solid is still worth a guess."""
 
@@ -17,7 +17,7 @@ class GeometryPerceiver:
     def perceive(self, case: Case) -> Percept:
         fit = fit_of(reference_of(case))
         if fit is None:
-            return Percept(doubt=f"{NO_SOLID}.")
+            return Percept(doubt=Reason("not_stepped"))
         if fit.match.unexplained > BLEMISH:
-            return Percept(doubt=f"{NO_SOLID}: against the closest one, it {fit.match.fault}.")
+            return Percept(doubt=Reason("nearly_stepped", fault=fit.match.fault))
         return Percept(shape=fit.shape, doubt=fit.doubt)

@@ -5,8 +5,8 @@ from string import ascii_uppercase
 from foldwise.agents.steps.figures import fit_of
 from foldwise.agents.steps.layout import arrange, drawings, skips_a_drawing
 from foldwise.agents.steps.parsing import parse_view
-from foldwise.agents.steps.perceiver import NO_SOLID
 from foldwise.schema.case import Case
+from foldwise.schema.reason import Reason
 from foldwise.schema.scene import Figure, Scene
 from foldwise.tools.vision import store
 from foldwise.tools.vision.page.pieces import Box, darkness, find_pieces
@@ -17,7 +17,7 @@ RESEMBLES = 0.15
 """A reference is taken up if its redrawing leaves no more than this share unexplained. `perceive` then judges it."""
 MARGIN = 3
 """Pixels of paper kept around a drawing on a page."""
-_NO_PUZZLE = "The pictures do not show the isometric drawing of a stepped solid, with options."
+_NO_PUZZLE = Reason("no_stepped_puzzle")
 
 
 def read_steps(case: Case) -> Scene | None:
@@ -36,12 +36,12 @@ def read_steps(case: Case) -> Scene | None:
     return Scene(task="steps", reference=reference, options=options)
 
 
-def why_not_steps(case: Case) -> str | None:
+def why_not_steps(case: Case) -> Reason | None:
     """For pictures that no reader took: the cause, if the question is one about a stepped solid."""
     request = parse_view(case.question)
     if not case.question.strip() or request.doubt:
         return None
-    return f"{NO_SOLID}." if case.pictures.reference else _NO_PUZZLE
+    return Reason("not_stepped") if case.pictures.reference else _NO_PUZZLE
 
 
 class StepsReader:
@@ -80,9 +80,9 @@ def _read_page(digest: str, listed: int | None) -> Scene | None:
         return None
     doubt = layout.doubt
     if listed is None and (marks := darkness(pixels)) and skips_a_drawing(layout, marks[1]):
-        doubt = "Something beside the options may be another one that could not be read."
+        doubt = Reason("ink_beside_options")
     if listed not in (None, len(layout.options)):
-        doubt = f"The question lists {listed} options, and {len(layout.options)} were found on the page."
+        doubt = Reason("miscounted", listed=listed, count=len(layout.options))
     return Scene(
         task="steps",
         reference=figure(layout.reference),

@@ -12,6 +12,7 @@ from foldwise.evals.generators.plans import Figure, Net, Plan, level
 from foldwise.evals.generators.proof import View, sources
 from foldwise.evals.generators.reasons import reason
 from foldwise.evals.generators.settings import LABELS
+from foldwise.schema.reason import Reason
 from foldwise.schema.scene import REFERENCE, Reading
 from foldwise.tools.render.figures import Drawing, as_points, draw_sheet, draw_view, encode
 from foldwise.tools.render.marks import area
@@ -20,23 +21,14 @@ from foldwise.tools.render.sheets import Piece, is_clear, sheet, split_face
 from foldwise.tools.render.wear import wear_out
 
 NONE_OF_THE_ABOVE = "None of the above"
-_WORDING = {
-    "can": "Which {thing} can be folded from this net?",
-    "cannot": "Which {thing} cannot be folded from this net?",
-    "solid_to_net": "Which net folds into this {thing}?",
-    "is_a_net": "Which figure is a net of {a_kind}?",
-    "not_a_net": "Which figure is not a net of {a_kind}?",
-}
-QUESTIONS = tuple(_WORDING)
+QUESTIONS = ("can", "cannot", "solid_to_net", "is_a_net", "not_a_net")
 NEGATIVE = ("cannot", "not_a_net")
 
 
 def _wording(plan: Plan, inside: bool) -> str:
-    kind = plan.body.kind.replace("_", " ")
-    text = _WORDING[plan.question].format(
-        thing="cube" if kind == "cube" else "solid", a_kind=f"{'an' if kind[0] in 'aeiou' else 'a'} {kind}"
-    )
-    return text + " The net folds upward, so the drawn side ends up inside." * inside
+    named = plan.body.kind == "cube" or plan.question in ("is_a_net", "not_a_net")
+    question = Reason(f"ask_{plan.question}", solid=plan.body.kind if named else "solid")
+    return Reason("all", parts=[question, Reason("folds_upward")]) if inside else question
 
 
 def _pieces(plan: Plan, net: Net, flaps: str | None, rng: Random) -> list[Piece]:

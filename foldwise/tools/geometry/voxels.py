@@ -5,6 +5,7 @@ from typing import Literal
 
 import numpy as np
 
+from foldwise.schema.reason import Reason
 from foldwise.schema.steps import SIDE, Shape
 
 Corner = tuple[int, int]
@@ -60,9 +61,8 @@ def corner_types(shape: Shape) -> list[list[CornerType | None]]:
     return [[corner_type(c, below) for c in level] for level, below in zip(shape.corners, floors, strict=True)]
 
 
-def describe(shape: Shape) -> str:
-    levels = (
-        f"{height} high to {', '.join(f'({x}, {y})' for x, y in corners)}"
-        for height, corners in zip(shape.heights, shape.corners, strict=True)
-    )
-    return f"{len(shape.heights)} levels, from the bottom up: {'; '.join(levels)}"
+def describe(shape: Shape) -> Reason:
+    levels = [
+        Reason("level", height=h, corners=list(map(str, c))) for h, c in zip(shape.heights, shape.corners, strict=True)
+    ]
+    return Reason("stepped_solid", count=len(levels), levels=levels)

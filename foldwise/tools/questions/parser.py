@@ -8,6 +8,7 @@ from string import ascii_uppercase
 from foldwise.prompts.wording import CAUSES, languages
 from foldwise.schema.goal import Goal
 from foldwise.schema.puzzle import check_lengths
+from foldwise.schema.reason import Reason
 from foldwise.tools.questions.choices import Choices, read_choices, split_inline
 from foldwise.tools.questions.polarity import Parts, asks_yes_or_no, is_bare, read_polarity, split_request
 from foldwise.tools.questions.text import Sentence, plain, sentences, tidy
@@ -52,10 +53,10 @@ def _parse(question: str, choices: tuple[tuple[str, str], ...]) -> Goal:
     goal.listed = _listed(said, offered, goal.none_label)
     _follow_choices(goal, offered)
     if goal.polarity == "odd" and (goal.count != 1 or not _leaves_it_open(stem, said)):
-        goal.doubt = "It is not clear whether the question asks for what can be folded or for what cannot."
+        goal.doubt = Reason("unclear_polarity")
     cause = _cause(said, parts, offered, is_steps, has_choices=bool(written))
     if cause:
-        goal.unsupported = f"Folding and matching cannot answer this question. {CAUSES[cause]}"
+        goal.unsupported = Reason("unsupported", why=Reason(f"asks_{cause}"))
     return goal
 
 

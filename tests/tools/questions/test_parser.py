@@ -216,7 +216,7 @@ def test_questions_on_stepped_solids_are_plain(question):
 
 @pytest.mark.parametrize(("cause", "question"), UNSUPPORTED)
 def test_unsupported_questions_name_their_cause(cause, question):
-    assert CAUSES[cause] in (parse_question(question, None).unsupported or "")
+    assert parse_question(question, None).unsupported.params["why"].code == f"asks_{cause}"
 
 
 @pytest.mark.parametrize(

@@ -3,6 +3,7 @@
 import numpy as np
 
 from foldwise.schema.goal import Goal
+from foldwise.schema.reason import Reason
 from foldwise.schema.scene import Figure, Scene
 from foldwise.tools.vision.fitting.detections import Detection
 from foldwise.tools.vision.page.figures import leftovers
@@ -46,11 +47,11 @@ def _extent(detection: Detection) -> np.ndarray:
     return np.array([np.sqrt(detection.blob.area), max(right - left, bottom - top)])
 
 
-def audited(scene: Scene, picture: Picture, goal: Goal) -> Scene | str:
+def audited(scene: Scene, picture: Picture, goal: Goal) -> Scene | Reason:
     """The scene, in doubt if an option may have been missed; or why it is no single puzzle."""
     count = len(scene.options)
     if count > MOST_OPTIONS:
-        return f"The picture holds {count} figures, and one puzzle has at most {MOST_OPTIONS} options."
+        return Reason("too_many_figures", count=count, most=MOST_OPTIONS)
     if not count:
         return scene
     boxes = np.array([figure.box for figure in scene.options.values()])
@@ -61,11 +62,11 @@ def audited(scene: Scene, picture: Picture, goal: Goal) -> Scene | str:
     unread = leftovers(picture.pixels, [figure.box for figure in figures_of(scene)])
     stray = (unread[:, 2:] - unread[:, :2]) / np.median(sizes, axis=0)
     if goal.listed and not count <= goal.listed <= count + 1:
-        scene.doubt = f"The question lists {goal.listed} options, and {count} were found."
+        scene.doubt = Reason("miscounted", listed=goal.listed, count=count)
     elif len(along) and along.max() > (1.8 * along.min() if len(along) > 1 else 3 * sizes.max()):
-        scene.doubt = "The options are unevenly spaced, so one may have been missed."
+        scene.doubt = Reason("uneven_options")
     elif any(_in_line(box, boxes) for box in unread[((stray > 0.62) & (stray < 1.6)).all(axis=1)]):
-        scene.doubt = "Something of an option's size was not read, so the labels may be shifted."
+        scene.doubt = Reason("unread_figure")
     return scene
 
 

@@ -10,6 +10,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from foldwise.schema.candidate import ACCEPT, REJECT
+from foldwise.schema.reason import Reason
 from foldwise.schema.steps import SIDE, Shape
 from foldwise.tools.geometry.voxel_views import ACROSS, AXES, isometric
 from foldwise.tools.geometry.voxels import height_map, shape_of
@@ -46,12 +47,12 @@ class Fit:
         return self.match.cost <= ACCEPT and self.match.legible
 
     @property
-    def doubt(self) -> str | None:
+    def doubt(self) -> Reason | None:
         if self.exact:
             return None
         if self.match.cost >= REJECT:
-            return f"The reference is not exactly the stepped solid that was read: it {self.match.fault}."
-        return "The reference is too small or too rough for its reading to be sure."
+            return Reason("reference_inexact", fault=self.match.fault)
+        return Reason("reference_rough")
 
 
 def read_shape(strokes: Strokes) -> Fit | None:

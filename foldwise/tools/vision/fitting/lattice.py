@@ -6,6 +6,7 @@ from itertools import product
 import cv2
 import numpy as np
 
+from foldwise.schema.reason import Reason
 from foldwise.schema.scene import Reading
 from foldwise.tools.geometry import polygons
 from foldwise.tools.geometry.catalogue import make_solid
@@ -90,15 +91,15 @@ def read_squares(tracing: Tracing) -> Reading | None:
     return best
 
 
-def flaw_of(reading: Reading, cells: list[tuple[int, int]]) -> str | None:
+def flaw_of(reading: Reading, cells: list[tuple[int, int]]) -> Reason | None:
     faces = [patch.face for patch in reading.patches]
     if len(cells) != 6:
-        return f"It has {len(cells)} squares, and a cube has 6 faces."
+        return Reason("wrong_square_count", count=len(cells))
     if any({(x + 1, y), (x, y + 1), (x + 1, y + 1)} <= set(cells) for x, y in cells):
-        return "Four of its squares meet at one point, and only three faces meet at a corner of a cube."
+        return Reason("four_squares_meet")
     for k, face in enumerate(faces):
         if face in faces[:k]:
-            return f"Squares {faces.index(face) + 1} and {k + 1} fold onto the same face, and leave another open."
+            return Reason("squares_overlap", a=faces.index(face) + 1, b=k + 1)
     return None
 
 

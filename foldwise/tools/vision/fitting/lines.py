@@ -8,6 +8,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from foldwise.schema.candidate import ACCEPT, REJECT
+from foldwise.schema.reason import Reason
 from foldwise.tools.geometry.voxel_views import points_along
 from foldwise.tools.render.lines import trace
 from foldwise.tools.vision.fitting.strokes import Strokes
@@ -64,12 +65,12 @@ class Match:
         return round(self.worst if self.worst < REJECT else REJECT + 10 * self.unexplained, 4)
 
     @property
-    def fault(self) -> str:
+    def fault(self) -> Reason:
         """The worst difference, as a phrase that has the drawing for its subject."""
         column, row = (min(2, max(0, int(3 * share))) for share in self.where)
-        place = f"{('upper', 'middle', 'lower')[row]} {('left', 'centre', 'right')[column]}"
-        place = place.replace("middle centre", "centre")
-        return f"{'lacks a line' if self.missing >= self.extra else 'has an extra line'} at the {place}"
+        place = f"{('upper', 'middle', 'lower')[row]}_{('left', 'centre', 'right')[column]}"
+        code = "missing_line" if self.missing >= self.extra else "extra_line"
+        return Reason(code, place="centre" if row == column == 1 else place)
 
 
 def closest(strokes: Strokes, drawings: Sequence[ArrayLike], pose: Pose) -> tuple[int, Match]:

@@ -7,8 +7,8 @@ from string import ascii_uppercase
 import numpy as np
 
 from foldwise.schema.goal import Goal
+from foldwise.schema.reason import Reason
 from foldwise.schema.scene import Reading, Scene
-from foldwise.tools.geometry.catalogue import solid_name
 from foldwise.tools.vision.fitting.counting import audited, figures_of, peers
 from foldwise.tools.vision.fitting.detections import READABLE, Detection, misfit_of
 from foldwise.tools.vision.fitting.scenes import net_scene, sheets_scene, solids_among
@@ -19,12 +19,12 @@ from foldwise.tools.vision.store import Picture
 _MOST_DETECTIONS = 24
 _PEER = 0.3
 """Options cover at least this share of the largest one's area. Labels and logos do not."""
-_NO_NET = "No net of a solid that Foldwise knows was found in the picture."
+_NO_NET = Reason("no_net")
 
 
-def read_page(picture: Picture, goal: Goal) -> Scene | str:
+def read_page(picture: Picture, goal: Goal) -> Scene | Reason:
     """The one puzzle on a page, or why there is none."""
-    result: Scene | str = _NO_NET
+    result: Scene | Reason = _NO_NET
     for pool in _pools(picture):
         latest = _arrange(pool, goal)
         if isinstance(latest, Scene):
@@ -44,7 +44,7 @@ def _pools(picture: Picture) -> Iterator[list[Detection]]:
             yield found
 
 
-def _arrange(pool: list[Detection], goal: Goal) -> Scene | str:
+def _arrange(pool: list[Detection], goal: Goal) -> Scene | Reason:
     """Give the figures their parts."""
     sheets: list[Detection] = []
     for detection in sorted(pool, key=lambda detection: -detection.blob.area):
@@ -75,7 +75,7 @@ def _arrange(pool: list[Detection], goal: Goal) -> Scene | str:
     surest = min(nets, key=lambda net: (bool(net.nets[0].flaw), as_net(net)))
     sure_views = [view for view in views if as_view(view) < 1.5 * GOOD]
     if len(sure_views) > 1 and sum(not net.nets[0].flaw and as_net(net) < GOOD for net in nets) > 1:
-        return "The picture holds several nets and several solids: crop it to one puzzle."
+        return Reason("several_puzzles")
     more_sheets = [sheet for sheet in peers(nets, others) if not sheet.convex]
     if len(sure_views) > 1 or len(nets) + len(more_sheets) < max(2, len(views) + len(peers(views, others)) // 2):
         unread = others + [net for net in nets if net is not surest]
@@ -83,17 +83,17 @@ def _arrange(pool: list[Detection], goal: Goal) -> Scene | str:
     return _page_of_sheets(nets, views, others, solids, goal)
 
 
-def _page_of_views(net: Detection, views: list[Detection], others: list[Detection], goal: Goal) -> Scene | str:
+def _page_of_views(net: Detection, views: list[Detection], others: list[Detection], goal: Goal) -> Scene | Reason:
     if not views and any(other.blob.area > 0.08 * net.blob.area for other in others):
-        return f"The figures beside the net could not be read as views of a {solid_name(net.nets[0].solid)}."
+        return Reason("views_unread", solid=net.nets[0].solid)
     if net.nets[0].flaw and (views or not goal.yes_no):
-        return f"The net does not fold into a cube. {net.nets[0].flaw}"
+        return Reason("net_does_not_fold", solid="cube", flaw=net.nets[0].flaw)
     return net_scene(net, {k: view.figure(view.views(net.nets[0])) for k, view in _labelled(views).items()}, goal)
 
 
 def _page_of_sheets(
     nets: list[Detection], views: list[Detection], others: list[Detection], solids: list[Reading], goal: Goal
-) -> Scene | str:
+) -> Scene | Reason:
     """The solid, if there is one, comes before or after the sheets."""
     sheet_area = float(np.median([net.blob.area for net in nets]))
     rest = [figure for figure in views + others if figure.blob.area > 0.12 * sheet_area]
@@ -102,7 +102,7 @@ def _page_of_sheets(
         (end for end in (ordered[0], ordered[-1]) if end in views), key=lambda v: v.view_misfit(solids), default=None
     )
     if view is None and ordered[0] in others and ordered[0].convex and ordered[0].corner_count > 4:
-        return "The solid beside the nets could not be read."
+        return Reason("solid_unread")
     return sheets_scene(view, _labelled(nets + peers(nets, [figure for figure in rest if figure is not view])), goal)
 
 
@@ -121,8 +121,8 @@ def _is_good(scene: Scene, goal: Goal) -> bool:
     return enough and not scene.doubt and all(misfit_of(figure.readings) < GOOD for figure in figures_of(scene))
 
 
-def _merit(scene: Scene | str) -> float:
-    if isinstance(scene, str):
+def _merit(scene: Scene | Reason) -> float:
+    if isinstance(scene, Reason):
         return 0
     clarity = sum(max(1.1 - misfit_of(figure.readings), -0.1) for figure in figures_of(scene) if figure.readings)
     return max(clarity - 0.5 * bool(scene.doubt), 0.01)

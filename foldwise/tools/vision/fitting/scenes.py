@@ -1,16 +1,17 @@
 """Scenes from figures whose parts are known, and from one picture for each figure."""
 
 from foldwise.schema.goal import Goal
+from foldwise.schema.reason import Reason
 from foldwise.schema.scene import Figure, Reading, Scene
-from foldwise.tools.geometry.catalogue import KINDS, solid_name, solid_of
+from foldwise.tools.geometry.catalogue import KINDS, solid_of
 from foldwise.tools.vision.fitting.detections import Detection, misfit_of
 from foldwise.tools.vision.fitting.searching import GOOD, only_figure
 from foldwise.tools.vision.store import Picture
 
-_NO_PAIR = "The pictures could not be read as a net and views of a solid that Foldwise knows."
+_NO_PAIR = Reason("no_net_and_views")
 
 
-def read_separate(reference: Picture | None, options: dict[str, Picture], goal: Goal) -> Scene | str:
+def read_separate(reference: Picture | None, options: dict[str, Picture], goal: Goal) -> Scene | Reason:
     """A puzzle that comes as one picture for each figure."""
     # What looks like a solid is not searched for a net again.
     net = reference and only_figure(reference, _net_misfit, lambda s: _is_whole_net(s) or _looks_solid(s))
@@ -24,13 +25,13 @@ def read_separate(reference: Picture | None, options: dict[str, Picture], goal: 
     found = {label: only_figure(picture, _net_misfit, _is_whole_net) for label, picture in options.items()}
     sheets = {label: sheet for label, sheet in found.items() if sheet}
     if not any(sheet.nets for sheet in sheets.values()):
-        return "No net was found in the pictures." if reference is None else _NO_PAIR
+        return Reason("no_net_in_pictures") if reference is None else _NO_PAIR
     solids = solids_among(list(sheets.values()), goal)
     view = _view_in(reference, solids) if reference else None
     if reference and not (view and any(view.views(solid) for solid in solids)):
         return _NO_PAIR
     if view and any(not sheet.nets and sheet.view_misfit(solids) < GOOD for sheet in sheets.values()):
-        return "The reference shows a solid, and so do some options: give the net first."
+        return Reason("net_not_first")
     scene = sheets_scene(view, sheets, goal)
     scene.options = {label: scene.options.get(label) or _unread(options[label]) for label in options}
     return _checked(scene, found)
@@ -38,7 +39,7 @@ def read_separate(reference: Picture | None, options: dict[str, Picture], goal: 
 
 def _checked(scene: Scene, options: dict[str, Detection | None]) -> Scene:
     if any(detection and detection.crowded for detection in options.values()):
-        scene.doubt = "An option's picture holds several figures, and only one was read."
+        scene.doubt = Reason("crowded_option")
     return scene
 
 
@@ -91,10 +92,10 @@ def sheets_scene(view: Detection | None, sheets: dict[str, Detection], goal: Goa
 
 def _as_net_of(sheet: Detection, kind: str | None) -> list[Reading]:
     if not sheet.nets:
-        flaw = f"No net of {f'a {solid_name(kind)}' if kind else 'a known solid'} has this outline."
+        flaw = Reason("no_such_outline", solid=kind or "known_solid")
         return [Reading(solid=kind or "cube", patches=[], misfit=0.6, flaw=flaw)] if sheet.is_polygon else []
     best = sheet.nets[0]
     unequal = kind == "cube" and best.solid == "cuboid" and max(1, *best.shape) > 1.4 * min(1, *best.shape)
     if kind and not best.flaw and (unequal or solid_of(best).faces != KINDS[kind].faces):
-        return [best.model_copy(update={"flaw": f"It folds into a {solid_name(best.solid)}."})]
+        return [best.model_copy(update={"flaw": Reason("folds_into", solid=best.solid)})]
     return sheet.nets

@@ -12,6 +12,7 @@ from PIL import Image
 
 from foldwise.schema.errors import PuzzleError
 from foldwise.schema.puzzle import MAX_TEXT_CHARACTERS, PictureSource
+from foldwise.schema.reason import Reason
 from foldwise.tools.geometry import polygons
 from foldwise.tools.loading import MAX_SIDE, open_source, source_name
 from foldwise.tools.questions import parse_question
@@ -126,7 +127,7 @@ def _in_book(pages: Iterator[tuple[int, np.ndarray, list[Line]]], name: str, use
     for found in _puzzles(cuttings()):
         yield found
     if found is None and not lone:
-        raise PuzzleError(f"{name}: the PDF holds no figures on the pages read; answer keys are skipped")
+        raise PuzzleError(Reason("pdf_without_figures", name=name))
     if found is None:
         yield _found(store.add(Image.fromarray(lone[0].pixels)), lone[0], "")
 

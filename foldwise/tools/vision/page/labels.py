@@ -1,11 +1,11 @@
 """The labels printed beside the options, which need not follow reading order."""
 
-import re
 from collections.abc import Sequence
 from string import ascii_uppercase
 
 import numpy as np
 
+from foldwise.schema.reason import Reason, code_of
 from foldwise.schema.scene import Scene
 from foldwise.tools.vision.page.printed import Box, Line, gap, middle
 
@@ -13,10 +13,10 @@ _SIDES = (1j, -1j, -1, 1, -1 - 1j, -1 + 1j, 1 - 1j, 1 + 1j)
 """Where labels may stand: below, above, left, right, or at a corner."""
 _REACH = 1.1
 """How far a label may be from its place, in sizes of its figure."""
-_MISCOUNT = re.compile("may be shifted|may have been missed")
+_MISCOUNTS = ("uneven_options", "unread_figure")
 
 
-def apply_labels(scene: Scene, lines: Sequence[Line], text_choices: Sequence[str] = ()) -> tuple[Scene, str | None]:
+def apply_labels(scene: Scene, lines: Sequence[Line], text_choices: Sequence[str] = ()) -> tuple[Scene, Reason | None]:
     """The scene with each option under its printed label, and a note if that changes what the answer means."""
     marks = [line for line in lines if line.label and line.label not in text_choices]
     scene = _without_buttons(scene)
@@ -41,25 +41,25 @@ def apply_labels(scene: Scene, lines: Sequence[Line], text_choices: Sequence[str
         names[unlabelled] = missing.pop()
     if missing:
         is_gap = None not in names and names == sorted(map(str, names)) and max(read) < chr(ord(first) + len(boxes) + 2)
-        doubt = f"The options are labelled {', '.join(read)}, so one may have been missed."
+        doubt = Reason("label_gap", labels=read)
         return (scene.model_copy(update={"doubt": doubt}) if is_gap and first in "1A" else scene), None
 
     options = dict(sorted(zip(map(str, names), scene.options.values(), strict=True), key=lambda pair: pair[0]))
     labelled = scene.model_copy(update={"options": options})
     if is_stray:
-        labelled.doubt = f"Figure {expected[-1]} has no printed label, and may be no option."
+        labelled.doubt = Reason("figure_without_label", label=expected[-1])
         return labelled, None
     # With every label read, nothing depends on counting figures.
-    if len(read) == len(boxes) and scene.task != "steps" and _MISCOUNT.search(scene.doubt or ""):
+    if len(read) == len(boxes) and code_of(scene.doubt) in _MISCOUNTS:
         labelled.doubt = None
     following = chr(ord(first) + len(boxes))
     if any(mark.label == following and _is_in_line(mark, found) for mark in marks):
-        labelled.doubt = f"An option {following} is printed, but no figure was found for it."
+        labelled.doubt = Reason("label_without_figure", label=following)
     if first != "A":
-        own = ", ".join(chr(ord(first) + ord(name) - ord("A")) for name in options)
-        return labelled, f"The options printed as {own} are called {', '.join(options)} here."
+        own = [chr(ord(first) + ord(name) - ord("A")) for name in options]
+        return labelled, Reason("labels_renamed", printed=own, labels=list(options))
     is_moved = names != list(scene.options)
-    return labelled, f"The options are printed in the order {', '.join(map(str, names))}." if is_moved else None
+    return labelled, Reason("printed_order", labels=names) if is_moved else None
 
 
 def _without_buttons(scene: Scene) -> Scene:

@@ -8,6 +8,7 @@ from typing import IO, Any
 import numpy as np
 
 from foldwise.schema.errors import PuzzleError, needs_extra
+from foldwise.schema.reason import Reason
 from foldwise.tools.loading import MAX_SIDE
 from foldwise.tools.vision.page.printed import Box, Line, around, gap
 
@@ -37,16 +38,14 @@ def read_pages(
             with _pdfium_lock:
                 document.close()
     except pdfium.PdfiumError as error:
-        cause = "needs a password" if "password" in str(error).lower() else "is cut off or damaged"
-        raise PuzzleError(f"{name}: the PDF {cause}") from None
+        code = "pdf_locked" if "password" in str(error).lower() else "pdf_damaged"
+        raise PuzzleError(Reason(code, name=name)) from None
 
 
 def _chosen(count: int, wanted: Collection[int] | None, name: str) -> Collection[int]:
     numbers = range(1, count + 1) if wanted is None else wanted
     if len(numbers) > MAX_PAGES:
-        raise PuzzleError(
-            f"{name}: {len(numbers):,} pages, and the limit is {MAX_PAGES} at a time: choose with --pages"
-        )
+        raise PuzzleError(Reason("too_many_pages", name=name, count=len(numbers), limit=MAX_PAGES))
     if numbers and max(numbers) > count:
         raise PuzzleError(f"{name}: there is no page {max(numbers)}; the last is {count}")
     return numbers

@@ -1,0 +1,125 @@
+"""Doubts, causes and evidence as data. Stages give a code and its facts; only the catalogues hold sentences."""
+
+import tomllib
+from collections.abc import Callable, Mapping
+from contextlib import suppress
+from dataclasses import dataclass
+from functools import cache
+from importlib.resources import files
+from string import Formatter
+from typing import Annotated, Any, Self
+
+from pydantic import BaseModel, WrapValidator, model_serializer, model_validator
+
+
+class Reason(str):
+    """A code of `reasons.toml` and its parameters, which are plain JSON or other reasons.
+
+    It is a `str`, in English, because plug-ins and results take text in every field that holds one. Foldwise itself
+    goes by `code` and `params`. A plain sentence from a model or a plug-in may stand wherever a reason does.
+    """
+
+    code: str
+    params: dict[str, Any]
+
+    def __new__(cls, code: str, params: Mapping[str, Any] | None = None, **named: Any) -> Self:
+        facts = {**(params or {}), **named}
+        reason = super().__new__(cls, english().say(code, facts))
+        reason.code, reason.params = code, facts
+        return reason
+
+    def __getnewargs__(self) -> tuple[str, dict[str, Any]]:  # type: ignore[override]
+        return self.code, self.params
+
+
+def code_of(text: str | None) -> str | None:
+    return text.code if isinstance(text, Reason) else None
+
+
+def together(*texts: str | None) -> str | None:
+    """Those that are given as one paragraph, each once."""
+    nested = (text.params["parts"] if isinstance(text, Reason) and text.code == "all" else [text] for text in texts)
+    parts = list(dict.fromkeys(part for group in nested for part in group if part))
+    return Reason("all", parts=parts) if parts else None
+
+
+@dataclass(frozen=True)
+class Language(Formatter):
+    """Puts reasons into words. A slot's format names one of the `styles`, as in `{faces:and}`."""
+
+    templates: Mapping[str, str]
+    styles: Mapping[str, Callable[[Any], str]]
+
+    def say(self, code: str, params: Mapping[str, Any]) -> str:
+        return self.vformat(self.templates[code], (), params)
+
+    def format_field(self, value: Any, format_spec: str) -> str:
+        return self.styles[format_spec](value)
+
+
+def _sentence(text: str) -> str:
+    return text[0].upper() + text[1:] + ("" if text[-1] in ".?!。" else ".")
+
+
+def _term(name: str) -> str:
+    return name.replace("_", " ")
+
+
+@cache
+def english() -> Language:
+    table = tomllib.loads(files(__package__).joinpath("reasons.toml").read_text("utf-8"))
+    styles: dict[str, Callable[[Any], str]] = {
+        "": str,
+        ",": "{:,}".format,
+        "term": _term,
+        "a": lambda name: f"{'an' if name.startswith(tuple('aeiou')) else 'a'} {_term(name)}",
+        "list": lambda items: ", ".join(map(str, items)),
+        "and": lambda items: " and ".join(filter(None, [", ".join(map(str, items[:-1])), str(items[-1])])),
+        "semicolons": "; ".join,
+        "clause": lambda text: text[0].lower() + text[1:] if text[1:2].islower() else text,
+        "sentences": lambda texts: " ".join(_sentence(text.strip()) for text in texts if text.strip()),
+    }
+    return Language({code: text for section in table.values() for code, text in section.items()}, styles)
+
+
+Text = Annotated[str, WrapValidator(lambda text, check: text if isinstance(text, Reason) else check(text))]
+"""A `Reason`, or someone else's sentence."""
+
+
+class Reasoned(BaseModel):
+    """A model with `Text` fields. Its JSON has their text, and beside it, under `reasons`, their codes and facts."""
+
+    @model_serializer(mode="wrap")
+    def _add_reasons(self, dump: Callable[[Self], dict[str, Any]]) -> dict[str, Any]:
+        fields = dump(self)
+        reasons = {name: _as_data(value) for name, value in vars(self).items() if name in fields and _is_reason(value)}
+        return fields | {"reasons": reasons} if reasons else fields
+
+    @model_validator(mode="before")
+    @classmethod
+    def _take_reasons(cls, fields: Any) -> Any:
+        if not isinstance(fields, dict) or "reasons" not in fields:
+            return fields
+        fields = dict(fields)
+        for name, data in fields.pop("reasons").items():
+            # Text that was edited since, or stored under another release's catalogue, stands as it is.
+            with suppress(KeyError):
+                if (reason := _from_data(data)) == fields[name]:
+                    fields[name] = reason
+        return fields
+
+
+def _is_reason(value: Any) -> bool:
+    return isinstance(value, Reason) or (isinstance(value, list) and any(isinstance(v, Reason) for v in value))
+
+
+def _as_data(value: Any) -> Any:
+    if isinstance(value, Reason):
+        return {"code": value.code, "params": {name: _as_data(fact) for name, fact in value.params.items()}}
+    return [_as_data(item) for item in value] if isinstance(value, list | tuple) else value
+
+
+def _from_data(data: Any) -> Any:
+    if isinstance(data, dict):
+        return Reason(data["code"], {name: _from_data(fact) for name, fact in data["params"].items()})
+    return [_from_data(item) for item in data] if isinstance(data, list) else data
