@@ -1,9 +1,8 @@
 """The rationale: what the stages found, from coarse to fine."""
 
+from foldwise.agents.families import family_of
 from foldwise.schema.case import Case
 from foldwise.schema.reason import Reason, together
-from foldwise.schema.scene import REFERENCE
-from foldwise.tools.geometry.voxels import describe
 
 STAGES = ("filter_textures", "filter_topology", "verify", "compare", "confirm")
 _VERBS = {"refuted": "does_not_fit", "open": "not_ruled_out", "confirmed": "fits"}
@@ -11,7 +10,12 @@ _VERBS = {"refuted": "does_not_fit", "open": "not_ruled_out", "confirmed": "fits
 
 
 def explain(case: Case, answer: str, *, solved: bool, fitting: bool, exact: bool) -> str:
-    reasons = [_folding(case), *_findings(case), case.scene.doubt if case.scene else None, case.goal.doubt]
+    reasons = [
+        family_of(case.scene).describe(case),
+        *_findings(case),
+        case.scene.doubt if case.scene else None,
+        case.goal.doubt,
+    ]
     if not exact:
         count = sum((c.status != "refuted") == fitting for c in case.candidates.values())
         verb = Reason(("may_fit" if count else "fits") if fitting else "failed_to_fit")
@@ -26,25 +30,13 @@ def explain_no_answer(case: Case) -> str:
     reasons: list[str | None] = []
     if case.failures:
         reasons = [Reason("model_failed", message=case.failures[-1].message)]
-    elif case.scene and case.scene.task == "lone_net":
+    elif case.scene and case.scene.is_lone:
         figure = case.scene.reference
         flaw = figure.readings[0].flaw if figure and figure.readings else None
-        reasons = [Reason("lone_net"), _folding(case) or flaw]
+        reasons = [Reason("lone_net"), family_of(case.scene).describe(case) or flaw]
     elif case.candidates or not case.cause:
         reasons = [Reason("nothing_decided")]
     return together(case.cause, *reasons) or ""
-
-
-def _folding(case: Case) -> str | None:
-    if case.steps and case.steps.shape:
-        return describe(case.steps.shape)
-    topology = case.topology.get(REFERENCE)
-    if topology is None:
-        return None
-    pairs = [Reason("pair", a=a, b=b) for a, b in topology.opposite]
-    side = Reason("pattern_inside") if case.goal.inside else ""
-    opposite = Reason("opposite_pairs", pairs=pairs) if pairs else ""
-    return Reason("net_folds", solid=topology.solid, side=side, opposite=opposite)
 
 
 def _findings(case: Case) -> list[Reason]:

@@ -4,8 +4,10 @@ import secrets
 from dataclasses import dataclass
 from typing import Literal
 
-from pydantic import BaseModel, ConfigDict
+from pydantic import BaseModel, ConfigDict, Field
 
+from foldwise.agents.families import families
+from foldwise.agents.families.family import Topic
 from foldwise.app.replies import Event, Events, Refusal, render
 from foldwise.app.shelf import Shelf
 from foldwise.evals.generators import Settings, make_item
@@ -13,26 +15,27 @@ from foldwise.graph.runs import solve
 from foldwise.report.parts import Panel, Story
 from foldwise.report.story import puzzle_panels, tell
 
-_OTHER_SOLIDS = ("tetrahedron", "octahedron", "cuboid", "square_pyramid", "triangular_prism")
 _ATTEMPTS = 12
+
+
+def topics() -> dict[str, tuple[str, Topic]]:
+    """Each with the name of its family."""
+    return {key: (name, topic) for name, family in families().items() for key, topic in family.topics.items()}
 
 
 class Wish(BaseModel):
     model_config = ConfigDict(extra="forbid")
 
-    topic: Literal["cubes", "solids", "unfolding", "steps"] = "cubes"
+    topic: str = Field(default_factory=lambda: next(iter(topics())))
     difficulty: Literal["easy", "medium", "hard"] = "easy"
     seed: int | None = None
     """The same seed gives the same puzzle."""
 
     def settings(self) -> Settings:
-        if self.topic == "steps":
-            return Settings(family="steps", difficulties=(self.difficulty,))
-        return Settings(
-            solids=_OTHER_SOLIDS if self.topic == "solids" else ("cube",),
-            questions=("solid_to_net",) if self.topic == "unfolding" else (),
-            difficulties=(self.difficulty,),
-        )
+        if self.topic not in topics():
+            raise Refusal(400, f"topic: choose from {', '.join(topics())}")
+        family, topic = topics()[self.topic]
+        return Settings(family=family, difficulties=(self.difficulty,), **topic.settings)
 
 
 class Attempt(BaseModel):

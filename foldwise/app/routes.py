@@ -64,7 +64,10 @@ class _Site:
     async def page(self, request: Request) -> Response:
         is_private = self._context.resolved_engine == "geometry" and self._context.verifier in (None, "geometry")
         limits = {"upload": MAX_UPLOAD_BYTES, "question": MAX_TEXT_CHARACTERS}
-        return HTMLResponse(render("app.html", limits=limits, is_private=is_private))
+        topics = {key: topic for key, (_, topic) in practice.topics().items()}
+        titles = {key: topic.title for key, topic in topics.items()}
+        levels = {key: topic.difficulties for key, topic in topics.items()}
+        return HTMLResponse(render("app.html", limits=limits, is_private=is_private, topics=titles, levels=levels))
 
     async def script(self, request: Request) -> Response:
         return Response(";\n".join([pages.script(), *map(_static, _SCRIPTS)]), media_type="text/javascript")

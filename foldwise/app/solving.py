@@ -6,6 +6,7 @@ from typing import Any, Literal
 
 from pydantic import BaseModel, ConfigDict, Field
 
+from foldwise.agents.families import family_of
 from foldwise.app.corrections import CorrectingReader, Move, editable, figures_of, wireframe
 from foldwise.app.replies import Event, Events, Refusal, render, said
 from foldwise.app.shelf import Shelf
@@ -71,7 +72,7 @@ def take_in(content: bytes, name: str, shelf: Shelf[Upload], use_ocr: bool) -> E
 def solve_in_stages(key: str, upload: Upload, corrections: Corrections, context: Context) -> Events:
     context = with_labels(context, upload.found)
     changes: dict[str, Any] = corrections.model_dump(include={"polarity", "inside"}, exclude_none=True)
-    reader = CorrectingReader(context.player("reader"), corrections.moves)
+    reader = CorrectingReader(context.implementation("reader"), corrections.moves)
     if corrections.moves:
         changes["reader"] = reader
     context = replace(context, **changes) if changes else context
@@ -90,7 +91,9 @@ def solve_in_stages(key: str, upload: Upload, corrections: Corrections, context:
     case = run.case
     story = upload.story = tell(run.result, case, upload.title)
     editors = _editors(reader.uncorrected or case.scene, corrections.moves)
-    html = render("solved.html", story=story, case=case, read=_read(case.scene), editors=editors, key=key)
+    family = family_of(case.scene)
+    read = family.tally(case.scene) if case.scene else Reason("no_puzzle")
+    html = render("solved.html", story=story, case=case, read=read, folds=family.folds, editors=editors, key=key)
     yield {"result": run.result, "html": html}
 
 
@@ -101,13 +104,6 @@ def _stage(node: str, update: dict[str, Any], before: dict[str, Any]) -> Event:
     out = [label for label in refuted(update) if label not in refuted(before)]
     finding = said(Reason("several_out" if len(out) > 1 else "one_out", labels=out)) if out else None
     return {"stage": said(_STAGES[node]), "finding": finding}
-
-
-def _read(scene: Scene | None) -> str:
-    if scene is None:
-        return Reason("no_puzzle")
-    solid = scene.reference.readings[0].solid if scene.reference and scene.reference.readings else "solid"
-    return Reason(f"read_{scene.task}", solid=solid, count=len(scene.options))
 
 
 def _editors(scene: Scene | None, moves: Sequence[Move]) -> list[dict[str, Any]]:

@@ -1,10 +1,12 @@
 """`foldwise generate`."""
 
+from dataclasses import replace
 from pathlib import Path
 from typing import Annotated, Any
 
 import typer
 
+from foldwise.agents.families import FAMILIES, USUAL, families
 from foldwise.cli.interruption import resumable
 from foldwise.schema.errors import ConfigurationError
 
@@ -45,7 +47,7 @@ def command(
     seed: Annotated[int, typer.Option(metavar="S", help="The same seed gives the same set.")] = 0,
     preset: Annotated[str | None, typer.Option(metavar="paper", help="The paper's 22,483, in its splits.")] = None,
     split: Annotated[list[str] | None, _list("--split", "--splits", help="train, val, test.")] = None,
-    family: Annotated[str, typer.Option(metavar="nets|steps", help="Folding puzzles, or stepped solids.")] = "nets",
+    family: Annotated[str, typer.Option(metavar="|".join(FAMILIES), help="The family of puzzles.")] = USUAL,
     solids: Annotated[
         list[str] | None,
         _list(
@@ -57,7 +59,9 @@ def command(
     questions: Annotated[
         list[str] | None,
         _list(
-            "--questions", "--question", help="can, cannot, solid_to_net, is_a_net, not_a_net. Steps have their own."
+            "--questions",
+            "--question",
+            help="can, cannot, solid_to_net, is_a_net, not_a_net; or a family's own.",
         ),
     ] = None,
     difficulty: Annotated[list[str] | None, _list("--difficulty", help="easy, medium, hard.  [default: 3:5:2]")] = None,
@@ -108,7 +112,7 @@ def command(
     wanted = contents(WORKSHEET_COUNT if worksheet and count is None else count, preset, _split(split))
     settings = Settings(
         family=family,
-        solids=_solids(_split(solids)) or (("cube",) if worksheet and family == "nets" else ()),
+        solids=_solids(_split(solids)),
         questions=_split(questions),
         difficulties=_split(difficulty) or Settings.difficulties,
         textures=_split(textures),
@@ -124,6 +128,7 @@ def command(
     if worksheet:
         from foldwise.evals.generators.worksheet import write_worksheet
 
+        settings = replace(settings, solids=settings.solids or families()[family].worksheet_solids)
         write_worksheet(worksheet, wanted, settings, seed, paper=paper.lower(), overwrite=overwrite)
         typer.echo(f"Wrote {wanted.total:,} puzzles and their key to {worksheet}")
     if out:

@@ -41,7 +41,7 @@ def pairs(flag: str, written: list[str] | None, example: str) -> dict[str, str]:
 
 def roles(written: list[str] | None, verifier: str | None, policy: str | None) -> dict[str, str]:
     """The fields of `Context` that `--role`, `--verifier` and `--policy` set."""
-    from foldwise.agents.lookup import ROLES
+    from foldwise.agents.roles import ROLES
 
     named = pairs("--role", [*(written or ()), *([f"verifier={verifier}"] if verifier else ())], "fuser=model")
     if unknown := named.keys() - ROLES.keys():

@@ -77,9 +77,8 @@ def run(job: Job, *, as_json: bool, report: Path | None, debug: Path | None, aft
             if report:
                 from foldwise.report.story import tell, title_of
 
-                stories.append(
-                    tell(result, outcome.case, title_of(task.place.file, task.place.page, task.place.number))
-                )
+                title = title_of(task.place.file, task.place.page, task.place.number)
+                stories.append(tell(result, outcome.case, title, task.place.number))
     finally:
         # What was solved before a fault is not lost.
         if as_json and results:

@@ -4,12 +4,11 @@ from typing import Any
 
 from langgraph.graph import END, START
 
-from foldwise.graph import model_nodes, nodes, routing
+from foldwise.graph import branch, model_nodes, nodes, routing
 from foldwise.graph.builder import PuzzleBuilder
 from foldwise.graph.context import Context
 from foldwise.graph.intake import PuzzleGraph
 from foldwise.graph.state import Output, Sample, State
-from foldwise.graph.steps import add_steps_branch
 from foldwise.graph.verify import verify
 
 
@@ -22,7 +21,7 @@ def build_graph(**options: Any) -> PuzzleGraph:
     builder.add_sequence([nodes.filter_textures, nodes.filter_topology])
     builder.add_node(nodes.analyze_clues)
     builder.add_sequence([nodes.write_checklist, verify])
-    add_steps_branch(builder)
+    builder.add_sequence([branch.parse_view, branch.perceive, branch.render, branch.compare])
 
     builder.add_edge(START, "read")
     builder.add_router("read", routing.after_read)
@@ -32,6 +31,7 @@ def build_graph(**options: Any) -> PuzzleGraph:
     builder.add_router("analyze_clues", routing.after_clues)
     builder.add_router("verify", routing.after_verify)
     builder.add_router("confirm", routing.after_proof)
+    builder.add_router("compare", routing.after_proof)
     builder.add_edge("fuse", END)
     return builder.compile(**options)
 

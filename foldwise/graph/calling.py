@@ -1,33 +1,61 @@
-"""What every node does around a role: build its case, find who plays it, and call it."""
+"""What every node does around a role: find its implementation, call it, and check what it returns."""
 
 from collections.abc import Callable
-from typing import Any
+from functools import cache
+from types import UnionType
+from typing import Any, get_args
 
 from langgraph.runtime import Runtime
+from pydantic import TypeAdapter, ValidationError
 
-from foldwise.agents.lookup import ROLES, engine_of
+from foldwise.agents.resolving import engine_of
+from foldwise.agents.roles import ROLES
 from foldwise.graph.context import Context, context_of
 from foldwise.graph.findings import record
-from foldwise.graph.returns import checked
 from foldwise.graph.state import State, case_of, update
 from foldwise.schema.case import Case
-from foldwise.schema.errors import ModelError
+from foldwise.schema.errors import ConfigurationError, ModelError
 from foldwise.schema.reason import Reason
 from foldwise.schema.result import Failure
 
 
-def play(role: str, case: Case, context: Context, *arguments: Any) -> tuple[Any, str]:
+def call(role: str, case: Case, context: Context, *arguments: Any) -> tuple[Any, str]:
     """What the role returns, or None if it could not act, and the engine that it belongs to."""
-    player = context.player(role, handed_over=case.prior is not None)
-    engine, method = engine_of(player), ROLES[role].method
+    implementation = context.implementation(role, handed_over=case.prior is not None)
+    engine, method = engine_of(implementation), ROLES[role].method
     if engine == "geometry" and case.scene is None and role not in ("reader", "fuser"):
         case.notes.append(Reason("geometry_absent", stage=method))
         return None, engine
+    given = (case, *arguments) if "case" in ROLES[role].hints else arguments
     standing = {label: candidate.model_copy() for label, candidate in case.candidates.items()}
     try:
-        return attempt(method, case, lambda: checked(role, getattr(player, method)(case, *arguments)), engine), engine
+        return attempt(method, case, lambda: _checked(role, getattr(implementation, method)(*given)), engine), engine
     finally:
         case.candidates = standing  # Only findings change an option.
+
+
+def _checked(role: str, word: Any) -> Any:
+    """What the role returned, as its type. A plug-in may give dicts in place of the types."""
+    try:
+        return _adapter(role).validate_python(word)
+    except ValidationError as error:
+        fault, wanted = error.errors()[0], _described(ROLES[role].hints["return"])
+        where = "".join(f"{part}: " for part in fault["loc"][-1:] if isinstance(part, str))
+        raise ConfigurationError(
+            f"{ROLES[role].method} must return {wanted}, and gave {word!r:.80} ({where}{fault['msg']})"
+        ) from error
+
+
+@cache
+def _adapter(role: str) -> TypeAdapter[Any]:
+    return TypeAdapter(ROLES[role].accepts or ROLES[role].hints["return"] | None)
+
+
+def _described(kind: Any) -> str:
+    if isinstance(kind, UnionType):
+        return " or ".join(map(_described, get_args(kind)))
+    name = "sentence" if kind is str else " of ".join(part.__name__ for part in (kind, *get_args(kind)[-1:]))
+    return name if name.endswith("s") else f"a {name}"
 
 
 def attempt(stage: str, case: Case, action: Callable[[], Any], engine: str = "model") -> Any:
@@ -52,6 +80,6 @@ def _hopeless(case: Case) -> bool:
 def judge(role: str, state: State, runtime: Runtime[Context], *, proves: bool = False) -> State:
     """The whole node for a role that returns findings."""
     case = case_of(state)
-    findings, engine = play(role, case, context_of(runtime))
+    findings, engine = call(role, case, context_of(runtime))
     record(case, findings, ROLES[role].method, engine, proves=proves)
     return update(case, "candidates")

@@ -1,14 +1,15 @@
 """The settings of a run. Unlike the state they are neither checkpointed nor traced, so they may hold objects."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, fields
+from dataclasses import dataclass, fields, make_dataclass
 from functools import cache, cached_property
 from typing import Any, Literal, get_args
 
 from langgraph.runtime import Runtime
 
-from foldwise.agents import lookup, resolving
+from foldwise.agents import resolving
 from foldwise.agents.model.settings import ChatSettings
+from foldwise.agents.roles import ROLES
 from foldwise.graph.state import Plan
 from foldwise.schema.errors import ConfigurationError
 from foldwise.schema.goal import Polarity
@@ -19,14 +20,16 @@ Ablation = Literal["no_retrieval", "no_clues", "no_checklist", "untrained_writer
 _ABLATED = {"no_retrieval": "topology", "no_clues": "checklist_writer", "no_checklist": "verifier"}
 """The role that has to do without. Geometry cannot, so its stages are never ablated."""
 _SKIPPED = {"no_clues": "clue_analyst", "no_checklist": "checklist_writer", "untrained_writer": "checklist_writer"}
+_Roles: Any = make_dataclass("_Roles", [(role, Any, None) for role in ROLES], frozen=True, kw_only=True)
 
 
 @dataclass(frozen=True, kw_only=True)
-class Context:
+class Context(_Roles):
     """Settings that cannot work raise `ConfigurationError` here, before any picture is read or call is made.
 
-    A role is "geometry", "model", a model's name, a chat model, an entry point's name, `module:object`, or an
-    object, class or function that does the role's work. Whatever is named plays that role under every engine.
+    Each of `agents.roles.ROLES`, such as `verifier`, is a field too. It takes "geometry", "model", a model's name, a
+    chat model, an entry point's name, `module:object`, or an object, class or function that does the role's work.
+    Whatever is named has that role under every engine.
     """
 
     engine: Engine | None = None
@@ -43,20 +46,6 @@ class Context:
     """Overrides what the question says, as `inside` does."""
     inside: bool | None = None
 
-    reader: Any = None
-    topology: Any = None
-    texture_filter: Any = None
-    topology_filter: Any = None
-    clue_analyst: Any = None
-    checklist_writer: Any = None
-    verifier: Any = None
-    confirmer: Any = None
-    fuser: Any = None
-    view_parser: Any = None
-    perceiver: Any = None
-    renderer: Any = None
-    comparer: Any = None
-
     def __post_init__(self) -> None:
         if isinstance(self.ablations, str):
             object.__setattr__(self, "ablations", (self.ablations,))
@@ -64,7 +53,7 @@ class Context:
         self._check_mix()
 
     def __getstate__(self) -> dict[str, Any]:
-        """A worker finds its own players."""
+        """A worker finds its own implementations."""
         return {field.name: getattr(self, field.name) for field in fields(self)}
 
     @property
@@ -84,17 +73,19 @@ class Context:
     def names(self, role: str) -> bool:
         return role in self._named
 
-    def player(self, role: str, handed_over: bool = False) -> Any:
+    def implementation(self, role: str, handed_over: bool = False) -> Any:
         if role in self._named:
             return self._named[role]
-        if handed_over and lookup.ROLES[role].model:
+        if handed_over and ROLES[role].model:
             return resolving.modelled(role, self.require_client())
-        return lookup.geometric(role)
+        return resolving.geometric(role)
+
+    player = implementation  # Its name in the first release.
 
     def engine_for(self, role: str, handed_over: bool) -> str:
         if role in self._named:
-            return lookup.engine_of(self._named[role])
-        return "model" if handed_over and lookup.ROLES[role].model else "geometry"
+            return resolving.engine_of(self._named[role])
+        return "model" if handed_over and ROLES[role].model else "geometry"
 
     def ablates(self, ablation: Ablation, handed_over: bool) -> bool:
         return ablation in self.ablations and self.engine_for(_ABLATED[ablation], handed_over) != "geometry"
@@ -118,10 +109,10 @@ class Context:
 
     @cached_property
     def _named(self) -> dict[str, Any]:
-        specs = {role: spec for role in lookup.ROLES if (spec := getattr(self, role)) is not None}
-        named = {role: resolving.named_player(role, spec, self.client, self._settings) for role, spec in specs.items()}
+        specs = {role: spec for role in ROLES if (spec := getattr(self, role)) is not None}
+        named = {role: resolving.resolve(role, spec, self.client, self._settings) for role, spec in specs.items()}
         if self.policy is not None and "untrained_writer" not in self.ablations:
-            named["checklist_writer"] = resolving.policy_writer(self.policy, self._settings)
+            named["checklist_writer"] = resolving.built_in("model.policy:load_policy")(self.policy, self._settings)
         return named
 
     def _check_values(self) -> None:

@@ -40,6 +40,6 @@ def with_labels(context: Context, found: Found) -> Context:
     if not found.labels or context.resolved_engine == "model":
         return context
     if not isinstance(context.reader, LabelReader):
-        context = replace(context, reader=LabelReader(context.player("reader")))
+        context = replace(context, reader=LabelReader(context.implementation("reader")))  # type: ignore[call-arg]
     context.reader.labels[found.picture] = found.labels
     return context

@@ -5,6 +5,7 @@ from string import ascii_uppercase
 from langgraph.runtime import Runtime
 
 from foldwise.agents.decision import settled
+from foldwise.agents.families import family_of
 from foldwise.graph.calling import attempt
 from foldwise.graph.context import Context, context_of
 from foldwise.graph.state import State, case_of, state_of, update
@@ -16,15 +17,14 @@ from foldwise.schema.reason import Reason
 
 
 def hand_over(state: State, runtime: Runtime[Context]) -> State:
-    """From here on the model plays every role that is not named. It comes at once under `model`."""
+    """From here on the model has every role that is not named. It comes at once under `model`."""
     case, context = case_of(state), context_of(runtime)
     context.require_client()
     case.prior = case.candidates if context.resolved_engine == "hybrid" else {}
     case.clues, case.asked = None, []
-    task = case.scene.task if case.scene else None
-    if task == "lone_net" and not case.cause:
+    if case.scene and case.scene.is_lone and not case.cause:
         case.cause = Reason("no_options")
-    if task != "steps" and (case.cause or not case.scene or case.scene.doubt):
+    if family_of(case.scene).folds and (case.cause or not case.scene or case.scene.doubt):
         _find_options(case, context)
     trusted = _trusted(case)
     case.candidates = {
@@ -68,7 +68,7 @@ def _find_options(case: Case, context: Context) -> None:
     if labels != list(case.candidates):
         case.candidates = {label: Candidate() for label in labels}
         # A question about a lone net, such as which face lies opposite another, gains from its exact folding.
-        if not (goal.unsupported and case.scene and case.scene.task == "lone_net"):
+        if not (goal.unsupported and case.scene and case.scene.is_lone):
             case.scene, case.topology, case.exact_topology = None, {}, False
 
 
@@ -88,6 +88,6 @@ def retrieve_rules(state: State, runtime: Runtime[Context]) -> State:
     from foldwise.agents.model.retrieval import RuleRetriever
 
     case = case_of(state)
-    retriever = RuleRetriever(context_of(runtime).player("topology", handed_over=True).chat)
+    retriever = RuleRetriever(context_of(runtime).implementation("topology", handed_over=True).chat)
     case.rules = attempt("retrieve_rules", case, lambda: retriever.retrieve_rules(case)) or []
     return update(case, "rules")

@@ -5,7 +5,8 @@ from collections import Counter
 from langgraph.runtime import Runtime
 
 from foldwise.agents.decision import decide
-from foldwise.graph.calling import judge, play
+from foldwise.agents.families import family_of
+from foldwise.graph.calling import call, judge
 from foldwise.graph.context import Context, context_of
 from foldwise.graph.state import Sample, State, case_of, state_of, update
 from foldwise.graph.verify import parse_questions
@@ -25,12 +26,12 @@ def read(state: Sample, runtime: Runtime[Context]) -> State:
     question, choices = state.get("question", ""), state.get("choices", {})
     goal = _goal(question, choices, context)
     case = Case(question=question, choices=choices, pictures=pictures, goal=goal, usage=Usage())
-    scene, _ = play("reader", case, context)
+    scene, _ = call("reader", case, context)
     if isinstance(scene, str):
         case.cause = case.goal.unsupported or scene
     else:
         case.scene = scene
-        case.cause = None if scene.task == "steps" else case.goal.unsupported
+        case.cause = case.goal.unsupported if family_of(scene).folds else None
         if case.cause is None:
             case.candidates = {label: Candidate() for label in scene.options}
     return {**_output(_NO_RESULT), **state_of(case), "plan": context.plan(False), "checklist": [], "progress": False}
@@ -46,7 +47,7 @@ def _goal(question: str, choices: dict[str, str], context: Context) -> Goal:
 
 def infer_topology(state: State, runtime: Runtime[Context]) -> State:
     case = case_of(state)
-    topology, engine = play("topology", case, context_of(runtime))
+    topology, engine = call("topology", case, context_of(runtime))
     case.topology = topology or {}
     case.exact_topology = engine == "geometry" and bool(case.topology)
     return update(case, "topology", "exact_topology")
@@ -62,13 +63,13 @@ def filter_topology(state: State, runtime: Runtime[Context]) -> State:
 
 def analyze_clues(state: State, runtime: Runtime[Context]) -> State:
     case = case_of(state)
-    case.clues, _ = play("clue_analyst", case, context_of(runtime))
+    case.clues, _ = call("clue_analyst", case, context_of(runtime))
     return update(case, "clues")
 
 
 def write_checklist(state: State, runtime: Runtime[Context]) -> State:
     case = case_of(state)
-    questions, _ = play("checklist_writer", case, context_of(runtime))
+    questions, _ = call("checklist_writer", case, context_of(runtime))
     return {"checklist": [question.model_dump() for question in parse_questions(questions or ())], **update(case)}
 
 
@@ -81,7 +82,7 @@ def fuse(state: State, runtime: Runtime[Context]) -> State:
     if case.prior and not any(c.engine not in (None, "geometry") for c in case.candidates.values()):
         case.candidates = case.prior  # The model's stages added nothing, so geometry's ranking stands.
     proposal, failures = decide(case), len(case.failures)
-    word, fuser = play("fuser", case, context_of(runtime), proposal.model_copy())
+    word, fuser = call("fuser", case, context_of(runtime), proposal.model_copy())
     if len(case.failures) > failures:
         proposal = decide(case)  # Its rationale names the last failure.
     decision = word or proposal

@@ -3,6 +3,7 @@
 from typing import Literal
 
 from foldwise.agents.decision import decide
+from foldwise.agents.families import family_for
 from foldwise.graph.state import State, case_of
 
 Folding = Literal["retrieve_exemplar", "infer_topology"]
@@ -12,14 +13,15 @@ Round = Literal["analyze_clues", "write_checklist", "verify", "confirm", "fuse"]
 def after_read(state: State) -> Literal[Folding, "parse_view", "hand_over", "fuse"]:
     if state["plan"]["engine"] == "model":
         return "hand_over"
-    if _task(state) == "steps":
+    if not _folds(state):
         return "parse_view"
-    return _fold(state) if state["candidates"] or _task(state) == "lone_net" else after_proof(state)
+    is_lone = state["scene"] and not state["scene"]["options"]
+    return _fold(state) if state["candidates"] or is_lone else after_proof(state)
 
 
 def after_hand_over(state: State) -> Literal[Folding, "parse_view", "filter_textures", "fuse"]:
     """A question that is not about folding and matching goes straight to the fuser, which then sees the pictures."""
-    if _task(state) == "steps":
+    if not _folds(state):
         return "parse_view"
     if not state["candidates"] or state["goal"]["unsupported"]:
         return "fuse"
@@ -72,8 +74,8 @@ def _leave(state: State) -> Round:
     return "confirm" if state["plan"]["confirm"] else "fuse"
 
 
-def _task(state: State) -> str | None:
-    return (state["scene"] or {}).get("task")
+def _folds(state: State) -> bool:
+    return family_for((state["scene"] or {}).get("task")).folds
 
 
 def _remaining(state: State) -> int:

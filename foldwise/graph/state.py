@@ -5,6 +5,7 @@ from typing import Any, cast
 from langgraph.types import TracePolicy
 from typing_extensions import TypedDict
 
+from foldwise.agents.families.family import Workings
 from foldwise.schema.case import Case
 from foldwise.schema.errors import ConfigurationError
 
@@ -55,7 +56,7 @@ class Plan(TypedDict):
     confirm: bool
 
 
-class State(Sample, Output, total=False):
+class State(Sample, Output, Workings, total=False):
     format: int
     plan: Plan
     pictures: Json
@@ -74,8 +75,6 @@ class State(Sample, Output, total=False):
     round: int
     progress: bool
     """Whether the last round struck something or asked something new."""
-    steps: Json | None
-    """The stepped-solid branch's own findings."""
 
 
 def _in_brief(state: State) -> Json:

@@ -9,7 +9,7 @@ from langgraph.runtime import Runtime
 from pydantic import ValidationError
 from typing_extensions import TypedDict
 
-from foldwise.graph.calling import play
+from foldwise.graph.calling import call
 from foldwise.graph.context import Context, context_of
 from foldwise.graph.findings import record
 from foldwise.graph.state import TRACE_POLICY, Json, State, case_of, update
@@ -69,7 +69,7 @@ def verify(state: State, runtime: Runtime[Context]) -> State:
     checklist = screen(case, parse_questions(state.get("checklist") or ()))
     struck, failures = False, len(case.failures)
     if checklist or _unguided(case, context):
-        findings, engine = play("verifier", case, context, list(checklist))
+        findings, engine = call("verifier", case, context, list(checklist))
         struck = record(case, findings, "verify", engine)
         if len(case.failures) > failures:
             checklist = []

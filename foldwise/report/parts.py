@@ -65,6 +65,8 @@ class Story:
     status: str
     confidence: float
     title: str = ""
+    number: str | None = None
+    """As printed."""
     question: str = ""
     choices: dict[str, str] = field(default_factory=dict)
     summary: list[str] = field(default_factory=list)
@@ -76,8 +78,3 @@ class Story:
     cards: list[Card] = field(default_factory=list)
     pictures: dict[str, tuple[str, int, int]] = field(default_factory=dict)
     """By digest: a data URL, its width and its height."""
-
-    @property
-    def number(self) -> str:
-        """The printed one, with which `title_of` ends a title."""
-        return self.title.rpartition(" · #")[2] if " · #" in self.title else ""

@@ -1,11 +1,12 @@
 """From a finished run to the parts of its explanation."""
 
 from collections.abc import Mapping
+from importlib import import_module
 from pathlib import PurePath
 from typing import Any
 
 from foldwise.agents.decision import asks_yes_or_no, wants_fit
-from foldwise.report import nets, steps
+from foldwise.agents.families import family_of
 from foldwise.report.panels import embedded, figure_panel, net_faces, whole
 from foldwise.report.parts import Card, Panel, Story
 from foldwise.schema.case import Case
@@ -35,14 +36,14 @@ def in_words(outcome: Mapping[str, Any], title: str = "") -> Story:
     return story
 
 
-def tell(outcome: Mapping[str, Any], case: Case, title: str = "") -> Story:
+def tell(outcome: Mapping[str, Any], case: Case, title: str = "", number: str | None = None) -> Story:
     """The case's pictures must still be in the store."""
     story, scene = in_words(outcome, title), case.scene
-    story.question, story.choices = case.question, case.choices
+    story.number, story.question, story.choices = number, case.question, case.choices
     story.panels = puzzle_panels(case, whole_page=story.status != "solved")
     story.pictures = {panel.picture: embedded(panel.picture) for panel in story.panels}
     if scene:
-        (steps if scene.task == "steps" else nets).illustrate(story, case, scene)
+        import_module(family_of(scene).report).illustrate(story, case, scene)
         story.cautions[:0] = filter(None, [scene.doubt, story.answer and case.goal.doubt])
     if scene and story.answer is not None and outcome["engine"] == "geometry":
         story.summary += _summary(case, scene)
@@ -62,12 +63,12 @@ def _summary(case: Case, scene: Scene) -> list[Reason]:
     net = scene.net(REFERENCE)
     if net and net.readings and not net.readings[0].flaw:
         sentences.append(Reason("net_folds", solid=net.readings[0].solid, side="", opposite=""))
-    if case.goal.inside and scene.task != "steps":
+    if case.goal.inside and family_of(scene).folds:
         sentences.append(Reason("seen_mirrored"))
     if asks_yes_or_no(case):
         return sentences
     wanted = Reason("fits" if wants_fit(case) else "does_not_fit")
-    if case.goal.polarity == "odd" and scene.task != "steps":
+    if case.goal.polarity == "odd" and family_of(scene).folds:
         return [*sentences, Reason("asks_neither", verb=wanted)]
     return [*sentences, Reason("asks_which", verb=wanted)]
 
@@ -75,8 +76,8 @@ def _summary(case: Case, scene: Scene) -> list[Reason]:
 def puzzle_panels(case: Case, numbered: bool = True, whole_page: bool = False) -> list[Panel]:
     """The figures, with the nets' faces numbered. They are larger apart, and a misreading shows on the `whole_page`."""
     pictures, scene = case.pictures, case.scene
-    if scene and scene.task == "steps":
-        scene = steps.trimmed(scene)
+    if scene and (trimmed := getattr(import_module(family_of(scene).report), "trimmed", None)):
+        scene = trimmed(scene)
     figures = {REFERENCE: scene.reference, **scene.options} if scene else {}
     faces = {
         label: net_faces(figure.readings[0])

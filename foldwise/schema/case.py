@@ -1,5 +1,7 @@
 """Everything that a role may know about a puzzle. It never holds the key."""
 
+from typing import Any
+
 from pydantic import BaseModel
 
 from foldwise.schema.candidate import Candidate
@@ -48,6 +50,8 @@ class Case(Reasoned):
     """Rounds of verification finished."""
     steps: StepsWork | None = None
     """Only for stepped solids."""
+    work: dict[str, Any] = {}
+    """What the stages of any other family hand to each other, as plain JSON."""
     notes: list[Text] = []
     """A role may append a sentence here, and the result will carry it."""
     usage: Usage = Usage()

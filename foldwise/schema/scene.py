@@ -1,14 +1,12 @@
 """What was read from the pictures. Coordinates are pixels of the stored picture, x right and y down."""
 
-from typing import Literal
-
 from pydantic import BaseModel
 
 from foldwise.schema.mesh import Mesh
 from foldwise.schema.reason import Reasoned, Text
 
 Point = tuple[float, float]
-Task = Literal["net_to_solid", "solid_to_net", "valid_net", "lone_net", "steps"]
+
 
 REFERENCE = "reference"
 """Stands where an option's label would, for the figure that the options are compared with."""
@@ -64,11 +62,17 @@ class Figure(BaseModel):
 
 
 class Scene(Reasoned):
-    task: Task
+    task: str
+    """One of a family's `tasks`: net_to_solid, solid_to_net, valid_net, lone_net or steps."""
     reference: Figure | None = None
     options: dict[str, Figure] = {}
     doubt: Text | None = None
     """Why the layout may be misread. A scene in doubt is never `solved`."""
+
+    @property
+    def is_lone(self) -> bool:
+        """Whether the picture shows a figure and no options."""
+        return not self.options
 
     def net(self, option: str) -> Figure | None:
         return self.reference if self.task in ("net_to_solid", "lone_net") else self.options.get(option)

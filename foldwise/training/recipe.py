@@ -5,6 +5,7 @@ from typing import Any, Literal, Self
 
 from pydantic import BaseModel, ConfigDict, Field, NonNegativeInt, PositiveFloat, PositiveInt, model_validator
 
+from foldwise.agents.families import families
 from foldwise.agents.model.settings import ChatSettings
 from foldwise.evals.generators import Settings
 from foldwise.graph import Context
@@ -55,7 +56,7 @@ class Data(Section):
             raise ValueError("give puzzles or generate, not both")
         if self.train_split.lower() == self.held_out_split.lower():
             raise ValueError("the held-out split must not be the training split")
-        if self.generator_settings().family != "nets":
+        if not families()[self.generator_settings().family].folds:
             raise ValueError("only folding puzzles have checklists")
         return self
 

@@ -2,7 +2,7 @@
 
 from PIL import Image
 
-from foldwise.agents import lookup
+from foldwise.agents import resolving
 from foldwise.schema.candidate import Finding
 from foldwise.schema.checklist import Question
 from foldwise.schema.clue import Clues, FaceClue
@@ -29,8 +29,8 @@ class Script:
         self.faults, self.doubt, self.task, self.seen = faults, doubt, task, []
 
     def install(self, monkeypatch):
-        real = lookup.geometric
-        monkeypatch.setattr(lookup, "geometric", lambda role: real(role) if role == "fuser" else self)
+        real = resolving.geometric
+        monkeypatch.setattr(resolving, "geometric", lambda role: real(role) if role == "fuser" else self)
         return self
 
     def _refute(self, case, fault):

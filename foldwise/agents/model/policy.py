@@ -5,10 +5,10 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from foldwise.agents import lookup
 from foldwise.agents.checklist_text import instructions, open_questions, policy_messages, read_checklist, state_text
 from foldwise.agents.model.providers import is_model
 from foldwise.agents.model.settings import ChatSettings
+from foldwise.agents.resolving import geometric
 from foldwise.schema.case import Case
 from foldwise.schema.checklist import Question
 from foldwise.schema.errors import ConfigurationError, ModelError
@@ -42,7 +42,7 @@ class PolicyWriter:
         if questions := [question for question in read_checklist(case, text) if question in allowed]:
             return questions
         case.notes.append(Reason("policy_unusable", round=case.round + 1))
-        return lookup.geometric("checklist_writer").write_checklist(case)
+        return geometric("checklist_writer").write_checklist(case)
 
 
 def load_policy(policy: Any, settings: ChatSettings) -> PolicyWriter:

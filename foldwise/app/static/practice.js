@@ -6,10 +6,9 @@
   let exercise = null;
 
   function next() {
-    const { topic, difficulty } = form.elements, medium = form.querySelector("[value=medium]");
-    // Stepped solids come in two difficulties.
-    medium.disabled = topic.value === "steps";
-    if (medium.disabled && medium.checked) difficulty.value = "easy";
+    const { topic, difficulty } = form.elements, levels = JSON.parse(form.dataset.levels)[topic.value];
+    for (const level of difficulty) level.disabled = !levels.includes(level.value);
+    if (!levels.includes(difficulty.value)) difficulty.value = levels[0];
     const wish = { topic: topic.value, difficulty: difficulty.value };
     const focused = form.contains(document.activeElement) && document.activeElement;
     mode.errors.replaceChildren();

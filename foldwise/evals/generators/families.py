@@ -1,11 +1,9 @@
-"""Any item of any family, on its own.
-
-A family is a module with `QUESTIONS` and `make(settings, rng, split) -> Item`.
-"""
+"""Any item of any family, on its own."""
 
 from importlib import import_module
 from random import Random
 
+from foldwise.agents.families import families
 from foldwise.evals.generators.habits import choose_manner
 from foldwise.evals.generators.item import PAGE, UNSPLIT, Item
 from foldwise.evals.generators.printing import finish
@@ -35,7 +33,7 @@ def _lay_out(item: Item, settings: Settings, rng: Random) -> None:
 
 def make_item(settings: Settings = Settings(), seed: int = 0, split: str = UNSPLIT, index: int = 0) -> Item:  # noqa: B008
     """The same arguments give the same puzzle, in any process and in any order."""
-    family = import_module(f"{__package__}.{settings.family}")
+    family = import_module(families()[settings.family].generator)
     check("question", settings.questions, family.QUESTIONS)
     # A text seed is hashed whole, so neighbouring seeds share no items.
     rng = Random(f"{seed}/{split}/{index}")

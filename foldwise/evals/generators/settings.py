@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass, fields
 
+from foldwise.agents.families import FAMILIES, USUAL, families
 from foldwise.evals.generators.habits import HABITS
 from foldwise.evals.generators.palettes import TEXTURES
 from foldwise.evals.generators.proof import FAULTS
@@ -9,7 +10,6 @@ from foldwise.schema.errors import ConfigurationError
 from foldwise.tools.geometry.catalogue import KINDS
 from foldwise.tools.render.cameras import PROJECTIONS
 
-FAMILIES = ("nets", "steps")
 DIFFICULTIES = ("easy", "medium", "hard")
 STYLES = ("clean", "exam", "stress")
 LAYOUTS = ("separate", "page")
@@ -20,7 +20,7 @@ LABELS = "ABCDEF"
 class Settings:
     """Each puzzle draws one entry from each tuple, so a repeated entry is more frequent. Empty means the usual mix."""
 
-    family: str = "nets"
+    family: str = USUAL
     solids: tuple[str, ...] = ()
     questions: tuple[str, ...] = ()
     difficulties: tuple[str, ...] = ("easy",) * 3 + ("medium",) * 5 + ("hard",) * 2
@@ -42,7 +42,7 @@ class Settings:
         for field in fields(self):
             if isinstance(value := getattr(self, field.name), list | str) and isinstance(field.default, tuple):
                 object.__setattr__(self, field.name, (value,) if isinstance(value, str) else tuple(value))
-        check("family", (self.family,), FAMILIES)
+        check("family", (self.family,), tuple(FAMILIES))
         check("solid", self.solids, tuple(KINDS))
         check("difficulty", self.difficulties or ("",), DIFFICULTIES)
         check("texture", self.textures, TEXTURES)
@@ -55,10 +55,10 @@ class Settings:
             raise ConfigurationError(f"a puzzle has 2 to {len(LABELS)} options, not {self.options}")
         if not 0.5 <= self.scale <= 4:
             raise ConfigurationError(f"the scale must be from 0.5 to 4, not {self.scale}")
-        if self.family == "steps":
-            for name in ("solids", "textures", "cameras", "faults", "habits", "icons", "scale"):
-                if getattr(self, name) != getattr(Settings, name):
-                    raise ConfigurationError(f"{name} can be chosen only for the nets family")
+        for owner, family in families().items():
+            for name in family.settings:
+                if name not in families()[self.family].settings and getattr(self, name) != getattr(Settings, name):
+                    raise ConfigurationError(f"{name} can be chosen only for the {owner} family")
 
 
 def check(name: str, values: tuple[str, ...], known: tuple[str, ...]) -> None:

@@ -6,6 +6,7 @@ from pathlib import Path
 
 import numpy as np
 
+from foldwise.agents.families import families
 from foldwise.evals.generators.families import make_item
 from foldwise.evals.generators.item import Item
 from foldwise.evals.generators.presets import Contents
@@ -185,7 +186,7 @@ def write_worksheet(
         raise ConfigurationError(f"{path} exists: choose another name, or add --overwrite")
     if contents.total > MAX_PUZZLES:
         raise ConfigurationError(f"a worksheet holds up to {MAX_PUZZLES} puzzles, not {contents.total:,}")
-    settings = replace(settings, layout="separate", scale=2 if settings.family == "nets" else 1)
+    settings = replace(settings, layout="separate", scale=2 if "scale" in families()[settings.family].settings else 1)
     items = [make_item(slot.narrow(settings), seed, slot.split, slot.index) for slot in contents.slots()]
     credit = not settings.icons and any(item.metadata.get("theme") == "icons" for item in items)
     file = io.BytesIO()

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from typing import Protocol
 
 from foldwise.agents.decision import wants_fit
-from foldwise.agents.lookup import load_plugin
+from foldwise.agents.resolving import load_plugin
 from foldwise.evals.datasets import Row
 from foldwise.evals.datasets.keys import read_key
 from foldwise.evals.methods.method import ABLATIONS, Method

@@ -5,7 +5,6 @@ from typing import Literal
 
 import numpy as np
 
-from foldwise.schema.reason import Reason
 from foldwise.schema.steps import SIDE, Shape
 
 Corner = tuple[int, int]
@@ -59,10 +58,3 @@ def corner_type(corner: Corner, below: Sequence[Corner]) -> CornerType | None:
 def corner_types(shape: Shape) -> list[list[CornerType | None]]:
     floors = [GROUND, *shape.corners[:-1]]
     return [[corner_type(c, below) for c in level] for level, below in zip(shape.corners, floors, strict=True)]
-
-
-def describe(shape: Shape) -> Reason:
-    levels = [
-        Reason("level", height=h, corners=list(map(str, c))) for h, c in zip(shape.heights, shape.corners, strict=True)
-    ]
-    return Reason("stepped_solid", count=len(levels), levels=levels)

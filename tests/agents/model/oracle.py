@@ -7,7 +7,7 @@ import json
 import re
 from random import Random
 
-from foldwise.agents import lookup
+from foldwise.agents import resolving
 from foldwise.agents.decision import decide
 from foldwise.graph.findings import record
 from foldwise.graph.intake import admit
@@ -47,11 +47,13 @@ class Oracle:
         if "as JSON:" in request.text:
             puzzle = json_after("as JSON:", request.text)
             case.goal = parse_question(puzzle["question"], puzzle.get("choices", {}))
-        case.scene = lookup.geometric("reader").read(case)
+        case.scene = resolving.geometric("reader").read(case)
         case.candidates = {label: Candidate() for label in case.scene.options}
-        case.topology = lookup.geometric("topology").infer_topology(case)
+        case.topology = resolving.geometric("topology").infer_topology(case)
         for role in filters:
-            record(case, getattr(lookup.geometric(role), _STAGES[role])(case), _STAGES[role], "geometry", proves=True)
+            record(
+                case, getattr(resolving.geometric(role), _STAGES[role])(case), _STAGES[role], "geometry", proves=True
+            )
         return case
 
     def _word(self, candidate):
@@ -86,14 +88,14 @@ class Oracle:
         return self._checks(request, "confirmer")
 
     def seen_clues(self, request):
-        clues = lookup.geometric("clue_analyst").analyze_clues(self._case(request)).model_dump()
+        clues = resolving.geometric("clue_analyst").analyze_clues(self._case(request)).model_dump()
         for face in (face for faces in clues["options"].values() for face in faces):
             face["edges"] = [{"neighbour": name, "relation": text} for name, text in face["edges"].items()]
         return clues | {"options": [{"option": label, "faces": faces} for label, faces in clues["options"].items()]}
 
     def checklist(self, request):
         if request.images:
-            clues = lookup.geometric("clue_analyst").analyze_clues(self._case(request))
+            clues = resolving.geometric("clue_analyst").analyze_clues(self._case(request))
         else:
             clues = Clues(**json_after("seen on the options:", request.text))
         candidates = dict.fromkeys(json_after("remaining options are", request.text), {})
@@ -101,16 +103,16 @@ class Oracle:
         if self.questions:  # Start with the option that was asked about least.
             order = sorted(candidates, key=lambda label: sum(q.option == label for q in case.asked))
             case.candidates = {label: Candidate() for label in order}
-        questions = lookup.geometric("checklist_writer").write_checklist(case)
+        questions = resolving.geometric("checklist_writer").write_checklist(case)
         return {"questions": [question.model_dump() for question in questions[: self.questions]]}
 
     def answers(self, request):
         case = self._case(request, "texture_filter", "topology_filter")
-        clues = lookup.geometric("clue_analyst").analyze_clues(case)
+        clues = resolving.geometric("clue_analyst").analyze_clues(case)
         known, answers = {question_text(question): question for question in valid_questions(clues)}, []
         for number, option, text in re.findall(r"^(\d+)\. \[(\w+)\] (.*)$", request.text, re.M):
             if text in known:
-                record(case, lookup.geometric("verifier").verify(case, [known[text]]), "verify", "geometry")
+                record(case, resolving.geometric("verifier").verify(case, [known[text]]), "verify", "geometry")
             answers.append({"question": int(number), **self._word(case.candidates[option])})
         return {"answers": answers}
 

@@ -6,7 +6,7 @@ import json
 import pytest
 from PIL import Image
 
-from foldwise.agents import lookup
+from foldwise.agents import resolving
 from foldwise.graph import Context, graph
 from foldwise.schema.errors import ConfigurationError
 from foldwise.tools.retrieval.rules import TOP_K, rule_base
@@ -216,7 +216,7 @@ def test_hybrid_lets_the_model_read_a_question_that_was_not_understood():
 
 def test_hybrid_asks_for_the_options_of_a_layout_in_doubt():
     def reader(case):
-        return lookup.geometric("reader").read(case).model_copy(update={"doubt": "A figure may be missing."})
+        return resolving.geometric("reader").read(case).model_copy(update={"doubt": "A figure may be missing."})
 
     result, requests = run(puzzle(layout="page").sample, engine="hybrid", reader=reader)
     assert schemas(requests)[:2] == ["OptionList", "TextureChecks"]

@@ -9,8 +9,7 @@ from pathlib import Path
 
 import pytest
 
-from foldwise.agents import lookup, roles
-from foldwise.agents.steps import roles as steps_roles
+from foldwise.agents import resolving, roles
 from foldwise.graph import Context, graph
 from foldwise.schema.errors import ConfigurationError
 from tests.agents.model.conftest import puzzle
@@ -74,12 +73,11 @@ def test_a_role_that_returns_the_wrong_thing_is_told_what_to_return(role, word, 
         graph.invoke(puzzle().sample, context=Context(**{role: lambda *_: word}))
 
 
-@pytest.mark.parametrize("role", lookup.ROLES.values(), ids=lookup.ROLES)
-def test_the_built_in_players_follow_their_protocol(role):
-    (protocol,) = [kind for kind in (vars(roles) | vars(steps_roles)).values() if hasattr(kind, role.method)]
-    promised = inspect.signature(getattr(protocol, role.method)).parameters
+@pytest.mark.parametrize("role", roles.ROLES.values(), ids=roles.ROLES)
+def test_the_built_in_implementations_follow_their_protocol(role):
+    promised = inspect.signature(getattr(role.protocol, role.method)).parameters
     for path in filter(None, (role.geometry, role.model)):
-        assert inspect.signature(getattr(lookup.implementation(path), role.method)).parameters == promised
+        assert inspect.signature(getattr(resolving.built_in(path), role.method)).parameters == promised
 
 
 def test_a_context_in_the_place_of_the_config_is_named():

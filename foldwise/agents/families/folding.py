@@ -1,0 +1,48 @@
+"""Net to solid, solid to net, and which figure is a net."""
+
+from foldwise.agents.families.family import Family, Topic
+from foldwise.schema.case import Case
+from foldwise.schema.reason import Reason
+from foldwise.schema.scene import REFERENCE, Scene
+from foldwise.tools.vision import store
+from foldwise.tools.vision.fitting.parts import read_page
+from foldwise.tools.vision.fitting.scenes import read_separate
+
+
+class Folding(Family):
+    tasks = ("net_to_solid", "solid_to_net", "valid_net", "lone_net")
+    folds = True
+    generator = "foldwise.evals.generators.nets"
+    settings = ("solids", "textures", "cameras", "faults", "habits", "icons", "scale")
+    worksheet_solids = ("cube",)
+    report = "foldwise.report.nets"
+    topics = {
+        "cubes": Topic("Cubes", {"solids": "cube"}),
+        "solids": Topic(
+            "Other solids", {"solids": ("tetrahedron", "octahedron", "cuboid", "square_pyramid", "triangular_prism")}
+        ),
+        "unfolding": Topic("Find the net", {"solids": "cube", "questions": "solid_to_net"}),
+    }
+
+    def claim(self, case: Case) -> float:
+        """Only the search for a net can tell, and it is slow, so a family with a quick sign goes first."""
+        return 0.5
+
+    def read(self, case: Case) -> Scene | str:
+        pictures = case.pictures
+        if pictures.image:
+            return read_page(store.get(pictures.image), case.goal)
+        reference = store.get(pictures.reference) if pictures.reference else None
+        return read_separate(reference, {label: store.get(d) for label, d in pictures.options.items()}, case.goal)
+
+    def describe(self, case: Case) -> str | None:
+        if (topology := case.topology.get(REFERENCE)) is None:
+            return None
+        pairs = [Reason("pair", a=a, b=b) for a, b in topology.opposite]
+        side = Reason("pattern_inside") if case.goal.inside else ""
+        opposite = Reason("opposite_pairs", pairs=pairs) if pairs else ""
+        return Reason("net_folds", solid=topology.solid, side=side, opposite=opposite)
+
+    def tally(self, scene: Scene) -> str:
+        solid = scene.reference.readings[0].solid if scene.reference and scene.reference.readings else "solid"
+        return Reason(f"read_{scene.task}", solid=solid, count=len(scene.options))

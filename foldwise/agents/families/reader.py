@@ -1,0 +1,18 @@
+"""The reading role."""
+
+from foldwise.agents.families import families
+from foldwise.schema.case import Case
+from foldwise.schema.reason import Reason
+from foldwise.schema.scene import Scene
+
+
+class FamilyReader:
+    def read(self, case: Case) -> Scene | str:
+        """Families try in the order of their claims. If none reads the pictures, the strongest says why."""
+        claims = {family: claim for family in families().values() if (claim := family.claim(case))}
+        cause = None
+        for family in sorted(claims, key=lambda family: -claims[family]):
+            if isinstance(found := family.read(case), Scene):
+                return found
+            cause = cause or found
+        return cause or Reason("no_puzzle")

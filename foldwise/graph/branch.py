@@ -1,0 +1,57 @@
+"""The branch of every family but folding: parse, perceive, derive, compare. The family does the work of each."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Any
+
+from langgraph.runtime import Runtime
+
+from foldwise.agents.families import family_of
+from foldwise.agents.families.family import Family, Roles
+from foldwise.graph.calling import call
+from foldwise.graph.context import Context, context_of
+from foldwise.graph.findings import record
+from foldwise.graph.state import State, case_of, update
+from foldwise.schema.case import Case
+
+
+@dataclass
+class _Roles:
+    case: Case
+    context: Context
+    engine: str = "geometry"
+    """Of the last role that was called. What a family works out by itself is geometry's."""
+
+    def call(self, role: str, *arguments: Any) -> Any:
+        word, self.engine = call(role, self.case, self.context, *arguments)
+        return word
+
+    def names(self, role: str) -> bool:
+        return self.context.names(role)
+
+
+def _work(state: State, runtime: Runtime[Context], stage: Callable[[Family], Callable[[Case, Roles], None]]) -> State:
+    case = case_of(state)
+    family = family_of(case.scene)
+    stage(family)(case, _Roles(case, context_of(runtime)))
+    return update(case, family.workings, "cause")
+
+
+def parse_view(state: State, runtime: Runtime[Context]) -> State:
+    return _work({**state, "cause": None}, runtime, lambda family: family.parse)
+
+
+def perceive(state: State, runtime: Runtime[Context]) -> State:
+    return _work(state, runtime, lambda family: family.perceive)
+
+
+def render(state: State, runtime: Runtime[Context]) -> State:
+    return _work(state, runtime, lambda family: family.derive)
+
+
+def compare(state: State, runtime: Runtime[Context]) -> State:
+    case = case_of(state)
+    roles = _Roles(case, context_of(runtime))
+    findings = family_of(case.scene).compare(case, roles)
+    record(case, findings, "compare", roles.engine, proves=True)
+    return update(case, "candidates", "scene")
