@@ -4,13 +4,14 @@ from collections import Counter
 from collections.abc import Sequence
 from pathlib import Path
 
-from foldwise.evals.journal import Journal, replacing
+from foldwise.evals.journal import Journal
 from foldwise.evals.methods.method import Method, MethodName, as_method
 from foldwise.evals.metrics import Summary
 from foldwise.evals.reporting.pages import write_comparison
 from foldwise.evals.reporting.tables import comparison_table
 from foldwise.evals.runner import REPORT, SUMMARY, SUMMARY_VERSION, Evaluation, Options, write_summary
 from foldwise.schema.errors import ConfigurationError
+from foldwise.tools.files import write_text
 
 METHODS, TABLE = "methods.jsonl", "table.md"
 
@@ -48,7 +49,6 @@ class Comparison:
                 headline = {name: summary[name] for name in ("method", "count", "right", "accuracy", "interval")}
                 self.journal.append({"id": evaluation.out.name, **headline})
             write_summary(self.out / SUMMARY, {"version": SUMMARY_VERSION, "methods": summaries})
-            with replacing(self.out / TABLE) as scratch:
-                scratch.write_text(comparison_table(list(summaries.values())).markdown() + "\n", encoding="utf-8")
+            write_text(self.out / TABLE, comparison_table(list(summaries.values())).markdown() + "\n")
             write_comparison(self.out / REPORT, summaries)
         return summaries

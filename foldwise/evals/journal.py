@@ -6,15 +6,13 @@ import os
 import shutil
 import time
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from contextlib import contextmanager
 from pathlib import Path
 from typing import IO, Any, Self
 
 from filelock import FileLock, Timeout
 
 from foldwise.schema.errors import ConfigurationError
-
-__all__ = ["Journal", "earlier_rows", "replacing"]
+from foldwise.tools.files import replacing, write_text
 
 VERSION = 1
 MANIFEST = "run.json"
@@ -23,17 +21,6 @@ SYNC_SECONDS = 2.0
 
 Record = dict[str, Any]
 log = logging.getLogger(__name__)
-
-
-@contextmanager
-def replacing(path: Path) -> Iterator[Path]:
-    """A scratch path that takes the place of `path` once the block has finished, so that no half file is left."""
-    scratch = path.with_name(f".{path.name}.part")
-    try:
-        yield scratch
-        scratch.replace(path)
-    finally:
-        scratch.unlink(missing_ok=True)
 
 
 class Journal:
@@ -138,8 +125,7 @@ class Journal:
             else:
                 output.unlink(missing_ok=True)
         content = {"version": VERSION, "rows": self.path.name, "settings": self.settings}
-        with replacing(self.folder / MANIFEST) as scratch:
-            scratch.write_text(json.dumps(content, indent=2) + "\n", encoding="utf-8")
+        write_text(self.folder / MANIFEST, json.dumps(content, indent=2) + "\n")
 
     def _read_manifest(self, manifest: Path) -> Record | None:
         try:

@@ -11,7 +11,7 @@ from importlib.metadata import version
 from pathlib import Path
 
 from foldwise.evals.datasets import BadRow, Row, read_rows
-from foldwise.evals.journal import Journal, Record, earlier_rows, replacing
+from foldwise.evals.journal import Journal, Record, earlier_rows
 from foldwise.evals.methods.method import Method, MethodName, as_method
 from foldwise.evals.methods.solvers import solver_for
 from foldwise.evals.metrics import Summary, summarize
@@ -21,6 +21,7 @@ from foldwise.evals.progress import progress_bar
 from foldwise.evals.reporting.pages import write_report
 from foldwise.evals.scoring import Numbered, Scorer, broken, can_rotate, digest, invalid
 from foldwise.schema.errors import ConfigurationError, FoldwiseError, PuzzleError
+from foldwise.tools.files import write_text
 
 SUMMARY_VERSION = 1
 PREDICTIONS, SUMMARY, REPORT = "predictions.jsonl", "summary.json", "report.html"
@@ -228,6 +229,4 @@ def _finished(record: Record) -> bool:
 
 
 def write_summary(path: Path, summary: Summary) -> None:
-    with replacing(path) as scratch:
-        text = json.dumps(summary, indent=2, ensure_ascii=False) + "\n"
-        scratch.write_text(text, encoding="utf-8", errors="backslashreplace")
+    write_text(path, json.dumps(summary, indent=2, ensure_ascii=False) + "\n")

@@ -1,7 +1,5 @@
 """Pictures for the page, and the faces marked on them."""
 
-import base64
-import io
 from collections.abc import Collection, Sequence
 
 import numpy as np
@@ -9,6 +7,7 @@ from PIL import Image
 
 from foldwise.report.parts import Box, Face, Panel
 from foldwise.schema.scene import Figure, Point, Reading
+from foldwise.tools.files import data_url, picture_file
 from foldwise.tools.geometry import polygons
 from foldwise.tools.vision import store
 
@@ -23,9 +22,9 @@ def embedded(digest: str) -> tuple[str, int, int]:
     picture = store.get(digest)
     height, width = picture.pixels.shape[:2]
     if "report.url" not in picture.memo:
-        file, lossless = io.BytesIO(), width * height <= _LOSSLESS_PIXELS
-        Image.fromarray(picture.pixels).save(file, "WEBP", lossless=lossless, quality=20 if lossless else 85, method=1)
-        picture.memo["report.url"] = f"data:image/webp;base64,{base64.b64encode(file.getvalue()).decode()}"
+        image, lossless = Image.fromarray(picture.pixels), width * height <= _LOSSLESS_PIXELS
+        file = picture_file(image, "WEBP", lossless=lossless, quality=20 if lossless else 85, method=1)
+        picture.memo["report.url"] = data_url(file, "webp")
     return picture.memo["report.url"], width, height
 
 

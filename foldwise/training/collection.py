@@ -1,7 +1,6 @@
 """Running the graph over puzzles to gather states, and keeping them in a folder."""
 
 import hashlib
-import io
 import logging
 from collections import Counter
 from collections.abc import Iterator
@@ -13,18 +12,16 @@ from pathlib import Path
 from random import Random
 from typing import Any
 
-from PIL import Image
-
 from foldwise.evals.datasets import Row, read_rows
 from foldwise.evals.generators import make_item
 from foldwise.evals.generators.families import VERSION as GENERATOR
-from foldwise.evals.journal import Journal, replacing
+from foldwise.evals.journal import Journal
 from foldwise.evals.parallel import parallel_map
 from foldwise.evals.progress import progress_bar
 from foldwise.graph import Context, verify_graph
 from foldwise.graph.runs import until_checklist
 from foldwise.schema.errors import ConfigurationError, PuzzleError
-from foldwise.tools.vision.store import Picture
+from foldwise.tools.files import replacing
 from foldwise.training.recipe import Data
 from foldwise.training.states import Situation, fitting_options, next_round
 from foldwise.training.writers import random_checklist
@@ -118,7 +115,7 @@ def _collect(data: Data, split: str, source: tuple[str, Row | int]) -> tuple[Rec
     states = [situation.state for situation in _rounds(Situation(name, run.state, fitting, answer, ()), context)]
     if not states:
         return {"id": name, "skipped": "had options of only one kind left"}, {}
-    files = {f"{picture.digest}.png": _png(picture) for picture in run.pictures}
+    files = {f"{picture.digest}.png": picture.png() for picture in run.pictures}
     return {"id": name, "fitting": sorted(fitting), "answer": answer, "pictures": list(files), "states": states}, files
 
 
@@ -131,12 +128,6 @@ def _rounds(first: Situation, context: Context) -> Iterator[Situation]:
         checklist = [question.model_dump() for question in random_checklist(situation.case, rng)]
         verified = verify_graph.invoke({**situation.state, "checklist": checklist}, context=context)
         situation = next_round(replace(situation, state={**situation.state, **verified}), context)  # type: ignore[typeddict-item]
-
-
-def _png(picture: Picture) -> bytes:
-    file = io.BytesIO()
-    Image.fromarray(picture.pixels).save(file, "PNG", compress_level=1)
-    return file.getvalue()
 
 
 def _situations(record: Record, folder: Path) -> list[Situation]:

@@ -9,7 +9,8 @@ from typing import Any
 from matplotlib.figure import Figure
 from transformers import TrainerCallback
 
-from foldwise.training.output import Output, card_of, write_text
+from foldwise.tools.files import write_text
+from foldwise.training.output import Output, card_of
 from foldwise.training.recipe import Recipe
 from foldwise.training.rewards import TERMS
 

@@ -10,8 +10,8 @@ from typing import Any
 from filelock import FileLock, Timeout
 
 from foldwise.agents.model.policy_folder import CARD, Card
-from foldwise.evals.journal import replacing
 from foldwise.schema.errors import ConfigurationError
+from foldwise.tools.files import write_text
 from foldwise.training.recipe import FORMAT, Recipe
 
 _MAY_CHANGE = (
@@ -35,11 +35,6 @@ def card_of(recipe: Recipe) -> Card:
         max_new_tokens=recipe.grpo.max_tokens,
         chat_template_kwargs=recipe.trl.get("chat_template_kwargs") or {},
     )
-
-
-def write_text(path: Path, text: str) -> None:
-    with replacing(path) as draft:
-        draft.write_text(text, "utf-8")
 
 
 class Output:

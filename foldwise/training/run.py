@@ -11,10 +11,11 @@ from typing import Any
 
 from foldwise.agents.model.policy_folder import CARD, read_card
 from foldwise.schema.errors import ConfigurationError, needs_extra
+from foldwise.tools.files import write_text
 from foldwise.training import held_out
 from foldwise.training.collection import collect_states
 from foldwise.training.environment import Environment
-from foldwise.training.output import Output, card_of, write_text
+from foldwise.training.output import Output, card_of
 from foldwise.training.recipe import TINY, Recipe
 from foldwise.training.states import Situation
 

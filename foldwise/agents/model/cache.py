@@ -3,12 +3,12 @@
 import hashlib
 import json
 import logging
-import uuid
 from collections.abc import Sequence
 from pathlib import Path
 
 from foldwise.agents.model.messages import Part
 from foldwise.schema.errors import ConfigurationError
+from foldwise.tools.files import write_text
 
 FORMAT = 1
 
@@ -44,10 +44,8 @@ class ReplyCache:
 
     def write(self, path: Path, text: str) -> None:
         """A full or read-only disk must not lose a reply that was paid for, so it only warns."""
-        draft = path.with_suffix(f".{uuid.uuid4().hex}.part")
         try:
             path.parent.mkdir(parents=True, exist_ok=True)
-            draft.write_text(json.dumps({"format": FORMAT, "text": text}), "utf-8")
-            draft.replace(path)
+            write_text(path, json.dumps({"format": FORMAT, "text": text}), shared=True)
         except OSError as error:
             logger.warning("Cannot cache a reply in %s: %s", self._folder, error.strerror)

@@ -1,7 +1,5 @@
 """Prompts as chat messages: in full for the model, and light for tracers."""
 
-import base64
-import io
 import math
 from collections.abc import Callable, Sequence
 from typing import Any
@@ -9,6 +7,8 @@ from typing import Any
 import numpy as np
 from langchain_core.messages import BaseMessage, HumanMessage, SystemMessage
 from PIL import Image, ImageDraw, ImageFont
+
+from foldwise.tools.files import data_url, picture_file
 
 Part = str | np.ndarray
 """Text, or a picture as an RGB array."""
@@ -20,7 +20,7 @@ _PREVIEWS = 10
 
 
 def for_model(parts: Sequence[Part], system: str) -> list[BaseMessage]:
-    return _messages(parts, system, lambda _, pixels: _image(pixels, _LONGEST, "PNG"))
+    return _messages(parts, system, lambda _, pixels: _image(pixels, _LONGEST, "PNG", compress_level=3))
 
 
 def for_trace(parts: Sequence[Part], system: str, previews: bool) -> list[BaseMessage]:
@@ -28,7 +28,7 @@ def for_trace(parts: Sequence[Part], system: str, previews: bool) -> list[BaseMe
 
     def stand_in(index: int, pixels: np.ndarray) -> dict[str, Any]:
         if previews and index < _PREVIEWS:
-            return _image(pixels, _PREVIEW, "JPEG")
+            return _image(pixels, _PREVIEW, "JPEG", quality=60)
         return {"type": "text", "text": f"[picture, {pixels.shape[1]} x {pixels.shape[0]}]"}
 
     return _messages(parts, system, stand_in)
@@ -66,9 +66,7 @@ def _messages(
     return [*([SystemMessage(system)] if system else []), HumanMessage(content)]
 
 
-def _image(pixels: np.ndarray, longest: int, kind: str) -> dict[str, Any]:
-    picture, file = Image.fromarray(pixels), io.BytesIO()
+def _image(pixels: np.ndarray, longest: int, kind: str, **options: int) -> dict[str, Any]:
+    picture = Image.fromarray(pixels)
     picture.thumbnail((longest, longest))
-    picture.save(file, kind, **({"quality": 60} if kind == "JPEG" else {"compress_level": 3}))
-    url = f"data:image/{kind.lower()};base64,{base64.b64encode(file.getvalue()).decode()}"
-    return {"type": "image_url", "image_url": {"url": url}}
+    return {"type": "image_url", "image_url": {"url": data_url(picture_file(picture, kind, **options), kind)}}

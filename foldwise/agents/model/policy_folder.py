@@ -12,6 +12,7 @@ from pydantic import BaseModel, Field, ValidationError
 
 from foldwise.agents.checklist_text import Message
 from foldwise.schema.errors import ConfigurationError, needs_extra
+from foldwise.tools.files import write_text
 
 CARD = "policy.json"
 FORMAT = 1
@@ -27,9 +28,7 @@ class Card(BaseModel):
 
     def save(self, folder: Path) -> None:
         """Call this last: a folder with a card is complete."""
-        draft = folder / f"{CARD}.part"
-        draft.write_text(self.model_dump_json(indent=2) + "\n", "utf-8")
-        draft.replace(folder / CARD)
+        write_text(folder / CARD, self.model_dump_json(indent=2) + "\n")
 
 
 def read_card(folder: Path) -> Card:

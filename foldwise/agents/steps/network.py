@@ -5,10 +5,11 @@ from pathlib import Path
 from typing import Any, Self
 
 import numpy as np
-from pydantic import BaseModel, ConfigDict, Field, PositiveInt, ValidationError, model_validator
+from pydantic import BaseModel, ConfigDict, Field, PositiveInt, model_validator
 
 from foldwise.agents.steps.sequence import HEIGHT, LONGEST, POINT, TOKENS, Decoding
 from foldwise.schema.errors import ConfigurationError, needs_extra
+from foldwise.tools.files import replacing
 
 with needs_extra("train"):
     import torch
@@ -103,9 +104,8 @@ class PerceiverNetwork(nn.Module):
         return decodings
 
     def save(self, folder: Path) -> None:
-        draft = folder / f"{WEIGHTS_FILE}.part"
-        save_model(self, str(draft))
-        draft.replace(folder / WEIGHTS_FILE)
+        with replacing(folder / WEIGHTS_FILE) as draft:
+            save_model(self, str(draft))
         settings = {"format": FORMAT_VERSION, "architecture": self.architecture.model_dump()}
         (folder / SETTINGS_FILE).write_text(json.dumps(settings, indent=2) + "\n", "utf-8")
 
@@ -123,6 +123,6 @@ class PerceiverNetwork(nn.Module):
             ) from None
         except ConfigurationError:
             raise
-        except (OSError, KeyError, TypeError, ValueError, RuntimeError, ValidationError, SafetensorError) as error:
+        except (OSError, KeyError, TypeError, ValueError, RuntimeError, SafetensorError) as error:
             raise ConfigurationError(f"{folder}: the perceiver's files are damaged ({type(error).__name__})") from error
         return network.eval()

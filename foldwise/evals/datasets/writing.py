@@ -11,10 +11,10 @@ from typing import Any
 
 from foldwise.evals.datasets.columns import FORMAT_VERSION
 from foldwise.evals.datasets.reading import read_rows
-from foldwise.evals.datasets.row import BadRow, Picture, Row, picture_bytes
+from foldwise.evals.datasets.row import BadRow, Row, picture_bytes
 from foldwise.evals.datasets.text import FORMULA
-from foldwise.evals.journal import replacing
 from foldwise.schema.errors import ConfigurationError, PuzzleError, needs_extra
+from foldwise.tools.files import data_url, replacing
 
 ROW_GROUP = 100
 PLAIN_COLUMNS = ("category", "split", "difficulty", "solid", "texture", "task")
@@ -51,10 +51,6 @@ def export(
     return count
 
 
-def _base64(picture: Picture) -> str:
-    return base64.b64encode(picture_bytes(picture)).decode()
-
-
 def _kind(picture: bytes) -> str:
     return "jpeg" if picture.startswith(b"\xff\xd8") else "png"
 
@@ -77,7 +73,7 @@ def _json(value: Any) -> str:
 
 def _write_jsonl(rows: Rows, path: Path) -> None:
     def url(picture: bytes) -> str:
-        return f"data:image/{_kind(picture)};base64,{_base64(picture)}"
+        return data_url(picture, _kind(picture))
 
     with path.open("w", encoding="utf-8", newline="\n") as file:
         for row in rows():
@@ -99,7 +95,7 @@ def _write_tsv(rows: Rows, path: Path) -> None:
         table.writeheader()
         for index, row in enumerate(rows()):
             pictures = [picture_bytes(picture) for _, picture in row.pictures()]
-            images = [_base64(picture) for picture in pictures]
+            images = [base64.b64encode(picture).decode() for picture in pictures]
             names = [f"{index}_{k}.{_kind(picture)}" for k, picture in enumerate(pictures, 1)]
             options = _option_cells(row)
             text = {**options, **_plain_columns(row), "question": row.question, "answer": row.answer, "id": row.id}

@@ -13,11 +13,12 @@ from foldwise.evals.generators.families import VERSION, item_id, make_item
 from foldwise.evals.generators.item import PAGE, SPLITS, UNSPLIT
 from foldwise.evals.generators.presets import Contents, Slot
 from foldwise.evals.generators.settings import Settings, check
-from foldwise.evals.journal import Journal, replacing
+from foldwise.evals.journal import Journal
 from foldwise.evals.parallel import check_workers, parallel_map
 from foldwise.evals.progress import progress_bar
 from foldwise.schema.errors import ConfigurationError, needs_extra
 from foldwise.schema.scene import REFERENCE
+from foldwise.tools.files import write_text
 from foldwise.tools.render.artwork import credits
 
 __all__ = ["write_set"]
@@ -100,8 +101,7 @@ def write_set(
             partial(_made, settings, seed), batches, workers=workers, scheduler=scheduler, ordered=True
         )
         try:
-            with replacing(folder / _CREDITS) as scratch:
-                scratch.write_text(credits(), encoding="utf-8")
+            write_text(folder / _CREDITS, credits())
             with progress_bar("Generating", contents.total, earlier, show=progress) as advance:
                 for row, files in (made for batch in results for made in batch):
                     for name, file in files.items():

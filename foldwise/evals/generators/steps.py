@@ -3,7 +3,6 @@
 The options are made first, as equals, and the key is then drawn by lot. So nothing about the options can favour it.
 """
 
-import io
 from collections.abc import Callable
 from dataclasses import dataclass
 from random import Random
@@ -17,6 +16,7 @@ from foldwise.evals.generators.step_shapes import SETTINGS, Setting, edited, fin
 from foldwise.schema.errors import ConfigurationError
 from foldwise.schema.scene import REFERENCE
 from foldwise.schema.steps import Shape
+from foldwise.tools.files import picture_file
 from foldwise.tools.geometry.voxel_views import distance, isometric, left_view, right_view, top_view
 from foldwise.tools.geometry.voxels import complement, height_map
 from foldwise.tools.render.lines import picture
@@ -124,6 +124,4 @@ def _options(
 
 
 def _png(lines: np.ndarray) -> bytes:
-    file = io.BytesIO()
-    Image.fromarray(picture(lines)).save(file, "PNG", compress_level=3)
-    return file.getvalue()
+    return picture_file(Image.fromarray(picture(lines)), "PNG", compress_level=3)

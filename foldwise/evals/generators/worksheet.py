@@ -11,9 +11,9 @@ from foldwise.evals.generators.families import make_item
 from foldwise.evals.generators.item import Item
 from foldwise.evals.generators.presets import Contents
 from foldwise.evals.generators.settings import Settings, check
-from foldwise.evals.journal import replacing
 from foldwise.schema.errors import ConfigurationError, needs_extra
 from foldwise.schema.scene import REFERENCE, Reading
+from foldwise.tools.files import replacing
 from foldwise.tools.geometry.catalogue import solid_of
 from foldwise.tools.geometry.mesh import across
 from foldwise.tools.render.marks import area

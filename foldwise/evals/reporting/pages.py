@@ -1,7 +1,5 @@
 """HTML reports. Each is one file with no script, and asks nothing of the network."""
 
-import base64
-import io
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from functools import cache
@@ -14,11 +12,11 @@ from PIL import Image
 
 from foldwise.evals.datasets import Row
 from foldwise.evals.datasets.row import Picture, picture_bytes
-from foldwise.evals.journal import replacing
 from foldwise.evals.metrics import Summary
 from foldwise.evals.prediction import Prediction
 from foldwise.evals.reporting import tables
 from foldwise.schema.errors import FoldwiseError
+from foldwise.tools.files import data_url, picture_file, replacing
 from foldwise.tools.loading import load_pixels
 
 PAGE_SIDE = 900
@@ -69,9 +67,7 @@ def _thumbnail(picture: Picture, is_page: bool) -> str | None:
         return None
     side = PAGE_SIDE if is_page else min(max(max(image.size) // 2, FIGURE_SIDES[0]), FIGURE_SIDES[1])
     image.thumbnail((side, side))
-    buffer = io.BytesIO()
-    image.save(buffer, "WEBP", quality=75, method=2)
-    return f"data:image/webp;base64,{base64.b64encode(buffer.getvalue()).decode()}"
+    return data_url(picture_file(image, "WEBP", quality=75, method=2), "webp")
 
 
 @cache

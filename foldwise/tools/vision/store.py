@@ -3,7 +3,6 @@
 import os
 import re
 import threading
-import uuid
 import weakref
 from collections import OrderedDict
 from dataclasses import dataclass, field
@@ -17,6 +16,7 @@ from platformdirs import user_cache_path
 
 from foldwise.schema.errors import ConfigurationError, PuzzleError
 from foldwise.schema.puzzle import PictureSource
+from foldwise.tools.files import picture_file, replacing
 from foldwise.tools.loading import load_pixels
 
 __all__ = ["Picture", "add", "cache_folder", "get", "persist"]
@@ -33,6 +33,9 @@ class Picture:
     """Shape (height, width, 3), RGB, uint8, read-only."""
     memo: dict[Any, Any] = field(default_factory=dict, repr=False)
     """For whatever is derived from the pixels. It is freed with them."""
+
+    def png(self) -> bytes:
+        return picture_file(Image.fromarray(self.pixels), "PNG", compress_level=1)
 
 
 _lock = threading.Lock()
@@ -75,14 +78,10 @@ def persist(picture: Picture) -> Path:
     path = _path(picture.digest)
     if path.exists():
         return path
-    draft = path.with_suffix(f".{uuid.uuid4().hex}.part")
     try:
         path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
-        try:
-            Image.fromarray(picture.pixels).save(draft, "PNG", compress_level=1)
-            draft.replace(path)
-        finally:
-            draft.unlink(missing_ok=True)
+        with replacing(path, shared=True) as draft:
+            draft.write_bytes(picture.png())
     except OSError as error:
         raise ConfigurationError(
             f"cannot write to {path.parent} ({error.strerror or error}): set FOLDWISE_CACHE to a writable folder"

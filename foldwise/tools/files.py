@@ -1,0 +1,39 @@
+"""Files that are written whole or not at all, and pictures as files in memory."""
+
+import base64
+import io
+import uuid
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any
+
+
+@contextmanager
+def replacing(path: Path, *, shared: bool = False) -> Iterator[Path]:
+    """A scratch path that takes the place of `path` once the block has finished, so that no half file is left.
+
+    Each writer of a `shared` file has its own. Otherwise a resumed run writes over the one that a killed run left.
+    """
+    scratch = path.with_name(f".{uuid.uuid4().hex if shared else path.name}.part")
+    try:
+        yield scratch
+        scratch.replace(path)
+    finally:
+        scratch.unlink(missing_ok=True)
+
+
+def write_text(path: Path, text: str, *, shared: bool = False) -> None:
+    with replacing(path, shared=shared) as scratch:
+        scratch.write_text(text, "utf-8", errors="backslashreplace")
+
+
+def picture_file(image: Any, kind: str, **options: Any) -> bytes:
+    """A Pillow image in one of its formats, with that format's options."""
+    file = io.BytesIO()
+    image.save(file, kind, **options)
+    return file.getvalue()
+
+
+def data_url(picture: bytes, kind: str) -> str:
+    return f"data:image/{kind.lower()};base64,{base64.b64encode(picture).decode()}"
