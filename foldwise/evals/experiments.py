@@ -27,14 +27,11 @@ class Experiments:
         if not (os.environ.get("LANGSMITH_API_KEY") or os.environ.get("LANGCHAIN_API_KEY")):
             raise ConfigurationError("--langsmith needs a key: set LANGSMITH_API_KEY")
         self.name = dataset_name
-        with _reaching_langsmith(""):
-            self.client = Client(auto_batch_tracing=False, tracing_error_callback=self._note, tracing_sampling_rate=1.0)
-            self.exists = self.client.has_dataset(dataset_name=dataset_name)
         self.errors: list[Exception] = []
-
-    def _note(self, error: Exception) -> None:
-        """The client logs a refused batch of runs and carries on."""
-        self.errors.append(error)
+        note = self.errors.append  # The client logs a refused batch of runs and carries on.
+        with _reaching_langsmith(""):
+            self.client = Client(auto_batch_tracing=False, tracing_error_callback=note, tracing_sampling_rate=1.0)
+            self.exists = self.client.has_dataset(dataset_name=dataset_name)
 
     def log(self, evaluation: Evaluation) -> str:
         """Adds the puzzles that the data set lacks, and returns the new experiment's name."""

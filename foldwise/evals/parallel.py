@@ -6,15 +6,15 @@ import os
 import signal
 import threading
 import time
+import uuid
 from collections.abc import Callable, Generator, Iterable
 from concurrent.futures import FIRST_COMPLETED, Future, ProcessPoolExecutor, wait
 from concurrent.futures.process import BrokenProcessPool
 from contextlib import closing, suppress
+from functools import partial
 from typing import Any, TypeVar
 
 from foldwise.schema.errors import ConfigurationError, FoldwiseError, needs_extra
-
-__all__ = ["check_workers", "default_workers", "parallel_map", "start_worker"]
 
 Item = TypeVar("Item")
 Outcome = TypeVar("Outcome")
@@ -196,7 +196,7 @@ class _Cluster:
         if self.client.status != "running":
             raise self._lost()
         # Dask would search a bare list, tuple or dict for keys and tasks of its own.
-        return self.executor.submit(_Call(function, item))
+        return self.executor.submit(partial(function, item), key=f"foldwise-{uuid.uuid4()}")
 
     def died(self, future: Future[Any]) -> bool:
         from distributed import KilledWorker
@@ -210,13 +210,3 @@ class _Cluster:
 
     def close(self) -> None:
         self.client.close()
-
-
-class _Call:
-    __name__ = "foldwise"
-
-    def __init__(self, function: Callable[[Any], Any], item: Any) -> None:
-        self.function, self.item = function, item
-
-    def __call__(self) -> Any:
-        return self.function(self.item)

@@ -3,7 +3,7 @@
 from pathlib import Path
 from typing import Any, Literal, Self
 
-from pydantic import BaseModel, ConfigDict, Field, NonNegativeInt, PositiveFloat, PositiveInt, model_validator
+from pydantic import Field, NonNegativeInt, PositiveFloat, PositiveInt, model_validator
 
 from foldwise.agents.families import families
 from foldwise.agents.model.settings import ChatSettings
@@ -11,15 +11,12 @@ from foldwise.evals.generators import Settings
 from foldwise.graph import Context
 from foldwise.schema.errors import ConfigurationError
 from foldwise.training.fallible import FallibleVerifier
+from foldwise.training.recipe_file import Section
 from foldwise.training.rewards import Weights
 
 FORMAT = 1
 TINY = "tiny"
 """In place of a model's name: a small one, built from nothing."""
-
-
-class Section(BaseModel):
-    model_config = ConfigDict(frozen=True, extra="forbid", allow_inf_nan=False)
 
 
 class Data(Section):

@@ -6,13 +6,19 @@ from functools import cache
 from pathlib import Path
 from typing import Any, TypeVar
 
-from pydantic import BaseModel, ValidationError
+from pydantic import BaseModel, ConfigDict, ValidationError
 
 from foldwise.schema.errors import ConfigurationError, needs_extra
 
 MAX_BYTES = 1 << 16
 
 Kind = TypeVar("Kind", bound=BaseModel)
+
+
+class Section(BaseModel):
+    """A recipe, or a part of one."""
+
+    model_config = ConfigDict(frozen=True, extra="forbid", allow_inf_nan=False)
 
 
 def load_recipe(kind: type[Kind], path: Path, overrides: Sequence[str] = ()) -> Kind:

@@ -3,16 +3,15 @@
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 
-from pydantic import BaseModel, ConfigDict, Field
+from pydantic import Field
 
 from foldwise.schema.checklist import Question
+from foldwise.training.recipe_file import Section
 
 TERMS = ("disc", "struct", "err")
 
 
-class Weights(BaseModel):
-    model_config = ConfigDict(frozen=True, extra="forbid", allow_inf_nan=False)
-
+class Weights(Section):
     disc: float = Field(default=1.0, ge=0)
     struct: float = Field(default=0.2, ge=0)
     err: float = Field(default=0.6, ge=0)

@@ -38,11 +38,8 @@ class Verification:
     def run(self, jobs: Sequence[Job]) -> list[Outcome]:
         if self._threads == 1:
             return [self._verify(job) for job in jobs]
-        pool = ThreadPoolExecutor(self._threads)
-        try:
+        with ThreadPoolExecutor(self._threads) as pool:  # `map` cancels the jobs that wait, if one raises.
             return list(pool.map(self._verify, jobs))
-        finally:
-            pool.shutdown(cancel_futures=True)
 
     def close(self) -> None:
         self._load.cache_clear()

@@ -15,7 +15,7 @@ from langchain_core.messages.ai import UsageMetadata
 from langchain_core.outputs import ChatGeneration, LLMResult
 from langchain_core.rate_limiters import InMemoryRateLimiter
 from langchain_core.runnables.config import ensure_config, get_callback_manager_for_config
-from pydantic import BaseModel, ValidationError
+from pydantic import BaseModel
 
 from foldwise.agents.model import messages
 from foldwise.agents.model.cache import ReplyCache
@@ -131,7 +131,7 @@ def parse(text: str, schema: type[BaseModel] | None) -> Any:
     text, found, end = text.rpartition("</think>")[2], None, 0
     for opening in re.finditer(r'\{\s*["}]', text):
         if opening.start() >= end:
-            with suppress(ValueError, ValidationError, RecursionError):
+            with suppress(ValueError, RecursionError):
                 value, end = json.JSONDecoder(strict=False).raw_decode(text, opening.start())
                 found = schema.model_validate(value)
     return found

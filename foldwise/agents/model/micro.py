@@ -1,7 +1,7 @@
 """Clue analysis and verification (SpatialQA 2.3)."""
 
+from foldwise.agents.geometry.slots import slot_names
 from foldwise.agents.model.messages import Part
-from foldwise.agents.model.pictures import face_names
 from foldwise.agents.model.replies import Answer, Answers, PatternChecks, SeenClues, SeenFace
 from foldwise.agents.model.role import ModelRole, as_json, briefing, findings_of, label_among
 from foldwise.prompts.model import prompt
@@ -14,7 +14,8 @@ from foldwise.schema.clue import Clues, Difference, FaceClue
 
 def naming(case: Case) -> list[Part]:
     """Geometry's names for the visible faces, so that a geometric verifier understands questions about them."""
-    names = face_names(case)
+    views = {label: case.scene.view(label) for label in case.remaining} if case.scene else {}
+    names = {label: slot_names(view.readings[0]) for label, view in views.items() if view and view.readings}
     return [prompt("face_names", names=as_json(names))] if names else []
 
 

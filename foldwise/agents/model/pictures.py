@@ -42,12 +42,6 @@ def face_parts(case: Case, options: Sequence[str]) -> list[Part]:
     return parts
 
 
-def face_names(case: Case) -> dict[str, list[str]]:
-    """Geometry's word for each visible face of the remaining options."""
-    views = {label: case.scene.view(label) for label in case.remaining} if case.scene else {}
-    return {label: slot_names(view.readings[0]) for label, view in views.items() if view and view.readings}
-
-
 def _strip(figure: Figure, names: dict[int, object]) -> np.ndarray:
     step = _FACE + 12
     strip = Image.new("RGB", (step * len(names), step + 24), (235, 235, 235))

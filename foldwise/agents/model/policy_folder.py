@@ -8,7 +8,7 @@ from functools import lru_cache
 from pathlib import Path
 from typing import Any
 
-from pydantic import BaseModel, Field, ValidationError
+from pydantic import BaseModel, Field
 
 from foldwise.agents.checklist_text import Message
 from foldwise.schema.errors import ConfigurationError, needs_extra
@@ -34,18 +34,17 @@ class Card(BaseModel):
 def read_card(folder: Path) -> Card:
     try:
         fields = json.loads((folder / CARD).read_bytes())
-        if isinstance(fields, dict) and isinstance(fields.get("format"), int) and fields["format"] > FORMAT:
-            raise ConfigurationError(f"policy: {folder} was written by a newer Foldwise: upgrade to use it")
-        return Card.model_validate(fields)
-    except ConfigurationError:
-        raise
+        newer = isinstance(fields, dict) and isinstance(fields.get("format"), int) and fields["format"] > FORMAT
+        if not newer:
+            return Card.model_validate(fields)
     except OSError:
         cause = f"has no {CARD}, so no training has finished there" if folder.is_dir() else "is no folder"
         raise ConfigurationError(
             f"policy: {folder} {cause}; give the output of train_policy.py, or provider:model for a served policy"
         ) from None
-    except (ValueError, ValidationError):
+    except ValueError:
         raise ConfigurationError(f"policy: {folder / CARD} is damaged") from None
+    raise ConfigurationError(f"policy: {folder} was written by a newer Foldwise: upgrade to use it")
 
 
 class LocalPolicy:

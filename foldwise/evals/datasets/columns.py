@@ -2,7 +2,6 @@
 
 import ast
 import base64
-import binascii
 import json
 import math
 import re
@@ -141,7 +140,7 @@ def _picture(cell: Any, folder: Path) -> Picture:
     data = "".join(cell.rpartition(",")[2].split()).rstrip("=")
     try:
         return base64.b64decode(data + "=" * (-len(data) % 4), altchars=b"-_", validate=True)
-    except (binascii.Error, ValueError) as error:
+    except ValueError as error:
         raise PuzzleError(
             f"a picture of {len(cell):,} characters is not valid base64 (spreadsheets cut cells at 32,767)"
         ) from error

@@ -21,8 +21,6 @@ from foldwise.schema.scene import REFERENCE
 from foldwise.tools.files import write_text
 from foldwise.tools.render.artwork import credits
 
-__all__ = ["write_set"]
-
 FORMATS = ("jsonl", "tsv", "parquet")
 ROWS = "puzzles.jsonl"
 _CREDITS = "CREDITS.md"

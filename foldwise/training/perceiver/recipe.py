@@ -1,13 +1,12 @@
 """The settings of a training run."""
 
-from pydantic import BaseModel, ConfigDict, Field, PositiveFloat, PositiveInt
+from pydantic import Field, PositiveFloat, PositiveInt
 
 from foldwise.agents.steps.network import Architecture
+from foldwise.training.recipe_file import Section
 
 
-class Recipe(BaseModel):
-    model_config = ConfigDict(extra="forbid", allow_inf_nan=False)
-
+class Recipe(Section):
     seed: int = Field(0, ge=0, lt=2**32)
     device: str = "cpu"
     train_solids: PositiveInt
