@@ -2,14 +2,14 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
-from functools import cache, cached_property, lru_cache
+from functools import cache, lru_cache
 from itertools import combinations
 from random import Random
 
 from foldwise.tools.geometry.catalogue import make_solid
 from foldwise.tools.geometry.mesh import Solid, across
 from foldwise.tools.geometry.nets import Hinges, nets_of
-from foldwise.tools.geometry.placements import placements
+from foldwise.tools.geometry.placements import face_symmetries
 from foldwise.tools.geometry.tolerances import EXACT
 from foldwise.tools.render.cameras import ISOMETRIC_PITCH, Camera, Sight, look
 from foldwise.tools.render.sheets import is_clear, sheet
@@ -59,10 +59,6 @@ class Body:
     shape: tuple[float, ...]
     solid: Solid
 
-    @cached_property
-    def symmetries(self) -> list[tuple[int, ...]]:
-        return [each.faces for mirrored in (False, True) for each in placements(self.solid, mirrored)]
-
     @property
     def is_box(self) -> bool:
         return self.kind in ("cube", "cuboid")
@@ -71,7 +67,7 @@ class Body:
         """Any net that can be drawn clearly at these proportions."""
         while _touching(self, net := rng.randrange(len(nets_of(self.kind)))) is None:
             pass
-        return Unfolding(self, net, rng.choice(self.symmetries))
+        return Unfolding(self, net, rng.choice(face_symmetries(self.solid)))
 
     def camera(self, projection: str, rng: Random, narrow: bool = False) -> Camera:
         """Few enough different ones for their views to be cached."""
@@ -82,13 +78,9 @@ class Body:
             usual = (0.35 + 0.35j, 0.35 + 0.35j, 0.3 + 0.3j, 0.42 + 0.3j, 0.3 + 0.4j, -0.35 + 0.35j)
             shallow = (0.2 + 0.2j, 0.25 + 0.18j, 0.18 + 0.26j, -0.22 + 0.22j)
             recede = rng.choice(shallow if narrow or self.kind == "octahedron" else usual)
-            yaws: tuple[float, ...] = (
-                (0,)
-                if not pointed and edge >= 45
-                else (edge,)
-                if self.kind == "octahedron"
-                else (0, 0.4 * edge, 0.7 * edge)
-            )
+            yaws: tuple[float, ...] = (edge,) if self.kind == "octahedron" else (0, 0.4 * edge, 0.7 * edge)
+            if not pointed and edge >= 45:
+                yaws = (0,)
             return Camera(projection, rng.choice(yaws), recede=recede)
         if projection == "isometric":
             return Camera(projection, 45 if self.is_box else rng.choice((45, 0, edge)), ISOMETRIC_PITCH)

@@ -76,7 +76,7 @@ def custom_item(
         raise ConfigurationError(f"this camera has no clear view of a {solid}")
 
     def unfolded(marks: tuple[Mark, ...]) -> Net:
-        return Net(made.unfolding(rng) if net is None else Unfolding(made, net, made.symmetries[0]), marks)
+        return Net(made.unfolding(rng) if net is None else Unfolding(made, net, tuple(range(len(marks)))), marks)
 
     palette, views, plan = Palette(rng, "chinese"), [View(sight, marks) for sight in seen], None
     if question == "solid_to_net":

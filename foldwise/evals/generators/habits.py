@@ -41,9 +41,6 @@ class Manner:
         self.view = replace(self.view, size=round(self.view.size * scale), pen=self.view.pen * scale)
         self.layout = replace(self.layout, text_size=round(self.layout.text_size * scale))
 
-    def pens(self, **changes: Any) -> None:
-        self.net, self.view = replace(self.net, **changes), replace(self.view, **changes)
-
 
 Habit = Callable[[Manner, Random], None]
 
@@ -54,7 +51,7 @@ def _sets(part: str | None = None, **values: Any) -> Habit:
     def habit(manner: Manner, rng: Random) -> None:
         drawn = {name: value(rng) if callable(value) else value for name, value in values.items()}
         if part == "pens":
-            manner.pens(**drawn)
+            manner.net, manner.view = replace(manner.net, **drawn), replace(manner.view, **drawn)
         else:
             vars(manner).update({part: replace(getattr(manner, part), **drawn)} if part else drawn)
 

@@ -10,7 +10,6 @@ from foldwise.evals.generators.bodies import Body, Unfolding
 from foldwise.evals.generators.edits import spoil
 from foldwise.evals.generators.palettes import Palette
 from foldwise.evals.generators.proof import Comparison, Fault, View, look_alike, same_faces, sources
-from foldwise.tools.geometry.nets import Hinges
 from foldwise.tools.render.cameras import Sight
 from foldwise.tools.render.marks import Mark
 from foldwise.tools.render.sheets import Piece
@@ -22,10 +21,6 @@ _NETS_TRIED = 40
 class Net:
     unfolding: Unfolding
     marks: tuple[Mark, ...]
-
-    @property
-    def hinges(self) -> Hinges:
-        return self.unfolding.hinges
 
 
 Figure = Net | View | list[Piece]
@@ -91,10 +86,8 @@ class Brief:
         """A sight for each option, as difficult as it should be on this net."""
         chosen = []
         for wanted in (False, True):
-            pool, count = (
-                [s for s in self.sights if unfolding.scatters(s.areas) == wanted],
-                self.difficult.count(wanted),
-            )
+            pool = [s for s in self.sights if unfolding.scatters(s.areas) == wanted]
+            count = self.difficult.count(wanted)
             if len(pool) < (count if distinct else min(count, 1)):
                 return None
             chosen.append(self.rng.sample(pool * ceil(count / len(pool)), count) if count else [])
@@ -150,10 +143,8 @@ def which_net(brief: Brief) -> Plan | None:
     for reference in [View(sight, marks)] if brief.none_fits else views:
         nets = []
         for view, wanted in zip(views, brief.difficult, strict=True):
-            shown, unfoldings = (
-                sources(reference, view.marks),
-                (brief.body.unfolding(brief.rng) for _ in range(_NETS_TRIED)),
-            )
+            shown = sources(reference, view.marks)
+            unfoldings = (brief.body.unfolding(brief.rng) for _ in range(_NETS_TRIED))
             if not (found := next((each for each in unfoldings if each.scatters(shown) == wanted), None)):
                 return None
             nets.append(Net(found, view.marks))

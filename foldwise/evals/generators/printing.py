@@ -32,7 +32,7 @@ def _wording(plan: Plan, inside: bool) -> str:
 
 
 def _pieces(plan: Plan, net: Net, flaps: str | None, rng: Random) -> list[Piece]:
-    solid, hinges = plan.body.solid, net.hinges
+    solid, hinges = plan.body.solid, net.unfolding.hinges
     whole = sheet(solid, hinges)
     if flaps and plan.body.is_box:
         ends = [face for face in range(len(whole)) if sum(face in pair for pair in hinges) == 1]
@@ -46,10 +46,9 @@ def _pieces(plan: Plan, net: Net, flaps: str | None, rng: Random) -> list[Piece]
 
 def _squared(pieces: list[Piece], rng: Random) -> list[Piece]:
     """Turned so that a side of a large face is level, with the figure lying rather than standing."""
-    most = max(len(piece.corners) for piece in pieces)
-    corners = rng.choice(
-        [p.corners for p in pieces if len(p.corners) == 4] or [p.corners for p in pieces if len(p.corners) == most]
-    )
+    counts = [len(piece.corners) for piece in pieces]
+    wanted = 4 if 4 in counts else max(counts)
+    corners = rng.choice([piece.corners for piece in pieces if len(piece.corners) == wanted])
     points = np.concatenate([piece.paper for piece in pieces])
     sides = np.roll(corners, -1) - corners
     turns = [sign * abs(side) / side for side in sides for sign in (1, -1)]
@@ -92,18 +91,18 @@ def finish(
 def _record(plan: Plan, labels: str, drawn: dict[str, Drawing]) -> dict[str, Any]:
     """What each figure shows. Faces go by their number on the net, in reading order from 1."""
 
+    order = {name: list(dict.fromkeys(face for face, _ in drawing.faces)) for name, drawing in drawn.items()}
+
     def patterns(name: str, figure: Figure) -> list[str]:
-        faces = dict.fromkeys(face for face, _ in drawn[name].faces)
-        return [] if isinstance(figure, list) else [figure.marks[face].pattern for face in faces]
+        return [] if isinstance(figure, list) else [figure.marks[face].pattern for face in order[name]]
 
     def shown(label: str, option: Figure) -> list[int]:
         view, net, name = (
             (option, plan.reference, REFERENCE) if isinstance(option, View) else (plan.reference, option, label)
         )
         assert isinstance(view, View) and isinstance(net, Net)
-        order = list(dict.fromkeys(face for face, _ in drawn[name].faces))
         source = dict(zip(view.sight.areas, sources(view, net.marks), strict=True))
-        return [order.index(source[face]) + 1 for face, _ in drawn[label if view is option else REFERENCE].faces]
+        return [order[name].index(source[face]) + 1 for face in order[label if view is option else REFERENCE]]
 
     options = dict(zip(labels, plan.options, strict=True))
     record: dict[str, Any] = {

@@ -3,6 +3,7 @@
 from foldwise.agents.geometry.slots import slot_names
 from foldwise.evals.generators.plans import Plan
 from foldwise.evals.generators.proof import Fault, View
+from foldwise.schema.reason import english
 from foldwise.schema.scene import Reading
 
 _NOT_A_NET = {
@@ -10,10 +11,6 @@ _NOT_A_NET = {
     "missing": "is not a net: it has a face too few",
     "extra": "is not a net: it has a face too many",
 }
-
-
-def _listed(names: list[str]) -> str:
-    return names[0] if len(names) == 1 else f"{', '.join(names[:-1])} and {names[-1]}"
 
 
 def _sentence(fault: Fault | None, faces: str, many: bool, corner: bool) -> str:
@@ -40,14 +37,15 @@ def reason(plan: Plan, option: int, drawn: Reading, reference: Reading | None) -
     view = figure if isinstance(figure, View) else plan.reference
     if not isinstance(view, View) or reference is None:
         return _NOT_A_NET[fault.kind] if fault else "is a net: each face lands on a place of its own"
+    listed = english().styles["and"]
     on_net = fault.on_net if fault else tuple(view.sight.areas)
     if view is figure and on_net and len(set(on_net)) == len(on_net):
         names = [str(number) for number in sorted(reference.numbers[face] for face in on_net)]
-        faces = f"face{'s' * (len(names) > 1)} {_listed(names)}"
+        faces = f"face{'s' * (len(names) > 1)} {listed(names)}"
     else:
         seen = drawn if view is figure else reference
         places = zip(seen.patches, slot_names(seen), strict=True)
         names = [name.replace("_", " ") for patch, name in places if not fault or patch.face in fault.faces]
-        faces = f"the {_listed(names)} face{'s' * (len(names) > 1)}"
+        faces = f"the {listed(names)} face{'s' * (len(names) > 1)}"
     corner = len(on_net) == 3 and any(set(ring) == set(on_net) for ring in plan.body.solid.corners)
     return _sentence(fault, faces, many=not fault or len(fault.faces) > 1, corner=corner)

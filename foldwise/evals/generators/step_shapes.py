@@ -1,7 +1,7 @@
 """Random solids by PureSpace's rules (supplement, section 1), and small edits that keep to them."""
 
 from functools import lru_cache
-from itertools import pairwise, product
+from itertools import accumulate, pairwise, product
 from random import Random
 
 from foldwise.schema.steps import SIDE, Shape
@@ -32,8 +32,7 @@ def random_shape(rng: Random, setting: Setting) -> Shape:
                 break
             levels.append(level)
         else:
-            heights = [MIN_EDGE + extra for extra in _shares(rng, SIDE - MIN_EDGE * len(setting), len(setting))]
-            return Shape(heights=heights, corners=[list(level) for level in levels])
+            return Shape(heights=_lengths(rng, len(setting)), corners=[list(level) for level in levels])
 
 
 def edited(rng: Random, shape: Shape) -> Shape | None:
@@ -107,11 +106,8 @@ def _apart(first: Corner, second: Corner) -> bool:
 
 
 def _bottom_level(rng: Random, count: int) -> Level:
-    def walls() -> list[int]:
-        widths = [MIN_EDGE + extra for extra in _shares(rng, SIDE - MIN_EDGE * count, count)]
-        return [sum(widths[: k + 1]) for k in range(count)]
-
-    return tuple(zip(walls(), reversed(walls()), strict=True))
+    xs, ys = (list(accumulate(_lengths(rng, count))) for _ in "xy")
+    return tuple(zip(xs, reversed(ys), strict=True))
 
 
 def _level(rng: Random, count: int, below: Level, is_top: bool) -> Level | None:
@@ -132,7 +128,8 @@ def _level(rng: Random, count: int, below: Level, is_top: bool) -> Level | None:
     return None if level == below else level
 
 
-def _shares(rng: Random, total: int, parts: int) -> list[int]:
-    """Uniform over the ways to write `total` as an ordered sum of `parts` whole numbers."""
-    bars = sorted(rng.sample(range(total + parts - 1), parts - 1))
-    return [b - a - 1 for a, b in pairwise([-1, *bars, total + parts - 1])]
+def _lengths(rng: Random, parts: int) -> list[int]:
+    """Uniform over the ways to cut the cube's side into `parts` whole lengths, none under MIN_EDGE."""
+    places = SIDE - MIN_EDGE * parts + parts - 1
+    bars = sorted(rng.sample(range(places), parts - 1))
+    return [MIN_EDGE + b - a - 1 for a, b in pairwise([-1, *bars, places])]

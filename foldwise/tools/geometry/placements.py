@@ -58,3 +58,8 @@ def placements(solid: Solid, mirrored: bool = False) -> list[Placement]:
         for placement in loose_placements(solid.faces, mirrored)
         if np.allclose(distances[np.ix_(placement.vertices, placement.vertices)], distances, atol=EXACT)
     ]
+
+
+def face_symmetries(solid: Solid) -> list[tuple[int, ...]]:
+    """Where the faces go under each rotation and reflection."""
+    return [placement.faces for mirrored in (False, True) for placement in placements(solid, mirrored)]

@@ -8,7 +8,7 @@ from functools import cache
 import cv2
 import numpy as np
 
-from foldwise.tools.render.marks import BLACK, GREY, PICTURE_REACH, WHITE, Art, Colour, apply, similarity
+from foldwise.tools.render.marks import BLACK, GREY, PICTURE_REACH, WHITE, Art, Colour, apply, similarity, xy
 
 FINE = 2
 """Drawing happens this many times larger, so that pens can be fractions of a pixel wide."""
@@ -50,9 +50,7 @@ class Style:
 
 
 def _fixed(points: np.ndarray) -> np.ndarray:
-    return np.rint(np.ascontiguousarray(points, complex).view(float).reshape(*points.shape, 2) * 2**_BITS).astype(
-        np.int32
-    )
+    return np.rint(xy(points) * 2**_BITS).astype(np.int32)
 
 
 def fill(pixels: np.ndarray, points: np.ndarray, colour: Colour) -> None:

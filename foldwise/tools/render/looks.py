@@ -60,10 +60,3 @@ def differences(mark: Mark, pattern: str, file: bytes, face: Outline) -> tuple[f
     other, low, high = _samples(pattern, file, face)
     differs = (own < low) | (own > high) | (other < own_low) | (other > own_high)
     return tuple((differs.view(np.uint32) != 0).mean(axis=1).tolist())
-
-
-def difference(first: Mark, second: Mark, face: Outline) -> float:
-    """The share of the face where two marks differ."""
-    if first == second:
-        return 0.0
-    return differences(first, second.pattern, second.file, face)[second.turn % len(face) + len(face) * second.mirrored]

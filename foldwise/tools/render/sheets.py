@@ -8,8 +8,8 @@ import numpy as np
 
 from foldwise.tools.geometry.mesh import Solid, across
 from foldwise.tools.geometry.nets import Hinges, unfold
+from foldwise.tools.geometry.polygons import following, to_pairs
 from foldwise.tools.geometry.tolerances import EXACT
-from foldwise.tools.render.marks import xy
 
 Segment = tuple[complex, complex]
 
@@ -54,11 +54,6 @@ def split_face(solid: Solid, pieces: list[Piece], face: int, cut: str, turn: int
     return [piece for piece in pieces if piece.face != face] + shares
 
 
-def sides_of(polygon: np.ndarray) -> list[Segment]:
-    points = polygon.tolist()
-    return list(zip(points, points[1:] + points[:1], strict=True))
-
-
 def _shared(first: Segment, second: Segment) -> tuple[float, float] | None:
     """The stretch of the first side, from 0 to 1, that the second runs back along."""
     end, start = ((point - first[0]) / (first[1] - first[0]) for point in second)
@@ -68,7 +63,7 @@ def _shared(first: Segment, second: Segment) -> tuple[float, float] | None:
 
 def cuts_and_folds(pieces: list[Piece]) -> tuple[list[Segment], list[Segment]]:
     """The outline, as anticlockwise segments, and the lines where two pieces meet."""
-    sides = [side for piece in pieces for side in sides_of(piece.paper)]
+    sides = [side for p in pieces for side in zip(p.paper.tolist(), following(p.paper).tolist(), strict=True)]
     starts, ends = np.array(sides).T
     in_line = abs(((starts - starts[:, None]) / (ends - starts)[:, None]).imag) < EXACT
     cuts, folds = [], []
@@ -85,7 +80,7 @@ def cuts_and_folds(pieces: list[Piece]) -> tuple[list[Segment], list[Segment]]:
 
 
 def overlap(first: np.ndarray, second: np.ndarray) -> bool:
-    a, b = (xy(points.mean() + (points - points.mean()) * 0.99).astype(np.float32) for points in (first, second))
+    a, b = (to_pairs(points.mean() + (points - points.mean()) * 0.99) for points in (first, second))
     return cv2.intersectConvexConvex(a, b)[0] > EXACT
 
 

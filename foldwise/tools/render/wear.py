@@ -5,8 +5,9 @@ from dataclasses import dataclass
 import cv2
 import numpy as np
 
+from foldwise.tools.geometry.polygons import to_pairs
 from foldwise.tools.render.artwork import lettering
-from foldwise.tools.render.marks import WHITE, Colour, similarity, xy
+from foldwise.tools.render.marks import WHITE, Colour, similarity
 
 
 @dataclass(frozen=True)
@@ -46,7 +47,7 @@ def _photograph(
     strays = rng.uniform(-1, 1, (4, 2)) @ np.array([1, 1j]) * wear.keystone * min(height, width)
     moved = (corners + strays) * np.exp(1j * np.radians(wear.skew))
     moved -= complex(moved.real.min(), moved.imag.min())
-    matrix = cv2.getPerspectiveTransform(xy(corners).astype(np.float32), xy(moved).astype(np.float32))
+    matrix = cv2.getPerspectiveTransform(to_pairs(corners), to_pairs(moved))
     size = int(moved.real.max()) + 1, int(moved.imag.max()) + 1
     pixels = cv2.warpPerspective(pixels, matrix, size, borderValue=paper)
     if wear.keystone:

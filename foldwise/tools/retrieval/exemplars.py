@@ -2,19 +2,18 @@
 
 from functools import cache, lru_cache
 
-import numpy as np
-
 from foldwise.schema.scene import Reading
 from foldwise.tools.geometry.catalogue import make_solid
 from foldwise.tools.geometry.nets import nets_of, unfold
-from foldwise.tools.geometry.placements import placements
+from foldwise.tools.geometry.placements import face_symmetries
+from foldwise.tools.geometry.polygons import to_complex
 from foldwise.tools.render.figures import Drawing, draw_numbered_net
 from foldwise.tools.retrieval.canonical import canonical_hash, face_corner_graph
 
 
 def net_hash(net: Reading) -> str:
     """The hash of a net as it was drawn."""
-    polygons = [np.array(patch.corners) @ (1, 1j) for patch in net.patches]
+    polygons = [to_complex(patch.corners) for patch in net.patches]
     return canonical_hash(face_corner_graph(polygons, [_face_classes(net.solid)[p.face] for p in net.patches]))
 
 
@@ -34,6 +33,4 @@ def numbered_net(kind: str, net: int) -> Drawing:
 @cache
 def _face_classes(kind: str) -> list[int]:
     """Faces that a symmetry exchanges share a colour, which tells a cuboid's 54 nets apart."""
-    solid = make_solid(kind)
-    symmetries = [placement.faces for mirrored in (False, True) for placement in placements(solid, mirrored)]
-    return [min(images) for images in zip(*symmetries, strict=True)]
+    return [min(images) for images in zip(*face_symmetries(make_solid(kind)), strict=True)]

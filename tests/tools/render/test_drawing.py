@@ -8,7 +8,7 @@ from foldwise.tools.render.artwork import CHINESE, bundled_icons, glyph_picture
 from foldwise.tools.render.cameras import ISOMETRIC_PITCH, Camera, look
 from foldwise.tools.render.canvas import Style
 from foldwise.tools.render.figures import draw_net, draw_numbered_net, draw_view
-from foldwise.tools.render.looks import difference
+from foldwise.tools.render.looks import differences
 from foldwise.tools.render.marks import Mark, area, regular
 from foldwise.tools.render.patterns import COLOURS, art
 
@@ -65,7 +65,7 @@ def test_a_numbered_net_shows_a_different_number_on_each_face():
 def test_bundled_icons_have_a_direction():
     assert len(bundled_icons()) >= 300
     for name in list(bundled_icons())[::20]:
-        assert all(difference(Mark(f"icon:{name}"), Mark(f"icon:{name}", turn), SQUARE) > 0.02 for turn in (1, 2, 3))
+        assert min(differences(Mark(f"icon:{name}"), f"icon:{name}", b"", SQUARE)[1:4]) > 0.02
 
 
 def test_the_bundled_font_has_every_character():
