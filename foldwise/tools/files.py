@@ -8,6 +8,8 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
+from PIL import Image
+
 
 @contextmanager
 def replacing(path: Path, *, shared: bool = False) -> Iterator[Path]:
@@ -28,8 +30,8 @@ def write_text(path: Path, text: str, *, shared: bool = False) -> None:
         scratch.write_text(text, "utf-8", errors="backslashreplace")
 
 
-def picture_file(image: Any, kind: str, **options: Any) -> bytes:
-    """A Pillow image in one of its formats, with that format's options."""
+def picture_file(image: Image.Image, kind: str, **options: Any) -> bytes:
+    """In one of Pillow's formats, with that format's options."""
     file = io.BytesIO()
     image.save(file, kind, **options)
     return file.getvalue()

@@ -24,8 +24,6 @@ with needs_extra("app"):
     from reportlab.pdfgen.canvas import Canvas
     from reportlab.pdfgen.pathobject import PDFPathObject
 
-__all__ = ["write_worksheet"]
-
 PAPERS = {"a4": A4, "letter": LETTER}
 MAX_PUZZLES = 500
 PER_PAGE = 4
@@ -151,10 +149,8 @@ class _Book:
         which = "" if name == REFERENCE else f", option {name}"
         self.text(MARGIN, top - 12, f"Puzzle {number}{which}: cut around the outside, and fold along the lines.", 9)
         image, reading = ImageReader(io.BytesIO(item.pictures[name])), item.readings[name]
-        scale, centre = (
-            _fit([image], self.width - 40, height - 60),
-            complex(MARGIN + self.width / 2, top - height / 2 - 8),
-        )
+        scale = _fit([image], self.width - 40, height - 60)
+        centre = complex(MARGIN + self.width / 2, top - height / 2 - 8)
         origin = centre + complex(-image.getSize()[0], image.getSize()[1]) * scale / 2
         faces = {patch.face: _corners(patch.corners, origin, scale) for patch in reading.patches}
         paper = [_corners(reading.sheet, origin, scale)] if reading.sheet else list(faces.values())
