@@ -8,7 +8,9 @@ from foldwise.schema.errors import ConfigurationError, PuzzleError
 from foldwise.schema.puzzle import is_url
 from foldwise.tools.loading import source_name
 from foldwise.tools.vision import store
-from foldwise.tools.vision.page.splitting import FEWEST_FIGURES, page_figures
+from foldwise.tools.vision.page.parameters import SPLIT
+from foldwise.tools.vision.page.reading import page_of
+from foldwise.tools.vision.page.splitting import drawings
 
 _SUFFIX = re.compile(r"\.(png|jpe?g|jfif|jp2|webp|gif|bmp|tiff?|avif|hei[cf]|ppm|pdf)", re.IGNORECASE)
 """Of the files that are taken from a folder."""
@@ -44,7 +46,7 @@ def are_parts(files: list[str]) -> bool:
     if len(files) == 1 or any(is_folder(file) or file.lower().endswith(".pdf") for file in files):
         return False
     # An option is one figure even where a net falls into several, so the first option decides as well.
-    return any(len(page_figures(store.add(file).pixels)) < FEWEST_FIGURES for file in (files[1], files[0]))
+    return any(len(drawings(page_of(store.add(file)))) < SPLIT.fewest for file in (files[1], files[0]))
 
 
 def expanded(sources: list[str]) -> list[str]:

@@ -1,9 +1,8 @@
 """The pictures and models that explain a puzzle about a stepped solid."""
 
-import cv2
 import numpy as np
 
-from foldwise.agents.steps.figures import pixels_of, redrawn, strokes_of
+from foldwise.agents.steps.figures import redrawn, strokes_of
 from foldwise.report.panels import figure_panel
 from foldwise.report.parts import Model, Panel, Story, Viewer
 from foldwise.schema.case import Case
@@ -12,7 +11,10 @@ from foldwise.schema.scene import Figure, Point, Scene
 from foldwise.schema.steps import Target
 from foldwise.tools.geometry.voxel_views import isometric
 from foldwise.tools.geometry.voxels import complement, height_map
+from foldwise.tools.vision import store
 from foldwise.tools.vision.fitting.lines import Pose, closest
+from foldwise.tools.vision.fitting.strokes import main_drawing
+from foldwise.tools.vision.page.reading import page_of
 
 _MAIN = np.array([[-1, 1, 0], [-1, -1, 2], [1, 1, 1]]) / np.sqrt([[2], [6], [3]])
 """Rows: what points right, up and toward the viewer."""
@@ -68,15 +70,8 @@ def trimmed(scene: Scene) -> Scene:
 
 
 def _trimmed(figure: Figure) -> Figure:
-    grey = cv2.cvtColor(pixels_of(figure), cv2.COLOR_RGB2GRAY)
-    contrast = cv2.absdiff(grey, np.full_like(grey, np.median(grey)))
-    ink = cv2.dilate((contrast > contrast.max() / 3).view(np.uint8), np.ones((3, 3), np.uint8))
-    outlines = cv2.findContours(ink, cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_SIMPLE)[0]
-    if not outlines:
-        return figure
-    x, y, width, height = max(map(cv2.boundingRect, outlines), key=lambda box: box[2] * box[3])
-    left, top = max(figure.box[0], 0) + x, max(figure.box[1], 0) + y
-    return figure.model_copy(update={"box": (left, top, left + width, top + height)})
+    drawing = main_drawing(page_of(store.get(figure.picture)), figure.box)
+    return figure.model_copy(update={"box": drawing[0]}) if drawing else figure
 
 
 def _inward(where: Point) -> Point:

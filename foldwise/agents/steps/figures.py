@@ -9,6 +9,7 @@ from foldwise.schema.steps import Shape
 from foldwise.tools.vision import store
 from foldwise.tools.vision.fitting.heights import Fit, check_shape, read_shape
 from foldwise.tools.vision.fitting.strokes import Strokes, find_strokes
+from foldwise.tools.vision.page.reading import page_of
 
 
 def reference_of(case: Case) -> Figure:
@@ -25,8 +26,7 @@ def pixels_of(figure: Figure) -> np.ndarray:
 def strokes_of(figure: Figure) -> Strokes | None:
     memo, key = store.get(figure.picture).memo, ("steps.strokes", figure.box)
     if key not in memo:
-        pixels = pixels_of(figure)
-        memo[key] = find_strokes(pixels) if pixels.size else None
+        memo[key] = find_strokes(page_of(store.get(figure.picture)), figure.box)
     return memo[key]
 
 

@@ -7,15 +7,32 @@ from itertools import pairwise
 import cv2
 import numpy as np
 
+from foldwise.schema.page import Blob, Box, Page
 from foldwise.schema.reason import Reason
-from foldwise.tools.vision.page.pieces import Box, Piece
+from foldwise.tools.geometry.boxes import rows as rows_of
+from foldwise.tools.vision.page import masks
+from foldwise.tools.vision.page.figures import LINE_ART
 
-SMALLEST = 0.33
-"""Of the second largest drawing. A flat view is half as tall as an isometric one, and a letter far less."""
-HOLLOW = 0.45
-"""The faces of a line drawing cover more of it than this. The holes in a word or a QR code cover less."""
-UNEVEN = 1.6
-"""A step between neighbours that is this many times another may hide a drawing that was missed."""
+
+@dataclass(frozen=True)
+class LayoutParameters:
+    dent: float = 0.018  # of a drawing's size; a step of four cells dents its outline by 0.05
+    full: float = 0.6  # of its hull; steps fill more, and most nets less
+    steep: int = 78  # degrees from level of vertical edges, on a tilted or stretched picture
+    sloping: tuple[int, int] = (13, 55)  # the same, of the other edges
+    along: float = 0.7  # share of the outline that runs along those
+    wall: tuple[float, float] = (0.012, 0.06)  # of its size; the lean and the least height of a wall at each side
+    longest: int = 3  # times its width; words and buttons are longer
+    hollow: float = 0.45  # of its area in faces; the holes in a word or a QR code cover less
+    smallest: float = 0.33  # of the second largest drawing; a flat view is half as tall, and a letter far less
+    uneven: float = 1.6  # times another step between neighbours, that may hide a missed drawing
+    set_apart: float = 1.2  # times the first drawing's gap, that makes the last one the reference
+    stray: float = 1 / 3  # of an option's ink; as much beside the row may be another
+    resembles: float = 0.15  # share of a reference left unexplained, with which it still goes to `perceive`
+    margin: int = 3  # pixels of paper kept around a drawing
+
+
+LAYOUT = LayoutParameters()
 
 
 @dataclass(frozen=True)
@@ -26,28 +43,38 @@ class Layout:
     doubt: Reason | None = None
 
 
-def drawings(pieces: list[Piece]) -> list[Piece]:
-    """The line drawings among a page's pieces, without its frames, words and buttons.
+def looks_stepped(figure: Blob) -> bool:
+    """A quick way to turn other figures away: a dented outline along three axes, with a wall at each side.
 
-    `layout.find_figures` will not do: it opens a top view as a table of frames.
+    Every solid that a net folds into is convex, so no pattern on one can pass for steps.
     """
-    hollow = [piece for piece in pieces if _is_hollow(piece)]
-    found = [piece for piece in hollow if not any(_frames(piece, other) for other in pieces)]
-    if len(found) < 2:
-        return []
-    # No letter has three holes, so a piece with fewer must be nearly as large as the rest.
-    return [piece for piece in found if piece.span >= found[1].span * SMALLEST * (1 if len(piece.holes) > 2 else 2)]
-
-
-def _is_hollow(piece: Piece) -> bool:
-    area = cv2.contourArea(piece.outline)
-    return area > 0.2 * piece.size[0] * piece.size[1] and sum(map(cv2.contourArea, piece.holes)) > HOLLOW * area
-
-
-def _frames(piece: Piece, other: Piece) -> bool:
-    if not min(piece.size) / 8 < other.span < piece.span:
+    span = max(figure.size)
+    corners = cv2.approxPolyDP(figure.points, max(1.2, LAYOUT.dent * span), closed=True)
+    if len(corners) < 7 or cv2.isContourConvex(corners) or figure.solidity < LAYOUT.full:
         return False
-    return cv2.pointPolygonTest(piece.outline, other.outline[0, 0].tolist(), False) > 0
+    edges = np.diff(corners[:, 0], axis=0, append=corners[0]) @ (1, 1j)
+    degrees = np.degrees(np.arctan2(abs(edges.imag), abs(edges.real)))
+    along = (degrees > LAYOUT.steep) | ((LAYOUT.sloping[0] < degrees) & (degrees < LAYOUT.sloping[1]))
+    x, y = figure.points.T
+    near, height = LAYOUT.wall[0] * span + 0.5, LAYOUT.wall[1] * span
+    has_walls = all(np.ptp(y[side]) > height for side in (x <= x.min() + near, x >= x.max() - near))
+    return has_walls and abs(edges) @ along >= LAYOUT.along * abs(edges).sum()
+
+
+def line_drawings(page: Page) -> list[Blob]:
+    """The figures that are neither words nor buttons."""
+    faces = {}
+    for figure in page.figures(LINE_ART):
+        left, top, right, bottom = figure.box
+        outlines = masks.outlines(masks.grow(page.ink(LINE_ART).mask[top:bottom, left:right], 1), cv2.RETR_LIST)
+        holes = [area for outline in outlines if (area := cv2.contourArea(outline, oriented=True)) > 0]
+        if sum(holes) > LAYOUT.hollow * figure.area and max(figure.size) < LAYOUT.longest * min(figure.size):
+            faces[figure] = len(holes)
+    if len(faces) < 2:
+        return []
+    least = LAYOUT.smallest * sorted(max(figure.size) for figure in faces)[-2]
+    # No letter has three holes, so a figure with fewer must be nearly as large as the rest.
+    return [figure for figure, count in faces.items() if max(figure.size) >= least * (1 if count > 2 else 2)]
 
 
 def skips_a_drawing(layout: Layout, ink: np.ndarray) -> bool:
@@ -65,7 +92,7 @@ def skips_a_drawing(layout: Layout, ink: np.ndarray) -> bool:
         reference = np.array(layout.reference)
         free = (beyond[2:] <= reference[:2]).any() or (beyond[:2] >= reference[2:]).any()
         # Above a column of options stands the question.
-        if free and abs(step[0]) > abs(step[1]) and inked(beyond) > inked(end) / 3:
+        if free and abs(step[0]) > abs(step[1]) and inked(beyond) > LAYOUT.stray * inked(end):
             return True
     return False
 
@@ -77,12 +104,12 @@ def arrange(boxes: list[Box], is_solid: Callable[[Box], bool]) -> Layout | None:
     """
 
     def others(box: Box) -> list[list[Box]]:
-        return _rows([other for other in boxes if other != box])
+        return rows_of((other for other in boxes if other != box), tuple)
 
     for box in _standing_apart(boxes):
         if _regular(rows := others(box), ragged=box[3] <= rows[0][0][3]) and is_solid(box):
             return Layout(box, sum(rows, []))
-    first = next(filter(is_solid, sum(_rows(boxes), [])), None)
+    first = next(filter(is_solid, sum(rows_of(boxes, tuple), [])), None)
     if first is None:
         return None
     return Layout(first, sum(others(first), []), Reason("reference_not_apart"))
@@ -96,7 +123,7 @@ def _standing_apart(boxes: list[Box]) -> list[Box]:
         first, last = line[0], line[-1]
         ends = [first] * (first[axis + 2] < _middle(line[1], axis)) + [last] * (last[axis] > _middle(line[-2], axis))
         lead, tail = (_middle(b, axis) - _middle(a, axis) for a, b in ((first, line[1]), (line[-2], last)))
-        found += ends[::-1] if axis == 0 and tail > 1.2 * lead else ends
+        found += ends[::-1] if axis == 0 and tail > LAYOUT.set_apart * lead else ends
     return found
 
 
@@ -110,18 +137,7 @@ def _regular(rows: list[list[Box]], ragged: bool) -> bool:
         return False
     across = [_middle(b, 0) - _middle(a, 0) for row in rows for a, b in pairwise(row)]
     down = [_middle(b[0], 1) - _middle(a[0], 1) for a, b in pairwise(rows)]
-    return all(max(steps) <= UNEVEN * min(steps) for steps in (across, down) if steps)
-
-
-def _rows(boxes: list[Box]) -> list[list[Box]]:
-    rows: list[list[Box]] = []
-    for box in sorted(boxes, key=lambda box: _middle(box, 1)):
-        # Against the latest box and not the first, since a row slopes on a tilted page.
-        if rows and _middle(box, 1) < rows[-1][-1][3]:
-            rows[-1].append(box)
-        else:
-            rows.append([box])
-    return [sorted(row) for row in rows]
+    return all(max(steps) <= LAYOUT.uneven * min(steps) for steps in (across, down) if steps)
 
 
 def _middle(box: Box, axis: int) -> float:

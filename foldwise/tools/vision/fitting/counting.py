@@ -3,11 +3,11 @@
 import numpy as np
 
 from foldwise.schema.goal import Goal
+from foldwise.schema.page import Page
 from foldwise.schema.reason import Reason
 from foldwise.schema.scene import Figure, Scene
 from foldwise.tools.vision.fitting.detections import Detection
-from foldwise.tools.vision.page.figures import leftovers
-from foldwise.tools.vision.store import Picture
+from foldwise.tools.vision.fitting.part_parameters import PARTS
 
 MOST_OPTIONS = 12
 
@@ -21,7 +21,7 @@ def peers(read: list[Detection], unread: list[Detection]) -> list[Detection]:
     alike = [
         detection
         for detection in unread
-        if abs(np.log(_extent(detection) / usual)).max() < np.log(1.9)
+        if abs(np.log(_extent(detection) / usual)).max() < np.log(PARTS.like_option)
         and _in_line(np.array(detection.blob.box), boxes)
         and not detection.is_flat
     ]
@@ -43,11 +43,10 @@ def _in_line(box: np.ndarray, options: np.ndarray) -> bool:
 
 def _extent(detection: Detection) -> np.ndarray:
     """The side of a square of its area, and its length."""
-    left, top, right, bottom = detection.blob.box
-    return np.array([np.sqrt(detection.blob.area), max(right - left, bottom - top)])
+    return np.array([np.sqrt(detection.blob.area), max(detection.blob.size)])
 
 
-def audited(scene: Scene, picture: Picture, goal: Goal) -> Scene | Reason:
+def audited(scene: Scene, page: Page, goal: Goal) -> Scene | Reason:
     """The scene, in doubt if an option may have been missed; or why it is no single puzzle."""
     count = len(scene.options)
     if count > MOST_OPTIONS:
@@ -59,13 +58,14 @@ def audited(scene: Scene, picture: Picture, goal: Goal) -> Scene | Reason:
     steps = np.diff(middles, axis=0)
     along = steps[steps[:, 0] > 2 * abs(steps[:, 1]), 0]
     along = along if len(along) else steps[:, 1]
-    unread = leftovers(picture.pixels, [figure.box for figure in figures_of(scene)])
-    stray = (unread[:, 2:] - unread[:, :2]) / np.median(sizes, axis=0)
+    unread = page.leftovers([figure.box for figure in figures_of(scene)])
+    relative = (unread[:, 2:] - unread[:, :2]) / np.median(sizes, axis=0)
+    strays = unread[((relative > PARTS.like_ink[0]) & (relative < PARTS.like_ink[1])).all(axis=1)]
     if goal.listed and not count <= goal.listed <= count + 1:
         scene.doubt = Reason("miscounted", listed=goal.listed, count=count)
-    elif len(along) and along.max() > (1.8 * along.min() if len(along) > 1 else 3 * sizes.max()):
+    elif len(along) and along.max() > (PARTS.uneven * along.min() if len(along) > 1 else PARTS.far * sizes.max()):
         scene.doubt = Reason("uneven_options")
-    elif any(_in_line(box, boxes) for box in unread[((stray > 0.62) & (stray < 1.6)).all(axis=1)]):
+    elif any(_in_line(box, boxes) for box in strays):
         scene.doubt = Reason("unread_figure")
     return scene
 

@@ -7,28 +7,26 @@ from string import ascii_uppercase
 import numpy as np
 
 from foldwise.schema.goal import Goal
+from foldwise.schema.page import Page
 from foldwise.schema.reason import Reason
 from foldwise.schema.scene import Reading, Scene
 from foldwise.tools.vision.fitting.counting import audited, figures_of, peers
 from foldwise.tools.vision.fitting.detections import READABLE, Detection, misfit_of
+from foldwise.tools.vision.fitting.part_parameters import PARTS
 from foldwise.tools.vision.fitting.scenes import net_scene, sheets_scene, solids_among
-from foldwise.tools.vision.fitting.searching import GOOD, best_of, detections_of
+from foldwise.tools.vision.fitting.searching import best_of, detections_of
 from foldwise.tools.vision.page.figures import reading_order
-from foldwise.tools.vision.store import Picture
 
-_MOST_DETECTIONS = 24
-_PEER = 0.3
-"""Options cover at least this share of the largest one's area. Labels and logos do not."""
 _NO_NET = Reason("no_net")
 
 
-def read_page(picture: Picture, goal: Goal) -> Scene | Reason:
+def read_page(page: Page, goal: Goal) -> Scene | Reason:
     """The one puzzle on a page, or why there is none."""
     result: Scene | Reason = _NO_NET
-    for pool in _pools(picture):
+    for pool in _pools(page):
         latest = _arrange(pool, goal)
         if isinstance(latest, Scene):
-            latest = audited(latest, picture, goal)
+            latest = audited(latest, page, goal)
         if isinstance(latest, Scene) and _is_good(latest, goal):
             return latest
         if _merit(latest) > _merit(result) or result is _NO_NET:
@@ -36,11 +34,11 @@ def read_page(picture: Picture, goal: Goal) -> Scene | Reason:
     return result
 
 
-def _pools(picture: Picture) -> Iterator[list[Detection]]:
-    for pool, found in detections_of(picture, _MOST_DETECTIONS):
+def _pools(page: Page) -> Iterator[list[Detection]]:
+    for pool, found in detections_of(page, PARTS.most_figures):
         yield pool
         # What an earlier search took for one large figure, such as the ruling of the paper, would hide these.
-        if len(found) > 2 and max(s.blob.area for s in pool) > 1.5 * found[0].blob.area:
+        if len(found) > 2 and max(s.blob.area for s in pool) > PARTS.hiding * found[0].blob.area:
             yield found
 
 
@@ -48,8 +46,8 @@ def _arrange(pool: list[Detection], goal: Goal) -> Scene | Reason:
     """Give the figures their parts."""
     sheets: list[Detection] = []
     for detection in sorted(pool, key=lambda detection: -detection.blob.area):
-        sure = [sheet for sheet in sheets if misfit_of(sheet.nets) < GOOD]
-        if (not sure or detection.blob.area > _PEER * sure[0].blob.area) and detection.nets:
+        sure = [sheet for sheet in sheets if misfit_of(sheet.nets) < PARTS.good]
+        if (not sure or detection.blob.area > PARTS.peer * sure[0].blob.area) and detection.nets:
             sheets.append(detection)
     if not sheets:
         return _NO_NET
@@ -59,10 +57,10 @@ def _arrange(pool: list[Detection], goal: Goal) -> Scene | Reason:
         return misfit_of(detection.nets if detection in sheets else [])
 
     def as_view(detection: Detection) -> float:
-        if detection.is_box or (as_net(detection) < GOOD and not detection.convex):
+        if detection.is_box or (as_net(detection) < PARTS.good and not detection.convex):
             return np.inf
         # A strip of triangles has the outline of a pyramid too, but few pyramids bear the strip's folds.
-        return detection.view_misfit(solids) + (0.25 if as_net(detection) < GOOD else 0)
+        return detection.view_misfit(solids) + (PARTS.strip if as_net(detection) < PARTS.good else 0)
 
     figures = best_of(pool, lambda detection: min(as_net(detection), as_view(detection)))
     views = _large([figure for figure in figures if as_view(figure) < min(as_net(figure), READABLE)])
@@ -73,8 +71,8 @@ def _arrange(pool: list[Detection], goal: Goal) -> Scene | Reason:
     trusted = 0, mode(figure.search for figure in nets + views)
     others = [f for f in figures if f.search in trusted and f not in nets + views and not f.is_box]
     surest = min(nets, key=lambda net: (bool(net.nets[0].flaw), as_net(net)))
-    sure_views = [view for view in views if as_view(view) < 1.5 * GOOD]
-    if len(sure_views) > 1 and sum(not net.nets[0].flaw and as_net(net) < GOOD for net in nets) > 1:
+    sure_views = [view for view in views if as_view(view) < PARTS.sure_view]
+    if len(sure_views) > 1 and sum(not net.nets[0].flaw and as_net(net) < PARTS.good for net in nets) > 1:
         return Reason("several_puzzles")
     more_sheets = [sheet for sheet in peers(nets, others) if not sheet.convex]
     if len(sure_views) > 1 or len(nets) + len(more_sheets) < max(2, len(views) + len(peers(views, others)) // 2):
@@ -84,7 +82,7 @@ def _arrange(pool: list[Detection], goal: Goal) -> Scene | Reason:
 
 
 def _page_of_views(net: Detection, views: list[Detection], others: list[Detection], goal: Goal) -> Scene | Reason:
-    if not views and any(other.blob.area > 0.08 * net.blob.area for other in others):
+    if not views and any(other.blob.area > PARTS.view * net.blob.area for other in others):
         return Reason("views_unread", solid=net.nets[0].solid)
     if net.nets[0].flaw and (views or not goal.yes_no):
         return Reason("net_does_not_fold", solid="cube", flaw=net.nets[0].flaw)
@@ -96,7 +94,7 @@ def _page_of_sheets(
 ) -> Scene | Reason:
     """The solid, if there is one, comes before or after the sheets."""
     sheet_area = float(np.median([net.blob.area for net in nets]))
-    rest = [figure for figure in views + others if figure.blob.area > 0.12 * sheet_area]
+    rest = [figure for figure in views + others if figure.blob.area > PARTS.view * sheet_area]
     ordered = list(_labelled(nets + rest).values())
     view = min(
         (end for end in (ordered[0], ordered[-1]) if end in views), key=lambda v: v.view_misfit(solids), default=None
@@ -108,7 +106,7 @@ def _page_of_sheets(
 
 def _large(figures: list[Detection]) -> list[Detection]:
     largest = max((figure.blob.area for figure in figures), default=0)
-    return [figure for figure in figures if figure.blob.area > _PEER * largest]
+    return [figure for figure in figures if figure.blob.area > PARTS.peer * largest]
 
 
 def _labelled(detections: list[Detection]) -> dict[str, Detection]:
@@ -118,11 +116,11 @@ def _labelled(detections: list[Detection]) -> dict[str, Detection]:
 
 def _is_good(scene: Scene, goal: Goal) -> bool:
     enough = len(scene.options) >= (0 if goal.yes_no else min(goal.listed or 4, 4))
-    return enough and not scene.doubt and all(misfit_of(figure.readings) < GOOD for figure in figures_of(scene))
+    return enough and not scene.doubt and all(misfit_of(figure.readings) < PARTS.good for figure in figures_of(scene))
 
 
 def _merit(scene: Scene | Reason) -> float:
     if isinstance(scene, Reason):
         return 0
-    clarity = sum(max(1.1 - misfit_of(figure.readings), -0.1) for figure in figures_of(scene) if figure.readings)
-    return max(clarity - 0.5 * bool(scene.doubt), 0.01)
+    clarity = sum(PARTS.clear - misfit_of(figure.readings) for figure in figures_of(scene) if figure.readings)
+    return max(clarity - PARTS.doubt * bool(scene.doubt), 0.01)

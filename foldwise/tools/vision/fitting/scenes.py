@@ -1,28 +1,29 @@
 """Scenes from figures whose parts are known, and from one picture for each figure."""
 
 from foldwise.schema.goal import Goal
+from foldwise.schema.page import Page
 from foldwise.schema.reason import Reason
 from foldwise.schema.scene import Figure, Reading, Scene
 from foldwise.tools.geometry.catalogue import KINDS, solid_of
 from foldwise.tools.vision.fitting.detections import Detection, misfit_of
-from foldwise.tools.vision.fitting.searching import GOOD, only_figure
-from foldwise.tools.vision.store import Picture
+from foldwise.tools.vision.fitting.part_parameters import PARTS
+from foldwise.tools.vision.fitting.searching import only_figure
 
 _NO_PAIR = Reason("no_net_and_views")
 
 
-def read_separate(reference: Picture | None, options: dict[str, Picture], goal: Goal) -> Scene | Reason:
+def read_separate(reference: Page | None, options: dict[str, Page], goal: Goal) -> Scene | Reason:
     """A puzzle that comes as one picture for each figure."""
     # What looks like a solid is not searched for a net again.
     net = reference and only_figure(reference, _net_misfit, lambda s: _is_whole_net(s) or _looks_solid(s))
     if net and net.nets and not net.nets[0].flaw:
-        views = {label: _view_in(picture, net.nets[:1]) for label, picture in options.items()}
+        views = {label: _view_in(page, net.nets[:1]) for label, page in options.items()}
         figures = {
             k: view.figure(view.views(net.nets[0])) if view else _unread(options[k]) for k, view in views.items()
         }
         if not options or any(figure.readings for figure in figures.values()):
             return _checked(net_scene(net, figures, goal), views)
-    found = {label: only_figure(picture, _net_misfit, _is_whole_net) for label, picture in options.items()}
+    found = {label: only_figure(page, _net_misfit, _is_whole_net) for label, page in options.items()}
     sheets = {label: sheet for label, sheet in found.items() if sheet}
     if not any(sheet.nets for sheet in sheets.values()):
         return Reason("no_net_in_pictures") if reference is None else _NO_PAIR
@@ -30,7 +31,7 @@ def read_separate(reference: Picture | None, options: dict[str, Picture], goal: 
     view = _view_in(reference, solids) if reference else None
     if reference and not (view and any(view.views(solid) for solid in solids)):
         return _NO_PAIR
-    if view and any(not sheet.nets and sheet.view_misfit(solids) < GOOD for sheet in sheets.values()):
+    if view and any(not sheet.nets and sheet.view_misfit(solids) < PARTS.good for sheet in sheets.values()):
         return Reason("net_not_first")
     scene = sheets_scene(view, sheets, goal)
     scene.options = {label: scene.options.get(label) or _unread(options[label]) for label in options}
@@ -49,26 +50,26 @@ def _net_misfit(detection: Detection) -> float:
 
 def _is_whole_net(detection: Detection) -> bool:
     """A figure with too few squares may have lost one to a crop or a gap."""
-    return _net_misfit(detection) < GOOD and not (detection.nets[0].flaw and len(detection.nets[0].patches) < 6)
+    return _net_misfit(detection) < PARTS.good and not (detection.nets[0].flaw and len(detection.nets[0].patches) < 6)
 
 
 def _looks_solid(detection: Detection) -> bool:
-    fills_picture = detection.blob.area > 0.25 * detection.picture.pixels[..., 0].size
+    fills_picture = detection.blob.area > PARTS.alone * detection.picture.pixels[..., 0].size
     return fills_picture and detection.convex and not detection.nets and detection.corner_count > 4
 
 
-def _view_in(picture: Picture, solids: list[Reading]) -> Detection | None:
-    return only_figure(picture, lambda detection: detection.view_misfit(solids))
+def _view_in(page: Page, solids: list[Reading]) -> Detection | None:
+    return only_figure(page, lambda detection: detection.view_misfit(solids))
 
 
-def _unread(picture: Picture) -> Figure:
-    return Figure(picture=picture.digest, box=(0, 0, picture.pixels.shape[1], picture.pixels.shape[0]))
+def _unread(page: Page) -> Figure:
+    return Figure(picture=page.picture, box=page.box)
 
 
 def solids_among(sheets: list[Detection], goal: Goal) -> list[Reading]:
     """One reading for each kind of solid that the sheets fold into, surest first."""
     folding = sorted((s.nets[0] for s in sheets if s.nets and not s.nets[0].flaw), key=lambda net: net.misfit)
-    kinds = {net.solid: net for net in reversed(folding) if net.misfit < folding[0].misfit + 0.4}
+    kinds = {net.solid: net for net in reversed(folding) if net.misfit < folding[0].misfit + PARTS.other_solid}
     named = goal.solid or "cube"
     fallback = Reading(solid=named, shape=list(KINDS[named].typical), patches=[])
     return sorted(kinds.values(), key=lambda net: net.misfit) or [fallback]
@@ -93,9 +94,11 @@ def sheets_scene(view: Detection | None, sheets: dict[str, Detection], goal: Goa
 def _as_net_of(sheet: Detection, kind: str | None) -> list[Reading]:
     if not sheet.nets:
         flaw = Reason("no_such_outline", solid=kind or "known_solid")
-        return [Reading(solid=kind or "cube", patches=[], misfit=0.6, flaw=flaw)] if sheet.is_polygon else []
+        return (
+            [Reading(solid=kind or "cube", patches=[], misfit=PARTS.no_outline, flaw=flaw)] if sheet.is_polygon else []
+        )
     best = sheet.nets[0]
-    unequal = kind == "cube" and best.solid == "cuboid" and max(1, *best.shape) > 1.4 * min(1, *best.shape)
+    unequal = kind == "cube" and best.solid == "cuboid" and max(1, *best.shape) > PARTS.unequal * min(1, *best.shape)
     if kind and not best.flaw and (unequal or solid_of(best).faces != KINDS[kind].faces):
         return [best.model_copy(update={"flaw": Reason("folds_into", solid=best.solid)})]
     return sheet.nets

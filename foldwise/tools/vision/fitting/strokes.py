@@ -7,20 +7,34 @@ import cv2
 import numpy as np
 from numpy.typing import ArrayLike
 
-from foldwise.tools.vision.page.pieces import MIN_PIXELS, darkness
+from foldwise.schema.page import Box, Page
+from foldwise.tools.geometry.boxes import around
+from foldwise.tools.vision.page import masks
+from foldwise.tools.vision.page.figures import LINE_ART
 
 EXTENT = 280
 """A drawing is resampled to this many pixels on its long side: at least 7 to a cell."""
 BORDER = 12
 """Paper left around it, in those pixels."""
-WIDEST_BLOT = 25
-"""What is darker than its surroundings over more than this many resampled pixels is shading, not line."""
-STRAIGHT, MAX_TILT = 0.35, 12
-"""Degrees from an axis."""
 ISOMETRIC, FLAT = (0, 60, -60), (0, 90)
 """The directions of the normals of a drawing's lines, in degrees."""
-OFF_AXIS, SCRIBBLE = 14, 12
-"""More than this many pixels of line, this many degrees off every axis, were added to the drawing."""
+
+
+@dataclass(frozen=True)
+class StrokeParameters:
+    smallest: int = 30  # pixels of the picture; less has under 1.5 to a cell in any view
+    speck: int = 6  # pixels of the picture; marks no larger are dirt
+    specks: int = 25  # across a drawing; the same, on a large one
+    typical: float = 0.8  # quantile of the ink's strength that stands for a full line
+    faintest: float = 0.38  # of that; a hairline that straddles two pixels is half as dark
+    straight: float = 0.35  # degrees from an axis, within which a drawing is not straightened
+    most_tilt: int = 12  # degrees that are taken out
+    off_axis: int = 14  # degrees; a line further from every axis was added to the drawing
+    scribble: int = 12  # pixels of such line that make it marked
+    coherent: float = 0.93  # share of the gradient in one direction; less is where lines meet
+
+
+STROKES = StrokeParameters()
 
 
 @dataclass(frozen=True, eq=False)
@@ -75,24 +89,26 @@ class Strokes:
     @cached_property
     def crooked(self) -> bool:
         true, seen = self._normals
-        return bool(abs(true - seen).max() > STRAIGHT)
+        return bool(abs(true - seen).max() > STROKES.straight)
 
     @cached_property
     def marked(self) -> bool:
         """Whether a tick, a letter or a frame touches the drawing: some line follows none of its axes."""
         off = abs(self._deviations(self._normals[1])).min(axis=0)
-        return int(np.count_nonzero(off > OFF_AXIS)) > SCRIBBLE
+        return int(np.count_nonzero(off > STROKES.off_axis)) > STROKES.scribble
 
     @cached_property
     def _normals(self) -> np.ndarray:
         """Shape (2, axes): the directions that the normals of its lines should have, and those that they have."""
-        axes = np.array(max(ISOMETRIC, FLAT, key=lambda each: np.count_nonzero(abs(self._deviations(each)) < OFF_AXIS)))
+        axes = np.array(
+            max(ISOMETRIC, FLAT, key=lambda each: np.count_nonzero(abs(self._deviations(each)) < STROKES.off_axis))
+        )
         seen = axes.astype(float)
         for _ in range(2):
             off = self._deviations(seen)
-            near = abs(off) < OFF_AXIS
+            near = abs(off) < STROKES.off_axis
             seen += (off * near).sum(axis=1) / np.maximum(near.sum(axis=1), 1)
-        return np.array([axes, axes + np.clip(seen - axes, -MAX_TILT, MAX_TILT)])
+        return np.array([axes, axes + np.clip(seen - axes, -STROKES.most_tilt, STROKES.most_tilt)])
 
     def _deviations(self, axes: ArrayLike) -> np.ndarray:
         return (self._directions - np.reshape(axes, (-1, 1)) + 90) % 180 - 90
@@ -106,7 +122,7 @@ class Strokes:
         window = (2 * int(self.pen) + 5,) * 2
         xx, xy, yy = (cv2.blur(product, window)[y, x] for product in (dx * dx, dx * dy, dy * dy))
         doubled = xx - yy + 2j * xy
-        return np.angle(doubled[abs(doubled) > 0.93 * (xx + yy)], deg=True) / 2
+        return np.angle(doubled[abs(doubled) > STROKES.coherent * (xx + yy)], deg=True) / 2
 
     @cached_property
     def _depth(self) -> np.ndarray:
@@ -118,46 +134,43 @@ class Strokes:
         return np.maximum(outside - self._depth + self.ink + (self.pen - 1) / 2, 0)
 
 
-def find_strokes(pixels: np.ndarray) -> Strokes | None:
-    """The largest drawing in a picture. None if there is none."""
-    if (found := darkness(pixels)) is None or not found[1].any():
+def find_strokes(page: Page, box: Box | None = None) -> Strokes | None:
+    """The largest drawing on a page, or in a box on it. None if there is none."""
+    ink = page.ink(LINE_ART)
+    if (drawing := main_drawing(page, box)) is None:
         return None
-    depth, drawing = found[0], _main_drawing(found[1])
-    x, y, width, height = cv2.boundingRect(drawing)
-    if min(width, height) < MIN_PIXELS / 4 or max(width, height) < MIN_PIXELS:
+    (x, y, right, bottom), mask = drawing
+    if min(right - x, bottom - y) < STROKES.smallest / 4 or max(right - x, bottom - y) < STROKES.smallest:
         return None
-    window = np.s_[y : y + height, x : x + width]
     # Everything else becomes paper, so that a label beside the drawing cannot widen it.
-    alone = 255 - depth[window] * drawing[window]
-    zoom = EXTENT / max(width, height)
-    ink = _lines(_resampled(alone, zoom))
-    return Strokes(ink, zoom) if cv2.countNonZero(ink) > EXTENT else None
+    zoom = EXTENT / max(right - x, bottom - y)
+    depth = 255 - _resampled(255 - (ink.strength[y:bottom, x:right] & mask), zoom)
+    marked = depth[depth >= depth.max() / 4]
+    lines = depth > STROKES.faintest * np.partition(marked, rank := int(STROKES.typical * len(marked)))[rank]
+    return Strokes(lines.view(np.uint8), zoom) if np.count_nonzero(lines) > EXTENT else None
 
 
-def _main_drawing(marks: np.ndarray) -> np.ndarray:
-    """A mask of the largest connected drawing that is not a frame, and of any sizeable marks within its outline."""
-    grown = cv2.dilate(marks, np.ones((3, 3), np.uint8))
-    outlines = list(cv2.findContours(grown, cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_SIMPLE)[0])
-    outline = max(outlines, key=cv2.contourArea)
+def main_drawing(page: Page, box: Box | None = None) -> tuple[Box, np.ndarray] | None:
+    """The box and mask of the largest figure's lines, with whatever touches them and any sizeable marks among them."""
+    whole = page.ink(LINE_ART).mask
+    left, top, right, bottom = box = np.maximum(box or page.box, 0).tolist()
+    if not whole[top:bottom, left:right].any():
+        return None
+    grown = masks.grow(whole[top:bottom, left:right], 1)
+    figures = [blob for blob in page.figures(LINE_ART) if around([box, blob.box]) == tuple(box)]
+    outline = max(masks.outlines(grown), key=cv2.contourArea)
+    if figures and (figure := max(figures, key=lambda blob: blob.area)):
+        start = (figure.points[0] - (left, top)).astype(int).tolist()
+        own = cv2.floodFill(grown.copy(), None, start, 1, flags=8)[1] == 1
+        outline = max(masks.outlines(own.view(np.uint8)), key=cv2.contourArea) if grown[start[1], start[0]] else outline
     x, y, width, height = cv2.boundingRect(outline)
-    window = np.s_[y : y + height, x : x + width]
-    inside = np.zeros_like(marks)
-    cv2.drawContours(inside, [cv2.convexHull(outline)], -1, (1,), cv2.FILLED)
-    _, labels, stats, _ = cv2.connectedComponentsWithStats(grown[window] & inside[window], ltype=cv2.CV_32S)
-    spans = stats[:, 2:4].max(axis=1)
-    spans[0] = 0
-    main = int(spans.argmax())
-    if np.count_nonzero(spans > spans[main] / 5) > 1 and _is_frame(labels == main):
-        inside[window] &= marks[window] & (labels != main)
-        return _main_drawing(inside)
-    if len(spans) > 2:
-        inside[window] &= (spans > max(6, spans[main] / 25))[labels]
-    return grown & inside
-
-
-def _is_frame(part: np.ndarray) -> bool:
-    rows, columns = (max(2, side // 10) for side in part.shape)
-    return not part[rows:-rows, columns:-columns].any()
+    mask = (grown & masks.inside([cv2.convexHull(outline)], grown))[y : y + height, x : x + width]
+    for piece in masks.outlines(mask, cv2.RETR_LIST):
+        if cv2.contourArea(piece, oriented=True) <= 0 and max(cv2.boundingRect(piece)[2:]) <= max(
+            STROKES.speck, max(width, height) / STROKES.specks
+        ):
+            cv2.drawContours(mask, [piece], 0, 0, cv2.FILLED)
+    return (left + x, top + y, left + x + width, top + y + height), mask
 
 
 def _resampled(grey: np.ndarray, zoom: float) -> np.ndarray:
@@ -174,11 +187,3 @@ def _resampled(grey: np.ndarray, zoom: float) -> np.ndarray:
 
 def _padded(grey: np.ndarray, border: int) -> np.ndarray:
     return cv2.copyMakeBorder(grey, border, border, border, border, cv2.BORDER_CONSTANT, value=(255,))
-
-
-def _lines(grey: np.ndarray) -> np.ndarray:
-    ground = cv2.morphologyEx(grey, cv2.MORPH_CLOSE, np.ones((WIDEST_BLOT, WIDEST_BLOT), np.uint8))
-    darkness = cv2.divide(ground - grey, ground, scale=255)
-    marked = darkness[darkness >= darkness.max() / 4]
-    # A hairline that straddles two pixels is half as dark as one that does not.
-    return (darkness > 0.38 * np.partition(marked, len(marked) * 4 // 5)[len(marked) * 4 // 5]).view(np.uint8)

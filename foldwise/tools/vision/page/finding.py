@@ -6,34 +6,26 @@ from dataclasses import dataclass, field
 from string import ascii_uppercase
 from typing import Any
 
-import cv2
 import numpy as np
 from PIL import Image
 
 from foldwise.schema.errors import PuzzleError
+from foldwise.schema.page import Blob, Box, Line, Page
 from foldwise.schema.puzzle import MAX_TEXT_CHARACTERS, PictureSource
 from foldwise.schema.reason import Reason
-from foldwise.tools.geometry import polygons
+from foldwise.tools.geometry.boxes import gap, middle
 from foldwise.tools.loading import MAX_SIDE, open_source, source_name
 from foldwise.tools.questions import parse_question
 from foldwise.tools.vision import store
 from foldwise.tools.vision.page import ocr, pdf, photos
-from foldwise.tools.vision.page.figures import Blob
-from foldwise.tools.vision.page.printed import Box, Line, gap, is_question, mentions_figures, middle
-from foldwise.tools.vision.page.splitting import (
-    FEWEST_FIGURES,
-    Region,
-    may_be_banner,
-    page_figures,
-    split_page,
-    without_banners,
-)
+from foldwise.tools.vision.page.figures import erase
+from foldwise.tools.vision.page.parameters import SPLIT, TEXT
+from foldwise.tools.vision.page.printed import choice_of, is_back_matter, is_question, mentions_figures, number_of
+from foldwise.tools.vision.page.reading import new_page, page_of
+from foldwise.tools.vision.page.splitting import Region, drawings, may_be_banner, split_page, without_banners
 
 __all__ = ["Found", "find_puzzles"]
 
-_MARGIN = 16
-_TWO_PUZZLES = 8
-"""Figures."""
 _HAN_BREAK = re.compile(r"(?<=[\u2e80-\u9fff\uff00-\uffef])\s+(?=[\u2e80-\u9fff\uff00-\uffef])")
 """Chinese has no spaces, wherever a line was broken."""
 
@@ -49,13 +41,14 @@ class Found:
     question: str | None = None
     """As printed."""
     choices: dict[str, str] = field(default_factory=dict)
-    labels: tuple[Line, ...] = ()
-    """What may be option labels, placed on `picture`."""
+    lines: tuple[Line, ...] = ()
+    """All its text, placed on `picture`."""
 
     def sample(self, question: str | None = None, choices: dict[str, str] | None = None) -> dict[str, Any]:
         """The input for the graph. What is given here replaces what is printed."""
         image = Image.fromarray(self.picture.pixels)
-        return {"image": image, "question": question or self.question, "choices": choices or self.choices}
+        words = {"question": question or self.question, "choices": choices or self.choices}
+        return {"image": image, "lines": self.lines, **words}
 
 
 @dataclass
@@ -91,14 +84,14 @@ def find_puzzles(
                 yield from _in_book(pdf.read_pages(file, name, pages), name, use_ocr)
                 return
     picture = store.add(source, name)
-    pixels, figures = _straightened(picture.pixels)
+    pixels, figures = _straightened(picture.pixels, page_of(picture))
     if pixels is not picture.pixels:
         picture = store.add(Image.fromarray(pixels))
     figures, lines = _survey(pixels, figures, [], use_ocr, has_question)
     regions = split_page(figures, lines)
     cuttings = [_cut(pixels, region, regions, None) for region in regions]
     # A screenshot of one puzzle often ends with the start of the next.
-    asked = [cutting for cutting in cuttings if cutting.heading and cutting.heading.number and _question(cutting.lines)]
+    asked = [cutting for cutting in cuttings if number_of(cutting.heading) and _question(cutting.lines)]
     if sum(map(_is_puzzle, cuttings)) > 1 or (len(asked) > 1 and any(map(_is_puzzle, asked))):
         yield from _puzzles(iter(cuttings))
     else:
@@ -133,23 +126,23 @@ def _in_book(pages: Iterator[tuple[int, np.ndarray, list[Line]]], name: str, use
 
 
 def _on_page(number: int, pixels: np.ndarray, lines: list[Line], use_ocr: bool) -> list[_Cutting]:
-    if _is_back_matter(lines):
+    if is_back_matter(lines):
         return []
     # A text layer would no longer lie on its words if the page were turned.
-    pixels, figures = (pixels, page_figures(pixels)) if lines else _straightened(pixels)
+    pixels, figures = (pixels, drawings(new_page(pixels))) if lines else _straightened(pixels, new_page(pixels))
     figures, lines = _survey(pixels, figures, lines, use_ocr)
-    regions = [] if _is_back_matter(lines) else split_page(figures, lines)
+    regions = [] if is_back_matter(lines) else split_page(figures, lines)
     return [_cut(pixels, region, regions, number) for region in regions]
 
 
-def _straightened(pixels: np.ndarray) -> tuple[np.ndarray, list[Blob]]:
+def _straightened(pixels: np.ndarray, page: Page) -> tuple[np.ndarray, list[Blob]]:
     """With its figures. A tilt matters only where rows of puzzles must be told apart."""
     sheet = photos.sheet_of(pixels)
-    if sheet is not None and len(figures := page_figures(sheet)) >= FEWEST_FIGURES:
+    if sheet is not None and len(figures := drawings(new_page(sheet))) >= SPLIT.fewest:
         return sheet, figures
-    figures = page_figures(pixels)
-    level = photos.levelled(pixels) if len(figures) >= _TWO_PUZZLES else pixels
-    return level, figures if level is pixels else page_figures(level)
+    figures = drawings(page)
+    level = photos.levelled(pixels) if len(figures) >= SPLIT.two_puzzles else pixels
+    return level, figures if level is pixels else drawings(new_page(level))
 
 
 def _survey(
@@ -157,20 +150,15 @@ def _survey(
 ) -> tuple[list[Blob], list[Line]]:
     """The figures that are drawings, and the lines with those that OCR adds."""
     if use_ocr and figures:
-        drawings = [figure for figure in figures if not may_be_banner(figure)]
-        lines = lines + ocr.read_lines(pixels, drawings, lines, prose=not has_question or len(figures) >= _TWO_PUZZLES)
+        sure = [figure for figure in figures if not may_be_banner(figure)]
+        lines = lines + ocr.read_lines(pixels, sure, lines, prose=not has_question or len(figures) >= SPLIT.two_puzzles)
     return without_banners(figures, lines), lines
-
-
-def _is_back_matter(lines: list[Line]) -> bool:
-    """Judged by the page's title, which a running head may precede."""
-    return any(line.heads_back_matter for line in sorted(lines, key=lambda line: line.box[1])[:3])
 
 
 def _runs_over(last: _Cutting, first: _Cutting) -> bool:
     """Whether a page ends with the question or the net of a puzzle whose options open the next."""
     follows = last.page is not None and first.page == last.page + 1
-    return follows and bool(last.heading) and last.figures < FEWEST_FIGURES and not first.heading and first.figures > 1
+    return follows and bool(last.heading) and last.figures < SPLIT.fewest and not first.heading and first.figures > 1
 
 
 def _stacked(upper: _Cutting, lower: _Cutting) -> _Cutting:
@@ -187,18 +175,16 @@ def _cut(pixels: np.ndarray, region: Region, regions: list[Region], page: int | 
     if region.figures:
         lines = [line for line in lines if not _is_footer(line, region.figures)]
     box = _widened(pixels, Region(region.figures, lines).box, [other.box for other in others if other.figures])
-    left, top = max(box[0] - _MARGIN, 0), max(box[1] - _MARGIN, 0)
-    crop = pixels[top : max(box[3], top) + _MARGIN, left : max(box[2], left) + _MARGIN].copy()
+    left, top = max(box[0] - SPLIT.margin, 0), max(box[1] - SPLIT.margin, 0)
+    crop = pixels[top : max(box[3], top) + SPLIT.margin, left : max(box[2], left) + SPLIT.margin].copy()
     for figure in (figure for other in others for figure in other.figures):
-        if abs(gap(figure.box, box)) < 2 * _MARGIN:
-            outline = [polygons.to_pairs(figure.outline - complex(left, top)).round().astype(np.int32)]
-            cv2.fillPoly(crop, outline, figure.paper)
-            cv2.polylines(crop, outline, True, figure.paper, 7)
+        if abs(gap(figure.box, box)) < 2 * SPLIT.margin:
+            erase(crop, [Blob(figure.outline - complex(left, top), figure.paper)], SPLIT.clearance, figure.paper)
     return _Cutting(crop, [line.moved(-left, -top) for line in lines], len(region.figures), page, region.heading)
 
 
 def _is_footer(line: Line, figures: list[Blob]) -> bool:
-    if line.box[1] < max(figure.box[3] for figure in figures) or line.choice or _question([line]):
+    if line.box[1] < max(figure.box[3] for figure in figures) or choice_of(line) or _question([line]):
         return False
     return not line.label or line.box[1] > max(2 * figure.box[3] - figure.box[1] for figure in figures)
 
@@ -206,15 +192,15 @@ def _is_footer(line: Line, figures: list[Blob]) -> bool:
 def _widened(pixels: np.ndarray, box: Box, others: list[Box]) -> Box:
     """Out to all the ink on its level, short of its neighbours: an option too faint to be found must not be cut off."""
     level = [other for other in others if not gap(other, box).imag]
-    start = max([0, *((other[2] + box[0]) // 2 + _MARGIN for other in level if other[2] <= box[0])])
-    stop = min([pixels.shape[1], *((other[0] + box[2]) // 2 - _MARGIN for other in level if other[0] >= box[2])])
+    start = max([0, *((other[2] + box[0]) // 2 + SPLIT.margin for other in level if other[2] <= box[0])])
+    stop = min([pixels.shape[1], *((other[0] + box[2]) // 2 - SPLIT.margin for other in level if other[0] >= box[2])])
     band = pixels[max(box[1], 0) : max(box[3], 0) : 2, start : max(start, stop), 1]
-    inked = start + np.flatnonzero(np.ptp(band, axis=0) > 12) if band.size else ()
+    inked = start + np.flatnonzero(np.ptp(band, axis=0) > SPLIT.faintest) if band.size else ()
     return int(min([box[0], *inked[:1]])), box[1], int(max([box[2], *inked[-1:]])), box[3]
 
 
 def _is_puzzle(cutting: _Cutting) -> bool:
-    return cutting.figures >= FEWEST_FIGURES or bool(cutting.figures and cutting.heading and _question(cutting.lines))
+    return cutting.figures >= SPLIT.fewest or bool(cutting.figures and cutting.heading and _question(cutting.lines))
 
 
 def _puzzles(cuttings: Iterator[_Cutting]) -> Iterator[Found]:
@@ -222,21 +208,21 @@ def _puzzles(cuttings: Iterator[_Cutting]) -> Iterator[Found]:
     for cutting in cuttings:
         if _is_puzzle(cutting):
             yield _found(store.add(Image.fromarray(cutting.pixels)), cutting, instruction)
-        elif not (cutting.heading and cutting.heading.number):
+        elif not number_of(cutting.heading):
             instruction = _question(cutting.lines) or instruction
 
 
 def _question(lines: list[Line]) -> str:
     """The paragraphs that ask, or that say something about the figures which changes the goal."""
-    prose = [line.text for line in lines if not line.label and not line.choice and len(line.text) < MAX_TEXT_CHARACTERS]
-    telling = [text for text in prose if is_question(text) or _is_premise(text)]
+    prose = [line.text for line in lines if not line.label and not choice_of(line)]
+    telling = [text for text in prose if len(text) < MAX_TEXT_CHARACTERS and (is_question(text) or _is_premise(text))]
     return "\n\n".join(" ".join(_HAN_BREAK.sub("", text).split()) for text in telling)[:MAX_TEXT_CHARACTERS]
 
 
 def _is_premise(text: str) -> bool:
     goal = parse_question(text)
     is_sentence = text.rstrip().endswith((".", "。", ":", "："))
-    return len(text.encode()) > 20 and (
+    return len(text.encode()) > TEXT.premise and (
         goal.inside or goal.polarity == "cannot" or (is_sentence and mentions_figures(text))
     )
 
@@ -245,24 +231,26 @@ def _found(picture: store.Picture, cutting: _Cutting, instruction: str) -> Found
     question = _question(cutting.lines)
     if instruction and (not question or parse_question(instruction).inside):
         question = f"{instruction}\n\n{question}".strip()[:MAX_TEXT_CHARACTERS]
-    labels = [line for line in cutting.lines if line.label and line.text != (cutting.heading and cutting.heading.text)]
-    choices = _choices(cutting.lines, labels)
+    # A bare number that heads the puzzle is no option's label.
+    lines = [
+        line for line in cutting.lines if not (line.label and cutting.heading and line.text == cutting.heading.text)
+    ]
     scale = min(1.0, MAX_SIDE / max(cutting.pixels.shape[:2]))
-    placed = tuple(Line(line.text, tuple(round(scale * edge) for edge in line.box)) for line in labels)  # type: ignore[arg-type]
-    number = cutting.heading and cutting.heading.number
-    return Found(picture, cutting.page, number or None, question or None, choices, placed)
+    placed = tuple(line.moved(0, 0, scale) for line in lines)
+    return Found(picture, cutting.page, number_of(cutting.heading), question or None, _choices(lines), placed)
 
 
-def _choices(lines: list[Line], labels: list[Line]) -> dict[str, str]:
+def _choices(lines: list[Line]) -> dict[str, str]:
     """Choices in words, under the label printed with them or beside them."""
-    choices = {}
+    choices, labels = {}, [line for line in lines if line.label]
     for line in lines:
-        if line.choice is None:
+        if (choice := choice_of(line)) is None:
             continue
-        label, words = line.choice
+        label, words = choice
         if label is None and labels:
             nearest = min(labels, key=lambda mark: abs(middle(mark.box) - middle(line.box)))
-            label = nearest.label if abs(gap(nearest.box, line.box)) < 4 * max(line.height, nearest.height) else None
+            is_near = abs(gap(nearest.box, line.box)) < TEXT.hanging * max(line.height, nearest.height)
+            label = nearest.label if is_near else None
         if label and label.isdigit():
             label = ascii_uppercase[int(label) - 1]
         if label:

@@ -5,14 +5,14 @@ from string import ascii_uppercase
 
 import numpy as np
 
+from foldwise.schema.page import Box, Line
 from foldwise.schema.reason import Reason, code_of
 from foldwise.schema.scene import Scene
-from foldwise.tools.vision.page.printed import Box, Line, gap, middle
+from foldwise.tools.geometry.boxes import gap, middle
+from foldwise.tools.vision.page.parameters import LABELS
 
 _SIDES = (1j, -1j, -1, 1, -1 - 1j, -1 + 1j, 1 - 1j, 1 + 1j)
 """Where labels may stand: below, above, left, right, or at a corner."""
-_REACH = 1.1
-"""How far a label may be from its place, in sizes of its figure."""
 _MISCOUNTS = ("uneven_options", "unread_figure")
 
 
@@ -70,7 +70,7 @@ def _without_buttons(scene: Scene) -> Scene:
     if len(kept) < 3 or not 0 <= len(unread) - len(kept) <= 1:
         return scene
     smallest = min(sizes[label].max() for label, figure in scene.options.items() if figure.readings)
-    if unread.max() > min(1.1 * unread.min(), 0.85 * smallest):
+    if unread.max() > min(LABELS.buttons_alike * unread.min(), LABELS.button * smallest):
         return scene
     return scene.model_copy(update={"options": dict(zip(scene.options, kept, strict=False))})
 
@@ -89,10 +89,10 @@ def _match(boxes: list[Box], marks: list[Line]) -> list[Line | None]:
         found: list[Line | None] = [None] * len(boxes)
         cost = 0.0
         for distance, k, m in pairs:
-            if distance < _REACH and found[k] is None and marks[m] not in found:
+            if distance < LABELS.reach and found[k] is None and marks[m] not in found:
                 found[k] = marks[m]
                 cost += distance
-        fits.append((cost + 2 * _REACH * found.count(None), found))
+        fits.append((cost + 2 * LABELS.reach * found.count(None), found))
     return min(fits, key=lambda fit: fit[0])[1]
 
 

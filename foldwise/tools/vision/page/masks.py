@@ -1,13 +1,28 @@
 """Masks of ink, with 255 for ink: mending broken outlines, and taking shadows off."""
 
+from collections.abc import Iterable, Sequence
 from itertools import combinations
 
 import cv2
 import numpy as np
 
 from foldwise.tools.geometry import polygons
+from foldwise.tools.vision.page.parameters import FIGURES
 
-_SMALLEST_NET = 44
+
+def square(radius: int) -> np.ndarray:
+    return np.ones((2 * radius + 1,) * 2, np.uint8)
+
+
+def outlines(mask: np.ndarray, mode: int = cv2.RETR_EXTERNAL) -> Sequence[np.ndarray]:
+    return cv2.findContours(mask, mode, cv2.CHAIN_APPROX_SIMPLE)[0]
+
+
+def inside(contours: Iterable[np.ndarray], like: np.ndarray) -> np.ndarray:
+    filled = np.zeros_like(like)
+    for contour in contours:
+        cv2.drawContours(filled, [contour], 0, 255, cv2.FILLED)
+    return filled
 
 
 def above(strength: np.ndarray, level: float) -> np.ndarray:
@@ -15,19 +30,18 @@ def above(strength: np.ndarray, level: float) -> np.ndarray:
 
 
 def shrink(mask: np.ndarray, radius: int) -> np.ndarray:
-    return cv2.erode(mask, np.ones((2 * radius + 1,) * 2, np.uint8), borderType=cv2.BORDER_CONSTANT, borderValue=0)
+    return cv2.erode(mask, square(radius), borderType=cv2.BORDER_CONSTANT, borderValue=0)
 
 
 def grow(mask: np.ndarray, radius: int) -> np.ndarray:
-    return cv2.dilate(mask, np.ones((2 * radius + 1,) * 2, np.uint8))
+    return cv2.dilate(mask, square(radius))
 
 
 def _fill(mask: np.ndarray, radius: int) -> np.ndarray:
     """Close gaps up to twice the radius, and fill what that encloses."""
     pad = radius + 1
     grown = grow(np.pad(mask, pad), radius)
-    cv2.drawContours(grown, cv2.findContours(grown, cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_SIMPLE)[0], -1, 255, cv2.FILLED)
-    return shrink(grown, radius)[pad:-pad, pad:-pad]
+    return shrink(inside(outlines(grown), grown), radius)[pad:-pad, pad:-pad]
 
 
 def close_at_edges(ink: np.ndarray) -> bool:
@@ -42,14 +56,19 @@ def close_at_edges(ink: np.ndarray) -> bool:
 def join_loose_ends(ink: np.ndarray) -> bool:
     """Close a face that lacks one outer side. Returns whether there was any."""
     joined = False
-    for contour in cv2.findContours(ink, cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_SIMPLE)[0]:
-        if (size := np.sqrt(cv2.contourArea(contour))) < _SMALLEST_NET:
+    for contour in outlines(ink):
+        if (size := np.sqrt(cv2.contourArea(contour))) < 2 * FIGURES.smallest:
             continue
-        points = polygons.to_complex(cv2.approxPolyDP(contour, 0.06 * size, True))
+        points = polygons.to_complex(cv2.approxPolyDP(contour, FIGURES.corner * size, True))
         back, on = polygons.preceding(points) - points, polygons.following(points) - points
-        tips = np.flatnonzero((abs(np.angle(back / (on + 1e-9))) < 0.3) & (abs(on) > 0.25 * size))
+        tips = np.flatnonzero(
+            (abs(np.angle(back / (on + 1e-9))) < FIGURES.parallel) & (abs(on) > FIGURES.loose_end * size)
+        )
         for a, b in combinations(tips, 2):
-            if abs((points[a] - points[b]) / on[a]) < 1.4 and abs(np.angle(on[a] / on[b])) < 0.3:
+            if (
+                abs((points[a] - points[b]) / on[a]) < FIGURES.open_side
+                and abs(np.angle(on[a] / on[b])) < FIGURES.parallel
+            ):
                 cv2.polylines(ink, [polygons.to_pairs(points[[a, b]]).astype(np.int32)], False, 255, 2)
                 joined = True
     return joined
@@ -57,17 +76,17 @@ def join_loose_ends(ink: np.ndarray) -> bool:
 
 def mended(filled: np.ndarray) -> np.ndarray:
     """Close small gaps in the outline. That also rounds the notches between faces, so it counts only for a leak."""
-    mended = _fill(filled, max(1, round(0.025 * np.sqrt(filled.size))))
-    return mended if cv2.countNonZero(mended) > 1.06 * cv2.countNonZero(filled) else filled
+    mended = _fill(filled, max(1, round(FIGURES.gap * np.sqrt(filled.size))))
+    return mended if cv2.countNonZero(mended) > FIGURES.leak * cv2.countNonZero(filled) else filled
 
 
 def without_shadow(filled: np.ndarray, strength: np.ndarray) -> np.ndarray:
     """Where a bold outline runs just inside a paler fringe, the outline is the figure's edge."""
-    bold = above(strength, 0.62 * float(strength.max())) & filled
+    bold = above(strength, FIGURES.bold * float(strength.max())) & filled
     rim = filled & ~shrink(filled, 1)
-    if cv2.countNonZero(rim & ~grow(bold, 2)) < 0.2 * cv2.countNonZero(rim):
+    if cv2.countNonZero(rim & ~grow(bold, 2)) < FIGURES.fringed * cv2.countNonZero(rim):
         return filled
     inner = _fill(bold, 1)
-    fringe = shrink(filled & ~inner, round(0.06 * np.sqrt(cv2.countNonZero(filled))))
-    whole = cv2.countNonZero(inner) > 0.7 * cv2.countNonZero(filled) and not fringe.any()
+    fringe = shrink(filled & ~inner, round(FIGURES.shadow[0] * np.sqrt(cv2.countNonZero(filled))))
+    whole = cv2.countNonZero(inner) > FIGURES.shadow[1] * cv2.countNonZero(filled) and not fringe.any()
     return inner if whole else filled

@@ -11,25 +11,15 @@ import cv2
 import numpy as np
 
 from foldwise.schema.errors import ConfigurationError, needs_extra
+from foldwise.schema.page import Blob, Box, Line, Search
 from foldwise.tools.environment import turn_off_telemetry
-from foldwise.tools.geometry import polygons
-from foldwise.tools.vision.page.figures import Blob
-from foldwise.tools.vision.page.paper import estimate_paper, ink_strength
-from foldwise.tools.vision.page.printed import Box, Line, gap
+from foldwise.tools.geometry.boxes import gap
+from foldwise.tools.vision.page import masks
+from foldwise.tools.vision.page.figures import erase
+from foldwise.tools.vision.page.ink import find_ink
+from foldwise.tools.vision.page.parameters import OCR
 
-_INK = 70
-"""Fainter marks, such as most watermarks, are not read."""
-_MOST_INK = 0.08
-"""Print covers less of a page. More means several grounds, as in dark mode, so each mark is held to its own."""
-_SHORTEST = 6
-"""Pixels. No lower letter can be read."""
-_MOST_LOOSE_WORDS = 60
-_SURE = 0.6
-_LETTER_HEIGHT = 11
-"""Pages are reduced until their letters are about this high before lines are sought, which is most of the time."""
 _MODEL_HEIGHT = 48
-_LONGEST_LABEL, _LONGEST_CHOICE = 3, 18
-"""Widths, in heights."""
 _lock = threading.Lock()
 
 
@@ -50,16 +40,17 @@ def read_lines(
         return []
     height = int(np.median([box[3] - box[1] for box in letters]))
     page = cv2.cvtColor(255 - ink, cv2.COLOR_GRAY2BGR)
-    words = _blots(ink, round(0.45 * height))
+    words = _blots(ink, round(OCR.space * height))
     if not prose:
         options_top = max((figure.box[1] for figure in figures), default=0)
-        words = [box for box in words if _length(box) < (_LONGEST_CHOICE if box[3] > options_top else _LONGEST_LABEL)]
+        words = [box for box in words if _length(box) < (OCR.choice if box[3] > options_top else OCR.label)]
     with _lock:
-        has_lines = prose and any(_length(box) > _LONGEST_LABEL for box in words)
-        lines = _detected(page, min(1.0, _LETTER_HEIGHT / height)) if has_lines else []
+        has_lines = prose and any(_length(box) > OCR.label for box in words)
+        lines = _detected(page, min(1.0, OCR.letter / height)) if has_lines else []
         # The detector overlooks letters that stand alone, as labels do.
-        loose = [box for box in words if all(gap(box, line.box) for line in lines) and box[3] - box[1] > 0.35 * height]
-        lines += filter(None, (_recognised(page, box) for box in loose[:_MOST_LOOSE_WORDS]))
+        loose = [box for box in words if all(gap(box, line.box) for line in lines)]
+        loose = [box for box in loose if box[3] - box[1] > OCR.speck * height]
+        lines += filter(None, (_recognised(page, box) for box in loose[: OCR.most_words]))
     return lines
 
 
@@ -68,36 +59,29 @@ def _length(box: Box) -> float:
 
 
 def _loose_ink(pixels: np.ndarray, figures: Sequence[Blob], known: Sequence[Line]) -> np.ndarray:
-    ink = ink_strength(pixels, estimate_paper(pixels), either_way=False)
-    _erase(ink, figures)
-    if np.count_nonzero(ink > _INK) > _MOST_INK * ink.size:
-        grey = cv2.cvtColor(pixels, cv2.COLOR_RGB2GRAY)
-        ink = cv2.absdiff(grey, cv2.medianBlur(grey, 2 * (max(grey.shape) // 60) + 15))
-        _erase(ink, figures)
+    ink = erase(find_ink(pixels, Search()).strength, figures, OCR.clearance)
+    if np.count_nonzero(ink > OCR.faintest) > OCR.most_ink * ink.size:
+        ink = erase(find_ink(pixels, Search("nearby", lighter=True)).strength, figures, OCR.clearance)
     for line in known:
         cv2.rectangle(ink, (line.box[0] - 2, line.box[1] - 2), (line.box[2] + 2, line.box[3] + 2), 0, cv2.FILLED)
-    _, owner, stats, _ = cv2.connectedComponentsWithStats((ink > _INK).view(np.uint8))
+    _, owner, stats, _ = cv2.connectedComponentsWithStats((ink > OCR.faintest).view(np.uint8))
     # Frames and rules would be taken for letters, or would join the labels beside them.
     width, height, area = stats[:, 2], stats[:, 3], stats[:, 4]
     longest = np.maximum(width, height)
-    is_rule = (longest > 40) & ((np.minimum(width, height) < longest / 14) | (area < 0.08 * width * height))
+    is_sparse = (np.minimum(width, height) < longest / OCR.thin) | (area < OCR.open * width * height)
+    is_rule = (longest > OCR.rule) & is_sparse
     is_rule[0] = False
-    ink[cv2.dilate(is_rule[np.asarray(owner, np.int32)].view(np.uint8), np.ones((3, 3), np.uint8)) > 0] = 0
+    ink[masks.grow(is_rule[np.asarray(owner, np.int32)].view(np.uint8), 1) > 0] = 0
     return ink
-
-
-def _erase(ink: np.ndarray, figures: Sequence[Blob]) -> None:
-    for figure in figures:
-        outline = [polygons.to_pairs(figure.outline).round().astype(np.int32)]
-        cv2.fillPoly(ink, outline, 0)
-        cv2.polylines(ink, outline, True, 0, 5)
 
 
 def _blots(ink: np.ndarray, reach: int) -> list[Box]:
     """Boxes around the marks of a letter's size, joined when they lie within twice `reach` across."""
-    joined = cv2.morphologyEx((ink > _INK).view(np.uint8), cv2.MORPH_CLOSE, np.ones((1, 2 * reach + 1), np.uint8))
-    boxes = map(cv2.boundingRect, cv2.findContours(joined, cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_SIMPLE)[0])
-    return [(x, y, x + w, y + h) for x, y, w, h in boxes if _SHORTEST <= h <= 200 and w > 1]
+    joined = cv2.morphologyEx(
+        (ink > OCR.faintest).view(np.uint8), cv2.MORPH_CLOSE, np.ones((1, 2 * reach + 1), np.uint8)
+    )
+    boxes = map(cv2.boundingRect, masks.outlines(joined))
+    return [(x, y, x + w, y + h) for x, y, w, h in boxes if OCR.heights[0] <= h <= OCR.heights[1] and w > 1]
 
 
 def _detected(page: np.ndarray, scale: float) -> list[Line]:
@@ -110,7 +94,7 @@ def _detected(page: np.ndarray, scale: float) -> list[Line]:
     for corners in () if getattr(found, "boxes", None) is None else found.boxes:
         corners = ((np.asarray(corners) - 16) / scale).astype(np.float32)
         x, y, width, height = cv2.boundingRect(corners)
-        text = _text_of(get_rotate_crop_image(page, corners)) if width > 1.8 * height else None
+        text = _text_of(get_rotate_crop_image(page, corners)) if width > OCR.line * height else None
         if text:
             lines.append(Line(text, (x, y, x + width, y + height)))
     return lines
@@ -126,7 +110,7 @@ def _recognised(page: np.ndarray, box: Box) -> Line | None:
 
 def _text_of(crop: np.ndarray) -> str | None:
     """RapidOCR's recogniser, run directly: the library is slow to import, and pads each label to a whole line."""
-    if crop.shape[1] > 120 * crop.shape[0]:
+    if crop.shape[1] > OCR.longest * crop.shape[0]:
         return None
     session, alphabet = _recogniser()
     width = max(round(_MODEL_HEIGHT * crop.shape[1] / crop.shape[0]), 8)
@@ -136,7 +120,7 @@ def _text_of(crop: np.ndarray) -> str | None:
     best = odds.argmax(axis=1)
     # Greedy CTC decoding: 0 is the blank, and a repeat continues its letter.
     kept = (best > 0) & (np.diff(best, prepend=0) != 0)
-    is_sure = kept.any() and odds.max(axis=1)[kept].mean() >= _SURE
+    is_sure = kept.any() and odds.max(axis=1)[kept].mean() >= OCR.sure
     return "".join(alphabet[k] for k in best[kept]).strip() if is_sure else None
 
 

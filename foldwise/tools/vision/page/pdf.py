@@ -8,9 +8,10 @@ from typing import IO, Any
 import numpy as np
 
 from foldwise.schema.errors import PuzzleError, needs_extra
+from foldwise.schema.page import Box, Line
 from foldwise.schema.reason import Reason
+from foldwise.tools.geometry.boxes import around, gap
 from foldwise.tools.loading import MAX_SIDE
-from foldwise.tools.vision.page.printed import Box, Line, around, gap
 
 MAX_PAGES = 500
 MAX_PAGE_CHARACTERS = 20_000

@@ -3,45 +3,42 @@
 import cv2
 import numpy as np
 
-_THUMBNAIL = 600
-_SMALLEST_PAGE = 0.2
-"""Of the photo's area."""
-_MOST_SKEW = 20
-"""Degrees by which a page's corner may differ from a right angle."""
-_TRIM = 0.008
-"""Of the page's size, cut from each side with its shadow."""
-_TILTS = np.arange(-8, 8.1, 0.5)
-"""Degrees."""
+from foldwise.schema.page import Search
+from foldwise.tools.vision.page import masks
+from foldwise.tools.vision.page.ink import find_ink
+from foldwise.tools.vision.page.parameters import PHOTO
 
 
 def sheet_of(pixels: np.ndarray) -> np.ndarray | None:
     """The sheet of paper alone, upright and evenly lit, if it lies askew on something darker."""
     small, scale = _thumbnail(pixels)
     bright = cv2.threshold(small, 0, 255, cv2.THRESH_BINARY | cv2.THRESH_OTSU)[1]
-    outlines = cv2.findContours(bright, cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_SIMPLE)[0]
-    outline = max(outlines, key=cv2.contourArea, default=None)
-    if outline is None or (area := cv2.contourArea(outline)) < _SMALLEST_PAGE * small.size:
+    outline = max(masks.outlines(bright), key=cv2.contourArea, default=None)
+    if outline is None or (area := cv2.contourArea(outline)) < PHOTO.smallest * small.size:
         return None
     hull = cv2.convexHull(outline).reshape(-1, 2)
     # A card on a dark screen is upright, and its question may stand outside it.
-    if area < 0.96 * cv2.contourArea(hull) or cv2.contourArea(hull) > 0.98 * np.prod(np.ptp(hull, axis=0)):
+    if area < PHOTO.full * cv2.contourArea(hull) or cv2.contourArea(hull) > PHOTO.upright * np.prod(
+        np.ptp(hull, axis=0)
+    ):
         return None
     if hull.min() < 1 or (hull > np.array(small.shape[::-1]) - 2).any():
         # The frame cuts off the corners that would give the perspective.
         on_page = cv2.fillConvexPoly(np.zeros_like(small), hull, 255)
-        on_page = cv2.resize(cv2.erode(on_page, np.ones((7, 7), np.uint8)), pixels.shape[1::-1])
+        on_page = cv2.resize(cv2.erode(on_page, masks.square(PHOTO.edge)), pixels.shape[1::-1])
         return levelled(np.where(on_page[..., None] == 255, _evenly_lit(pixels), np.uint8(255)))
     corners = cv2.approxPolyN(hull, 4).reshape(-1, 2) if len(hull) > 4 else hull
-    return _squared(pixels, corners / scale) if len(corners) == 4 and area > 0.96 * cv2.contourArea(corners) else None
+    is_sheet = len(corners) == 4 and area > PHOTO.full * cv2.contourArea(corners)
+    return _squared(pixels, corners / scale) if is_sheet else None
 
 
 def _squared(pixels: np.ndarray, corners: np.ndarray) -> np.ndarray | None:
     corners = corners[np.argsort(np.angle((corners - corners.mean(axis=0)) @ (1, 1j)))]
     sides = (np.roll(corners, -1, axis=0) - corners) @ (1, 1j)
-    if abs(np.angle(sides / np.roll(sides, 1), deg=True) - 90).max() > _MOST_SKEW:
+    if abs(np.angle(sides / np.roll(sides, 1), deg=True) - 90).max() > PHOTO.skew:
         return None
     size = np.array([abs(sides[::2]).mean(), abs(sides[1::2]).mean()])
-    upright = (np.array([(0, 0), (1, 0), (1, 1), (0, 1)]) * (1 + 2 * _TRIM) - _TRIM) * size
+    upright = (np.array([(0, 0), (1, 0), (1, 1), (0, 1)]) * (1 + 2 * PHOTO.trim) - PHOTO.trim) * size
     warp = cv2.getPerspectiveTransform(corners.astype(np.float32), upright.astype(np.float32))
     width, height = size.round().astype(int).tolist()
     flat = cv2.warpPerspective(pixels, warp, (width, height), flags=cv2.INTER_CUBIC, borderMode=cv2.BORDER_REPLICATE)
@@ -51,7 +48,7 @@ def _squared(pixels: np.ndarray, corners: np.ndarray) -> np.ndarray | None:
 def levelled(pixels: np.ndarray) -> np.ndarray:
     """Turned so that its rows run level, and evenly lit. A page that is level already is returned as it is."""
     small, _ = _thumbnail(pixels)
-    rows, columns = np.nonzero(cv2.morphologyEx(small, cv2.MORPH_BLACKHAT, np.ones((5, 5), np.uint8)) > 40)
+    rows, columns = np.nonzero(find_ink(small, Search("nearby", PHOTO.faintest)).mask)
     if not len(rows):
         return pixels
 
@@ -59,7 +56,7 @@ def levelled(pixels: np.ndarray) -> np.ndarray:
         counts = np.bincount((rows - columns * np.tan(np.radians(tilt)) + small.shape[1] + 0.5).astype(int))
         return float(np.square(np.diff(counts)).sum())
 
-    tilt = max(_TILTS, key=sharpness)
+    tilt = max(np.linspace(-PHOTO.tilt, PHOTO.tilt, 4 * PHOTO.tilt + 1), key=sharpness)
     if abs(tilt) < 1:
         return pixels
     height, width = pixels.shape[:2]
@@ -71,15 +68,15 @@ def levelled(pixels: np.ndarray) -> np.ndarray:
 
 def _evenly_lit(pixels: np.ndarray) -> np.ndarray:
     """Divided by the paper's own colour, which is taken over stretches wider than any face."""
-    scale = 96 / max(pixels.shape[:2])
+    scale = PHOTO.light[0] / max(pixels.shape[:2])
     size = max(1, round(pixels.shape[1] * scale)), max(1, round(pixels.shape[0] * scale))
     small = cv2.resize(pixels, size, interpolation=cv2.INTER_AREA)
-    paper = cv2.blur(cv2.morphologyEx(small, cv2.MORPH_CLOSE, np.ones((25, 25), np.uint8)), (3, 3))
+    paper = cv2.blur(cv2.morphologyEx(small, cv2.MORPH_CLOSE, masks.square(PHOTO.light[1])), (3, 3))
     return cv2.divide(pixels, cv2.resize(paper, pixels.shape[1::-1]), scale=255)
 
 
 def _thumbnail(pixels: np.ndarray) -> tuple[np.ndarray, float]:
     """In grey, with its scale."""
     grey = cv2.cvtColor(pixels, cv2.COLOR_RGB2GRAY)
-    scale = min(1.0, max(_THUMBNAIL / max(grey.shape), 1 / min(grey.shape)))
+    scale = min(1.0, max(PHOTO.thumbnail / max(grey.shape), 1 / min(grey.shape)))
     return cv2.resize(grey, None, fx=scale, fy=scale, interpolation=cv2.INTER_AREA), scale

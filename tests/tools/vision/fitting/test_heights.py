@@ -13,6 +13,7 @@ from foldwise.graph.runs import solve
 from foldwise.schema.steps import Shape
 from foldwise.tools.vision.fitting.heights import read_shape
 from foldwise.tools.vision.fitting.strokes import find_strokes
+from foldwise.tools.vision.page.reading import new_page
 from tests.agents.steps.drawn import (
     QUESTIONS,
     SOLID,
@@ -66,7 +67,7 @@ def outcome(sample):
 def test_every_setting_is_read_exactly():
     for k, setting in enumerate(SETTINGS):
         shape = random_shape(Random(k), setting)
-        fit = read_shape(find_strokes(np.array(draw(shape, size=250 + 13 * k))))
+        fit = read_shape(find_strokes(new_page(np.array(draw(shape, size=250 + 13 * k)))))
         assert fit.shape == shape and fit.exact
 
 
@@ -78,7 +79,7 @@ def test_every_setting_is_read_exactly():
     ],
 )
 def test_solids_beyond_the_papers_rules_are_read(shape):
-    assert read_shape(find_strokes(np.array(draw(shape, size=448)))).shape == shape
+    assert read_shape(find_strokes(new_page(np.array(draw(shape, size=448))))).shape == shape
 
 
 @pytest.mark.parametrize("wear", WEAR)

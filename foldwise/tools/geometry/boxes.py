@@ -1,0 +1,36 @@
+"""Upright boxes on a page, and the rows that they stand in."""
+
+from collections.abc import Callable, Iterable, Sequence
+from typing import TypeVar
+
+from foldwise.schema.page import Box
+
+Item = TypeVar("Item")
+_LEVEL = 0.4
+"""Of the lower one's height. Neighbours in a row share more than this."""
+
+
+def around(boxes: Iterable[Box]) -> Box:
+    lefts, tops, rights, bottoms = zip(*boxes, strict=True)
+    return min(lefts), min(tops), max(rights), max(bottoms)
+
+
+def middle(box: Box) -> complex:
+    return complex(box[0] + box[2], box[1] + box[3]) / 2
+
+
+def gap(first: Box, second: Box) -> complex:
+    """How far apart two boxes are, across and down."""
+    return complex(*(max(0, first[k] - second[k + 2], second[k] - first[k + 2]) for k in (0, 1)))
+
+
+def rows(items: Iterable[Item], box_of: Callable[[Item], Sequence[float]], *, sloping: bool = True) -> list[list[Item]]:
+    """From the top, each from the left. Each is held against its row's latest, or its first if rows may not slope."""
+    found: list[list[Item]] = []
+    for item in sorted(items, key=lambda item: box_of(item)[1] + box_of(item)[3]):
+        _, top, _, bottom = box_of(item)
+        _, above, _, below = box_of(found[-1][-1 if sloping else 0] if found else item)
+        if not found or min(bottom, below) - max(top, above) <= _LEVEL * min(bottom - top, below - above):
+            found.append([])
+        found[-1].append(item)
+    return [sorted(row, key=lambda item: box_of(item)[0]) for row in found]

@@ -1,0 +1,34 @@
+"""The tuned numbers by which figures are chosen and given their parts. Areas are shares of the area named."""
+
+from dataclasses import dataclass
+
+
+@dataclass(frozen=True)
+class PartParameters:
+    good: float = 0.55  # misfit at which no other search is tried
+    sure_view: float = 0.825  # misfit below which a view shows that the options are views
+    strip: float = 0.25  # misfit charged to a view that is a good net too, as a strip of triangles is
+    other_solid: float = 0.4  # misfit above the best net's, within which another solid is considered
+    no_outline: float = 0.6  # misfit of a polygon that is no net
+    clear: float = 1.1  # misfit below which a figure adds to its scene's merit
+    doubt: float = 0.5  # merit that a doubt costs
+    wholeness: float = 1.2  # misfit forgiven per unit of log area; a whole figure should beat its part
+    most_figures: int = 24  # fitted from one search; bounds the work
+    text: float = 0.02  # of the largest figure; text is smaller
+    peer: float = 0.3  # of the largest of its kind; labels and logos are smaller
+    view: float = 0.1  # of a net; anything smaller is not its solid
+    unread: float = 0.2  # of its area, that an unread figure counts for against a read one
+    hiding: float = 1.5  # times a search's largest figure; an earlier find so large may be the paper's ruling
+    alone: float = 0.25  # of its picture; a convex figure so large is not searched for a net again
+    same_box: int = 2  # pixels by which another threshold moves a figure's box
+    same_outline: tuple[float, float] = (1.5, 0.012)  # the same for its outline, in pixels or in sizes
+    same_length: float = 0.03  # the same for its outline's length, as a share
+    overlap: tuple[float, float] = (0.8, 0.3)  # a figure shrunk to this, with this share inside another, is on it
+    unequal: float = 1.4  # longest edge over shortest; such a cuboid is no roughly drawn cube
+    like_option: float = 1.9  # times larger or smaller; an unread figure within this keeps its label
+    like_ink: tuple[float, float] = (0.62, 1.6)  # of an option's sides; other ink of that size raises a doubt
+    uneven: float = 1.8  # times another step between options, that may hide one
+    far: int = 3  # option sizes between just two, that may hide one
+
+
+PARTS = PartParameters()

@@ -1,0 +1,51 @@
+"""Telling ink from paper, on tinted, unevenly lit or dark pages."""
+
+from typing import Any
+
+import cv2
+import numpy as np
+
+from foldwise.schema.page import Ink, Search
+from foldwise.tools.vision.page import masks
+from foldwise.tools.vision.page.paper import estimate_paper
+from foldwise.tools.vision.page.parameters import INK, PAPER
+
+
+def find_ink(pixels: np.ndarray, search: Search) -> Ink:
+    """Next to strong ink the bar is higher, which drops blur and JPEG ringing but not a pale fill."""
+    if search.against == "nearby":
+        return _nearby(pixels, search)
+    paper = estimate_paper(pixels)
+    if search.against == "edges":
+        strength = _strongest(cv2.morphologyEx(pixels, cv2.MORPH_GRADIENT, masks.square(1)))
+    elif paper.min() == 255:
+        strength = _strongest(~pixels)
+    else:
+        sheet: Any = (*paper.ravel().tolist(), 0) if paper.size == 3 else cv2.resize(paper, pixels.shape[1::-1])
+        difference = cv2.absdiff if search.lighter or paper.max() < PAPER.dark else cv2.subtract
+        strength = _strongest(difference(sheet, pixels))
+    clear = masks.above(strength, search.faintest)
+    sharp = cv2.compare(strength, masks.grow(strength, INK.halo) // INK.halo_ratio, cv2.CMP_GT)
+    return Ink(strength, (clear & sharp) | cv2.morphologyEx(clear, cv2.MORPH_OPEN, masks.square(INK.halo)), paper)
+
+
+def _nearby(pixels: np.ndarray, search: Search) -> Ink:
+    grey = cv2.cvtColor(pixels, cv2.COLOR_RGB2GRAY) if pixels.ndim == 3 else pixels
+    darkest, lightest = cv2.minMaxLoc(grey)[:2]
+    step = max(1, min(grey.shape) // INK.samples)
+    paper = np.sort(grey[::step, ::step], axis=None)
+    level = int(paper[len(paper) // 2])
+    reach = min(max(INK.least_reach, step // 2), INK.most_reach)
+    strength = cv2.morphologyEx(grey, cv2.MORPH_BLACKHAT, masks.square(reach))
+    if search.lighter or lightest - level > level - darkest:
+        # A dark picture may hold light lines, white cards with dark ones, or both. Paper covers more than ink does.
+        light = cv2.morphologyEx(grey, cv2.MORPH_TOPHAT, masks.square(reach))
+        around = (INK.vote * reach + 1,) * 2
+        strength = np.where(cv2.blur(light, around) < cv2.blur(strength, around), light, strength)
+    bar = max(search.faintest, int(INK.share * max(lightest - level, level - darkest)))
+    return Ink(strength, masks.above(strength, bar), np.full((1, 1, 3), level, np.uint8))
+
+
+def _strongest(channels: np.ndarray) -> np.ndarray:
+    red, green, blue = cv2.split(channels)
+    return cv2.max(cv2.max(red, green), blue)

@@ -1,0 +1,154 @@
+"""The tuned numbers of the page stage. Levels are of 255."""
+
+from dataclasses import dataclass
+
+
+@dataclass(frozen=True)
+class PaperParameters:
+    dark: int = 90  # levels; darker paper is dark mode, and is read as its negative
+    thumbnail: int = 40  # pixels a side, on which the paper is fitted
+    border: int = 3  # of those pixels, taken to be mostly paper
+    bright: float = 0.8  # quantile of the border; a tightly cropped figure darkens the rest
+    flat: float = 0.3  # share of samples of one colour that makes the paper even
+    same: int = 10  # levels by which paper may differ from its fit
+    tolerances: tuple[float, ...] = (2.5, 1.5, 1, 1, 1)  # times `same`, as the fit spreads in from the border
+    creep: tuple[int, float, float] = (6, 8, 2.5)  # rounds, levels and pixels of reach; follows lamps and shade
+    ring: tuple[float, float] = (3, 0.2)  # pixels plus chords outside a figure; clears its outline's blur
+    usual: float = 0.65  # quantile of that ring; shadows and labels darken the rest
+    bare: float = 0.8  # share of the ring that must be paper for a slope of light to be fitted
+    bare_dark: float = 0.95  # the same, to believe in dark paper on a light page
+    tinted: int = 25  # levels between channels; greyer paper is never a backdrop
+    brighter: tuple[int, float] = (20, 0.15)  # levels, and share of a figure's rim, that outshine a backdrop
+    alike: tuple[int, float] = (12, 0.1)  # levels, and share of its rim, that show the paper through it
+    weakest_channel: float = 0.6  # of the strongest; keeps white from blowing up on coloured paper
+
+
+@dataclass(frozen=True)
+class InkParameters:
+    halo: int = 3  # pixels around strong ink, where blur and JPEG ringing lie
+    halo_ratio: int = 4  # times fainter than that ink, at which a mark there is its halo
+    samples: int = 30  # across a picture's short side; half their spacing is how far "nearby" reaches
+    least_reach: int = 7  # pixels; a thick pen is not a fill
+    most_reach: int = 30  # pixels; a shaded face is not a line
+    vote: int = 6  # reaches across, over which lines are either light or dark
+    share: float = 0.27  # of the picture's contrast; watermarks are fainter
+    clear: int = 80  # levels; ink this strong is left over however bold the figures are
+    apart: float = 0.1  # share of a blot's box that may lie on a figure's
+
+
+@dataclass(frozen=True)
+class FigureParameters:
+    working_side: int = 1500  # pixels; larger pages are searched at a reduced size
+    smallest: int = 22  # pixels across; nothing smaller holds patterns that could be compared
+    least_area: float = 338.8  # square pixels; letters cover less
+    most: int = 80  # blots looked at; bounds the work on photographs and noise
+    dented: float = 0.95  # of its hull; an outline that fills less is not convex
+    neck: float = 0.018  # of its size; half the width of lines that are cut off a figure
+    gap: float = 0.025  # of its size; half the widest gap mended in an outline
+    leak: float = 1.06  # times the area, which mending must give; less only rounds the notches
+    bold: float = 0.62  # of the strongest ink; a shadow is paler
+    fringed: float = 0.2  # share of the rim away from bold ink that suggests a shadow
+    shadow: tuple[float, float] = (0.06, 0.7)  # its half width in sizes, and the share of the figure left without it
+    corner: float = 0.06  # of a net's size; smaller bends are not corners
+    loose_end: float = 0.25  # of a net's size; shorter lines are no side of an open face
+    parallel: float = 0.3  # radians between the sides of an open face
+    open_side: float = 1.4  # of those sides' length; the longest that is drawn in
+
+
+@dataclass(frozen=True)
+class FrameParameters:
+    deepest: int = 4  # frames within frames
+    full: float = 0.8  # of its hull; an open frame fills less
+    round: float = 0.93  # of its enclosing circle; a solid's view fills less
+    square: float = 0.87  # of its enclosing rectangle; allows round corners and keystone
+    diamond: int = 20  # degrees from 45; an octahedron stands so
+    sharp: float = 2.5  # pixels missing at a corner that is not rounded
+    sharp_share: float = 0.03  # the same, of the short side
+    even: float = 0.45  # least rounding over most; a box seen head-on is less even
+    cell: float = 0.01  # of a frame's area; smaller holes are no cells of a table
+    table: float = 0.6  # of a frame's area in cells; with less it is a filled card
+    rim: float = 0.01  # of a card's short side, left out with its edge
+
+
+@dataclass(frozen=True)
+class PhotoParameters:
+    thumbnail: int = 600  # pixels on the long side, on which the sheet is sought
+    smallest: float = 0.2  # of the photo's area; less is no sheet
+    full: float = 0.96  # of its hull and of its quadrilateral, that a sheet fills
+    upright: float = 0.98  # of its box; a card on a screen fills more
+    skew: int = 20  # degrees by which a sheet's corner may differ from a right angle
+    trim: float = 0.008  # of the sheet's size, cut from each side with its shadow
+    edge: int = 3  # thumbnail pixels; the same, where corners are cut off
+    tilt: int = 8  # degrees; the most that is levelled
+    faintest: int = 40  # levels; fainter ink does not show the tilt
+    light: tuple[int, int] = (96, 12)  # pixels a side, and of reach, for the paper's colour; wider than any face
+
+
+@dataclass(frozen=True)
+class OcrParameters:
+    faintest: int = 70  # levels; most watermarks are fainter
+    most_ink: float = 0.08  # of a page; more means several grounds, as in dark mode
+    clearance: int = 2  # pixels erased around a figure
+    heights: tuple[int, int] = (6, 200)  # pixels; of letters that can be read
+    rule: int = 40  # pixels; a longer mark is a rule or a frame if it is `thin` or `open`
+    thin: int = 14  # length over width
+    open: float = 0.08  # share of its box that is ink
+    space: float = 0.45  # letter heights; half the gap that parts words
+    speck: float = 0.35  # letter heights; lower marks are not read
+    label: int = 3  # heights; the longest label
+    choice: int = 18  # heights; the longest choice in words
+    line: float = 1.8  # heights; the shortest line worth taking from the detector
+    longest: int = 120  # heights; bounds the recogniser's work
+    most_words: int = 60  # read one by one; bounds the work on noise
+    letter: int = 11  # pixels; letters are reduced to this before lines are sought, for speed
+    sure: float = 0.6  # mean probability below which a reading is dropped
+
+
+@dataclass(frozen=True)
+class TextParameters:
+    number: int = 12  # characters; the longest bare puzzle number
+    words: int = 8  # characters; less does not hang from a number
+    premise: int = 20  # bytes; less is a caption
+    level: float = 0.45  # heights between the middles of pieces of one line
+    space: float = 1.2  # heights between them
+    hanging: int = 4  # heights between a number or a label and its words
+    alike: float = 0.55  # least ratio of heights within a paragraph
+    leading: float = 0.9  # heights between its lines
+
+
+@dataclass(frozen=True)
+class LabelParameters:
+    reach: float = 1.1  # figure sizes between a label and its place
+    button: float = 0.85  # of the smallest option; a quiz's buttons are smaller
+    buttons_alike: float = 1.1  # largest button over smallest
+
+
+@dataclass(frozen=True)
+class SplitParameters:
+    fewest: int = 3  # figures; without a question, fewer are no puzzle
+    usual: int = 5  # figures in a puzzle
+    most: int = 10  # figures in a puzzle: a reference and nine options
+    two_puzzles: int = 8  # figures; with fewer, a page is neither levelled nor parted by its words
+    most_parts: int = 4000  # tried; bounds the search on a grid of figures
+    smallest: float = 0.1  # of the third largest figure's area; letters and logos are smaller
+    dwarfed: int = 60  # times smaller than the largest figure; the same, where there are few
+    fragment: float = 0.25  # of its fellows' area; the patterns of a missed solid are smaller
+    solid: float = 0.9  # of its hull; a view fills more, and most nets less
+    sliver: int = 12  # length over width; the dark edge of a scan
+    box: float = 0.97  # of its hull; a box around text fills more
+    banner: float = 2.2  # width over height, from which such a box may hold a title
+    strip: int = 4  # the same, for any other shape
+    rise: float = 0.3  # of a heading's height; what it owns starts this far above it
+    tallest: int = 40  # pixels of that height that count
+    waist: float = 0.65  # of a figure's height; its heading stands above this
+    column: float = 0.25  # of the page's width; the narrowest column
+    gutter: int = 5  # pixels left of a heading, where its column starts
+    overhang: int = 20  # pixels by which a figure may jut left of that
+    margin: int = 16  # pixels kept around a puzzle that is cut out
+    clearance: int = 3  # pixels erased around a neighbour's figure there
+    faintest: int = 12  # levels; the cut is widened to ink this faint, so that no option is cut off
+
+
+PAPER, INK, FIGURES, FRAMES = PaperParameters(), InkParameters(), FigureParameters(), FrameParameters()
+PHOTO, OCR, TEXT = PhotoParameters(), OcrParameters(), TextParameters()
+LABELS, SPLIT = LabelParameters(), SplitParameters()

@@ -1,0 +1,48 @@
+"""The `Page` of a picture, read once."""
+
+from collections.abc import Iterable
+from dataclasses import replace
+from functools import cache
+
+import cv2
+import numpy as np
+
+from foldwise.schema.page import Blob, Box, Ink, Line, Page, Search
+from foldwise.tools.vision.page import masks
+from foldwise.tools.vision.page.figures import find_figures, reduced
+from foldwise.tools.vision.page.ink import find_ink
+from foldwise.tools.vision.page.parameters import INK
+from foldwise.tools.vision.store import Picture
+
+
+def page_of(picture: Picture, lines: Iterable[Line] = ()) -> Page:
+    """What the pixels show is kept with the picture. Text is not: it belongs to the sample that brought it."""
+    if Page not in picture.memo:
+        picture.memo[Page] = new_page(picture.pixels, picture.digest)
+    return replace(picture.memo[Page], lines=tuple(lines))
+
+
+def new_page(pixels: np.ndarray, digest: str = "") -> Page:
+    """For pixels that are not in the store, such as a PDF's page or a part of a picture."""
+
+    @cache
+    def ink(search: Search) -> Ink:
+        return find_ink(reduced(pixels, search)[0], search)
+
+    @cache
+    def figures(search: Search) -> list[Blob]:
+        return find_figures(pixels, search, ink(Search(search.against, search.faintest, search.lighter)))
+
+    def leftovers(boxes: list[Box]) -> np.ndarray:
+        strength, known = ink(Search()).strength, np.array(boxes)
+        shrink = round(max(pixels.shape[:2]) / max(strength.shape))
+        faintest = min(int(strength[y : y2 + 1, x : x2 + 1].max()) for x, y, x2, y2 in known // shrink)
+        clear = masks.grow(masks.above(strength, min(INK.clear, faintest // 2)), 1)
+        outlines = [c for c in masks.outlines(clear, cv2.RETR_LIST) if cv2.contourArea(c, oriented=True) < 0]
+        found = np.array([cv2.boundingRect(outline) for outline in outlines]).reshape(-1, 1, 4) * shrink
+        start, size = found[..., :2], found[..., 2:]
+        shared = np.minimum(start + size, known[:, 2:]) - np.maximum(start, known[:, :2])
+        apart = (shared.clip(0).prod(axis=2) < INK.apart * size.prod(axis=2)).all(axis=1)
+        return np.concatenate([start, start + size], axis=2)[apart, 0]
+
+    return Page(digest, (0, 0, pixels.shape[1], pixels.shape[0]), ink, figures, leftovers)
