@@ -6,6 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 from pydantic import BaseModel, FiniteFloat
 
+from foldwise.agents.pages import labelled
 from foldwise.agents.roles import Reader
 from foldwise.report.panels import point, points
 from foldwise.schema.case import Case
@@ -46,7 +47,8 @@ class CorrectingReader:
         found = self._reader.read(case)
         if isinstance(found, str):
             return found
-        self.uncorrected = Scene.model_validate(found)
+        # Moves name the figures as the user sees them.
+        self.uncorrected = labelled(Scene.model_validate(found), case)
         scene = self.uncorrected.model_copy(deep=True)
         for label in dict.fromkeys(move.figure for move in self._moves):
             reading = editable(self.uncorrected, label)

@@ -11,7 +11,6 @@ from foldwise.app.corrections import CorrectingReader, Move, editable, figures_o
 from foldwise.app.replies import Event, Events, Refusal, render, said
 from foldwise.app.shelf import Shelf
 from foldwise.graph import Context, graph
-from foldwise.graph.documents import with_labels
 from foldwise.graph.intake import admit
 from foldwise.graph.runs import Run
 from foldwise.report.panels import around
@@ -70,7 +69,6 @@ def take_in(content: bytes, name: str, shelf: Shelf[Upload], use_ocr: bool) -> E
 
 
 def solve_in_stages(key: str, upload: Upload, corrections: Corrections, context: Context) -> Events:
-    context = with_labels(context, upload.found)
     changes: dict[str, Any] = corrections.model_dump(include={"polarity", "inside"}, exclude_none=True)
     reader = CorrectingReader(context.implementation("reader"), corrections.moves)
     if corrections.moves:

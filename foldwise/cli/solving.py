@@ -14,7 +14,6 @@ import typer
 from foldwise.cli import screen
 from foldwise.cli.files import are_parts, check_names, check_not_overwritten, expanded, is_folder
 from foldwise.graph import Context
-from foldwise.graph.documents import with_labels
 from foldwise.graph.runs import Run, solve
 from foldwise.schema.errors import ConfigurationError, PuzzleError
 from foldwise.tools.loading import source_name
@@ -42,7 +41,6 @@ class _Task:
 
     place: screen.Place
     sample: dict[str, Any] | PuzzleError
-    context: Context
 
 
 def run(job: Job, *, as_json: bool, report: Path | None, debug: Path | None, after_each: Callable[[], None]) -> int:
@@ -60,7 +58,7 @@ def run(job: Job, *, as_json: bool, report: Path | None, debug: Path | None, aft
     tally: Counter[str] = Counter()
     try:
         for position, task in enumerate(chain(first, tasks), 1):
-            outcome = _attempt(task, spare_others=is_list)
+            outcome = _attempt(task, job.context, spare_others=is_list)
             after_each()
             if isinstance(outcome, PuzzleError):
                 tally["unreadable"] += 1
@@ -92,11 +90,11 @@ def run(job: Job, *, as_json: bool, report: Path | None, debug: Path | None, aft
     return 2 if tally["unreadable"] else 1 if tally["unanswered"] else 0
 
 
-def _attempt(task: _Task, spare_others: bool) -> Run | PuzzleError:
+def _attempt(task: _Task, context: Context, spare_others: bool) -> Run | PuzzleError:
     if isinstance(task.sample, PuzzleError):
         return task.sample
     try:
-        return solve(task.sample, task.context)
+        return solve(task.sample, context)
     except PuzzleError as error:
         if not spare_others:
             raise
@@ -108,7 +106,7 @@ def _tasks(job: Job, is_one_puzzle: bool) -> Iterator[_Task]:
     if is_one_puzzle:
         pictures = {"reference": first, "options": job.files[1:]} if job.has_reference else {"options": job.files}
         sample = {**pictures, "question": job.question, "choices": job.choices}
-        yield _Task(screen.Place(source_name(first, "picture")), sample, job.context)
+        yield _Task(screen.Place(source_name(first, "picture")), sample)
     elif len(job.files) == 1 and not is_folder(first):
         yield from _in_file(first, job)
     else:
@@ -118,15 +116,14 @@ def _tasks(job: Job, is_one_puzzle: bool) -> Iterator[_Task]:
             except (PuzzleError, ConfigurationError) as error:
                 name = source_name(file, "")
                 cause = error if isinstance(error, PuzzleError) else PuzzleError(f"{name}: {error}")
-                yield _Task(screen.Place(name), cause, job.context)
+                yield _Task(screen.Place(name), cause)
 
 
 def _in_file(source: str, job: Job) -> Iterator[_Task]:
     for found in find_puzzles(source, use_ocr=job.use_ocr, pages=job.pages, has_question=bool(job.question)):
-        job.context = with_labels(job.context, found)
         printed = None if job.question else found.question
         place = screen.Place(source_name(source, "picture"), found.page, found.number, printed)
-        yield _Task(place, found.sample(job.question, job.choices), job.context)
+        yield _Task(place, found.sample(job.question, job.choices))
 
 
 def _write_overlays(solved: Run, folder: Path) -> None:

@@ -8,12 +8,15 @@ from typing import Any
 from langchain_core.runnables import RunnableConfig, ensure_config
 from langgraph.graph.state import CompiledStateGraph
 from langgraph.types import Command
+from pydantic import TypeAdapter, ValidationError
 
 from foldwise.graph.state import Sample
-from foldwise.schema.errors import ConfigurationError
+from foldwise.schema.errors import ConfigurationError, PuzzleError
+from foldwise.schema.page import Line
 from foldwise.schema.puzzle import Puzzle
 from foldwise.tools.vision import store
 
+_LINES = TypeAdapter(list[Line])
 _LENT_CHECKPOINTER = "__pregel_checkpointer"
 """Where a parent graph or the LangGraph server puts its checkpointer in the config."""
 
@@ -28,6 +31,12 @@ def admit(sample: Any) -> Admitted:
     """Check a sample and load its pictures. Its id, key and metadata stop here."""
     if isinstance(sample, Admitted):
         return sample
+    lines = []
+    if isinstance(sample, Mapping):
+        try:
+            lines = _LINES.validate_python((sample := dict(sample)).pop("lines", None) or [])
+        except ValidationError:
+            raise PuzzleError("'lines': each has a 'text' and a 'box' of four whole numbers") from None
     puzzle, held = Puzzle.parse(sample), []
 
     def digest(source: Any, name: str) -> str:
@@ -41,6 +50,7 @@ def admit(sample: Any) -> Admitted:
             options={label: digest(source, f"option {label}") for label, source in puzzle.options.items()},
             question=puzzle.question or "",
             choices=puzzle.choices,
+            lines=_LINES.dump_python(lines, mode="json"),
         )
     )
     admitted.held = held

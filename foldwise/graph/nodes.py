@@ -6,6 +6,7 @@ from langgraph.runtime import Runtime
 
 from foldwise.agents.decision import decide
 from foldwise.agents.families import family_of
+from foldwise.agents.pages import labelled
 from foldwise.graph.calling import call, judge
 from foldwise.graph.context import Context, context_of
 from foldwise.graph.state import Sample, State, case_of, state_of, update
@@ -13,6 +14,7 @@ from foldwise.graph.verify import parse_questions
 from foldwise.schema.candidate import Candidate
 from foldwise.schema.case import Case, Pictures
 from foldwise.schema.goal import Goal
+from foldwise.schema.page import Line
 from foldwise.schema.result import Decision, Result, Usage, Verdict
 from foldwise.tools.questions import parse_question
 
@@ -25,12 +27,14 @@ def read(state: Sample, runtime: Runtime[Context]) -> State:
     pictures = Pictures(image=state.get("image"), reference=state.get("reference"), options=state.get("options", {}))
     question, choices = state.get("question", ""), state.get("choices", {})
     goal = _goal(question, choices, context)
-    case = Case(question=question, choices=choices, pictures=pictures, goal=goal, usage=Usage())
+    lines = [Line(line["text"], tuple(line["box"])) for line in state.get("lines", [])]
+    case = Case(question=question, choices=choices, pictures=pictures, lines=lines, goal=goal, usage=Usage())
     scene, _ = call("reader", case, context)
     if isinstance(scene, str):
         case.cause = case.goal.unsupported or scene
     else:
-        case.scene = scene
+        # A model reads the printed labels for itself.
+        scene = case.scene = scene if context.resolved_engine == "model" else labelled(scene, case)
         case.cause = case.goal.unsupported if family_of(scene).folds else None
         if case.cause is None:
             case.candidates = {label: Candidate() for label in scene.options}

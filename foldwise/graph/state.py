@@ -24,6 +24,8 @@ class Sample(TypedDict, total=False):
     options: dict[str, str]
     question: str
     choices: dict[str, str]
+    lines: list[Json]
+    """The text printed on `image`, where it was read beforehand: each line's `text` and `box`."""
 
 
 class Output(TypedDict, total=False):

@@ -8,6 +8,7 @@ from foldwise.schema.candidate import Candidate
 from foldwise.schema.checklist import Question
 from foldwise.schema.clue import Clues
 from foldwise.schema.goal import Goal
+from foldwise.schema.page import Line
 from foldwise.schema.reason import Reasoned, Text
 from foldwise.schema.result import Failure, Usage
 from foldwise.schema.retrieved import Exemplar, Rule
@@ -28,6 +29,8 @@ class Case(Reasoned):
     question: str = ""
     choices: dict[str, str] = {}
     pictures: Pictures = Pictures()
+    lines: list[Line] = []
+    """What OCR or a PDF's text layer gave for `pictures.image`."""
     goal: Goal = Goal()
     scene: Scene | None = None
     """None when geometry could not read the pictures."""

@@ -7,6 +7,8 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import TYPE_CHECKING, Literal
 
+from foldwise.schema.scene import Figure
+
 if TYPE_CHECKING:
     import numpy as np
 
@@ -57,7 +59,7 @@ class Search:
     cropped: bool = False
     """The picture's edge closes outlines that run off it."""
     ruled: bool = False
-    """A figure may be ruled like a table, so a frame holds only what does not touch it."""
+    """A figure may be ruled like a table, so whatever touches it is part of it, even a frame."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -125,6 +127,10 @@ class Page:
     leftovers: Callable[[list[Box]], "np.ndarray"]
     """The boxes (n, 4) of the clear ink that is no part of the figures in these boxes."""
     lines: tuple[Line, ...] = ()
+
+    @property
+    def whole(self) -> Figure:
+        return Figure(picture=self.picture, box=self.box)
 
     @property
     def labels(self) -> list[Line]:

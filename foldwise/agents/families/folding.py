@@ -1,10 +1,10 @@
 """Net to solid, solid to net, and which figure is a net."""
 
 from foldwise.agents.families.family import Family, Topic
+from foldwise.agents.pages import page_in
 from foldwise.schema.case import Case
 from foldwise.schema.reason import Reason
 from foldwise.schema.scene import REFERENCE, Scene
-from foldwise.tools.vision import store
 from foldwise.tools.vision.fitting.parts import read_page
 from foldwise.tools.vision.fitting.scenes import read_separate
 
@@ -31,9 +31,9 @@ class Folding(Family):
     def read(self, case: Case) -> Scene | str:
         pictures = case.pictures
         if pictures.image:
-            return read_page(store.get(pictures.image), case.goal)
-        reference = store.get(pictures.reference) if pictures.reference else None
-        return read_separate(reference, {label: store.get(d) for label, d in pictures.options.items()}, case.goal)
+            return read_page(page_in(case, pictures.image), case.goal)
+        reference = page_in(case, pictures.reference) if pictures.reference else None
+        return read_separate(reference, {label: page_in(case, d) for label, d in pictures.options.items()}, case.goal)
 
     def describe(self, case: Case) -> str | None:
         if (topology := case.topology.get(REFERENCE)) is None:

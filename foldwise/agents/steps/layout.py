@@ -29,7 +29,7 @@ class LayoutParameters:
     set_apart: float = 1.2  # times the first drawing's gap, that makes the last one the reference
     stray: float = 1 / 3  # of an option's ink; as much beside the row may be another
     resembles: float = 0.15  # share of a reference left unexplained, with which it still goes to `perceive`
-    margin: int = 3  # pixels of paper kept around a drawing
+    margin: int = 2  # pixels of paper kept around a drawing
 
 
 LAYOUT = LayoutParameters()
@@ -49,7 +49,7 @@ def looks_stepped(figure: Blob) -> bool:
     Every solid that a net folds into is convex, so no pattern on one can pass for steps.
     """
     span = max(figure.size)
-    corners = cv2.approxPolyDP(figure.points, max(1.2, LAYOUT.dent * span), closed=True)
+    corners = cv2.approxPolyDP(figure.points, LAYOUT.dent * span, closed=True)
     if len(corners) < 7 or cv2.isContourConvex(corners) or figure.solidity < LAYOUT.full:
         return False
     edges = np.diff(corners[:, 0], axis=0, append=corners[0]) @ (1, 1j)

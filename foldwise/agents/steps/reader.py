@@ -4,6 +4,7 @@ from string import ascii_uppercase
 
 import numpy as np
 
+from foldwise.agents.pages import page_in
 from foldwise.agents.steps.figures import fit_of
 from foldwise.agents.steps.layout import LAYOUT, arrange, line_drawings, looks_stepped, skips_a_drawing
 from foldwise.agents.steps.parsing import parse_view
@@ -11,9 +12,7 @@ from foldwise.schema.case import Case
 from foldwise.schema.page import Box, Page
 from foldwise.schema.reason import Reason
 from foldwise.schema.scene import Figure, Scene
-from foldwise.tools.vision import store
 from foldwise.tools.vision.page.figures import LINE_ART
-from foldwise.tools.vision.page.reading import page_of
 
 __all__ = ["StepsReader", "read_steps", "why_not_steps"]
 
@@ -24,14 +23,14 @@ def read_steps(case: Case) -> Scene | None:
     """The figures of a puzzle about a stepped solid, or None for any other pictures."""
     pictures = case.pictures
     if pictures.image:
-        return _read_page(page_of(store.get(pictures.image)), case.goal.listed)
+        return _read_page(page_in(case, pictures.image), case.goal.listed)
     if not pictures.reference or not pictures.options:
         return None
-    figures, reference = page_of(store.get(pictures.reference)).figures(LINE_ART), _whole(pictures.reference)
-    if not any(map(looks_stepped, figures)) or not _is_stepped(reference):
+    page = page_in(case, pictures.reference)
+    if not any(map(looks_stepped, page.figures(LINE_ART))) or not _is_stepped(page.whole):
         return None
-    options = {label: _whole(digest) for label, digest in pictures.options.items()}
-    return Scene(task="steps", reference=reference, options=options)
+    options = {label: page_in(case, digest).whole for label, digest in pictures.options.items()}
+    return Scene(task="steps", reference=page.whole, options=options)
 
 
 def why_not_steps(case: Case) -> Reason | None:
@@ -47,10 +46,6 @@ class StepsReader:
 
     def read(self, case: Case) -> Scene | str:
         return read_steps(case) or _NO_PUZZLE
-
-
-def _whole(digest: str) -> Figure:
-    return Figure(picture=digest, box=page_of(store.get(digest)).box)
 
 
 def _is_stepped(figure: Figure) -> bool:

@@ -18,9 +18,7 @@ def read_separate(reference: Page | None, options: dict[str, Page], goal: Goal) 
     net = reference and only_figure(reference, _net_misfit, lambda s: _is_whole_net(s) or _looks_solid(s))
     if net and net.nets and not net.nets[0].flaw:
         views = {label: _view_in(page, net.nets[:1]) for label, page in options.items()}
-        figures = {
-            k: view.figure(view.views(net.nets[0])) if view else _unread(options[k]) for k, view in views.items()
-        }
+        figures = {k: view.figure(view.views(net.nets[0])) if view else options[k].whole for k, view in views.items()}
         if not options or any(figure.readings for figure in figures.values()):
             return _checked(net_scene(net, figures, goal), views)
     found = {label: only_figure(page, _net_misfit, _is_whole_net) for label, page in options.items()}
@@ -34,7 +32,7 @@ def read_separate(reference: Page | None, options: dict[str, Page], goal: Goal) 
     if view and any(not sheet.nets and sheet.view_misfit(solids) < PARTS.good for sheet in sheets.values()):
         return Reason("net_not_first")
     scene = sheets_scene(view, sheets, goal)
-    scene.options = {label: scene.options.get(label) or _unread(options[label]) for label in options}
+    scene.options = {label: scene.options.get(label) or options[label].whole for label in options}
     return _checked(scene, found)
 
 
@@ -60,10 +58,6 @@ def _looks_solid(detection: Detection) -> bool:
 
 def _view_in(page: Page, solids: list[Reading]) -> Detection | None:
     return only_figure(page, lambda detection: detection.view_misfit(solids))
-
-
-def _unread(page: Page) -> Figure:
-    return Figure(picture=page.picture, box=page.box)
 
 
 def solids_among(sheets: list[Detection], goal: Goal) -> list[Reading]:

@@ -151,26 +151,21 @@ def find_strokes(page: Page, box: Box | None = None) -> Strokes | None:
 
 
 def main_drawing(page: Page, box: Box | None = None) -> tuple[Box, np.ndarray] | None:
-    """The box and mask of the largest figure's lines, with whatever touches them and any sizeable marks among them."""
-    whole = page.ink(LINE_ART).mask
-    left, top, right, bottom = box = np.maximum(box or page.box, 0).tolist()
-    if not whole[top:bottom, left:right].any():
+    """The box and mask of the largest figure's lines, with any sizeable marks among them."""
+    left, top, right, bottom = np.maximum(box or page.box, 0).tolist()
+    if not (ink := page.ink(LINE_ART).mask[top:bottom, left:right]).any():
         return None
-    grown = masks.grow(whole[top:bottom, left:right], 1)
-    figures = [blob for blob in page.figures(LINE_ART) if around([box, blob.box]) == tuple(box)]
-    outline = max(masks.outlines(grown), key=cv2.contourArea)
-    if figures and (figure := max(figures, key=lambda blob: blob.area)):
-        start = (figure.points[0] - (left, top)).astype(int).tolist()
-        own = cv2.floodFill(grown.copy(), None, start, 1, flags=8)[1] == 1
-        outline = max(masks.outlines(own.view(np.uint8)), key=cv2.contourArea) if grown[start[1], start[0]] else outline
-    x, y, width, height = cv2.boundingRect(outline)
-    mask = (grown & masks.inside([cv2.convexHull(outline)], grown))[y : y + height, x : x + width]
-    for piece in masks.outlines(mask, cv2.RETR_LIST):
-        if cv2.contourArea(piece, oriented=True) <= 0 and max(cv2.boundingRect(piece)[2:]) <= max(
-            STROKES.speck, max(width, height) / STROKES.specks
-        ):
-            cv2.drawContours(mask, [piece], 0, 0, cv2.FILLED)
-    return (left + x, top + y, left + x + width, top + y + height), mask
+    ink, near = masks.grow(ink, 1), (left - 1, top - 1, right + 1, bottom + 1)
+    figures = [blob.points - (left, top) for blob in page.figures(LINE_ART) if around([near, blob.box]) == near]
+    # A drawing too broken to be a figure must still not pass for a blank.
+    outline = max([points.astype(np.int32) for points in figures] or masks.outlines(ink), key=cv2.contourArea)
+    ink &= masks.inside([cv2.convexHull(outline)], ink)
+    x, y, width, height = cv2.boundingRect(ink)
+    speck = max(STROKES.speck, max(width, height) / STROKES.specks)
+    for piece in masks.outlines(ink, cv2.RETR_LIST):
+        if cv2.contourArea(piece, oriented=True) <= 0 and max(cv2.boundingRect(piece)[2:]) <= speck:
+            cv2.drawContours(ink, [piece], 0, 0, cv2.FILLED)
+    return (left + x, top + y, left + x + width, top + y + height), ink[y : y + height, x : x + width]
 
 
 def _resampled(grey: np.ndarray, zoom: float) -> np.ndarray:

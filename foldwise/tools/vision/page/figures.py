@@ -88,20 +88,23 @@ def _in_ink(pixels: np.ndarray, ink: Ink, search: Search, depth: int) -> list[Bl
 def _in_outline(pixels: np.ndarray, ink: Ink, contour: np.ndarray, search: Search, depth: int) -> list[Blob]:
     """The figure that this is the outline of, or the figures that it frames."""
     filled, hull = masks.inside([contour], ink.mask), cv2.convexHull(contour)
-    if cv2.contourArea(contour) < FIGURES.dented * cv2.contourArea(hull) and not search.ruled:
+    red, green, blue = ink.paper.ravel().tolist()
+    if search.ruled:
+        if cv2.contourArea(contour) < FIGURES.enclosed * filled.size:
+            return []
+        apart = cv2.floodFill(ink.mask & filled, None, contour[0, 0].tolist(), 0, flags=8)[1]
+        inner = _in_ink(pixels, replace(ink, mask=apart), search, depth + 1) if depth < FRAMES.deepest else []
+        is_frame = len(inner) > 1 or (inner and _is_frame(hull))
+        return inner if is_frame else [Blob(polygons.anticlockwise(polygons.to_complex(contour)), (red, green, blue))]
+    if cv2.contourArea(contour) < FIGURES.dented * cv2.contourArea(hull):
         filled = masks.mended(filled)
-    if depth < FRAMES.deepest and search.ruled:
-        apart = ink.mask & filled
-        cv2.floodFill(apart, None, contour[0, 0].tolist(), 0, flags=8)
-        inner = _in_ink(pixels, replace(ink, mask=apart), search, depth + 1)
-        if len(inner) > 1 or (inner and _is_frame(hull)):
-            return inner
-    elif depth < FRAMES.deepest and cv2.countNonZero(filled) > FRAMES.full * cv2.contourArea(hull) and _is_frame(hull):
-        if inner := _in_frame(pixels, ink, filled | masks.inside([hull], filled), search, depth + 1):
+    is_frame = cv2.countNonZero(filled) > FRAMES.full * cv2.contourArea(hull) and _is_frame(hull)
+    if is_frame and depth < FRAMES.deepest:
+        card = filled | masks.inside([hull], filled)
+        if inner := _in_frame(pixels, ink, card, search, depth + 1):
             return inner
     grown_by = search.bridge + (search.against == "edges")
     filled = masks.shrink(filled, grown_by) if grown_by else masks.without_shadow(filled, ink.strength)
-    red, green, blue = ink.paper.ravel().tolist()
     return [Blob(outline, (red, green, blue)) for outline in _silhouettes(filled)]
 
 

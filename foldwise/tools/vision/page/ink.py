@@ -33,17 +33,24 @@ def _nearby(pixels: np.ndarray, search: Search) -> Ink:
     grey = cv2.cvtColor(pixels, cv2.COLOR_RGB2GRAY) if pixels.ndim == 3 else pixels
     darkest, lightest = cv2.minMaxLoc(grey)[:2]
     step = max(1, min(grey.shape) // INK.samples)
-    paper = np.sort(grey[::step, ::step], axis=None)
-    level = int(paper[len(paper) // 2])
+    level = _median(grey[::step, ::step])
     reach = min(max(INK.least_reach, step // 2), INK.most_reach)
-    strength = cv2.morphologyEx(grey, cv2.MORPH_BLACKHAT, masks.square(reach))
-    if search.lighter or lightest - level > level - darkest:
-        # A dark picture may hold light lines, white cards with dark ones, or both. Paper covers more than ink does.
-        light = cv2.morphologyEx(grey, cv2.MORPH_TOPHAT, masks.square(reach))
-        around = (INK.vote * reach + 1,) * 2
-        strength = np.where(cv2.blur(light, around) < cv2.blur(strength, around), light, strength)
+    if lightest - level > level - darkest:
+        # A dark picture may hold light lines, or white cards with dark ones: the paper is what lies beside lines.
+        edges = cv2.morphologyEx(grey, cv2.MORPH_GRADIENT, masks.square(1))
+        beside = grey[masks.grow(masks.above(edges, INK.share * (lightest - darkest)), reach) > 0]
+        level = _median(beside) if beside.size else level
+    if search.lighter:
+        strength = cv2.absdiff(grey, cv2.medianBlur(grey, 2 * (max(grey.shape) // INK.grounds + INK.least_reach) + 1))
+    else:
+        hat = cv2.MORPH_TOPHAT if lightest - level > level - darkest else cv2.MORPH_BLACKHAT
+        strength = cv2.morphologyEx(grey, hat, masks.square(reach))
     bar = max(search.faintest, int(INK.share * max(lightest - level, level - darkest)))
     return Ink(strength, masks.above(strength, bar), np.full((1, 1, 3), level, np.uint8))
+
+
+def _median(levels: np.ndarray) -> int:
+    return int(np.partition(levels, levels.size // 2, axis=None)[levels.size // 2])
 
 
 def _strongest(channels: np.ndarray) -> np.ndarray:

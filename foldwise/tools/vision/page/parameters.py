@@ -30,7 +30,7 @@ class InkParameters:
     samples: int = 30  # across a picture's short side; half their spacing is how far "nearby" reaches
     least_reach: int = 7  # pixels; a thick pen is not a fill
     most_reach: int = 30  # pixels; a shaded face is not a line
-    vote: int = 6  # reaches across, over which lines are either light or dark
+    grounds: int = 60  # reaches across a picture's long side, where ink may be both light and dark
     share: float = 0.27  # of the picture's contrast; watermarks are fainter
     clear: int = 80  # levels; ink this strong is left over however bold the figures are
     apart: float = 0.1  # share of a blot's box that may lie on a figure's
@@ -42,6 +42,7 @@ class FigureParameters:
     smallest: int = 22  # pixels across; nothing smaller holds patterns that could be compared
     least_area: float = 338.8  # square pixels; letters cover less
     most: int = 80  # blots looked at; bounds the work on photographs and noise
+    enclosed: float = 0.2  # of its box; a line drawing encloses more, and part of a frame less
     dented: float = 0.95  # of its hull; an outline that fills less is not convex
     neck: float = 0.018  # of its size; half the width of lines that are cut off a figure
     gap: float = 0.025  # of its size; half the widest gap mended in an outline

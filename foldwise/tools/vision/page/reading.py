@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 from dataclasses import replace
-from functools import cache
+from functools import cache, lru_cache
 
 import cv2
 import numpy as np
@@ -13,6 +13,9 @@ from foldwise.tools.vision.page.figures import find_figures, reduced
 from foldwise.tools.vision.page.ink import find_ink
 from foldwise.tools.vision.page.parameters import INK
 from foldwise.tools.vision.store import Picture
+
+_INKS_KEPT = 3
+"""Each is as large as the picture, and the fallback searches need theirs only once."""
 
 
 def page_of(picture: Picture, lines: Iterable[Line] = ()) -> Page:
@@ -25,13 +28,14 @@ def page_of(picture: Picture, lines: Iterable[Line] = ()) -> Page:
 def new_page(pixels: np.ndarray, digest: str = "") -> Page:
     """For pixels that are not in the store, such as a PDF's page or a part of a picture."""
 
-    @cache
+    masked = lru_cache(_INKS_KEPT)(lambda search: find_ink(reduced(pixels, search)[0], search))
+
     def ink(search: Search) -> Ink:
-        return find_ink(reduced(pixels, search)[0], search)
+        return masked(Search(search.against, search.faintest, search.lighter))
 
     @cache
     def figures(search: Search) -> list[Blob]:
-        return find_figures(pixels, search, ink(Search(search.against, search.faintest, search.lighter)))
+        return find_figures(pixels, search, ink(search))
 
     def leftovers(boxes: list[Box]) -> np.ndarray:
         strength, known = ink(Search()).strength, np.array(boxes)

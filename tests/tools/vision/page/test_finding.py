@@ -8,27 +8,26 @@ from typer.testing import CliRunner
 
 from foldwise import ConfigurationError, PuzzleError
 from foldwise.cli import cli
-from foldwise.graph import Context
-from foldwise.graph.documents import with_labels
 from foldwise.graph.runs import solve
+from foldwise.schema.page import Line
 from foldwise.schema.scene import Figure, Scene
 from foldwise.tools.vision.page import ocr
 from foldwise.tools.vision.page import pdf as pdf_module
 from foldwise.tools.vision.page.finding import find_puzzles
 from foldwise.tools.vision.page.labels import apply_labels
-from foldwise.tools.vision.page.printed import Line
-from foldwise.tools.vision.page.splitting import page_figures
+from foldwise.tools.vision.page.reading import page_of
+from foldwise.tools.vision.page.splitting import drawings
 from tests.tools.vision.page.books import CAN, CANNOT, Page, pdf, puzzle, quiz_on_a_phone
 
 
 def found_in(source, **options):
     found = find_puzzles(source, **{"use_ocr": False, **options})
-    return [(one.page, one.number, one.question, len(page_figures(one.picture.pixels))) for one in found]
+    return [(one.page, one.number, one.question, len(drawings(page_of(one.picture)))) for one in found]
 
 
 def solve_document(source, question=None, **options):
     for found in find_puzzles(source, has_question=bool(question), **options):
-        yield found, solve(found.sample(question), with_labels(Context(), found))
+        yield found, solve(found.sample(question))
 
 
 def answers(source, **options):
