@@ -1,0 +1,50 @@
+"""From a page's figures to a scene: searching, counting and giving parts."""
+
+import numpy as np
+import pytest
+from PIL import Image
+
+from foldwise.schema.goal import Goal
+from foldwise.tools.vision import store
+from foldwise.tools.vision.fitting.parts import read_page
+from foldwise.tools.vision.fitting.scenes import read_separate
+from foldwise.tools.vision.fitting.searching import best_of, detections_of
+from foldwise.tools.vision.fitting.strokes import main_drawing
+from foldwise.tools.vision.page.reading import new_page, page_of
+from tests.tools.vision.page.books import Page, puzzle
+from tests.tools.vision.page.sketches import cross, sheet
+
+
+def test_a_net_and_a_row_of_views():
+    scene = read_page(page_of(store.add(Page(1000, 330).row(puzzle("can"), 10).picture())), Goal())
+    assert (scene.task, scene.doubt) == ("net_to_solid", None)
+    assert [(figure.box[0] - 320) // 165 for figure in scene.options.values()] == [0, 1, 2, 3]
+
+
+def test_a_gap_among_the_options_is_doubted():
+    picture = Page(1000, 330).row(puzzle("can"), 10).picture()
+    picture.paste("white", (480, 0, 640, 330))
+    assert read_page(page_of(store.add(picture)), Goal()).doubt.code == "uneven_options"
+
+
+def test_a_blank_page_has_no_net():
+    assert read_page(page_of(store.add(Image.fromarray(sheet()))), Goal()).code == "no_net"
+
+
+def test_a_blank_option_keeps_its_label():
+    pages = {name: page_of(store.add(file)) for name, file in puzzle("can").pictures.items()}
+    pages["B"] = page_of(store.add(Image.fromarray(sheet())))
+    scene = read_separate(pages.pop("reference"), pages, Goal())
+    assert [bool(figure.readings) for figure in scene.options.values()] == [True, False, True, True]
+
+
+def test_a_figure_found_by_several_searches_is_kept_once():
+    *_, (pool, _) = detections_of(page_of(store.add(Image.fromarray(cross(cross(sheet(), 30, 50), 200, 50)))), 9)
+    assert sorted(round(kept.blob.box[0], -1) for kept in best_of(pool, lambda _: 0.1)) == [30, 200]
+
+
+def test_the_main_drawing_is_the_largest_in_its_box():
+    page = new_page(cross(cross(sheet(), 30, 50, side=15), 200, 50))
+    assert main_drawing(page)[0] == pytest.approx((200, 50, 300, 125), abs=3)
+    assert main_drawing(page, (0, 0, 150, 200))[0] == pytest.approx((30, 50, 90, 95), abs=3)
+    assert main_drawing(new_page(np.full((50, 50, 3), 255, np.uint8))) is None
