@@ -109,5 +109,7 @@ def _from_mesh(mesh: Mesh) -> Solid:
     return Solid(np.array(mesh.vertices), mesh.faces)
 
 
-def solid_name(kind: str) -> str:
-    return kind.replace("_", " ")
+def typical_of(reading: Reading) -> Solid:
+    """The solid in the usual proportions of its kind, or as it is if the catalogue does not know it."""
+    solid, kind = solid_of(reading), KINDS.get(reading.solid)
+    return make_solid(reading.solid) if kind and kind.faces == solid.faces else solid

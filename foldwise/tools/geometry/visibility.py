@@ -1,62 +1,76 @@
-"""The sets of faces that can be seen together."""
+"""The sets of faces of a convex solid that can be seen together."""
 
 from dataclasses import dataclass
-from functools import cache
+from functools import lru_cache
 
 import numpy as np
 
-from foldwise.schema.mesh import Faces
-from foldwise.tools.geometry.catalogue import KINDS, make_solid
-from foldwise.tools.geometry.mesh import across
-from foldwise.tools.geometry.placements import loose_placements
+from foldwise.tools.geometry.mesh import Solid, across
+from foldwise.tools.geometry.placements import Placement, loose_placements
+from foldwise.tools.geometry.tolerances import EXACT
 
 _DIRECTIONS = 600
 _LEAST_SHARE = 0.004
 """An aspect seen from a smaller share of all directions is a sliver that nobody draws."""
 
+Edges = list[tuple[int, int]]
+
 
 @dataclass(frozen=True)
 class Aspect:
-    """Faces seen together. Everything but `faces` is in vertex indices."""
+    """Faces seen together. Corners and edges are in vertex indices."""
 
     faces: tuple[int, ...]
-    rim: tuple[int, ...]
-    """The silhouette, anticlockwise."""
-    inner: tuple[int, ...]
-    creases: tuple[tuple[int, int], ...]
+    silhouette: list[int]
+    """Anticlockwise."""
+    inner: list[int]
+    creases: Edges
     """Edges between two visible faces."""
-    hidden: tuple[tuple[int, int], ...]
+    hidden: Edges
     """Edges between two faces at the back."""
+    period: int
+    """After so many corners of the silhouette, a symmetry repeats the aspect."""
+    flat: bool
+    """Whether the silhouette lies in one plane."""
 
 
-def _aspect(faces: Faces, visible: tuple[int, ...]) -> Aspect:
-    onward, creases, hidden = dict[int, int](), list[tuple[int, int]](), list[tuple[int, int]]()
-    for (f, k), (g, j) in across(faces).items():
-        edge = faces[f][k], faces[g][j]
+def _aspect(solid: Solid, visible: tuple[int, ...], symmetries: list[Placement]) -> Aspect:
+    onward, creases, hidden = dict[int, int](), Edges(), Edges()
+    for (f, k), (g, j) in across(solid.faces).items():
+        edge = solid.faces[f][k], solid.faces[g][j]
         if f in visible and g not in visible:
             onward[edge[0]] = edge[1]
         elif f < g and (f in visible) == (g in visible):
             (creases if f in visible else hidden).append(edge)
-    rim = [min(onward)]
-    while len(rim) < len(onward):
-        rim.append(onward[rim[-1]])
-    inner = sorted({vertex for f in visible for vertex in faces[f]} - set(rim))
-    return Aspect(visible, tuple(rim), tuple(inner), tuple(creases), tuple(hidden))
+    silhouette = [min(onward)]
+    while len(silhouette) < len(onward):
+        silhouette.append(onward[silhouette[-1]])
+    inner = sorted({vertex for f in visible for vertex in solid.faces[f]} - set(silhouette))
+    repeats = sum(all(to.faces[f] in visible for f in visible) for to in symmetries)
+    # Two triangles look the same from either end of their crease.
+    period = 2 if len(silhouette) == 2 * len(visible) == 4 else len(silhouette) // repeats
+    flat = np.linalg.matrix_rank(solid.vertices[silhouette] - solid.vertices[silhouette[0]], EXACT) < 3
+    return Aspect(visible, silhouette, inner, creases, hidden, period, bool(flat))
 
 
-@cache
-def aspects(kind: str) -> tuple[Aspect, ...]:
-    """One aspect of two or more faces for each class that placements turn into each other."""
-    family = KINDS[kind]
+@lru_cache(maxsize=64)
+def aspects(solid: Solid) -> list[Aspect]:
+    """Those of two or more faces, fullest first. One stands for all that a stretch of the solid makes alike."""
+    basis = np.insert(solid.vertices, 3, 1, axis=1)
+    stretched = basis @ np.linalg.pinv(basis)
+    symmetries = [
+        to
+        for to in loose_placements(solid.faces)
+        if np.allclose(stretched @ (moved := basis[list(to.vertices)]), moved, atol=EXACT)
+    ]
     directions = np.random.default_rng(0).normal(size=(_DIRECTIONS, 3))
     directions /= np.linalg.norm(directions, axis=1, keepdims=True)
     counts: dict[tuple[int, ...], int] = {}
-    normals = make_solid(kind).normals
     # The second bar stands for a camera close by, which loses the faces that are nearly edge-on.
-    seen = np.concatenate([directions @ normals.T > bar for bar in (0, 0.15)])
+    seen = np.concatenate([directions @ solid.normals.T > bar for bar in (0, 0.15)])
     for row, count in zip(*np.unique(seen, axis=0, return_counts=True), strict=True):
         if row.sum() > 1:
-            shown = np.flatnonzero(row)
-            visible = min(tuple(sorted(to.faces[f] for f in shown)) for to in loose_placements(family.faces))
+            visible = min(tuple(sorted(to.faces[f] for f in np.flatnonzero(row))) for to in symmetries)
             counts[visible] = counts.get(visible, 0) + count
-    return tuple(_aspect(family.faces, visible) for visible, n in counts.items() if n > _LEAST_SHARE * len(seen))
+    common = [visible for visible, count in counts.items() if count > _LEAST_SHARE * len(seen)]
+    return [_aspect(solid, visible, symmetries) for visible in sorted(common, key=len, reverse=True)]

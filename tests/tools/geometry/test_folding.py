@@ -117,7 +117,7 @@ def test_faces_go_clockwise_round_a_corner():
 
 
 def test_a_cube_shows_two_or_three_faces():
-    assert sorted((len(a.faces), len(a.rim), len(a.inner), len(a.hidden)) for a in aspects("cube")) == [
+    assert sorted((len(a.faces), len(a.silhouette), len(a.inner), len(a.hidden)) for a in aspects(CUBE)) == [
         (2, 6, 0, 5),
         (3, 6, 1, 3),
     ]

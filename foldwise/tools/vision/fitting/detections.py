@@ -1,15 +1,17 @@
 """A silhouette on a picture, and what it can be read as."""
 
+from collections.abc import Iterator
 from functools import cached_property
 
 import cv2
 import numpy as np
 
+from foldwise.schema.mesh import Mesh
 from foldwise.schema.scene import Figure, Reading
 from foldwise.tools.geometry import polygons
-from foldwise.tools.geometry.catalogue import KINDS, solid_of
+from foldwise.tools.geometry.catalogue import KINDS, solid_of, typical_of
 from foldwise.tools.vision.fitting.lattice import read_flaps, read_squares
-from foldwise.tools.vision.fitting.nets import CLEAR, CONVEX_KINDS, READABLE, RIVAL, read_net
+from foldwise.tools.vision.fitting.nets import CLEAR, CONVEX_KINDS, READABLE, RIVAL, misfit_of, read_net
 from foldwise.tools.vision.fitting.tabs import read_tabbed
 from foldwise.tools.vision.fitting.tracing import Tracing
 from foldwise.tools.vision.fitting.views import read_view
@@ -29,7 +31,7 @@ class Detection:
         self.picture, self.blob, self.search = picture, blob, search
         self.crowded = False
         """Whether it was taken for its picture's only figure, although another is about as large."""
-        self._views: dict[str, list[Reading]] = {}
+        self._views: dict[Mesh, list[Reading]] = {}
 
     @cached_property
     def tracing(self) -> Tracing:
@@ -64,9 +66,9 @@ class Detection:
         """Its readings as the solid that this net folds into, best first."""
         if self.blob.solidity < 0.6:
             return []
-        if net.solid not in self._views:
-            self._views[net.solid] = _rivals(read_view(self.tracing, net.solid, net.shape))
-        return self._views[net.solid]
+        if (mesh := typical_of(net).mesh) not in self._views:
+            self._views[mesh] = _rivals(read_view(self.tracing, net))
+        return self._views[mesh]
 
     def view_misfit(self, nets: list[Reading]) -> float:
         return min(misfit_of(self.views(net)) for net in nets)
@@ -104,13 +106,10 @@ class Detection:
         return Figure(picture=self.picture.digest, box=blob.box, paper=blob.paper, light=light, readings=readings)
 
 
-def misfit_of(readings: list[Reading]) -> float:
-    """That of the best reading, or a little more than any that is kept."""
-    return min((reading.misfit for reading in readings), default=READABLE + 0.2)
-
-
-def _unusual(reading: Reading | None) -> list[Reading]:
-    return [reading.model_copy(update={"misfit": round(reading.misfit + _UNUSUAL, 3)})] if reading else []
+def _unusual(readings: Iterator[Reading]) -> list[Reading]:
+    """The best of them, at a price."""
+    best = min(readings, key=lambda reading: reading.misfit, default=None)
+    return [best.model_copy(update={"misfit": round(best.misfit + _UNUSUAL, 3)})] if best else []
 
 
 def _rivals(readings: list[Reading]) -> list[Reading]:

@@ -1,5 +1,6 @@
 """Figures on a grid of squares that are no plain net: ones that do not fold, and cube nets with flaps."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import product
 
@@ -17,6 +18,9 @@ from foldwise.tools.vision.fitting.tracing import Tracing
 
 _CELL = 20
 """Pixels across a cell when its paper is measured."""
+Cells = list[tuple[int, int]]
+Ruling = tuple[float, float]
+"""The spacing and the offset of parallel lines."""
 
 
 @dataclass(frozen=True)
@@ -26,6 +30,11 @@ class Grid:
     origin: complex
     right: complex
     up: complex
+
+    @classmethod
+    def ruled(cls, centre: complex, right: complex, columns: Ruling, rows: Ruling) -> "Grid":
+        (across, left), (up, bottom) = columns, rows
+        return cls(centre + complex(left, -bottom) * right, across * right, -1j * up * right)
 
     def place(self, points: np.ndarray) -> np.ndarray:
         return self.origin + points.real * self.right + points.imag * self.up
@@ -51,30 +60,29 @@ def upright(outline: np.ndarray) -> tuple[complex, np.ndarray]:
     return right, (outline / right).conj()
 
 
-def roll_cube(cells: list[tuple[int, int]], apart: list[tuple[int, int]]) -> dict[int, Side]:
+def roll_cube(cells: Cells, apart: list[tuple[int, int]]) -> dict[int, Side]:
     net = net_graph(squares(cells))
     net.remove_edges_from(apart)
     return roll(net, make_solid("cube"))
 
 
-def grid_reading(tracing: Tracing, grid: Grid, cells: list[tuple[int, int]], landed: dict[int, Side]) -> Reading:
+def grid_reading(tracing: Tracing, grid: Grid, cells: Cells, landed: dict[int, Side], misfit: float) -> Reading:
     outlines = squares(cells)
-    faces = [(face, grid.place(np.roll(outlines[k], turn))) for k, (face, turn) in landed.items()]
-    pen = round(tracing.pen / tracing.scale, 2)
-    return Reading(solid="cube", mesh=make_solid("cube").mesh, patches=tracing.numbered(faces), pen=pen)
+    faces = polygons.in_reading_order([(f, grid.place(np.roll(outlines[k], turn))) for k, (f, turn) in landed.items()])
+    flaw = _flaw([face for face, _ in faces], cells)
+    return tracing.reading(faces, misfit, solid="cube", mesh=make_solid("cube").mesh, flaw=flaw)
 
 
-def read_squares(tracing: Tracing) -> Reading | None:
+def read_squares(tracing: Tracing) -> Iterator[Reading]:
     """The figure as four to nine whole squares, with the reason if they fold into no cube."""
     right, points = upright(tracing.outline)
     left, bottom = np.percentile(points.real, 2), np.percentile(points.imag, 2)
     width, height = np.percentile(points.real, 98) - left, np.percentile(points.imag, 98) - bottom
-    best: Reading | None = None
     for columns, rows in product(range(1, 8), repeat=2):
         across, up = width / columns, height / rows
         if not (0.7 < across / (up + 1e-9) < 1.43 and 3.5 < polygons.area(tracing.outline) / (across * up) < 9.5):
             continue
-        grid = Grid(complex(left, -bottom) * right, across * right, -1j * up * right)
+        grid = Grid.ruled(0, right, (across, left), (up, bottom))
         shares = {cell: mask.mean() for cell, mask in grid.paper(tracing.outline).items()}
         cells = [cell for cell, share in shares.items() if share > 0.5]
         ragged = max(min(share, 1 - share) for share in shares.values())
@@ -84,15 +92,11 @@ def read_squares(tracing: Tracing) -> Reading | None:
         folds += [(complex(x, y + 1), complex(x + 1, y + 1)) for x, y in cells if (x, y + 1) in cells]
         # Any frame has the outline of a full block of squares.
         fold_weight = 4 if len(cells) == columns * rows else 1.2
-        misfit = round(float(ragged / 0.3 + fold_weight * missing_folds(tracing, *grid.place(np.array(folds)).T)), 3)
-        if best is None or misfit < best.misfit:
-            best = grid_reading(tracing, grid, cells, landed)
-            best.misfit, best.flaw = misfit, flaw_of(best, cells)
-    return best
+        misfit = float(ragged / 0.3 + fold_weight * missing_folds(tracing, *grid.place(np.array(folds)).T))
+        yield grid_reading(tracing, grid, cells, landed, misfit)
 
 
-def flaw_of(reading: Reading, cells: list[tuple[int, int]]) -> Reason | None:
-    faces = [patch.face for patch in reading.patches]
+def _flaw(faces: list[int], cells: Cells) -> Reason | None:
     if len(cells) != 6:
         return Reason("wrong_square_count", count=len(cells))
     if any({(x + 1, y), (x, y + 1), (x + 1, y + 1)} <= set(cells) for x, y in cells):
@@ -103,45 +107,42 @@ def flaw_of(reading: Reading, cells: list[tuple[int, int]]) -> Reason | None:
     return None
 
 
-def _rulings(positions: np.ndarray, side: float) -> list[tuple[float, float]]:
-    """The few (spacing, offset) pairs whose lines carry the most of these outline positions."""
-    spacings = side * np.geomspace(0.8, 1.25, 23)[:, None, None]
-    phases = np.linspace(0, 1, 40, endpoint=False)[:, None]
-    off = (positions / spacings - phases + 0.5) % 1 - 0.5
-    votes = np.exp(-((off / 0.04) ** 2)).sum(axis=-1)
-    found = []
+def best_rulings(votes: np.ndarray, spacings: np.ndarray, apart: tuple[int, int]) -> Iterator[Ruling]:
+    """The two peaks of `votes[spacing, phase]` that are more than so many steps apart in either."""
+    phases = votes.shape[1]
     for _ in range(2):
-        spacing, phase = np.unravel_index(votes.argmax(), votes.shape)
-        step = float(spacings[spacing, 0, 0])
-        found.append((step, step * float(phases[phase, 0])))
-        votes[:, np.arange(phase - 6, phase + 7) % 40] = -1
-    return found
+        k, phase = divmod(int(votes.argmax()), phases)
+        yield spacings[k], spacings[k] * phase / phases
+        votes[max(k - apart[0], 0) : k + apart[0] + 1, np.arange(phase - apart[1], phase + apart[1] + 1) % phases] = -1
 
 
-def read_flaps(tracing: Tracing) -> Reading | None:
+def _rulings(positions: np.ndarray, side: float) -> Iterator[Ruling]:
+    """Those whose lines carry the most of these outline positions."""
+    spacings = side * np.geomspace(0.8, 1.25, 23)
+    off = (positions / spacings[:, None, None] - np.arange(40)[:, None] / 40 + 0.5) % 1 - 0.5
+    return best_rulings(np.exp(-((off / 0.04) ** 2)).sum(axis=-1), spacings, apart=(len(spacings), 6))
+
+
+def read_flaps(tracing: Tracing) -> Iterator[Reading]:
     """The figure as a sheet that wraps a cube exactly once, with some faces in pieces."""
     centre = tracing.outline.mean()
     right, points = upright(tracing.outline - centre)
     side = np.sqrt(abs(polygons.area(tracing.outline)) / 6)
-    best: Reading | None = None
-    for (across, left), (up, bottom) in product(_rulings(points.real, side), _rulings(points.imag, side)):
-        grid = Grid(centre + complex(left, -bottom) * right, across * right, -1j * up * right)
+    for columns, rows in product(_rulings(points.real, side), _rulings(points.imag, side)):
+        grid = Grid.ruled(centre, right, columns, rows)
         paper = {cell: mask for cell, mask in grid.paper(tracing.outline).items() if mask[2:-2, 2:-2].mean() > 0.04}
         cells = sorted(paper, key=lambda cell: -int(paper[cell].sum()))
-        if not 6 < len(cells) < 16:
+        if not 6 < len(cells) < 16 or len(landed := roll_cube(cells, _torn(cells, paper))) < len(cells):
             continue
-        landed = roll_cube(cells, _torn(cells, paper))
         layers = np.zeros((6, _CELL, _CELL))
         for k, (face, turn) in landed.items():
             layers[face] += np.rot90(paper[cells[k]], -turn)
-        misfit = round(float((layers[:, 1:-1, 1:-1] != 1).mean(axis=(1, 2)).max() / 0.3), 3)
-        if len(landed) == len(cells) and (best is None or misfit < best.misfit):
-            best = grid_reading(tracing, grid, cells, landed)
-            best.misfit, best.sheet = misfit, tracing.to_picture(tracing.outline)
-    return best
+        misfit = float((layers[:, 1:-1, 1:-1] != 1).mean(axis=(1, 2)).max() / 0.3)
+        whole = {"sheet": tracing.to_picture(tracing.outline), "flaw": None}
+        yield grid_reading(tracing, grid, cells, landed, misfit).model_copy(update=whole)
 
 
-def _torn(cells: list[tuple[int, int]], paper: dict[tuple[int, int], np.ndarray]) -> list[tuple[int, int]]:
+def _torn(cells: Cells, paper: dict[tuple[int, int], np.ndarray]) -> list[tuple[int, int]]:
     """Neighbouring cells with no paper across their border."""
     apart = []
     for k, (x, y) in enumerate(cells):

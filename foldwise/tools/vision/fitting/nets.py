@@ -7,7 +7,7 @@ import numpy as np
 from foldwise.schema.scene import Reading
 from foldwise.tools.geometry import polygons
 from foldwise.tools.geometry.catalogue import KINDS, make_solid
-from foldwise.tools.vision.fitting.net_shapes import Guess, flat_faces, guess_nets
+from foldwise.tools.vision.fitting.net_shapes import Guess, NetShape, flat_faces, guess_nets
 from foldwise.tools.vision.fitting.tracing import Tracing
 
 READABLE = 1.3
@@ -39,7 +39,7 @@ CONVEX_KINDS = ("tetrahedron", "triangular_pyramid")
 
 
 def read_net(tracing: Tracing, kinds: Sequence[str] = tuple(KINDS)) -> list[Reading]:
-    """The nets of these kinds that come near the figure, best first."""
+    """The nets of these kinds that come near the figure."""
     readings: list[Reading] = []
     for tier in _TIERS:
         guesses = [
@@ -47,23 +47,26 @@ def read_net(tracing: Tracing, kinds: Sequence[str] = tuple(KINDS)) -> list[Read
         ]
         guesses.sort(key=lambda guess: guess.gap)
         for guess in guesses[:6]:
-            bar = min([READABLE, *(reading.misfit + RIVAL for reading in readings)])
+            bar = min(READABLE, misfit_of(readings) + RIVAL)
             if guess.gap < guesses[0].gap + 0.05 and (reading := _fit(tracing, guess, bar)):
                 readings.append(reading)
                 # No two nets of a cube share an outline.
                 if reading.misfit < _EXACT and guess.net.kind == "cube":
-                    return sorted(readings, key=lambda reading: reading.misfit)
-        readings.sort(key=lambda reading: reading.misfit)
-        if readings and readings[0].misfit < CLEAR:
+                    return readings
+        if misfit_of(readings) < CLEAR:
             break
     return readings
+
+
+def misfit_of(readings: list[Reading]) -> float:
+    """That of the best reading, or a little more than any that is kept."""
+    return min((reading.misfit for reading in readings), default=READABLE + 0.2)
 
 
 def missing_folds(tracing: Tracing, starts: np.ndarray, ends: np.ndarray) -> float:
     """Misfit for folds that are not drawn. Dashes count as drawn."""
     shifts = 1j * (ends - starts) / abs(ends - starts) * np.array([-2.0, 0, 2.0])[:, None]
-    support = tracing.support(starts + shifts, ends + shifts).max(axis=0)
-    return float(np.clip(1 - support / 0.5, 0, 1).mean())
+    return float(tracing.missing(starts + shifts, ends + shifts, 0.5).min(axis=0).mean())
 
 
 def _basis(model: np.ndarray) -> np.ndarray:
@@ -123,27 +126,19 @@ def _fit(tracing: Tracing, guess: Guess, bar: float) -> Reading | None:
         return None
     # A net drawn by a program has its folds just where its outline says.
     if gap < _EXACT and not convex and tracing.outlined and tracing.inked(*model[guess.net.folds].T).min() > 0.9:
-        return _reading(tracing, guess, shape, model, misfit + gap)
-    corners = _slide_folds(
-        tracing,
-        polygons.snap(model, tracing.outline, (2, 2) if gap < 0.5 else (6, 4, 2, 2), stiffness=0.3),
-        guess.net.folds,
-    )
+        return _reading(tracing, guess.net, shape, model, misfit + gap)
+    snapped = polygons.snap(model, tracing.outline, (2, 2) if gap < 0.5 else (6, 4, 2, 2), stiffness=0.3)
+    corners = _slide_folds(tracing, snapped, guess.net.folds)
     if not len(shape):
         # Equal faces are often drawn unequal. Where lengths are free, getting them wrong is what makes a false net.
         gap = _RIGID * gap + (1 - _RIGID) * polygons.outline_gap(corners, tracing.outline) / _OUTLINE_TOLERANCE
     # Any mottled patch seems to have faint folds, so with no pen to draw them they must be plain to see.
     fold_weight = 0.7 if not convex else 2.5 if tracing.outlined else 4
     misfit += gap + fold_weight * missing_folds(tracing, *corners[guess.net.folds].T)
-    return _reading(tracing, guess, shape, corners, misfit)
+    return _reading(tracing, guess.net, shape, corners, misfit)
 
 
-def _reading(tracing: Tracing, guess: Guess, shape: np.ndarray, corners: np.ndarray, misfit: float) -> Reading:
-    return Reading(
-        solid=guess.net.kind,
-        shape=(lengths := shape.round(3).tolist()),
-        mesh=make_solid(guess.net.kind, lengths).mesh,
-        patches=tracing.numbered([(f, corners[face]) for f, face in enumerate(guess.net.faces)]),
-        misfit=round(misfit, 3),
-        pen=round(tracing.pen / tracing.scale, 2),
-    )
+def _reading(tracing: Tracing, net: NetShape, shape: np.ndarray, corners: np.ndarray, misfit: float) -> Reading:
+    faces = polygons.in_reading_order([(f, corners[face]) for f, face in enumerate(net.faces)])
+    lengths = shape.round(3).tolist()
+    return tracing.reading(faces, misfit, solid=net.kind, shape=lengths, mesh=make_solid(net.kind, lengths).mesh)

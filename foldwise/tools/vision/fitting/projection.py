@@ -1,6 +1,5 @@
 """Where a camera would put a solid's vertices, given where some of them are in a tracing."""
 
-from collections.abc import Sequence
 from functools import lru_cache
 
 import numpy as np
@@ -21,7 +20,7 @@ def _affine_camera(solid: Solid, known: tuple[int, ...]) -> tuple[np.ndarray, np
     return rows[:, :3], np.eye(len(rows)) - rows @ solve, basis @ solve
 
 
-def project(solid: Solid, known: Sequence[int], points: np.ndarray) -> np.ndarray:
+def project(solid: Solid, known: list[int], points: np.ndarray) -> np.ndarray:
     """All vertices, under the camera that best maps the known ones to the points. Perspective costs a little."""
     vertices, spare, spread = _affine_camera(solid, tuple(known))
     centre = points.sum() / len(points)

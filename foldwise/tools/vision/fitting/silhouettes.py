@@ -24,15 +24,15 @@ class Silhouettes:
             if 3 <= count < len(self._hull):
                 rough = polygons.anticlockwise(polygons.to_complex(cv2.approxPolyN(self._hull, count)))
                 if len(rough) == count and np.isfinite(rough).all():
-                    rim = polygons.snap(rough, self._points, (3, 2, 1, 1))
-                    self._fitted[count] = rim, polygons.outline_gap(rim, self._points)
+                    silhouette = polygons.snap(rough, self._points, (3, 2, 1, 1))
+                    self._fitted[count] = silhouette, polygons.outline_gap(silhouette, self._points)
         return self._fitted[count]
 
     def with_corners(self, count: int, searched: Callable[[], bool]) -> Iterator[tuple[np.ndarray, float]]:
         """The closest polygon, then if `searched` says so those with NaN for corners hidden in straight sides."""
-        rim, gap = self._best(count)
-        if gap < 1.5 * OUTLINE_TOLERANCE and abs(polygons.following(rim) - rim).min() > 0.05 * SIZE:
-            yield rim, gap
+        silhouette, gap = self._best(count)
+        if gap < 1.5 * OUTLINE_TOLERANCE and abs(polygons.following(silhouette) - silhouette).min() > 0.05 * SIZE:
+            yield silhouette, gap
         for hidden in (1, 2) if searched() else ():
             fewer, fewer_gap = self._best(count - hidden)
             if fewer_gap < min(gap + 1, OUTLINE_TOLERANCE) and (hidden == 1 or len(fewer) > 4):

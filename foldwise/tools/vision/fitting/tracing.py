@@ -1,11 +1,12 @@
 """One figure at a standard size: its outline, its pen, and where it has lines."""
 
-from functools import cached_property, partial, reduce
+from functools import cached_property, reduce
+from typing import Any
 
 import cv2
 import numpy as np
 
-from foldwise.schema.scene import Patch, Point
+from foldwise.schema.scene import Patch, Point, Reading
 from foldwise.tools.geometry import polygons
 from foldwise.tools.vision.page.figures import Blob
 from foldwise.tools.vision.page.paper import on_white
@@ -35,24 +36,22 @@ class Tracing:
         x0, y0 = max(left - pad, 0), max(top - pad, 0)
         crop = pixels[y0 : bottom + pad, x0 : right + pad]
         borders = y0 - top + pad, bottom + pad - y0 - crop.shape[0], x0 - left + pad, right + pad - x0 - crop.shape[1]
-        crop = cv2.copyMakeBorder(crop, *borders, cv2.BORDER_CONSTANT, value=blob.paper)
-        # Averaging is slow, and no line is lost without it until the figure is shrunk by a third.
-        method = cv2.INTER_AREA if self.scale < 0.7 else cv2.INTER_LINEAR
-        self._resize, self._crop = (
-            partial(cv2.resize, dsize=None, fx=self.scale, fy=self.scale, interpolation=method),
-            crop,
-        )
-        grey = self._resize(cv2.cvtColor(crop, cv2.COLOR_RGB2GRAY)) if min(blob.paper) == 255 else None
-        self._darkness = (
-            1 - cv2.cvtColor(self.image, cv2.COLOR_RGB2GRAY) if grey is None else (255 - grey) * np.float32(1 / 255)
-        )
+        self._crop = cv2.copyMakeBorder(crop, *borders, cv2.BORDER_CONSTANT, value=blob.paper)
+        if min(blob.paper) == 255:
+            self._darkness = (255 - self._resize(cv2.cvtColor(self._crop, cv2.COLOR_RGB2GRAY))) * np.float32(1 / 255)
+        else:
+            self._darkness = 1 - cv2.cvtColor(self.image, cv2.COLOR_RGB2GRAY)
         self._origin = complex(left - pad, top - pad) + (0.5 + 0.5j) * (1 / self.scale - 1)
-        rim = polygons.resample((blob.outline - self._origin) * self.scale, _OUTLINE_POINTS)
-        chords = polygons.following(rim) - polygons.preceding(rim)
+        silhouette = polygons.resample((blob.outline - self._origin) * self.scale, _OUTLINE_POINTS)
+        chords = polygons.following(silhouette) - polygons.preceding(silhouette)
         inward = -1j * chords / (abs(chords) + 1e-9)
-        self.pen, depth, self._ink = self._measure_pen(rim, inward)
-        self.outline = rim + depth * inward
+        self.pen, depth, self._ink = self._measure_pen(silhouette, inward)
+        self.outline = silhouette + depth * inward
         """Evenly spaced points on the middle of the drawn outline."""
+
+    def _resize(self, image: np.ndarray) -> np.ndarray:
+        method = cv2.INTER_AREA if self.scale < 0.7 else cv2.INTER_LINEAR
+        return cv2.resize(image, None, fx=self.scale, fy=self.scale, interpolation=method)
 
     @cached_property
     def image(self) -> np.ndarray:
@@ -63,10 +62,10 @@ class Tracing:
         """Whether it is drawn in a dark pen. Its folds then are too, and they show without colour."""
         return 0.5 < self._ink <= 1
 
-    def _measure_pen(self, rim: np.ndarray, inward: np.ndarray) -> tuple[float, float, float]:
+    def _measure_pen(self, silhouette: np.ndarray, inward: np.ndarray) -> tuple[float, float, float]:
         """The outline's width, the depth of its middle and its darkness, where the least else touches it."""
-        profiles = _sample(self._darkness, rim[:, None] + inward[:, None] * _DEPTHS)
-        profile = np.sort(profiles, axis=0)[len(rim) // 4]
+        profiles = _sample(self._darkness, silhouette[:, None] + inward[:, None] * _DEPTHS)
+        profile = np.sort(profiles, axis=0)[len(silhouette) // 4]
         peak = int(profile[: len(_DEPTHS) * 2 // 3].argmax())
         top, floor = profile[peak], profile[peak:].min()
         start = _DEPTHS[np.argmax(profile >= top / 2)]
@@ -105,6 +104,10 @@ class Tracing:
         along = np.maximum(values[..., 0] * across.real + values[..., 1] * across.imag, values[..., 2])
         return along.sum(axis=0) / len(_ALONG)
 
+    def missing(self, starts: np.ndarray, ends: np.ndarray, full: float) -> np.ndarray:
+        """For each line, 0 where its support is `full`, up to 1 where it has none."""
+        return (1 - self.support(starts, ends) / full).clip(0, 1)
+
     def inked(self, starts: np.ndarray, ends: np.ndarray) -> np.ndarray:
         """The share of each line that is as dark as the outline. It is much quicker than `support`, and cruder."""
         darkness = _sample(self._darkness, starts + np.multiply.outer(_ALONG, ends - starts))
@@ -124,12 +127,10 @@ class Tracing:
         moved = (z / self.scale + self._origin for z in points.tolist())
         return [(round(z.real, 2), round(z.imag, 2)) for z in moved]
 
-    def numbered(self, faces: list[tuple[int, np.ndarray]]) -> list[Patch]:
-        """The patches of a net, in the order that numbers its faces."""
-        return [self.patch(face, corners) for face, corners in polygons.in_reading_order(faces)]
-
-    def patch(self, face: int, corners: np.ndarray) -> Patch:
-        return Patch(face=face, corners=self.to_picture(corners))
+    def reading(self, faces: list[tuple[int, np.ndarray]], misfit: float, **fields: Any) -> Reading:
+        """Faces with their corners here, as a reading in the picture's own pixels."""
+        patches = [Patch(face=face, corners=self.to_picture(corners)) for face, corners in faces]
+        return Reading(patches=patches, misfit=round(misfit, 3), pen=round(self.pen / self.scale, 2), **fields)
 
 
 def _sample(image: np.ndarray, points: np.ndarray) -> np.ndarray:
