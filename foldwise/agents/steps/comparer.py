@@ -5,7 +5,8 @@ from foldwise.schema.candidate import ACCEPT, REJECT, Finding
 from foldwise.schema.case import Case
 from foldwise.schema.reason import Reason
 from foldwise.schema.steps import Target
-from foldwise.tools.vision.fitting.lines import UNRELATED, Pose, closest
+from foldwise.tools.vision.fitting.lines import Pose, closest
+from foldwise.tools.vision.fitting.parameters import STEPS
 from foldwise.tools.vision.fitting.strokes import Strokes
 
 __all__ = ["GeometryComparer"]
@@ -59,7 +60,7 @@ def _judge(label: str, strokes: Strokes | None, targets: list[Target], pose: Pos
         evidence = Reason("drawing_illegible")
     elif cost >= REJECT:
         status, evidence = "refuted", Reason("line_differs", view=target.name, fault=match.fault)
-        if match.unexplained > UNRELATED:
+        if match.unexplained > STEPS.unrelated:
             evidence = Reason("lines_differ", view=Reason("view_any") if len(targets) > 1 else target.name)
     elif cost > ACCEPT:
         status, evidence = "open", Reason("lines_close", view=target.name)

@@ -4,11 +4,9 @@ from foldwise.agents.steps.figures import fit_of, reference_of
 from foldwise.schema.case import Case
 from foldwise.schema.reason import Reason
 from foldwise.schema.steps import Percept
+from foldwise.tools.vision.fitting.parameters import STEPS
 
 __all__ = ["GeometryPerceiver"]
-
-BLEMISH = 0.06
-"""Up to this share of unexplained lines, the closest solid is still worth a guess."""
 
 
 class GeometryPerceiver:
@@ -18,6 +16,6 @@ class GeometryPerceiver:
         fit = fit_of(reference_of(case))
         if fit is None:
             return Percept(doubt=Reason("not_stepped"))
-        if fit.match.unexplained > BLEMISH:
+        if fit.match.unexplained > STEPS.blemish:
             return Percept(doubt=Reason("nearly_stepped", fault=fit.match.fault))
         return Percept(shape=fit.shape, doubt=fit.doubt)

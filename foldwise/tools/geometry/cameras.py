@@ -3,9 +3,7 @@
 import numpy as np
 
 from foldwise.tools.geometry.mesh import Solid
-
-_DEPTHS = 0.3, 1.05
-"""How much an oblique drawing may shorten what runs into the page."""
+from foldwise.tools.geometry.tolerances import TOLERANCES
 
 
 def distortion(solid: Solid, shown: list[int], points: np.ndarray, faces: list[int]) -> float:
@@ -20,7 +18,8 @@ def distortion(solid: Solid, shown: list[int], points: np.ndarray, faces: list[i
         depth = camera @ normal
         on_face = camera - depth * normal
         ratio = abs(depth) / (np.linalg.norm(on_face) / np.sqrt(2) + 1e-9) + 1e-9
-        stretches.append(_stretch(on_face) + abs(np.log(ratio / np.clip(ratio, *_DEPTHS))))
+        usual = np.clip(ratio, TOLERANCES.shallowest, TOLERANCES.deepest)
+        stretches.append(_stretch(on_face) + abs(np.log(ratio / usual)))
     return float(min(stretches))
 
 

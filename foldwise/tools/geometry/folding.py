@@ -44,9 +44,8 @@ def roll(net: nx.Graph, solid: Solid, start: Side = (0, 0)) -> dict[int, Side]:
 
 
 def _congruent(polygon: np.ndarray, face: np.ndarray) -> bool:
-    return len(polygon) == len(face) and np.allclose(
-        abs(polygon[:, None] - polygon), abs(face[:, None] - face), atol=EXACT
-    )
+    lengths = [abs(each[:, None] - each) for each in (polygon, face)]
+    return len(polygon) == len(face) and np.allclose(lengths[0], lengths[1], atol=EXACT)
 
 
 def fold(net: nx.Graph, solid: Solid) -> dict[int, Side] | None:

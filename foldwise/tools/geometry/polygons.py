@@ -6,11 +6,7 @@ import cv2
 import numpy as np
 
 from foldwise.tools.geometry import boxes
-
-_STRAIGHT = 0.25
-"""Pixels. Points that scatter less about the sides hold no blot to be weighed down."""
-_SETTLED = 0.4
-"""Pixels. After a step this small, another would change nothing."""
+from foldwise.tools.geometry.tolerances import TOLERANCES
 
 
 def to_complex(points: object) -> np.ndarray:
@@ -34,6 +30,11 @@ def preceding(polygon: np.ndarray) -> np.ndarray:
 @lru_cache(maxsize=64)
 def _shifted(count: int, step: int) -> np.ndarray:
     return (np.arange(count) + step) % count
+
+
+def bends(polygon: np.ndarray) -> np.ndarray:
+    """By how many radians the outline turns at each corner."""
+    return abs(np.angle((following(polygon) - polygon) * (polygon - preceding(polygon)).conj()))
 
 
 def area(polygon: np.ndarray) -> float:
@@ -131,7 +132,8 @@ def snap(polygon: np.ndarray, points: np.ndarray, slacks: tuple[float, ...], sti
         design = rows.conj().view(float)
         shift = solve(design.T @ design + spring, design.T @ gaps).view(complex)
         polygon, left = polygon + shift, gaps - design @ shift.view(float)
-        if (slack == slacks[-1] and abs(shift).max() < _SETTLED) or left @ left < len(left) * _STRAIGHT**2:
+        settled = slack == slacks[-1] and abs(shift).max() < TOLERANCES.settled
+        if settled or left @ left < len(left) * TOLERANCES.scatter**2:
             break
     return polygon
 
@@ -140,6 +142,6 @@ def outline_gap(polygon: np.ndarray, points: np.ndarray) -> float:
     """How far a polygon and a traced outline stray from each other, leaving out the worst few points."""
     there, traced = nearest_sides(points, polygon)[2], to_pairs(points[::2])
     if there.max() < 1 and abs(area(polygon) / area(points) - 1) < 0.01:
-        return float(np.sort(there)[int(0.93 * len(there))])
+        return float(np.sort(there)[int(TOLERANCES.inliers * len(there))])
     back = [abs(cv2.pointPolygonTest(traced, point, True)) for point in to_pairs(resample(polygon, 48)).tolist()]
-    return float(max(np.sort(gaps)[int(0.93 * len(gaps))] for gaps in (there, back)))
+    return float(max(np.sort(gaps)[int(TOLERANCES.inliers * len(gaps))] for gaps in (there, back)))

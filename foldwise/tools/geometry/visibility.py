@@ -7,11 +7,7 @@ import numpy as np
 
 from foldwise.tools.geometry.mesh import Solid, across
 from foldwise.tools.geometry.placements import Placement, loose_placements
-from foldwise.tools.geometry.tolerances import EXACT
-
-_DIRECTIONS = 600
-_LEAST_SHARE = 0.004
-"""An aspect seen from a smaller share of all directions is a sliver that nobody draws."""
+from foldwise.tools.geometry.tolerances import EXACT, TOLERANCES
 
 Edges = list[tuple[int, int]]
 
@@ -63,14 +59,9 @@ def aspects(solid: Solid) -> list[Aspect]:
         for to in loose_placements(solid.faces)
         if np.allclose(stretched @ (moved := basis[list(to.vertices)]), moved, atol=EXACT)
     ]
-    directions = np.random.default_rng(0).normal(size=(_DIRECTIONS, 3))
+    directions = np.random.default_rng(0).normal(size=(600, 3))
     directions /= np.linalg.norm(directions, axis=1, keepdims=True)
-    counts: dict[tuple[int, ...], int] = {}
-    # The second bar stands for a camera close by, which loses the faces that are nearly edge-on.
-    seen = np.concatenate([directions @ solid.normals.T > bar for bar in (0, 0.15)])
-    for row, count in zip(*np.unique(seen, axis=0, return_counts=True), strict=True):
-        if row.sum() > 1:
-            visible = min(tuple(sorted(to.faces[f] for f in np.flatnonzero(row))) for to in symmetries)
-            counts[visible] = counts.get(visible, 0) + count
-    common = [visible for visible, count in counts.items() if count > _LEAST_SHARE * len(seen)]
-    return [_aspect(solid, visible, symmetries) for visible in sorted(common, key=len, reverse=True)]
+    seen = np.concatenate([directions @ solid.normals.T > bar for bar in (0, TOLERANCES.edge_on)])
+    shown = [np.flatnonzero(row).tolist() for row in np.unique(seen, axis=0) if row.sum() > 1]
+    distinct = dict.fromkeys(min(tuple(sorted(to.faces[f] for f in faces)) for to in symmetries) for faces in shown)
+    return [_aspect(solid, visible, symmetries) for visible in sorted(distinct, key=len, reverse=True)]

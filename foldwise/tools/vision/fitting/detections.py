@@ -10,19 +10,16 @@ from foldwise.schema.mesh import Mesh
 from foldwise.schema.scene import Figure, Reading
 from foldwise.tools.geometry import polygons
 from foldwise.tools.geometry.catalogue import KINDS, solid_of, typical_of
-from foldwise.tools.vision.fitting.lattice import read_flaps, read_squares
-from foldwise.tools.vision.fitting.nets import CLEAR, CONVEX_KINDS, READABLE, RIVAL, misfit_of, read_net
-from foldwise.tools.vision.fitting.tabs import read_tabbed
+from foldwise.tools.vision.fitting.lattice import read_flaps, read_squares, read_tabbed
+from foldwise.tools.vision.fitting.nets import CONVEX_KINDS, misfit_of, read_net
+from foldwise.tools.vision.fitting.parameters import DETECTIONS
 from foldwise.tools.vision.fitting.tracing import Tracing
 from foldwise.tools.vision.fitting.views import read_view
 from foldwise.tools.vision.page.figures import Blob
 from foldwise.tools.vision.page.paper import is_backdrop
 from foldwise.tools.vision.store import Picture
 
-_MOST_READINGS = 3
-_DOUBTFUL = 0.6
-_UNUSUAL = 0.2
-"""Misfit charged for reading a figure as anything but a plain net."""
+READABLE = DETECTIONS.readable
 
 
 class Detection:
@@ -45,26 +42,29 @@ class Detection:
     def is_box(self) -> bool:
         """Whether it is an upright rectangle: a frame, a card or a block of squares."""
         left, top, right, bottom = self.blob.box
-        return self.blob.area > 0.95 * (right - left - 1) * (bottom - top - 1) and self.corner_count == 4
+        return self.blob.area > DETECTIONS.box_fill * (right - left - 1) * (bottom - top - 1) and self.corner_count == 4
 
     @cached_property
     def nets(self) -> list[Reading]:
         """Its readings as a net, best first. The first may have a flaw."""
         found = [] if self.is_box else read_net(self.tracing, CONVEX_KINDS if self.convex else ("cube",))
-        if misfit_of(found) > CLEAR:
+        if misfit_of(found) > DETECTIONS.clear:
             found += _unusual(read_squares(self.tracing))
-        if misfit_of(found) > CLEAR and not self.convex:
+        if misfit_of(found) > DETECTIONS.clear and not self.convex:
             found += read_net(self.tracing, [kind for kind in KINDS if kind != "cube"])
-        if misfit_of(found) > CLEAR and not self.convex:
+        if misfit_of(found) > DETECTIONS.clear and not self.convex:
             found += _unusual(read_flaps(self.tracing))
-        if misfit_of(found) > _DOUBTFUL and not self.convex:
+        if misfit_of(found) > DETECTIONS.doubtful and not self.convex:
             found += _unusual(read_tabbed(self.tracing))
         kept = _rivals(found)
-        return [reading for reading in kept if reading is kept[0] or _alternative(reading, kept[0])]
+        if not kept or kept[0].flaw:
+            return kept[:1]
+        # The same views must be placed on them all.
+        return [reading for reading in kept if not reading.flaw and solid_of(reading).faces == solid_of(kept[0]).faces]
 
     def views(self, net: Reading) -> list[Reading]:
         """Its readings as the solid that this net folds into, best first."""
-        if self.blob.solidity < 0.6:
+        if self.blob.solidity < DETECTIONS.view_solidity:
             return []
         if (mesh := typical_of(net).mesh) not in self._views:
             self._views[mesh] = _rivals(read_view(self.tracing, net))
@@ -75,7 +75,8 @@ class Detection:
 
     @cached_property
     def _corners(self) -> np.ndarray:
-        return polygons.to_complex(cv2.approxPolyDP(polygons.to_pairs(self.tracing.outline), 3.5, True))
+        outline = polygons.to_pairs(self.tracing.outline)
+        return polygons.to_complex(cv2.approxPolyDP(outline, DETECTIONS.corner_depth, True))
 
     @property
     def corner_count(self) -> int:
@@ -85,9 +86,9 @@ class Detection:
     def is_polygon(self) -> bool:
         """Whether the outline is a few straight sides, as that of a neatly drawn sheet is."""
         corners = self._corners
-        sides = polygons.following(corners) - corners
-        gentle = abs(np.angle(sides / np.roll(sides, 1))) < 0.7
-        return 3 <= len(corners) <= 26 and (gentle & (abs(sides) < 25)).sum() <= 2
+        short = abs(polygons.following(corners) - corners) < DETECTIONS.curve_side
+        curved = short & (polygons.bends(corners) < DETECTIONS.curve_bend)
+        return 3 <= len(corners) <= DETECTIONS.most_corners and curved.sum() <= 2
 
     @cached_property
     def is_flat(self) -> bool:
@@ -96,7 +97,7 @@ class Detection:
         corners = np.round(polygons.to_pairs(self.tracing.outline)).astype(np.int32)
         inside = cv2.erode(cv2.fillPoly(np.zeros(image.shape[:2], np.uint8), [corners], 1), np.ones((13, 13), np.uint8))
         colour, spread = cv2.meanStdDev(image, mask=inside)
-        return bool(spread.max() < 0.03 and colour.min() < 0.8)
+        return bool(spread.max() < DETECTIONS.flat_spread and colour.min() < DETECTIONS.flat_lightness)
 
     def figure(self, readings: list[Reading]) -> Figure:
         blob = self.blob
@@ -109,21 +110,16 @@ class Detection:
 def _unusual(readings: Iterator[Reading]) -> list[Reading]:
     """The best of them, at a price."""
     best = min(readings, key=lambda reading: reading.misfit, default=None)
-    return [best.model_copy(update={"misfit": round(best.misfit + _UNUSUAL, 3)})] if best else []
+    return [best.model_copy(update={"misfit": round(best.misfit + DETECTIONS.unusual, 3)})] if best else []
 
 
 def _rivals(readings: list[Reading]) -> list[Reading]:
-    bar = min(misfit_of(readings) + RIVAL, READABLE)
+    bar = min(misfit_of(readings) + DETECTIONS.rival, DETECTIONS.readable)
     kept: list[Reading] = []
     for reading in sorted(readings, key=lambda reading: reading.misfit):
         if reading.misfit <= bar and not any(_same_faces(reading, other) for other in kept):
             kept.append(reading)
-    return kept[:_MOST_READINGS]
-
-
-def _alternative(reading: Reading, best: Reading) -> bool:
-    """Whether the same views could be placed on both."""
-    return not reading.flaw and not best.flaw and solid_of(reading).faces == solid_of(best).faces
+    return kept[: DETECTIONS.most_readings]
 
 
 def _same_faces(first: Reading, second: Reading) -> bool:
@@ -131,4 +127,4 @@ def _same_faces(first: Reading, second: Reading) -> bool:
         return False
     a, b = (np.array([polygons.to_complex(p.corners).mean() for p in r.patches]) for r in (first, second))
     side = np.sqrt(abs(polygons.area(polygons.to_complex(first.patches[0].corners))))
-    return bool(abs(a[:, None] - b).min(axis=1).max() < 0.12 * side)
+    return bool(abs(a[:, None] - b).min(axis=1).max() < DETECTIONS.same_face * side)

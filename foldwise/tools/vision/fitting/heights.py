@@ -15,18 +15,13 @@ from foldwise.schema.steps import SIDE, Shape
 from foldwise.tools.geometry.voxel_views import ACROSS, AXES, isometric
 from foldwise.tools.geometry.voxels import height_map, shape_of
 from foldwise.tools.vision.fitting.lines import POSES, Match, Pose, match
+from foldwise.tools.vision.fitting.parameters import STEPS
 from foldwise.tools.vision.fitting.strokes import Strokes
 
-ON_LINE, OFF_LINE = 0.22, 0.38
-"""In cells from the centre of a line. The middle of a lattice edge is 0.43 from any other edge."""
 PROBES, INNER_PROBES = (0.05, 0.5, 0.95), (0.2, 0.5, 0.8)
-"""Where along an edge to look. All must be inked, for a line that merely crosses it inks one.
-
-The inner ones are for a pen as broad as the lattice, whose lines meet in ragged joints.
-"""
-SLIPS = (-0.32, -0.16, 0.0, 0.16, 0.32)
-"""How far aside to look, in cells: a small drawing has its lines rounded to whole pixels."""
-ZOOMS = np.linspace(0.985, 1.015, 7)
+"""Where an edge must be inked, as a crossing line is not. The inner ones avoid a broad pen's ragged joints."""
+SLIPS = np.linspace(-STEPS.slip, STEPS.slip, 5)
+ZOOMS = np.linspace(1 - STEPS.zoom, 1 + STEPS.zoom, 7)
 NORMALS = np.array([[0.5, ACROSS], [-0.5, ACROSS], [1.0, 0.0]])
 """Of the lines along x, y and z."""
 
@@ -93,8 +88,8 @@ def _heights(strokes: Strokes, origin: np.ndarray, scale: np.ndarray) -> np.ndar
     shares = PROBES if strokes.pen < ACROSS * scale.mean() else INNER_PROBES
     along, aside = np.reshape(shares, (-1, 1, 1, 1)), np.reshape(SLIPS, (-1, 1, 1))
     probes = (x + along)[..., None] * AXES[0] + y[..., None] * AXES[1] + aside[..., None] * NORMALS[0]
-    gaps = (strokes.gap(probes * scale + origin).max(axis=0) / scale.mean() + abs(aside) / 4).min(axis=0)
-    inked = np.clip((OFF_LINE - gaps) / (OFF_LINE - ON_LINE), 0, 1)
+    gaps = (strokes.gap(probes * scale + origin).max(axis=0) / scale.mean() + STEPS.slip_price * abs(aside)).min(axis=0)
+    inked = np.clip((STEPS.off_line - gaps) / (STEPS.off_line - STEPS.on_line), 0, 1)
     x, y, z = np.ogrid[:SIDE, : SIDE + 1, : SIDE + 1]
     heights = _staircases(inked[x - z + SIDE, y - z + SIDE])
     # A median leaves falling heights as they are, and mends a slice that was misread alone.
@@ -134,9 +129,8 @@ def _stretched_frame(strokes: Strokes) -> Frame:
     x, y = strokes.points.T
     feet = [y[side].max() for side in (x <= x.min() + strokes.pen / 2, x >= x.max() - strokes.pen / 2)]
     down = max(np.mean(feet) - (strokes.pen - 1) / 2 - top, 1) / (1.5 * SIDE)
-    return np.array([(left + right) / 2, top + SIDE * down]), np.array(
-        [max(right - left, 1) / (2 * SIDE * ACROSS), down]
-    )
+    across = max(right - left, 1) / (2 * SIDE * ACROSS)
+    return np.array([(left + right) / 2, top + SIDE * down]), np.array([across, down])
 
 
 def _staircases(inked: np.ndarray) -> np.ndarray:

@@ -1,6 +1,6 @@
-"""Figures on a grid of squares that are no plain net: ones that do not fold, and cube nets with flaps."""
+"""Figures on a grid of squares that are no plain net: ones that do not fold, and cube nets with flaps or tabs."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from itertools import product
 
@@ -14,6 +14,7 @@ from foldwise.tools.geometry.catalogue import make_solid
 from foldwise.tools.geometry.folding import net_graph, roll, squares
 from foldwise.tools.geometry.mesh import Side
 from foldwise.tools.vision.fitting.nets import missing_folds
+from foldwise.tools.vision.fitting.parameters import GRIDS, NETS
 from foldwise.tools.vision.fitting.tracing import Tracing
 
 _CELL = 20
@@ -31,11 +32,6 @@ class Grid:
     right: complex
     up: complex
 
-    @classmethod
-    def ruled(cls, centre: complex, right: complex, columns: Ruling, rows: Ruling) -> "Grid":
-        (across, left), (up, bottom) = columns, rows
-        return cls(centre + complex(left, -bottom) * right, across * right, -1j * up * right)
-
     def place(self, points: np.ndarray) -> np.ndarray:
         return self.origin + points.real * self.right + points.imag * self.up
 
@@ -51,22 +47,21 @@ class Grid:
         return {(low[0] + x, low[1] + y): cells[y, :, x] for y, x in np.argwhere(cells.any(axis=(1, 3))).tolist()}
 
 
-def upright(outline: np.ndarray) -> tuple[complex, np.ndarray]:
-    """The direction that most of the outline runs along or across, and the outline in those axes, y up."""
+def _upright(outline: np.ndarray) -> complex:
+    """The direction that most of the outline runs along or across."""
     chords = np.roll(outline, -3) - outline
     votes = (chords / (abs(chords) + 1e-9)) ** 4
-    peak = votes[(votes[:, None] * votes.conj()).real.clip(0.8).sum(axis=1).argmax()]
-    right = complex(np.exp(0.25j * np.angle(votes[(votes * peak.conjugate()).real > 0.8].sum() + 1e-9)))
-    return right, (outline / right).conj()
+    peak = votes[(votes[:, None] * votes.conj()).real.clip(GRIDS.aligned).sum(axis=1).argmax()]
+    return complex(np.exp(0.25j * np.angle(votes[(votes * peak.conjugate()).real > GRIDS.aligned].sum() + 1e-9)))
 
 
-def roll_cube(cells: Cells, apart: list[tuple[int, int]]) -> dict[int, Side]:
+def _roll_cube(cells: Cells, apart: list[tuple[int, int]]) -> dict[int, Side]:
     net = net_graph(squares(cells))
     net.remove_edges_from(apart)
     return roll(net, make_solid("cube"))
 
 
-def grid_reading(tracing: Tracing, grid: Grid, cells: Cells, landed: dict[int, Side], misfit: float) -> Reading:
+def _reading(tracing: Tracing, grid: Grid, cells: Cells, landed: dict[int, Side], misfit: float) -> Reading:
     outlines = squares(cells)
     faces = polygons.in_reading_order([(f, grid.place(np.roll(outlines[k], turn))) for k, (f, turn) in landed.items()])
     flaw = _flaw([face for face, _ in faces], cells)
@@ -75,25 +70,26 @@ def grid_reading(tracing: Tracing, grid: Grid, cells: Cells, landed: dict[int, S
 
 def read_squares(tracing: Tracing) -> Iterator[Reading]:
     """The figure as four to nine whole squares, with the reason if they fold into no cube."""
-    right, points = upright(tracing.outline)
+    right = _upright(tracing.outline)
+    points = (tracing.outline / right).conj()
     left, bottom = np.percentile(points.real, 2), np.percentile(points.imag, 2)
     width, height = np.percentile(points.real, 98) - left, np.percentile(points.imag, 98) - bottom
+    area = polygons.area(tracing.outline)
     for columns, rows in product(range(1, 8), repeat=2):
         across, up = width / columns, height / rows
-        if not (0.7 < across / (up + 1e-9) < 1.43 and 3.5 < polygons.area(tracing.outline) / (across * up) < 9.5):
+        if max(across, up) >= GRIDS.oblong * min(across, up) or not 3.5 < area / (across * up) < 9.5:
             continue
-        grid = Grid.ruled(0, right, (across, left), (up, bottom))
+        grid = Grid(complex(left, -bottom) * right, across * right, -1j * up * right)
         shares = {cell: mask.mean() for cell, mask in grid.paper(tracing.outline).items()}
         cells = [cell for cell, share in shares.items() if share > 0.5]
         ragged = max(min(share, 1 - share) for share in shares.values())
-        if ragged > 0.3 or len(cells) < 4 or len(landed := roll_cube(cells, [])) < len(cells):
+        if ragged > GRIDS.ragged or len(cells) < 4 or len(landed := _roll_cube(cells, [])) < len(cells):
             continue
         folds = [(complex(x + 1, y), complex(x + 1, y + 1)) for x, y in cells if (x + 1, y) in cells]
         folds += [(complex(x, y + 1), complex(x + 1, y + 1)) for x, y in cells if (x, y + 1) in cells]
-        # Any frame has the outline of a full block of squares.
-        fold_weight = 4 if len(cells) == columns * rows else 1.2
-        misfit = float(ragged / 0.3 + fold_weight * missing_folds(tracing, *grid.place(np.array(folds)).T))
-        yield grid_reading(tracing, grid, cells, landed, misfit)
+        fold_weight = NETS.decisive_folds if len(cells) == columns * rows else GRIDS.square_folds
+        misfit = float(ragged / GRIDS.ragged + fold_weight * missing_folds(tracing, *grid.place(np.array(folds)).T))
+        yield _reading(tracing, grid, cells, landed, misfit)
 
 
 def _flaw(faces: list[int], cells: Cells) -> Reason | None:
@@ -116,30 +112,35 @@ def best_rulings(votes: np.ndarray, spacings: np.ndarray, apart: tuple[int, int]
         votes[max(k - apart[0], 0) : k + apart[0] + 1, np.arange(phase - apart[1], phase + apart[1] + 1) % phases] = -1
 
 
-def _rulings(positions: np.ndarray, side: float) -> Iterator[Ruling]:
-    """Those whose lines carry the most of these outline positions."""
+def _grids(tracing: Tracing, rulings: Callable[[Tracing, complex, float], Iterator[Ruling]]) -> Iterator[Grid]:
+    """The likeliest grids of a cube's net, by the `rulings` along an axis for about this side of a square."""
+    right, side = _upright(tracing.outline), np.sqrt(abs(polygons.area(tracing.outline)) / 6)
+    for (across, left), (up, bottom) in product(rulings(tracing, right, side), rulings(tracing, -1j * right, side)):
+        yield Grid(tracing.outline.mean() + complex(left, -bottom) * right, across * right, -1j * up * right)
+
+
+def _outline_rulings(tracing: Tracing, axis: complex, side: float) -> Iterator[Ruling]:
+    """Those whose lines carry the most of the outline."""
+    positions = ((tracing.outline - tracing.outline.mean()) / axis).real
     spacings = side * np.geomspace(0.8, 1.25, 23)
     off = (positions / spacings[:, None, None] - np.arange(40)[:, None] / 40 + 0.5) % 1 - 0.5
-    return best_rulings(np.exp(-((off / 0.04) ** 2)).sum(axis=-1), spacings, apart=(len(spacings), 6))
+    return best_rulings(np.exp(-((off / GRIDS.ruling_width) ** 2)).sum(axis=-1), spacings, apart=(len(spacings), 6))
 
 
 def read_flaps(tracing: Tracing) -> Iterator[Reading]:
     """The figure as a sheet that wraps a cube exactly once, with some faces in pieces."""
-    centre = tracing.outline.mean()
-    right, points = upright(tracing.outline - centre)
-    side = np.sqrt(abs(polygons.area(tracing.outline)) / 6)
-    for columns, rows in product(_rulings(points.real, side), _rulings(points.imag, side)):
-        grid = Grid.ruled(centre, right, columns, rows)
-        paper = {cell: mask for cell, mask in grid.paper(tracing.outline).items() if mask[2:-2, 2:-2].mean() > 0.04}
+    outline = tracing.outline
+    for grid in _grids(tracing, _outline_rulings):
+        paper = {at: mask for at, mask in grid.paper(outline).items() if mask[2:-2, 2:-2].mean() > GRIDS.least_flap}
         cells = sorted(paper, key=lambda cell: -int(paper[cell].sum()))
-        if not 6 < len(cells) < 16 or len(landed := roll_cube(cells, _torn(cells, paper))) < len(cells):
+        if not 6 < len(cells) < 16 or len(landed := _roll_cube(cells, _torn(cells, paper))) < len(cells):
             continue
         layers = np.zeros((6, _CELL, _CELL))
         for k, (face, turn) in landed.items():
             layers[face] += np.rot90(paper[cells[k]], -turn)
-        misfit = float((layers[:, 1:-1, 1:-1] != 1).mean(axis=(1, 2)).max() / 0.3)
-        whole = {"sheet": tracing.to_picture(tracing.outline), "flaw": None}
-        yield grid_reading(tracing, grid, cells, landed, misfit).model_copy(update=whole)
+        misfit = float((layers[:, 1:-1, 1:-1] != 1).mean(axis=(1, 2)).max() / GRIDS.ragged)
+        whole = {"sheet": tracing.to_picture(outline), "flaw": None}
+        yield _reading(tracing, grid, cells, landed, misfit).model_copy(update=whole)
 
 
 def _torn(cells: Cells, paper: dict[tuple[int, int], np.ndarray]) -> list[tuple[int, int]]:
@@ -147,6 +148,33 @@ def _torn(cells: Cells, paper: dict[tuple[int, int], np.ndarray]) -> list[tuple[
     apart = []
     for k, (x, y) in enumerate(cells):
         for other, near, far in (((x + 1, y), np.s_[:, -3], np.s_[:, 2]), ((x, y + 1), np.s_[-3], np.s_[2])):
-            if other in paper and (paper[x, y][near] & paper[other][far]).mean() < 0.2:
+            if other in paper and (paper[x, y][near] & paper[other][far]).mean() < GRIDS.least_hinge:
                 apart.append((k, cells.index(other)))
     return apart
+
+
+def read_tabbed(tracing: Tracing) -> Iterator[Reading]:
+    """The figure as six ruled squares with glue tabs or labels, which spoil its silhouette but not its lines."""
+    for grid in _grids(tracing, _drawn_rulings):
+        shares = {cell: mask.mean() for cell, mask in grid.paper(tracing.outline).items()}
+        cells = [cell for cell, share in shares.items() if share > GRIDS.widest_tab]
+        whole = sum(share >= GRIDS.whole_face for share in shares.values())
+        if not len(cells) == whole == 6 or len(landed := _roll_cube(cells, [])) < 6:
+            continue
+        corners = grid.place(np.array(squares(cells)))
+        missing = missing_folds(tracing, corners.ravel(), polygons.following(corners).ravel())
+        misfit = GRIDS.tabbed + NETS.decisive_folds * missing + abs(np.log(abs(grid.right / grid.up)))
+        yield _reading(tracing, grid, cells, landed, float(misfit))
+
+
+def _drawn_rulings(tracing: Tracing, axis: complex, widest: float) -> Iterator[Ruling]:
+    """Those whose lines are the most drawn."""
+    centre = tracing.outline.mean()
+    radius = abs(tracing.outline - centre).max()
+    steps = np.arange(-np.ceil(radius) - 3, radius + 3)
+    stops = np.linspace(steps[0], steps[-1], 9)
+    points = centre + axis * (steps[:, None] + 1j * stops)
+    drawn = (tracing.support(points[:, :-1], points[:, 1:]) ** 2).sum(axis=1)
+    spacings = widest * np.geomspace(0.76, 1.0, 24)
+    lines = spacings[:, None, None] * (np.arange(64)[:, None] / 64 + np.arange(-5, 5))
+    return best_rulings(np.interp(lines, steps, drawn, left=0, right=0).sum(axis=-1), spacings, apart=(3, 5))

@@ -11,22 +11,8 @@ from foldwise.schema.candidate import ACCEPT, REJECT
 from foldwise.schema.reason import Reason
 from foldwise.tools.geometry.voxel_views import points_along
 from foldwise.tools.render.lines import trace
+from foldwise.tools.vision.fitting.parameters import STEPS
 from foldwise.tools.vision.fitting.strokes import Strokes
-
-JITTER = 0.14
-"""In cells, how far resampling moves a line. Rounding in the picture itself adds up to one of its pixels."""
-MATCH_WITHIN = (0.3, 0.43)
-"""Bounds on that sum. The lattice's nearest parallel is 0.87 cells away, so no line can pass for its neighbour."""
-NUDGES = 2
-UNRELATED = 0.3
-"""With this share of lines unexplained, two drawings have no one difference worth naming."""
-SPECK = 6
-"""So many stray ink pixels are noise."""
-MAX_STRETCH = 2.0
-MIN_CELL = 1.5
-"""Pixels of the picture to a cell, below which an error of one cell need not show."""
-MAX_PEN = 1.3
-"""In cells. A broader pen can hide a line under its neighbour."""
 
 
 @dataclass(frozen=True)
@@ -90,11 +76,11 @@ def match(strokes: Strokes, lines: ArrayLike, pose: Pose = POSES[0]) -> Match:
     low, high = ends.min(axis=0), ends.max(axis=0)
     size, span = np.maximum(strokes.box[1] - strokes.box[0], 1), np.maximum(high - low, 1)
     cell = float(size.sum() / span.sum())
-    scale = np.clip(size / span, cell / MAX_STRETCH, cell * MAX_STRETCH) if pose.stretched else cell
+    scale = np.clip(size / span, cell / STEPS.most_stretch, cell * STEPS.most_stretch) if pose.stretched else cell
     ends = (ends - (low + high) / 2) * scale + strokes.box.mean(axis=0)
     best = _measure(strokes, ends, cell)
-    for _ in range(NUDGES * (1 + pose.warped)):
-        if best.worst <= ACCEPT or best.worst > (5 if pose.warped else 2) * REJECT:
+    for _ in range(4 if pose.warped else 2):
+        if best.worst <= ACCEPT or best.worst > (STEPS.warped_near_miss if pose.warped else STEPS.near_miss) * REJECT:
             break
         ends = _nudged(strokes, ends, cell, pose)
         best = min(best, _measure(strokes, ends, cell), key=lambda match: match.worst)
@@ -103,13 +89,13 @@ def match(strokes: Strokes, lines: ArrayLike, pose: Pose = POSES[0]) -> Match:
 
 def _measure(strokes: Strokes, ends: np.ndarray, cell: float) -> Match:
     pixel = strokes.zoom / cell
-    mismatch = cell * float(np.clip(JITTER + pixel, *MATCH_WITHIN)) / ACCEPT
+    mismatch = cell * float(np.clip(STEPS.jitter + pixel, STEPS.tightest, STEPS.loosest)) / ACCEPT
     samples, _ = points_along(ends, cell / 2)
     missing = strokes.gap(samples) / mismatch
     # Where many lines are missing, the ink that is left over changes nothing, and it is the slower half.
-    hopeless = np.mean(missing > REJECT) > UNRELATED
-    extra = np.zeros(SPECK) if hopeless else _strays(strokes, ends) / mismatch
-    stray = np.argpartition(extra, -SPECK)[-SPECK]
+    hopeless = np.mean(missing > REJECT) > STEPS.unrelated
+    extra = np.zeros(STEPS.speck) if hopeless else _strays(strokes, ends) / mismatch
+    stray = np.argpartition(extra, -STEPS.speck)[-STEPS.speck]
     worst = samples[missing.argmax()] if missing.max() >= extra[stray] else strokes.points[stray]
     across, down = (worst - strokes.box[0]) / np.maximum(strokes.box[1] - strokes.box[0], 1)
     return Match(
@@ -117,7 +103,7 @@ def _measure(strokes: Strokes, ends: np.ndarray, cell: float) -> Match:
         extra=max(0.0, float(extra[stray])),
         unexplained=float(max(np.mean(missing > REJECT), np.mean(extra > REJECT))),
         where=(float(across), float(down)),
-        legible=pixel <= 1 / MIN_CELL and strokes.pen <= MAX_PEN * cell,
+        legible=pixel <= 1 / STEPS.smallest_cell and strokes.pen <= STEPS.broadest_pen * cell,
     )
 
 
@@ -132,9 +118,9 @@ def _strays(strokes: Strokes, ends: np.ndarray) -> np.ndarray:
 def _nudged(strokes: Strokes, ends: np.ndarray, cell: float, pose: Pose) -> np.ndarray:
     """Move, scale and, where the pose allows, stretch or turn the lines onto the middle of the nearest ink."""
     samples, normals = points_along(ends, cell)
-    offsets = np.linspace(-0.7, 0.7, 15) * cell
+    offsets = np.linspace(-STEPS.nudge_reach, STEPS.nudge_reach, 15) * cell
     gaps = strokes.gap(samples[:, None] + offsets[:, None] * normals[:, None])
-    weights = np.maximum(0.3 * cell - gaps, 0)
+    weights = np.maximum(STEPS.tightest * cell - gaps, 0)
     found = weights.any(axis=1)
     shifts = weights[found] @ offsets / weights[found].sum(axis=1)
 

@@ -10,6 +10,7 @@ from foldwise.tools.geometry import nets, polygons
 from foldwise.tools.geometry.catalogue import KINDS, make_solid
 from foldwise.tools.geometry.mesh import Side, across, flatten
 from foldwise.tools.geometry.placements import placements
+from foldwise.tools.vision.fitting.parameters import NETS
 
 _POINTS = 64
 _STEPS = {0: 1, 1: 9, 2: 6}
@@ -91,7 +92,7 @@ def _catalogue(kind: str) -> tuple[list[NetShape], np.ndarray, np.ndarray, np.nd
     return shapes_of, shapes, corners.astype(np.complex64), np.fft.fft(points).conj().astype(np.complex64)
 
 
-def guess_nets(outline: np.ndarray, kind: str, count: int, widest_gap: float) -> list[Guess]:
+def guess_nets(outline: np.ndarray, kind: str) -> list[Guess]:
     """The nets whose outline is most like this one under any affine map, best first. A gap of 0 is a perfect match."""
     shapes_of, shapes, corners, spectra = _catalogue(kind)
     plain, points = _signature(outline)
@@ -102,17 +103,16 @@ def guess_nets(outline: np.ndarray, kind: str, count: int, widest_gap: float) ->
     restore = np.linalg.lstsq(np.stack([plain, plain.conj(), np.ones_like(plain)], axis=1), outline, rcond=None)[0]
     guesses: list[Guess] = []
     seen: list[np.ndarray] = []
-    for index in np.argsort(-peaks, axis=None)[: 8 * count]:
+    for index in np.argsort(-peaks, axis=None)[: 8 * NETS.guesses]:
         net, start = divmod(int(index), _POINTS)
         gap = float(np.sqrt(max(0, 1 - peaks[net, start] ** 2)))
-        if gap > widest_gap or len(guesses) == count:
+        if gap > NETS.widest_gap or len(guesses) == NETS.guesses:
             break
         shape = int(likeness[net, :, start].argmax())
         turned = corners[net, shape] * overlap[net, shape, start]
         laid = restore[0] * turned + restore[1] * turned.conj() + restore[2]
         marks = (laid[shapes_of[net].folds] @ np.array([[0.25, 0.75], [0.75, 0.25]])).ravel()
-        # A symmetric net matches in several turns that are all the same reading.
-        if not any(abs(marks[:, None] - other).min(axis=1).max() < 3 for other in seen):
+        if not any(abs(marks[:, None] - other).min(axis=1).max() < NETS.same_folds for other in seen):
             seen.append(marks)
             guesses.append(Guess(shapes_of[net], shapes[shape], laid, gap))
     return guesses

@@ -8,11 +8,10 @@ import numpy as np
 
 from foldwise.schema.scene import Patch, Point, Reading
 from foldwise.tools.geometry import polygons
+from foldwise.tools.vision.fitting.parameters import TRACING
 from foldwise.tools.vision.page.figures import Blob
 from foldwise.tools.vision.page.paper import on_white
 
-SIZE = 120.0
-"""Figures are scaled to the area of a square with this side, so that tolerances can be given in pixels."""
 _MARGIN = 12
 _OUTLINE_POINTS = 160
 _DEPTHS = np.arange(-4, 13, 0.5)
@@ -30,7 +29,7 @@ class Tracing:
 
     def __init__(self, pixels: np.ndarray, blob: Blob) -> None:
         self.blob = blob
-        self.scale = SIZE / blob.area**0.5
+        self.scale = TRACING.size / blob.area**0.5
         left, top, right, bottom = blob.box
         pad = int(np.ceil(_MARGIN / self.scale))
         x0, y0 = max(left - pad, 0), max(top - pad, 0)
@@ -50,7 +49,7 @@ class Tracing:
         """Evenly spaced points on the middle of the drawn outline."""
 
     def _resize(self, image: np.ndarray) -> np.ndarray:
-        method = cv2.INTER_AREA if self.scale < 0.7 else cv2.INTER_LINEAR
+        method = cv2.INTER_AREA if self.scale < TRACING.averaged_below else cv2.INTER_LINEAR
         return cv2.resize(image, None, fx=self.scale, fy=self.scale, interpolation=method)
 
     @cached_property
@@ -60,7 +59,7 @@ class Tracing:
     @property
     def outlined(self) -> bool:
         """Whether it is drawn in a dark pen. Its folds then are too, and they show without colour."""
-        return 0.5 < self._ink <= 1
+        return TRACING.dark_pen < self._ink <= 1
 
     def _measure_pen(self, silhouette: np.ndarray, inward: np.ndarray) -> tuple[float, float, float]:
         """The outline's width, the depth of its middle and its darkness, where the least else touches it."""
@@ -69,7 +68,7 @@ class Tracing:
         peak = int(profile[: len(_DEPTHS) * 2 // 3].argmax())
         top, floor = profile[peak], profile[peak:].min()
         start = _DEPTHS[np.argmax(profile >= top / 2)]
-        if top - floor < max(0.04, 0.12 * top):
+        if top - floor < max(TRACING.pen_contrast, TRACING.pen_prominence * top):
             return 1.0, start, 2.0
         stop = _DEPTHS[peak + np.argmax(profile[peak:] < (top + floor) / 2)]
         return max(stop - start, 1.0), (start + stop - 0.5) / 2, float(top)
@@ -81,19 +80,14 @@ class Tracing:
         slopes = [[cv2.Sobel(plane, cv2.CV_32F, x, 1 - x, scale=1 / 8) for x in (1, 0)] for plane in planes]
         xx, xy, yy = (reduce(np.add, (slope[a] * slope[b] for slope in slopes)) for a, b in ((0, 0), (0, 1), (1, 1)))
         weight = 1 / np.sqrt(xx + yy + 1e-12)
-        sigma = max(1.0, 0.55 * self.pen)
+        sigma = max(1.0, TRACING.line_blur * self.pen)
         window = (2 * round(2 * sigma) + 1,) * 2
         u, v = (cv2.GaussianBlur(part * weight, window, sigma) for part in (xx - yy, 2 * xy))
         length = cv2.magnitude(u, v)
-        # Faint figures have faint folds, so the outline sets what counts as a full line.
-        gain = 1 / (
-            length
-            + max(
-                0.0023 * len(planes) ** 0.5, 0.15 * float(np.sort(_sample(length, self.outline))[_OUTLINE_POINTS // 2])
-            )
-        )
-        solid = cv2.threshold(self._darkness, max(0.9 * self._ink, 0.6), 0.55, cv2.THRESH_BINARY)[1]
-        # An edge between two black faces cannot be seen, and is no evidence against one.
+        usual = float(np.sort(_sample(length, self.outline))[_OUTLINE_POINTS // 2])
+        gain = 1 / (length + max(TRACING.faintest_slope * len(planes) ** 0.5, TRACING.faint_line * usual))
+        black = max(TRACING.solid_ink * self._ink, TRACING.palest_solid)
+        solid = cv2.threshold(self._darkness, black, TRACING.solid_support, cv2.THRESH_BINARY)[1]
         return cv2.merge([u * gain, v * gain, cv2.blur(solid, (3, 3))])
 
     def support(self, start: np.ndarray, end: np.ndarray) -> np.ndarray:
@@ -111,17 +105,18 @@ class Tracing:
     def inked(self, starts: np.ndarray, ends: np.ndarray) -> np.ndarray:
         """The share of each line that is as dark as the outline. It is much quicker than `support`, and cruder."""
         darkness = _sample(self._darkness, starts + np.multiply.outer(_ALONG, ends - starts))
-        return (darkness > 0.6 * self._ink).sum(axis=0) / len(_ALONG)
+        return (darkness > TRACING.inked * self._ink).sum(axis=0) / len(_ALONG)
 
     def dashes(self, start: complex, end: complex) -> int:
         """How many dashes a line has: none if it is whole, or hardly there."""
-        reach = self.pen / 2 + 2.5
+        reach = self.pen / 2 + TRACING.dash_reach
         across = 1j * (end - start) / abs(end - start) * np.array([-reach, reach, -1, 0, 1])[:, None]
         darkness = _sample(self._darkness, start + (end - start) * np.linspace(0.08, 0.92, 64) + across)
         ridge = darkness[2:].max(axis=0) - darkness[:2].max(axis=0)
-        inked = ridge > max(0.06, 0.55 * np.sort(ridge)[52])
-        bare = ~inked & (darkness.max(axis=0) < 0.5)
-        return int((inked[1:] & ~inked[:-1]).sum()) if inked.mean() > 0.25 and bare.mean() > 0.12 else 0
+        inked = ridge > max(TRACING.dash_contrast, TRACING.dash_strength * np.sort(ridge)[52])
+        bare = ~inked & (darkness.max(axis=0) < TRACING.dark_pen)
+        broken = inked.mean() > TRACING.least_dashes and bare.mean() > TRACING.least_gaps
+        return int((inked[1:] & ~inked[:-1]).sum()) if broken else 0
 
     def to_picture(self, points: np.ndarray) -> list[Point]:
         moved = (z / self.scale + self._origin for z in points.tolist())

@@ -1,7 +1,7 @@
 """Reading a figure as a view of a convex solid, by fitting each way of seeing it to the outline and creases."""
 
-from collections.abc import Iterable
 from dataclasses import dataclass
+from functools import lru_cache
 from itertools import compress
 
 import numpy as np
@@ -11,22 +11,11 @@ from foldwise.tools.geometry import polygons
 from foldwise.tools.geometry.catalogue import solid_of, typical_of
 from foldwise.tools.geometry.mesh import Solid
 from foldwise.tools.geometry.visibility import Aspect, Edges, aspects
-from foldwise.tools.vision.fitting.nets import CLEAR, READABLE, misfit_of
-from foldwise.tools.vision.fitting.projection import project
-from foldwise.tools.vision.fitting.silhouettes import OUTLINE_TOLERANCE, Silhouettes
+from foldwise.tools.vision.fitting.nets import misfit_of
+from foldwise.tools.vision.fitting.parameters import DETECTIONS, TRACING, VIEWS
+from foldwise.tools.vision.fitting.silhouettes import Silhouettes
 from foldwise.tools.vision.fitting.tracing import Tracing
 
-_CAMERA_TOLERANCE = 14.0
-"""How far corners may be from where any camera would put them, for a misfit of 1. Draughtsmen are loose."""
-_FULL_LINE = 0.6
-"""Support from which a crease counts as drawn."""
-_NO_LINE, _DASHES = 0.12, 0.2
-_PLAIN = 0.25
-"""With a misfit below this, a telling silhouette is not tried with just two faces."""
-_TELLING_SILHOUETTE = 6
-"""Some camera fits any silhouette with fewer corners."""
-_EXACT = 0.6
-"""Pixels. A silhouette this close to what a camera sees was drawn by a program."""
 _WIDE_GRID, _GRID, _SMALL_GRID = (
     (np.arange(-n, n + 1)[:, None] + 1j * np.arange(-n, n + 1)).ravel() / n for n in (12, 5, 3)
 )
@@ -41,9 +30,9 @@ def read_view(tracing: Tracing, net: Reading) -> list[Reading]:
     if is_box and tracing.outlined and len(exact := views[0].exact(silhouettes)) == 1:
         return exact
     readings = _search(views, silhouettes, bridged=False)
-    if polygons.area(tracing.outline) < 0.985 * polygons.area(hull):
+    if polygons.area(tracing.outline) < VIEWS.undented * polygons.area(hull):
         points = polygons.resample(hull, 96)
-        if np.sort(polygons.nearest_sides(tracing.outline, points)[2])[int(0.85 * len(tracing.outline))] > 2:
+        if np.mean(polygons.nearest_sides(tracing.outline, points)[2] > VIEWS.dent) >= VIEWS.dented:
             readings += _search(views, Silhouettes(points, hull), bridged=True)
     return readings
 
@@ -51,17 +40,19 @@ def read_view(tracing: Tracing, net: Reading) -> list[Reading]:
 def _search(views: list["_View"], silhouettes: Silhouettes, bridged: bool) -> list[Reading]:
     readings: list[Reading] = []
     for view in views:
-        if misfit_of(readings) < _PLAIN and view.telling and len(view.aspect.faces) == 2:
+        if misfit_of(readings) < VIEWS.plain and view.telling and len(view.aspect.faces) == 2:
             break
-        for silhouette, gap in silhouettes.with_corners(
-            len(view.aspect.silhouette), lambda: misfit_of(readings) > CLEAR
-        ):
+        count = len(view.aspect.silhouette)
+        for silhouette, gap in silhouettes.with_corners(count, lambda: misfit_of(readings) > DETECTIONS.clear):
             for start in range(view.aspect.period):
                 corners, misfit = view.fit(np.concatenate([silhouette[start:], silhouette[:start]]))
-                misfit += gap / OUTLINE_TOLERANCE
-                if bridged and misfit <= READABLE:
-                    misfit += view.undrawn(corners)
-                if misfit <= READABLE:
+                misfit += gap
+                if bridged and misfit <= DETECTIONS.readable:
+                    # A dent costs little if it is a leak through a drawn side.
+                    outer = corners[view.aspect.silhouette]
+                    missing = view.tracing.missing(outer, polygons.following(outer), VIEWS.full_crease)
+                    misfit += VIEWS.bridge + VIEWS.undrawn_bridge * float(missing.max())
+                if misfit <= DETECTIONS.readable:
                     readings.append(view.reading(corners, misfit, view.dashed(corners)))
     return readings
 
@@ -77,9 +68,9 @@ class _View:
 
     @property
     def telling(self) -> bool:
-        return len(self.aspect.silhouette) >= _TELLING_SILHOUETTE
+        return len(self.aspect.silhouette) >= VIEWS.telling_corners
 
-    def reading(self, corners: np.ndarray, misfit: float, dashed: Iterable[np.ndarray] = ()) -> Reading:
+    def reading(self, corners: np.ndarray, misfit: float, dashed: list[np.ndarray]) -> Reading:
         faces = [(f, corners[list(self.solid.faces[f])]) for f in self.aspect.faces]
         edges = [self.tracing.to_picture(edge) for edge in dashed]
         solid = {"solid": self.net.solid, "shape": self.net.shape, "mesh": self.solid.mesh}
@@ -91,11 +82,11 @@ class _View:
         for silhouette, gap in silhouettes.with_corners(len(aspect.silhouette), lambda: False):
             for turned in (silhouette, polygons.following(silhouette)):
                 corners, loose = self._place(turned)
-                if max(loose, gap) > _EXACT:
+                if max(loose, gap * VIEWS.outline_tolerance) > VIEWS.exact:
                     return []
                 inked = self.tracing.inked(*corners[np.array(aspect.creases + aspect.hidden)].T)
-                if inked[:3].min() > 0.9 and inked[3:].min() < 0.25:
-                    found.append(self.reading(corners, gap / OUTLINE_TOLERANCE + loose / _CAMERA_TOLERANCE))
+                if inked[:3].min() > TRACING.whole_line and inked[3:].min() < VIEWS.bare_line:
+                    found.append(self.reading(corners, gap + loose / VIEWS.camera_tolerance, []))
         return found
 
     def _place(self, silhouette: np.ndarray) -> tuple[np.ndarray, float]:
@@ -117,30 +108,34 @@ class _View:
         tracing, solid, aspect = self.tracing, self.solid, self.aspect
         hidden = np.count_nonzero(np.isnan(silhouette))
         corners, loose = self._place(silhouette)
-        if loose > (0.6 if hidden > 1 else 2) * _CAMERA_TOLERANCE:
+        if loose > (VIEWS.loosest_hidden if hidden > 1 else VIEWS.loosest):
             return corners, np.inf
         sides = polygons.following(silhouette) - silhouette
-        for k in np.flatnonzero(abs(np.angle(sides / polygons.preceding(sides))) < 0.3):
+        for k in np.flatnonzero(polygons.bends(silhouette) < TRACING.straight):
             track = silhouette[k] + np.outer([-sides[k - 1], sides[k]], np.linspace(0, 0.9, 25)).ravel()
             self._move(corners, aspect.creases, aspect.silhouette[k], track, pull=1e-5)
-        # An exact silhouette was drawn by a program, which also put the inner corners where they belong.
-        pull = 1.2e-3 + 6e-3 / (1 + (loose / 0.5) ** 2) if self.telling else 4e-4
-        near = 4.4 * _SMALL_GRID if self.telling and loose < _EXACT else 11 * _GRID
+        pull = VIEWS.pull + VIEWS.exact_pull / (1 + (loose / VIEWS.exact) ** 2) if self.telling else VIEWS.loose_pull
+        near = VIEWS.exact_reach * _SMALL_GRID if self.telling and loose < VIEWS.exact else VIEWS.reach * _GRID
+        if aspect.flat and aspect.inner:
+            # The camera cannot say where what rises above a flat silhouette is, so it is sought as a whole.
+            tried = corners[:, None].repeat(len(_WIDE_GRID), axis=1)
+            tried[aspect.inner] += silhouette.mean() - corners[aspect.inner].mean() + VIEWS.apex_reach * _WIDE_GRID
+            corners = tried[:, tracing.support(*tried[np.array(aspect.creases).T]).sum(axis=0).argmax()]
         for vertex in aspect.inner:
-            # A flat silhouette says nothing about where the apex above it is.
-            if aspect.flat:
-                self._move(corners, aspect.creases, vertex, silhouette.mean() + 42 * _WIDE_GRID, pull=0)
-            if self._move(corners, aspect.creases, vertex, corners[vertex] + near, pull) < _NO_LINE:
+            if self._move(corners, aspect.creases, vertex, corners[vertex] + near, pull) < VIEWS.no_crease:
                 return corners, np.inf
-            self._move(corners, aspect.creases, vertex, corners[vertex] + 2 * _SMALL_GRID, pull=1e-3)
-        if min(_width(corners[list(solid.faces[f])]) for f in aspect.faces) < tracing.pen + (3 if aspect.inner else 7):
+            self._move(corners, aspect.creases, vertex, corners[vertex] + 2 * _SMALL_GRID, VIEWS.pull)
+        narrowest = tracing.pen + (VIEWS.narrowest if aspect.inner else VIEWS.narrowest_plain)
+        if min(_width(corners[list(solid.faces[f])]) for f in aspect.faces) < narrowest:
             return corners, np.inf
         shown = aspect.silhouette + aspect.inner
         projected = project(solid, shown, corners[shown])
-        stray = abs(projected[shown] - corners[shown]).max() / _CAMERA_TOLERANCE
+        stray = abs(projected[shown] - corners[shown]).max() / VIEWS.camera_tolerance
         projected[shown] = corners[shown]
-        missing = tracing.missing(*projected[np.array(aspect.creases)].T, _FULL_LINE)
-        return projected, float(missing.mean() + 0.6 * missing.max() + stray + 0.1 / len(aspect.creases))
+        starts, ends = projected[np.array(aspect.creases)].T
+        missing = tracing.missing(starts, ends, VIEWS.full_crease)
+        creases = missing.mean() + VIEWS.worst_crease * missing.max() + VIEWS.few_creases / len(aspect.creases)
+        return projected, float(creases + stray)
 
     def _move(self, corners: np.ndarray, edges: Edges, vertex: int, places: np.ndarray, pull: float) -> float:
         """Put a vertex where its edges are best drawn, preferring to stay near. Returns their best support."""
@@ -151,25 +146,42 @@ class _View:
         corners[vertex] = places[(support - pull * abs(places - corners[vertex]) ** 2).argmax()]
         return float(support.max())
 
-    def undrawn(self, corners: np.ndarray) -> float:
-        """Misfit for a silhouette that bridges a dent: little if the dent is a leak through a drawn side."""
-        outer = corners[self.aspect.silhouette]
-        return 0.15 + 1.5 * float(self.tracing.missing(outer, polygons.following(outer), _FULL_LINE).max())
-
     def dashed(self, corners: np.ndarray) -> list[np.ndarray]:
         """The hidden edges, if they are all drawn and broken. A line of a pattern that lies over one is whole."""
         tracing, hidden = self.tracing, self.aspect.hidden
-        behind = {vertex for edge in hidden for vertex in edge} - set(self.aspect.silhouette)
-        if not hidden or tracing.support(*corners[np.array(hidden)].T).min() < (0.06 if behind else _DASHES):
+        if not hidden:
             return []
         corners = corners.copy()
-        for vertex in behind:
-            self._move(corners, hidden, vertex, corners[vertex] + 6 * _GRID, pull=2e-3)
+        for vertex in {vertex for edge in hidden for vertex in edge} - set(self.aspect.silhouette):
+            self._move(corners, hidden, vertex, corners[vertex] + VIEWS.hidden_reach * _GRID, VIEWS.pull)
         ends = corners[np.array(hidden)]
-        if tracing.support(*ends.T).min() < _DASHES or np.median([tracing.dashes(*edge) for edge in ends]) < 4:
-            return []
-        return list(ends)
+        drawn = tracing.support(*ends.T).min() >= VIEWS.dashed_edge
+        broken = drawn and np.median([tracing.dashes(*edge) for edge in ends]) >= VIEWS.fewest_dashes
+        return list(ends) if broken else []
 
 
 def _width(face: np.ndarray) -> float:
     return float((2 if len(face) == 3 else 1) * polygons.area(face) / abs(polygons.following(face) - face).max())
+
+
+@lru_cache(maxsize=256)
+def _affine_camera(solid: Solid, known: tuple[int, ...]) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+    """The known vertices, and the maps from their images to what no affine camera explains and to every image."""
+    basis = np.concatenate([solid.vertices, np.ones((len(solid.vertices), 1))], axis=1)
+    rows = basis[list(known)]
+    solve = np.linalg.solve(rows.T @ rows + 1e-6 * np.eye(4), rows.T)
+    return rows[:, :3], np.eye(len(rows)) - rows @ solve, basis @ solve
+
+
+def project(solid: Solid, known: list[int], points: np.ndarray) -> np.ndarray:
+    """All vertices, under the camera that best maps the known ones to the points. Perspective costs a little."""
+    vertices, spare, spread = _affine_camera(solid, tuple(known))
+    centre = points.sum() / len(points)
+    target = (points - centre) / TRACING.size
+    # With depth weights w, target * (1 + vertices @ w) is affine in the vertices.
+    lean = vertices * target[:, None]
+    pull = (spare @ lean).conj().T
+    normal = (pull @ pull.conj().T).real + VIEWS.flatness * np.eye(3)
+    weights = -polygons.solve(normal, (pull @ (spare @ target)).real.copy())
+    depths = np.maximum(1 + solid.vertices @ weights, 0.3)
+    return centre + TRACING.size * (spread @ (target + lean @ weights)) / depths

@@ -1,0 +1,156 @@
+"""The tuned numbers of the fitting, each with its unit and what it guards.
+
+A px is a pixel of a tracing. Darkness runs from 0 to 1, and support is that of `Tracing.support`. Misfit is that of a
+`Reading`. A pull is the support that a corner forfeits for each px² that it moves.
+"""
+
+from dataclasses import dataclass
+
+
+@dataclass(frozen=True)
+class TracingParameters:
+    size: float = 120.0  # px: figures get the area of a square with this side, so that tolerances can be in px
+    averaged_below: float = 0.7  # scale: averaging is slow, and above this no line is lost without it
+    dark_pen: float = 0.5  # darkness: a paler outline may have folds that show only in colour
+    pen_contrast: float = 0.04  # darkness: an outline that stands out less from its face is noise
+    pen_prominence: float = 0.12  # share of the outline's darkness: the same, beside a dark face
+    line_blur: float = 0.55  # pens: joins the two flanks of a line
+    faintest_slope: float = 0.0023  # darkness a px: keeps the paper's grain from passing for a line
+    faint_line: float = 0.15  # share of the outline's slope that gets half support: faint figures have faint folds
+    solid_ink: float = 0.9  # share of the pen's darkness from which ink can hide an edge
+    palest_solid: float = 0.6  # darkness: grey faces hide nothing
+    solid_support: float = 0.55  # support: an edge between black faces cannot be seen, and is no evidence against one
+    inked: float = 0.6  # share of the pen's darkness from which a point lies on a line
+    whole_line: float = 0.9  # share inked: such a line is just where a program drew it, and needs no search
+    dash_reach: float = 2.5  # px beyond the pen, where the ground of a dash is measured
+    dash_contrast: float = 0.06  # darkness: a fainter ridge is noise
+    dash_strength: float = 0.55  # share of the strong ridges' darkness that parts dashes from gaps
+    least_dashes: float = 0.25  # share of a line: with less ink it is only crossed by patterns
+    least_gaps: float = 0.12  # share of a line: with less paper it is whole
+    straight: float = 0.3  # radians: the outline cannot place a corner that bends less
+
+
+@dataclass(frozen=True)
+class DetectionParameters:
+    readable: float = 1.3  # misfit: a worse reading is dropped
+    unread: float = 1.5  # misfit of a figure with no reading, a little worse than any that is kept
+    clear: float = 0.45  # misfit up to which no rarer model is worth trying
+    doubtful: float = 0.6  # misfit from which a sheet is searched for glue tabs, which is slow
+    unusual: float = 0.2  # misfit charged for reading a sheet as anything but a plain net
+    rival: float = 0.3  # misfit: readings this close to the best are kept for the match to choose from
+    most_readings: int = 3  # readings: bounds the matching
+    same_face: float = 0.12  # sides of a face: readings whose faces lie closer are one
+    view_solidity: float = 0.6  # share of its hull: a figure that fills less shows no convex solid
+    box_fill: float = 0.95  # share of its box that a frame or a card fills
+    corner_depth: float = 3.5  # px: a shallower bend in an outline is a wobble
+    most_corners: int = 26  # corners: an outline with more is no neatly drawn sheet
+    curve_bend: float = 0.7  # radians: a gentler bend before a short side is part of a curve
+    curve_side: float = 25.0  # px: such a short side
+    flat_spread: float = 0.03  # darkness: an arrow or a badge varies less, having no line on it
+    flat_lightness: float = 0.8  # of white: a lighter patch is a blank figure
+
+
+@dataclass(frozen=True)
+class NetParameters:
+    widest_gap: float = 0.22  # sine between outlines' signatures: one that differs more is not fitted
+    widest_convex_gap: float = 0.09  # the same sine, for convex outlines, which are all much alike
+    gap_lead: float = 0.05  # the same sine: a guess so far behind the best is not fitted
+    guesses: int = 4  # nets of each kind: bounds the work
+    fits: int = 6  # nets of each tier of kinds: bounds the work
+    same_folds: float = 3.0  # px: a symmetric net matches in several turns that are all one reading
+    outline_tolerance: float = 4.5  # px between outlines for a misfit of 1: about a tenth of a cube's edge
+    exact: float = 0.15  # misfit up to which a net was drawn by a program, and needs no search
+    rigid: float = 0.35  # weight of the gap to equal faces, beside the gap once each corner has moved by itself
+    freedom: float = 0.15  # misfit for each free length, so that a roughly drawn cube stays a cube
+    squash: float = 0.3  # misfit for each unit of squash, so that the true proportions win a tie
+    most_squash: float = 0.35  # squash that a photograph or a resized picture can explain
+    excess_squash: float = 5.0  # misfit for each unit beyond that
+    shape_stiffness: float = 30.0  # px² for each squared log of a length: steadies lengths that the outline hides
+    longest_step: float = 0.4  # log of a length, in one round: keeps a poor guess from running away
+    rough: float = 0.5  # misfit of an outline from which its corners are snapped from further off, which is slow
+    corner_stiffness: float = 0.3  # points of outline: keeps a corner from sliding along a straight run
+    full_fold: float = 0.5  # support from which a fold counts as drawn, as a dashed one is
+    sure_fold: float = 0.8  # support from which a fold is not slid in search of its line
+    fold_pull: float = 0.003  # pull: keeps a fold from sliding onto a pattern
+    notched_folds: float = 0.7  # misfit for missing every fold, where notches already tell of a net
+    convex_folds: float = 2.5  # the same, for a plain triangle or parallelogram
+    decisive_folds: float = 4.0  # the same, where a frame, a mottled patch or any sheet with tabs would fit as well
+
+
+@dataclass(frozen=True)
+class GridParameters:
+    aligned: float = 0.8  # cosine of four times an angle: sides within 9° vote for the same axes
+    oblong: float = 1.43  # ratio of a cell's sides, beyond which it is no square
+    ragged: float = 0.3  # share of a cell that is wrongly bare or covered, for a misfit of 1
+    square_folds: float = 1.2  # misfit for missing every line between squares
+    ruling_width: float = 0.04  # cells: an outline this close to a ruling runs along it
+    least_flap: float = 0.04  # share of a cell: less is the pen of its neighbour
+    least_hinge: float = 0.2  # share of a border: with less paper across it, two cells are cut apart
+    whole_face: float = 0.88  # share of a cell that a face covers at least
+    widest_tab: float = 0.62  # share of a cell that tabs cover at most, so that a seventh square is none
+    tabbed: float = 0.1  # misfit charged for leaving part of the sheet unexplained
+
+
+@dataclass(frozen=True)
+class ViewParameters:
+    outline_tolerance: float = 4.0  # px between outlines for a misfit of 1
+    shortest_side: float = 6.0  # px: a shorter side of a silhouette is a blunt corner
+    hidden_slack: float = 1.0  # px: a silhouette that fits so much worse without a corner hides none
+    hidden_corner: float = 0.3  # px of gap charged for corners that hide in straight sides
+    camera_tolerance: float = 14.0  # px from where a camera puts a corner, for a misfit of 1: draughtsmen are loose
+    loosest: float = 28.0  # px from a camera's silhouette, beyond which no crease is sought
+    loosest_hidden: float = 8.4  # the same, with two corners hidden, since then much fits by chance
+    flatness: float = 0.002  # price of perspective beside squared sizes: keeps it from explaining a rough drawing
+    exact: float = 0.6  # px: a silhouette this close to a camera's was drawn by a program
+    bare_line: float = 0.25  # share inked: an exact box with no such edge at the back could face either way
+    telling_corners: int = 6  # corners: some camera fits any silhouette with fewer
+    plain: float = 0.25  # misfit below which a telling silhouette is not tried with just two faces
+    reach: float = 11.0  # px from the camera's place, within which an inner corner is sought
+    exact_reach: float = 4.4  # the same, for an exact silhouette
+    apex_reach: float = 42.0  # px from the middle of a flat silhouette, within which its apex is sought
+    hidden_reach: float = 6.0  # px, for the corner at the back, whose dashes are easily lost among patterns
+    pull: float = 1.2e-3  # pull: keeps a corner off nearby patterns
+    loose_pull: float = 4e-4  # the same, where the silhouette is not telling
+    exact_pull: float = 6e-3  # added for an exact silhouette, whose inner corners are where they belong
+    full_crease: float = 0.6  # support from which a crease counts as drawn
+    no_crease: float = 0.12  # support below which there is no inner corner
+    worst_crease: float = 0.6  # misfit for missing any one crease, beside 1 for missing them all
+    few_creases: float = 0.1  # misfit over their number: fewer faces have less to get wrong, so more win a tie
+    narrowest: float = 3.0  # px beyond the pen: a narrower face only borrows the outline for its crease
+    narrowest_plain: float = 7.0  # the same, with no inner corner to vouch for it
+    undented: float = 0.985  # share of its hull: a figure that fills more is not searched for dents
+    dent: float = 2.0  # px from the hull, from which the outline may have leaked through a gap
+    dented: float = 0.15  # share of the outline that must lie so deep before the hull is tried
+    bridge: float = 0.15  # misfit charged for taking the hull
+    undrawn_bridge: float = 1.5  # misfit for a side of the hull that is not drawn, as across a net's notch
+    dashed_edge: float = 0.2  # support that each hidden edge has, if they are drawn
+    fewest_dashes: int = 4  # dashes: fewer are patterns that cross the edge
+
+
+@dataclass(frozen=True)
+class StepParameters:
+    on_line: float = 0.22  # cells from the middle of a line, within which a probe is inked
+    off_line: float = 0.38  # cells, from which it is bare: the middle of a lattice edge is 0.43 from any other
+    slip: float = 0.32  # cells to look aside: a small drawing has its lines rounded to whole pixels
+    slip_price: float = 0.25  # cells of gap for each cell aside, so that the nearer line wins
+    zoom: float = 0.015  # share by which the outline may misjudge the size of a cell
+    jitter: float = 0.14  # cells that resampling moves a line; rounding in the picture adds one of its pixels
+    tightest: float = 0.3  # cells: a line this close always matches
+    loosest: float = 0.43  # cells: half way to the lattice's nearest parallel, which must never match
+    near_miss: float = 2.0  # times `REJECT`: a worse match is not worth nudging
+    warped_near_miss: float = 5.0  # the same, in perspective
+    nudge_reach: float = 0.7  # cells: a nudge stops short of the neighbouring line
+    speck: int = 6  # pixels: so much stray ink is noise
+    unrelated: float = 0.3  # share of lines unexplained, from which no one difference is worth naming
+    blemish: float = 0.06  # share of lines unexplained, up to which the closest solid is worth a guess
+    most_stretch: float = 2.0  # ratio: keeps a flat view from being stretched into another
+    smallest_cell: float = 1.5  # pixels of the picture, below which an error of one cell need not show
+    broadest_pen: float = 1.3  # cells: a broader pen can hide a line under its neighbour
+
+
+TRACING = TracingParameters()
+DETECTIONS = DetectionParameters()
+NETS = NetParameters()
+GRIDS = GridParameters()
+VIEWS = ViewParameters()
+STEPS = StepParameters()
