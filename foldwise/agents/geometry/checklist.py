@@ -1,5 +1,6 @@
 """The default checklist policy. It reads only the clues, as a trained policy does."""
 
+from foldwise.agents.geometry.parameters import ZONES
 from foldwise.prompts.templates import Template, templates
 from foldwise.schema.case import Case
 from foldwise.schema.checklist import Question
@@ -33,7 +34,7 @@ def _next_question(option: str, clues: Clues, asked: list[Question]) -> Question
         before = [templates()[q.template] for q in asked if q.face == face.name and q.template in templates()]
         if not face.directional or any(t.zone == "whole" and t.looks_at == "all" for t in before):
             continue
-        urgency = (1.3 if face.net_face in disputed else 1.0) / (1 + 2 * len(before))
+        urgency = (ZONES.disputed if face.net_face in disputed else 1.0) / (1 + 2 * len(before))
         for name, template in templates().items():
             if template.compares or face.texture not in template.textures:
                 continue
@@ -46,7 +47,7 @@ def _next_question(option: str, clues: Clues, asked: list[Question]) -> Question
 
 def _worth(template: Template, face: FaceClue, neighbour: str) -> float:
     aspect = {"all": 1.0, "lines": 0.9 if face.texture == "linear" else 0.7, "tones": 0.65}[template.looks_at]
-    return _SHARE_SEEN[template.zone] * aspect * (1.05 if face.edges[neighbour] == "touches" else 1.0)
+    return _SHARE_SEEN[template.zone] * aspect * (ZONES.touching if face.edges[neighbour] == "touches" else 1.0)
 
 
 def _covered(name: str, face: str, neighbour: str, asked: list[Question]) -> bool:

@@ -30,7 +30,7 @@ class GeometryClueAnalyst:
 
 
 def texture_type(match: Match) -> TextureType:
-    marks = match.look.marks
+    marks = match.seen.marks
     if marks.repeats:
         return "periodic"
     if marks.scattered:
@@ -47,9 +47,9 @@ def _face_clues(pairing: Pairing) -> list[FaceClue]:
             name=names[slot],
             net_face=pairing.numbers[slot],
             texture=texture_type(match),
-            description=match.look.marks.description,
+            description=match.seen.marks.description,
             directional=not match.like_turns.all(),
-            edges={names[k]: match.look.marks.against(side) for k, side in shared_sides(pairing.view, slot).items()},
+            edges={names[k]: match.seen.marks.against[side] for k, side in shared_sides(pairing.view, slot).items()},
         )
         for slot, match in enumerate(pairing.matches)
     ]
@@ -60,7 +60,7 @@ def _turns(pairing: Pairing) -> dict[tuple[int, int], set[tuple[int, int]]]:
     numbers = pairing.numbers
     return {
         (numbers[slot], numbers[neighbour]): {
-            (mirrored, (turn - side - 1 if mirrored else turn + side) % match.look.sides)
+            (mirrored, (turn - side - 1 if mirrored else turn + side) % match.seen.sides)
             for mirrored, turn in zip(*(axis.tolist() for axis in match.like_turns.nonzero()), strict=True)
         }
         for slot, match in enumerate(pairing.matches)

@@ -15,7 +15,7 @@ class GeometryTextureFilter:
     def filter_textures(self, case: Case) -> list[Finding]:
         poses = poses_of(case)
         return [
-            strike(case, option, poses[option], _strangest_face, evidence.foreign_face)
+            strike(case, option, poses[option], lambda pose: pose.pairing.strangeness, evidence.foreign_face)
             for option in case.remaining
             if poses[option]
         ]
@@ -36,10 +36,6 @@ class GeometryTopologyFilter:
 def net_reading(case: Case, option: str) -> Reading | None:
     net = case.scene.net(option) if case.scene else None
     return net.readings[0] if net and net.readings else None
-
-
-def _strangest_face(pose: Pose) -> float:
-    return pose.pairing.strangeness
 
 
 def _worst_neighbour(pose: Pose) -> float:

@@ -4,55 +4,44 @@ from dataclasses import replace
 
 import numpy as np
 
+from foldwise.agents.geometry.parameters import PASTING
 from foldwise.tools.vision.faces import mapping
-from foldwise.tools.vision.matching.distances import Distances, ReferenceFaces
-from foldwise.tools.vision.matching.rectified import RectifiedFace
-
-_CLEARLY, _RATHER = 0.6, 0.85
-"""The share of the best slanted match within which a pasted one counts: by itself, and as one of many."""
-_NOISE = 0.004
-_HINT = 0.012
-"""The most that a turn still costs: enough to choose between options that are otherwise the same."""
-_MATCHED = 0.1
-_UPRIGHT = np.radians(72)
-"""The most that an upright symbol leans, on the top face of an isometric view."""
-_DIRECTED = 0.03
-"""A symbol whose turns differ by this distance points somewhere."""
+from foldwise.tools.vision.matching.distances import Distances
 
 
-def is_pasted(likeness: Distances) -> bool:
-    return bool(likeness.pasted.min() < _CLEARLY * likeness.slanted - _NOISE)
+def is_pasted(distances: Distances) -> bool:
+    return bool(distances.pasted.min() < PASTING.clearly * distances.slanted - PASTING.noise)
 
 
 def turns_mean_nothing(faces: list[Distances]) -> bool:
     """Whether many symbols were pasted, some of them pointed. Those on front faces then were too, unseen."""
-    upright = [face.pasted for face in faces if face.pasted.min() < _RATHER * face.slanted - _NOISE]
-    pointed = any(np.ptp(turns[turns.min(axis=1).argmin()]) > _DIRECTED for turns in upright)
-    return pointed and len(upright) >= max(2, 0.25 * len(faces))
+    upright = [face.pasted for face in faces if face.pasted.min() < PASTING.rather * face.slanted - PASTING.noise]
+    pointed = any(np.ptp(turns[turns.min(axis=1).argmin()]) > PASTING.directed for turns in upright)
+    return pointed and len(upright) >= max(2, PASTING.many * len(faces))
 
 
-def all_stand_upright(faces: list[tuple[RectifiedFace, ReferenceFaces, Distances]]) -> bool:
+def all_stand_upright(faces: list[Distances]) -> bool:
     """Whether the views show every pointed symbol the way up that the net does, as dice often show their digits."""
     leans = []
-    for look, gallery, likeness in faces:
-        if not look.bears_symbol or look.sides != 4:
+    for distances in faces:
+        if not distances.face.bears_symbol or distances.face.sides != 4:
             continue
-        distance = likeness.distance[:, 0]
+        distance = distances.distance[:, 0]
         row, turn = np.unravel_index(distance.argmin(), distance.shape)
         best, second = np.sort(distance[row])[:2]
-        if best < _MATCHED and second - best > _DIRECTED:
-            drawn = np.roll(gallery.faces[row].corners, -turn)
-            right, down = mapping(drawn[:3], look.corners[:3])[:2, 1]
+        if best < PASTING.matched and second - best > PASTING.directed:
+            drawn = np.roll(distances.references.faces[row].corners, -turn)
+            right, down = mapping(drawn[:3], distances.face.corners[:3])[:2, 1]
             leans.append(abs(np.arctan2(right, down)))
-            if leans[-1] > _UPRIGHT:
+            if leans[-1] > np.radians(PASTING.upright):
                 return False
-    return len(leans) >= 6
+    return len(leans) >= PASTING.least_upright
 
 
-def as_pasted(likeness: Distances, any_turn: bool) -> Distances:
+def as_pasted(distances: Distances, any_turn: bool) -> Distances:
     """Each net face is as close as its pasted symbol is. Its turns are still told apart on the slanted face."""
-    least = likeness.distance.min(axis=(1, 2), keepdims=True)
-    turning = likeness.distance - least
+    least = distances.distance.min(axis=(1, 2), keepdims=True)
+    by_turn = distances.distance - least
     if any_turn:
-        turning = _HINT * np.tanh(turning / (8 * _HINT))
-    return replace(likeness, distance=np.minimum(least, likeness.pasted.min(axis=1)[:, None, None]) + turning)
+        by_turn = PASTING.hint * np.tanh(by_turn / (8 * PASTING.hint))
+    return replace(distances, distance=np.minimum(least, distances.pasted.min(axis=1)[:, None, None]) + by_turn)

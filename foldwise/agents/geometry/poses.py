@@ -23,11 +23,6 @@ class Pairing:
     """Whether the whole puzzle is drawn so exactly that a mismatch cannot be the draughtsman's."""
 
     @cached_property
-    def faces(self) -> list[tuple[int, Match]]:
-        """Each face of the solid that the view shows, with its match."""
-        return [(patch.face, match) for patch, match in zip(self.view.patches, self.matches, strict=True)]
-
-    @cached_property
     def strangeness(self) -> float:
         """The cost of the face that is least like any of the net's, or of these readings."""
         return max(self.doubt, *(min(match.identity.values()) for match in self.matches))
@@ -64,14 +59,11 @@ class Pose:
 
     @cached_property
     def identity_costs(self) -> list[float]:
-        return [match.identity[self.placement.faces[face]] for face, match in self.pairing.faces]
+        return [match.identity[self.face_under(slot)] for slot, match in enumerate(self.pairing.matches)]
 
     @cached_property
     def costs(self) -> list[float]:
-        to = self.placement
-        return [
-            match.costs.item(match.rows[to.faces[f]], int(to.mirrored), to.turns[f]) for f, match in self.pairing.faces
-        ]
+        return [match.costs.item(self.index(slot)) for slot, match in enumerate(self.pairing.matches)]
 
 
 Poses = dict[str, Pose]

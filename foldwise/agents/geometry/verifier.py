@@ -12,6 +12,7 @@ from foldwise.agents.geometry import evidence
 from foldwise.agents.geometry.clues import texture_type
 from foldwise.agents.geometry.filters import net_reading
 from foldwise.agents.geometry.matches import poses_of
+from foldwise.agents.geometry.parameters import MISMATCH, ZONES
 from foldwise.agents.geometry.poses import Pairing, Pose, Poses
 from foldwise.agents.geometry.slots import middles, shared_sides
 from foldwise.agents.geometry.striking import strike
@@ -22,12 +23,6 @@ from foldwise.schema.checklist import Question
 from foldwise.schema.reason import Reason
 from foldwise.tools.vision.matching.distances import GRID
 from foldwise.tools.vision.matching.margins import depths
-
-_TELLING = 0.7
-"""A zone shows a mismatch in full when it holds this share of the face's greatest difference."""
-_EXACT = 0.08
-_POOR_READING = 0.9
-"""A figure read with this misfit neither proves nor disproves anything."""
 
 
 @dataclass(frozen=True)
@@ -79,16 +74,14 @@ def _checks(question: Question, pairings: dict[str, Pairing]) -> list[tuple[str,
     checks = [(question.option, _Check(template, slot, neighbour))]
     if not template.compares:
         return checks
-    other = pairings.get(question.other or "")
-    shown = other.numbers if other else []
-    wanted = [pairing.numbers[k] for k in (slot, neighbour)]
-    if other is None or question.other is None:
+    if question.other is None or (other := pairings.get(question.other)) is None:
         return []
     if other.view is pairing.view:
         return [*checks, (question.other, checks[0][1])]
-    if not set(wanted) <= set(shown):
+    wanted = [pairing.numbers[k] for k in (slot, neighbour)]
+    if not set(wanted) <= set(other.numbers):
         return []
-    return [*checks, (question.other, _Check(template, *map(shown.index, wanted)))]
+    return [*checks, (question.other, _Check(template, *map(other.numbers.index, wanted)))]
 
 
 def _slot(pairing: Pairing, name: str) -> int | None:
@@ -101,7 +94,7 @@ def _slot(pairing: Pairing, name: str) -> int | None:
 
 def _answer(case: Case, option: str, poses: Poses, first: Pairing, checks: list[_Check]) -> Finding:
     @cache
-    def looks(pairing: Pairing) -> list[tuple[int, int, Aspect, np.ndarray]]:
+    def places(pairing: Pairing) -> list[tuple[int, int, Aspect, np.ndarray]]:
         """Each face, neighbour, aspect and zone to look at, under this reading of the view."""
         nearest, found = list(range(len(first.matches))), []
         if pairing.view is not first.view:
@@ -110,15 +103,15 @@ def _answer(case: Case, option: str, poses: Poses, first: Pairing, checks: list[
             pair = nearest[check.slot], nearest[check.neighbour]
             for slot, neighbour in (pair, pair[::-1])[: 1 + (check.template.zone == "seam")]:
                 if (side := shared_sides(pairing.view, slot).get(neighbour)) is not None:
-                    zone = _zone(pairing.matches[slot].look.sides, side, check.template.zone)
+                    zone = _zone(pairing.matches[slot].seen.sides, side, check.template.zone)
                     found.append((slot, neighbour, check.template.looks_at, zone))
         return found
 
     def costs(pose: Pose) -> list[float]:
-        return [_mismatch(pose, slot, aspect, zone) for slot, _, aspect, zone in looks(pose.pairing)]
+        return [_mismatch(pose, slot, aspect, zone) for slot, _, aspect, zone in places(pose.pairing)]
 
     def explain(pose: Pose) -> evidence.Evidence:
-        return evidence.wrong_turn(pose, *looks(pose.pairing)[int(np.argmax(costs(pose)))][:2])
+        return evidence.wrong_turn(pose, *places(pose.pairing)[int(np.argmax(costs(pose)))][:2])
 
     return strike(case, option, poses, lambda pose: max(costs(pose), default=0.0), explain)
 
@@ -128,8 +121,8 @@ def _zone(sides: int, side: int, zone: Zone) -> np.ndarray:
     """The blocks of a face that a question is about."""
     depth = depths(sides, GRID)
     if zone == "corner":
-        return (depth[side] < 0.35) & (np.minimum(depth[side - 1], depth[(side + 1) % sides]) < 0.25)
-    near = depth[side] < (0.25 if zone in ("rim", "seam") else 0.45)
+        return (depth[side] < ZONES.corner) & (np.minimum(depth[side - 1], depth[(side + 1) % sides]) < ZONES.edge)
+    near = depth[side] < (ZONES.edge if zone in ("rim", "seam") else ZONES.near)
     return {"whole": np.ones_like(near), "far": ~near}.get(zone, near)
 
 
@@ -143,7 +136,7 @@ def _mismatch(pose: Pose, slot: int, aspect: Aspect, zone: np.ndarray) -> float:
     }
     greatest = max(float(blocks.max()) for blocks in excess.values())
     seen = max(float(blocks[zone].max(initial=0)) for name, blocks in excess.items() if aspect in (name, "all"))
-    return pose.costs[slot] * min(1.0, seen / (_TELLING * greatest + 1e-9)) ** 2
+    return pose.costs[slot] * min(1.0, seen / (ZONES.telling * greatest + 1e-9)) ** 2
 
 
 def pose_cost(pose: Pose) -> float:
@@ -170,11 +163,10 @@ def _confirm_view(option: str, poses: Poses) -> Finding:
     pose = closest_pose(poses)
     cost, first = pose_cost(pose), next(iter(poses.values())).pairing
     # A sliver proves nothing unless it matches exactly, and one face alone places nothing.
-    legible = sum(
-        not match.look.illegible or face < _EXACT for match, face in zip(pose.pairing.matches, pose.costs, strict=True)
-    )
+    matched = zip(pose.pairing.matches, pose.costs, strict=True)
+    legible = sum(not match.seen.illegible or face < MISMATCH.exact_cost for match, face in matched)
     guessed = cost <= ACCEPT and legible < 2
-    if guessed or max(first.net.misfit, first.view.misfit) >= _POOR_READING:
+    if guessed or max(first.net.misfit, first.view.misfit) >= MISMATCH.poor_reading:
         cost = _doubted(cost)
     if cost <= ACCEPT:
         reason, faces = evidence.agreement(pose)

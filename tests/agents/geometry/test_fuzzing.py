@@ -1,8 +1,10 @@
 """Seeded nonsense and damage: the reader always ends in a result, and never in a wrong `solved`."""
 
+import io
+
 import numpy as np
 import pytest
-from PIL import Image, ImageDraw
+from PIL import Image, ImageDraw, ImageOps
 
 from foldwise.evals.generators import Settings, make_item
 from foldwise.graph import graph
@@ -37,14 +39,30 @@ def nonsense_sample(seed):
     return [{"image": nonsense(rng)}, {"options": options}, {"reference": nonsense(rng), "options": options}][seed % 3]
 
 
-def damaged_sample(seed):
-    rng = np.random.default_rng(seed)
+def cropped(image, rng):
+    left, top, right, bottom = rng.random(4) * 0.15 * (rng.random(4) < 0.3) * np.tile(image.size, 2)
+    return image.crop((left, top, image.width - right, image.height - bottom))
 
-    def damage(image):
-        left, top, right, bottom = rng.random(4) * 0.15 * (rng.random(4) < 0.3) * np.tile(image.size, 2)
-        return scribbled(image.crop((left, top, image.width - right, image.height - bottom)), rng, rng.integers(4), 0.3)
 
-    return edited(make_item(Settings(style="stress"), seed, "test", 0).sample, damage)
+def blotted(image, rng):
+    return scribbled(image, rng, rng.integers(4), 0.3)
+
+
+def noisy(image, rng):
+    grain = rng.normal(0, rng.uniform(3, 25), (image.height, image.width, 1))
+    return Image.fromarray((np.asarray(image) + grain).clip(0, 255).astype(np.uint8))
+
+
+def scaled(image, rng):
+    return ImageOps.scale(image, rng.uniform(0.35, 1.3), rng.choice([Image.NEAREST, Image.BILINEAR]))
+
+
+def compressed(image, rng):
+    image.save(file := io.BytesIO(), "JPEG", quality=int(rng.integers(8, 50)))
+    return file.getvalue()
+
+
+DAMAGE = [cropped, blotted, noisy, scaled, compressed]
 
 
 @pytest.mark.parametrize("seed", [*range(30), 481, 598])
@@ -53,7 +71,16 @@ def test_nonsense_is_never_solved(seed):
     assert result.status != "solved" and result.rationale
 
 
-@pytest.mark.parametrize("seed", range(10))
+@pytest.mark.parametrize("seed", range(15))
 def test_a_damaged_puzzle_is_never_solved_wrongly(seed):
-    answer, status = outcome(sample := damaged_sample(seed))
+    rng, damage = np.random.default_rng(seed), DAMAGE[seed % len(DAMAGE)]
+    sample = make_item(Settings(style="stress"), seed, "test", 0).sample
+    answer, status = outcome(edited(sample, lambda image: damage(image, rng)))
     assert status != "solved" or answer == sample["answer"]
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_a_puzzle_that_lost_its_answer_is_never_solved(seed):
+    sample = make_item(Settings(solids="cube", style="stress", layout="separate"), seed, "test", 0).sample
+    del sample["options"][sample["answer"]]
+    assert outcome(sample)[1] != "solved"

@@ -6,49 +6,37 @@ import numpy as np
 from foldwise.tools.geometry import polygons
 from foldwise.tools.vision.matching.descriptors import SIZE
 from foldwise.tools.vision.matching.distances import GRID, ReferenceFaces
+from foldwise.tools.vision.matching.parameters import FEATURES
 from foldwise.tools.vision.matching.rectified import RectifiedFace
 
 _Y, _X = np.mgrid[-1 : 1 : SIZE * 1j, -1 : 1 : SIZE * 1j].astype(np.float32)[..., None].repeat(3, axis=-1)
 _TINTS = [np.tile(0.05 * channel, (SIZE, SIZE, 1)) for channel in np.eye(3, dtype=np.float32)]
-_STIFFNESS = 0.004
-"""Keeps the allowed changes small: a pixel or two of shift, and a third of the contrast."""
 
 
 def residuals(
-    face: RectifiedFace, gallery: ReferenceFaces, tied: np.ndarray, of_symbol: bool
+    face: RectifiedFace, references: ReferenceFaces, tied: np.ndarray, of_symbol: bool
 ) -> tuple[np.ndarray, float]:
-    """Mean squared difference in each block (ties, GRID, GRID) from each tied (row, turning), and the face's contrast.
+    """Mean squared difference in each block (ties, GRID, GRID) from each tied (row, symmetry), and the face's contrast.
 
     Whatever a slight shift, stretch, blur, bolder pen or change of light explains is left out.
     """
-    look = face.look(gallery.shaded, "symbol" if of_symbol else "whole")
-    drawn = [gallery.turned_image(row, turning, of_symbol) for row, turning in tied.tolist()]
-    known = look.known & (np.min([shown for _, shown in drawn], axis=0) > 0.9)
+    descriptor = face.descriptor(references.shaded, "symbol" if of_symbol else "whole")
+    drawn = np.array([references.turned_image(row, symmetry, of_symbol) for row, symmetry in tied.tolist()])
+    known = descriptor.known & (drawn[..., 3].min(axis=0) > 0.9)
     if known.sum() < GRID**2:
         return np.zeros((len(tied), GRID, GRID)), 0.0
-    seen = look.smooth
+    seen = descriptor.smooth
     dx, dy, xx, yy = (
         cv2.Sobel(seen, cv2.CV_32F, x, y, scale=0.125 * (x + y)) for x, y in ((1, 0), (0, 1), (2, 0), (0, 2))
     )
     inside = cv2.cvtColor(known.astype(np.float32), cv2.COLOR_GRAY2RGB)
     pattern = cv2.subtract(seen, cv2.mean(seen, known.view(np.uint8))) * inside  # type: ignore[call-overload]
-    changes = [
-        dx,
-        dx * _X,
-        dx * _Y,
-        dy,
-        dy * _X,
-        dy * _Y,
-        xx,
-        yy,
-        np.sqrt(dx * dx + dy * dy) / 2,
-        0.2 * pattern,
-        *_TINTS,
-    ]
+    shifts = [slope * across for slope in (dx, dy) for across in (1, _X, _Y)]
+    changes = [*shifts, xx, yy, np.sqrt(dx * dx + dy * dy) / 2, 0.2 * pattern, *_TINTS]
     basis = np.array(changes).reshape(len(changes), -1) * inside.ravel()
-    gaps = ((np.array([image for image, _ in drawn]) - seen) * inside).reshape(len(tied), -1)
+    gaps = ((drawn[..., :3] - seen) * inside).reshape(len(tied), -1)
     energy = float(np.vdot(pattern, pattern))
-    normal = basis @ basis.T + _STIFFNESS * (energy + 1) * np.eye(len(changes))
+    normal = basis @ basis.T + FEATURES.stiffness * (energy + 1) * np.eye(len(changes))
     gaps -= polygons.solve(normal, (basis @ gaps.T).astype(float)).T.astype(np.float32) @ basis
     squares = cv2.resize((gaps * gaps).reshape(-1, 3 * SIZE), (GRID, GRID * len(tied)), interpolation=cv2.INTER_AREA)
     blocks = squares.reshape(-1, GRID, GRID) * 3 * (SIZE // GRID) ** 2

@@ -1,4 +1,4 @@
-"""The parts of a straightened face that show something other than its pattern."""
+"""The parts of a rectified face that show something other than its pattern."""
 
 from dataclasses import dataclass
 from functools import cache, lru_cache
@@ -10,11 +10,10 @@ from foldwise.schema.scene import Reading
 from foldwise.tools.geometry import polygons
 from foldwise.tools.vision.faces import frame, mapping
 from foldwise.tools.vision.matching.descriptors import ANGLES, SIZE
+from foldwise.tools.vision.matching.parameters import MARGINS
 
 _INSETS = np.arange(-2, 7)
 """Pixels inside a side at which a second outline is sought, with two to spare at each end."""
-_RIDGE = 0.1
-"""How much darker than both its sides a line is."""
 
 
 @cache
@@ -23,13 +22,12 @@ def depths(sides: int, size: int) -> np.ndarray:
     corners = frame(sides, size)
     normals = polygons.inward_normals(corners).conj()
     y, x = np.mgrid[:size, :size]
-    return ((((x + 1j * y) - corners[:, None, None]) * normals[:, None, None]).real / _height(corners)).astype(
-        np.float32
-    )
+    inside = ((x + 1j * y - corners[:, None, None]) * normals[:, None, None]).real
+    return (inside / _height(corners)).astype(np.float32)
 
 
 def _height(corners: np.ndarray) -> float:
-    return float(((corners - corners[0]) * polygons.inward_normals(corners)[0].conj()).real.max())
+    return float(np.ptp(corners.imag))
 
 
 @dataclass(frozen=True)
@@ -47,9 +45,9 @@ class Border:
 def border(margins: tuple[float, ...]) -> Border:
     clearance = depths(len(margins), SIZE) - np.array(margins, np.float32)[:, None, None]
     parallel = np.cos(2 * (ANGLES[:, None] - np.angle(polygons.inward_normals(frame(len(margins), SIZE))))) > 0.4
-    hugging = parallel.astype(np.float32) @ (clearance[:, ::2, ::2] < 0.05).reshape(len(margins), -1) > 0
+    hugging = parallel.astype(np.float32) @ (clearance[:, ::2, ::2] < MARGINS.hugging).reshape(len(margins), -1) > 0
     inset = clearance.min(axis=0)
-    return Border(inset, inset > 0, inset < 0.04, hugging)
+    return Border(inset, inset > 0, inset < MARGINS.ring, hugging)
 
 
 @cache
@@ -64,14 +62,12 @@ def _rails(sides: int) -> tuple[np.ndarray, np.ndarray]:
 def second_outlines(image: np.ndarray, sides: int) -> np.ndarray:
     """For each side, the margin that hides a line running all along it: a tile's own rim, or an edge a little off."""
     points, margins = _rails(sides)
-    light = cv2.remap(
-        cv2.cvtColor(image, cv2.COLOR_RGB2GRAY), points, None, cv2.INTER_LINEAR, None, cv2.BORDER_REPLICATE
-    )  # type: ignore[call-overload]
+    grey = cv2.cvtColor(image, cv2.COLOR_RGB2GRAY)
+    light = cv2.remap(grey, points, None, cv2.INTER_LINEAR, None, cv2.BORDER_REPLICATE)  # type: ignore[call-overload]
     outer, inner = light[:-4] - light[2:-2], light[4:] - light[2:-2]
-    # Between coloured tiles the rim is a strip of bare paper.
-    ridges = (np.minimum(outer, inner) > _RIDGE) | ((inner < -2 * _RIDGE) & (light[2:-2] > 0.9) & (light[4:] > 0.25))
+    ridges = np.minimum(outer, inner) > MARGINS.ridge
     ridges[1:] |= ridges[:-1]
-    return ((ridges.reshape(len(ridges), sides, -1).sum(axis=2) >= 11) * margins).max(axis=0)
+    return ((ridges.reshape(len(ridges), sides, -1).mean(axis=2) > MARGINS.ridge_length) * margins).max(axis=0)
 
 
 def stray_lines(reading: Reading, face: int, width: float) -> np.ndarray | None:

@@ -1,4 +1,4 @@
-"""The marks on a straightened face, described without comparing it with anything."""
+"""The marks on a rectified face, described without comparing it with anything."""
 
 from functools import cached_property
 from statistics import median
@@ -6,11 +6,9 @@ from statistics import median
 import cv2
 import numpy as np
 
-_CONTRAST = 0.2
-"""How far from the ground's colour a mark is, out of 1."""
+from foldwise.tools.vision.matching.parameters import INK
+
 _HUES = np.exp(2j * np.pi * np.arange(3) / 3)
-_SPECK = 4
-"""Pixels. Anything smaller is noise."""
 
 
 def contrast_with(image: np.ndarray, colour: np.ndarray) -> np.ndarray:
@@ -21,10 +19,10 @@ def contrast_with(image: np.ndarray, colour: np.ndarray) -> np.ndarray:
 class Marks:
     def __init__(self, image: np.ndarray, known: np.ndarray, ground: np.ndarray, depths: np.ndarray) -> None:
         """`depths` (sides, y, x) says how far inside each side a pixel is."""
-        self._ink = (contrast_with(image, ground) > _CONTRAST) & known
+        self._ink = (contrast_with(image, ground) > INK.contrast) & known
         self._depths, self._known = depths, known
         self._image, self._ground = image, ground
-        self.plain = bool(np.count_nonzero(self._ink) < _SPECK)
+        self.plain = bool(np.count_nonzero(self._ink) < INK.speck)
 
     @cached_property
     def hue(self) -> complex:
@@ -37,12 +35,12 @@ class Marks:
         """Whether every colour is a mix of the ground and one other."""
         changes = self._image.reshape(-1, 3).compress(self._known.ravel(), axis=0)[::2] - self._ground
         spread = changes.T @ changes
-        return bool(np.vdot(spread, spread) > 0.99 * np.trace(spread) ** 2)
+        return bool(np.vdot(spread, spread) > INK.one_ink * np.trace(spread) ** 2)
 
     @cached_property
     def _areas(self) -> list[int]:
         areas = np.bincount(cv2.connectedComponents(self._ink.view(np.uint8))[1].ravel())[1:]
-        return sorted(area for area in areas.tolist() if area >= _SPECK)
+        return sorted(area for area in areas.tolist() if area >= INK.speck)
 
     @property
     def count(self) -> int:
@@ -59,7 +57,7 @@ class Marks:
     @cached_property
     def thin(self) -> bool:
         bold = cv2.morphologyEx(self._ink.view(np.uint8), cv2.MORPH_OPEN, np.ones((5, 5), np.uint8))
-        return self.count > 0 and bool(np.count_nonzero(bold) < 0.15 * np.count_nonzero(self._ink))
+        return self.count > 0 and bool(np.count_nonzero(bold) < INK.thin * np.count_nonzero(self._ink))
 
     @property
     def description(self) -> str:
@@ -69,17 +67,16 @@ class Marks:
             return "thin lines" if self.thin else "one shape"
         return f"{self.count} {'thin ' if self.thin else ''}marks"
 
-    def against(self, side: int) -> str:
-        """How the marks lie against one side: "plain", "touches", "toward", "away" or "centred"."""
-        return self._against[side] if self.count else "plain"
-
     @cached_property
-    def _against(self) -> list[str]:
+    def against(self) -> list[str]:
+        """How the marks lie against each side: "plain", "touches", "toward", "away" or "centred"."""
+        if not self.count:
+            return ["plain"] * len(self._depths)
         depths = self._depths.reshape(len(self._depths), -1)
         inked, whole = (depths.compress(mask.ravel(), axis=1) for mask in (self._ink, self._known))
-        touches = inked.min(axis=1) < whole.min(axis=1) + 0.03
+        touches = inked.min(axis=1) < whole.min(axis=1) + INK.near
         leans = inked.sum(axis=1) / inked.shape[1] - whole.sum(axis=1) / whole.shape[1]
         return [
-            "touches" if touch else "centred" if abs(lean) < 0.03 else "toward" if lean < 0 else "away"
+            "touches" if touch else "centred" if abs(lean) < INK.near else "toward" if lean < 0 else "away"
             for touch, lean in zip(touches.tolist(), leans.tolist(), strict=True)
         ]

@@ -9,11 +9,9 @@ import numpy as np
 from foldwise.tools.geometry import polygons
 from foldwise.tools.vision.faces import frame, mapping
 from foldwise.tools.vision.matching.descriptors import SIZE
+from foldwise.tools.vision.matching.parameters import INK
 
 _MIDDLE = (SIZE - 1) / 2 * (1 + 1j)
-_RADIUS = 0.42 * SIZE
-_MOST_SKEW = 0.4
-"""A symbol is stretched toward roundness by at most about 2.3 to 1."""
 
 
 @dataclass(frozen=True)
@@ -28,7 +26,7 @@ class Symbol:
 
 @dataclass(frozen=True)
 class Stencil:
-    """Where a straightened face has its symbol."""
+    """Where a rectified face has its symbol."""
 
     sides: int
     hull: np.ndarray
@@ -43,16 +41,15 @@ class Stencil:
             hull = polygons.to_complex(cv2.perspectiveTransform(polygons.to_pairs(hull)[None], mapping(corners, drawn)))
             corners = drawn
         centre, skew = (complex(value[0]) for value in polygons.whitening(hull))
-        taken = skew * min(1, _MOST_SKEW / (abs(skew) + 1e-9))
+        taken = skew * min(1, INK.most_skew / (abs(skew) + 1e-9))
 
         def rounded(points: np.ndarray) -> np.ndarray:
             return (points - centre) - taken * (points - centre).conj()
 
         radii = abs(polygons.resample(rounded(hull), 32))
-        target = _MIDDLE + rounded(corners) * _RADIUS / (0.6 * radii.max() + 0.4 * radii.mean())
+        target = _MIDDLE + rounded(corners) * (INK.radius * SIZE) / (0.6 * radii.max() + 0.4 * radii.mean())
         known = self.known.view(np.uint8) * np.uint8(255)
         outside = cv2.warpPerspective(known, mapping(frame(self.sides, SIZE), target), (SIZE, SIZE)) < 230
         image = warp(target)
-        if outside.any():
-            image[outside] = self.surround
+        image[outside] = self.surround
         return Symbol((centre - corners.mean()) / SIZE, float(np.sqrt(abs(polygons.area(hull)))), skew, image)

@@ -1,15 +1,15 @@
-"""The turns and mirrorings of a straightened face: all the turns first, then all of them mirrored."""
+"""The symmetries of a rectified face: all the turns first, then all of them mirrored."""
 
 from functools import cache
 
 import numpy as np
 
 from foldwise.tools.vision.faces import frame, mapping
-from foldwise.tools.vision.matching.descriptors import ANGLES, CHANNELS, HALF, SIZE
+from foldwise.tools.vision.matching.descriptors import ANGLES, HALF, PLANES, SIZE
 
 
 @cache
-def turn_maps(sides: int, size: int, centred: bool) -> np.ndarray:
+def symmetry_maps(sides: int, size: int, centred: bool) -> np.ndarray:
     """Affine maps (2 * sides, 2, 3) from a view's face to the net's. A symbol turns about the picture's centre."""
     corners = frame(sides, size)
     if centred:
@@ -19,25 +19,25 @@ def turn_maps(sides: int, size: int, centred: bool) -> np.ndarray:
 
 
 @cache
-def turn_indices(sides: int, centred: bool) -> np.ndarray:
-    """For each map, the index into `Channels` that lands on each place compared: (maps, channel, lens, y, x)."""
+def symmetry_indices(sides: int, centred: bool) -> np.ndarray:
+    """For each map, the index into `Channels` that lands on each place compared: (maps, plane, channel, y, x)."""
     y, x = np.mgrid[:HALF, :HALF].reshape(2, -1)
-    ones, same = np.ones_like(x), np.arange(CHANNELS)[:, None]
-    # The fine lens is smooth enough to be compared at every fourth place, in a slanting lattice.
+    ones, same = np.ones_like(x), np.arange(PLANES)[:, None]
+    # The fine channel is smooth enough to be compared at every fourth place, in a slanting lattice.
     sparse, dense = np.stack([2 * x + y % 2, 2 * y + (x + y // 2) % 2, ones]), np.stack([x, y, ones])
     indices = []
-    for full, half in zip(turn_maps(sides, SIZE, centred), turn_maps(sides, HALF, centred), strict=True):
+    for full, half in zip(symmetry_maps(sides, SIZE, centred), symmetry_maps(sides, HALF, centred), strict=True):
         fine = np.array([1, SIZE]) @ np.round(full @ sparse).clip(0, SIZE - 1).astype(int)
-        coarse = CHANNELS * SIZE**2 + np.array([1, HALF]) @ np.round(half @ dense).clip(0, HALF - 1).astype(int)
+        coarse = PLANES * SIZE**2 + np.array([1, HALF]) @ np.round(half @ dense).clip(0, HALF - 1).astype(int)
         across = half[:, :2] @ np.stack([np.cos(ANGLES), np.sin(ANGLES)])
-        directions = np.round(np.arctan2(across[1], across[0]) * CHANNELS / np.pi).astype(int)[:, None] % CHANNELS
-        lenses = fine + same * SIZE**2, coarse + same * HALF**2, coarse + (CHANNELS + directions) * HALF**2
-        indices.append(np.stack(lenses, axis=1).ravel())
+        directions = np.round(np.arctan2(across[1], across[0]) * PLANES / np.pi).astype(int)[:, None] % PLANES
+        channels = fine + same * SIZE**2, coarse + same * HALF**2, coarse + (PLANES + directions) * HALF**2
+        indices.append(np.stack(channels, axis=1).ravel())
     return np.array(indices)
 
 
 def turned(vectors: np.ndarray, sides: int, power: int = 1) -> np.ndarray:
     """Complex (faces,) on the net as (faces, 2 * sides) on the view. A doubled angle has power 2."""
-    linear = turn_maps(sides, 8, True)[:, 0, :2]
+    linear = symmetry_maps(sides, 8, True)[:, 0, :2]
     spin = (linear[:, 0] + 1j * linear[:, 1]) ** power
     return np.concatenate([vectors[:, None] * spin[:sides], vectors[:, None].conj() * spin[sides:]], axis=1)

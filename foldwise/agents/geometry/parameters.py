@@ -1,0 +1,60 @@
+"""The tuned numbers of judging options. Pixels are the picture's, and costs are on the scale of `REJECT`."""
+
+from dataclasses import dataclass
+
+
+@dataclass(frozen=True)
+class Mismatch:
+    floor: float = 0.03  # distance: the least gap to a face's best match that makes a mismatch
+    of_best: float = 0.6  # of that best match: added to the gap, since a poor match is an unsure one
+    of_usual: float = 0.4  # of the puzzle's usual match: added to the gap, for a rough draughtsman
+    foreign_floor: float = 0.07  # distance: the least that makes a face foreign
+    foreign_of_usual: float = 4.0  # times the usual match: added to that
+    usual_rank: float = 0.6  # of the patterned faces, best first: the usual match, even if a third are foreign
+    usual_of_quartile: float = 8  # times the lower quartile: caps the usual match where more are foreign
+    noisiest: float = 0.08  # distance: caps it always, or a puzzle in which nothing matches would pass
+    sliver: float = 9  # pixels between the outlines: in less, one pattern smears into another
+    blurred: float = 12  # pixels: a face this narrow may be twice as far off before it is foreign
+    worse_reading: float = 0.35  # misfit beyond the best reading's that amounts to a mismatch
+    stretch: float = 0.55  # log stretch beyond the best placement's that amounts to one
+    exact: float = 0.005  # distance: only a program's drawing comes within it
+    exact_share: float = 0.7  # of the faces: with this many exact, the others are not the draughtsman's slips
+    exact_cost: float = 0.08  # cost: a sliver that matches worse proves nothing
+    poor_reading: float = 0.9  # misfit: a figure read this badly neither proves nor disproves anything
+
+
+@dataclass(frozen=True)
+class Details:
+    rough: float = 0.04  # distance: with a worse usual match, details are the draughtsman's
+    narrowest: float = 15.6  # pixels: a narrower face shows no details
+    floor: float = 0.012  # root mean square colour: the least gap to the best match that makes a mismatch
+    of_best: float = 0.9  # of that best match: added to the gap
+    roughness: float = 4.0  # times its square over the face's contrast: switches details off for inexact drawings
+    distinct_symbols: float = 0.008  # distance: two coloured symbols of the net that are closer are copies
+    distinct_faces: float = 0.025  # distance: the same for any other two patterns
+
+
+@dataclass(frozen=True)
+class Pasting:
+    clearly: float = 0.6  # of the best slanted match: a pasted one within it counts by itself
+    rather: float = 0.85  # of the same: within it, a pasted one counts as one of many
+    noise: float = 0.004  # distance: it must win by this much more
+    many: float = 0.25  # of the faces: with this many pasted, all are
+    directed: float = 0.03  # distance: a symbol whose turns differ by more points somewhere
+    matched: float = 0.1  # distance: a symbol further from every net face says nothing of which way is up
+    upright: float = 72  # degrees: the most that an upright symbol leans, on the top of an isometric view
+    least_upright: int = 6  # symbols: fewer may all stand upright by chance
+    hint: float = 0.012  # distance: the most that a turn then costs, enough to choose between options otherwise alike
+
+
+@dataclass(frozen=True)
+class Zones:
+    edge: float = 0.25  # of the face's height: the depth of "rim" and "seam", and the width of "corner"
+    corner: float = 0.35  # of the height: the depth of "corner"
+    near: float = 0.45  # of the height: where "near" ends and "far" begins
+    telling: float = 0.7  # of the face's greatest difference: a zone that holds this much shows the mismatch in full
+    disputed: float = 1.3  # times as urgent: a question on a face that options turn differently
+    touching: float = 1.05  # times the worth: a question on an edge that the pattern touches
+
+
+MISMATCH, DETAILS, PASTING, ZONES = Mismatch(), Details(), Pasting(), Zones()

@@ -1,0 +1,35 @@
+"""What each feature channel sees."""
+
+import numpy as np
+
+from foldwise.tools.vision.matching.descriptors import HALF, PLANES, SIZE
+from tests.tools.vision.matching.drawn import DISC, ELL, box, face
+
+
+def excess(a, b):
+    """How much of one face's colours, tones and lines is out of the other's reach."""
+    over = a.descriptor(False).channels.values > b.descriptor(False).channels.reach
+    return [part.sum() for part in np.split(over, PLANES * np.cumsum([SIZE**2, HALF**2]))]
+
+
+def test_a_small_shift_is_within_reach_and_a_large_one_is_not():
+    assert sum(excess(face(ELL + 0.015), face(ELL))) == 0
+    assert min(excess(face(ELL + 0.2), face(ELL))) > 0
+
+
+def test_hue_shows_in_colours_and_tones_but_not_in_lines():
+    colours, tones, lines = excess(face(DISC, ink="red"), face(DISC, ink="blue"))
+    assert colours and tones and not lines
+
+
+def test_the_direction_of_hatching_shows_in_lines_but_not_in_tones():
+    steps = np.arange(0, 1, 0.11)
+    upright, level = face(*(box(x, 0, x + 0.02, 1) for x in steps)), face(*(box(0, y, 1, y + 0.02) for y in steps))
+    _, tones, lines = excess(upright, level)
+    assert lines > 100 and not tones
+
+
+def test_what_is_covered_claims_nothing_and_allows_anything():
+    covered = face(DISC)
+    covered.known = covered.known & (np.arange(SIZE) < 6)
+    assert sum(excess(covered, face())) == sum(excess(face(ELL + 0.1), covered)) == 0
