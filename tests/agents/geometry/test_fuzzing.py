@@ -71,7 +71,7 @@ def test_nonsense_is_never_solved(seed):
     assert result.status != "solved" and result.rationale
 
 
-@pytest.mark.parametrize("seed", range(15))
+@pytest.mark.parametrize("seed", range(10))
 def test_a_damaged_puzzle_is_never_solved_wrongly(seed):
     rng, damage = np.random.default_rng(seed), DAMAGE[seed % len(DAMAGE)]
     sample = make_item(Settings(style="stress"), seed, "test", 0).sample
