@@ -36,5 +36,4 @@ class PuzzleBuilder(StateGraph[Any, Any, Any, Any]):
 
     def compile(self, *arguments: Any, name: str | None = "foldwise", **options: Any) -> PuzzleGraph:  # type: ignore[override]
         compiled = super().compile(*arguments, name=name, **options)
-        compiled.__class__ = PuzzleGraph
-        return compiled  # type: ignore[return-value]
+        return PuzzleGraph(**{part: value for part, value in vars(compiled).items() if not part.startswith("_")})

@@ -17,8 +17,6 @@ from foldwise.schema.puzzle import Puzzle
 from foldwise.tools.vision import store
 
 _LINES = TypeAdapter(list[Line])
-_LENT_CHECKPOINTER = "__pregel_checkpointer"
-"""Where a parent graph or the LangGraph server puts its checkpointer in the config."""
 
 
 class Admitted(dict):
@@ -73,10 +71,7 @@ class PuzzleGraph(CompiledStateGraph[Any, Any, Any, Any]):
     def _prepare(self, sample: Any, config: RunnableConfig | None) -> tuple[Any, list[store.Picture]]:
         if not isinstance(config, Mapping | None):
             raise ConfigurationError("the second argument is a config dict; give a Context as context=...")
-        saved = self.checkpointer or any(
-            given.get("configurable", {}).get(_LENT_CHECKPOINTER)
-            for given in (ensure_config(config), self.config or {})
-        )
+        saved = self._has_checkpointer(config)
         if saved and (sample is None or isinstance(sample, Command)):
             return sample, []
         admitted = admit(sample)
@@ -84,3 +79,11 @@ class PuzzleGraph(CompiledStateGraph[Any, Any, Any, Any]):
             for picture in admitted.held:
                 store.persist(picture)
         return dict(admitted), admitted.held
+
+    def _has_checkpointer(self, config: RunnableConfig | None) -> bool:
+        """Its own, or a parent graph's, which shows only when the state is looked up."""
+        try:
+            return bool(self.checkpointer) or self.get_state(ensure_config(config)) is not None
+        except (ValueError, KeyError, NotImplementedError) as error:
+            # ValueError says that there is none. The others come from one that wants a thread, or is only asynchronous.
+            return not isinstance(error, ValueError)

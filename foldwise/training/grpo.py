@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Callable, Sequence
+from contextlib import suppress
 from pathlib import Path
 from statistics import fmean
 from typing import Any
@@ -15,7 +16,7 @@ from trl import GRPOConfig, GRPOTrainer
 from foldwise.agents.checklist_text import written_lines
 from foldwise.schema.errors import ConfigurationError, FoldwiseError
 from foldwise.training.environment import Environment
-from foldwise.training.monitor import Monitor
+from foldwise.training.monitor import AlreadyTrained, Monitor
 from foldwise.training.output import Output, card_of
 from foldwise.training.recipe import Recipe
 from foldwise.training.rewards import TERMS, Score
@@ -34,10 +35,7 @@ class RewardTerms:
         self._scores: list[Score | None] = []
         self._failed_rollouts = 0
 
-    def functions(self) -> list[Callable[..., list[float | None]]]:
-        return [self._function(term) for term in TERMS]
-
-    def _function(self, term: str) -> Callable[..., list[float | None]]:
+    def function_for(self, term: str) -> Callable[..., list[float | None]]:
         def function(completions: list[Any], place: list[int], log_metric: Any, **_: Any) -> list[float | None]:
             if completions is not self._rollout:
                 self._score(place, [completion[-1]["content"] or "" for completion in completions], log_metric)
@@ -76,25 +74,18 @@ def _flat_share(totals: list[tuple[int, float | None]]) -> float:
 
 
 class PolicyTrainer(GRPOTrainer):
-    """TRL's trainer, with two repairs for which it has no setting."""
+    """TRL has no setting or stable hook for this, so a private method is overridden and TRL's version is bounded."""
 
-    def __init__(self, *, sampled_per_device: int, **arguments: Any) -> None:
-        super().__init__(**arguments)
-        self._chunk = sampled_per_device
+    sampled_per_device: int
 
     def _generate_single_turn(self, prompt_ids: list[list[int]], *arguments: Any, **options: Any) -> Any:
         """Without vLLM, TRL samples a device's whole share of a rollout at once: in the paper's, 2,048 long prompts."""
-        generate = super()._generate_single_turn
+        generate, size = super()._generate_single_turn, self.sampled_per_device
         if self.use_vllm:
             return generate(prompt_ids, *arguments, **options)
-        chunks = (prompt_ids[k : k + self._chunk] for k in range(0, len(prompt_ids), self._chunk))
+        chunks = (prompt_ids[k : k + size] for k in range(0, len(prompt_ids), size))
         # Only vLLM gives the other two: log-probabilities and a sampling mask.
         return [ids for chunk in chunks for ids in generate(chunk, *arguments, **options)[0]], None, None
-
-    def _run_epoch(self, *arguments: Any, **options: Any) -> None:
-        """Resumed from its final checkpoint, the trainer would make one update too many."""
-        if self.state.global_step < self.args.max_steps:
-            super()._run_epoch(*arguments, **options)
 
 
 def load_tokenizer(model: str) -> Any:
@@ -123,18 +114,19 @@ def run_grpo(
         r=recipe.lora.rank, lora_alpha=recipe.lora.alpha, target_modules="all-linear", task_type="CAUSAL_LM"
     )
     trainer = PolicyTrainer(
-        sampled_per_device=recipe.grpo.sampled_per_device,
         model=start,
         processing_class=load_tokenizer(start),
-        reward_funcs=RewardTerms(environment, situations).functions(),  # type: ignore[arg-type]
+        reward_funcs=list(map(RewardTerms(environment, situations).function_for, TERMS)),
         train_dataset=dataset,
         args=config,
         peft_config=lora,
         callbacks=[Monitor(recipe, output)],
     )
+    trainer.sampled_per_device = recipe.grpo.sampled_per_device
     trainer.remove_callback(PrinterCallback)
     checkpoint = output.last_checkpoint()
-    trainer.train(resume_from_checkpoint=str(checkpoint) if checkpoint else None)
+    with suppress(AlreadyTrained):
+        trainer.train(resume_from_checkpoint=str(checkpoint) if checkpoint else None)
     _save(trainer, recipe, output.folder)
 
 

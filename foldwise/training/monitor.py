@@ -32,6 +32,10 @@ _FLAT = 0.9
 log = logging.getLogger(__name__)
 
 
+class AlreadyTrained(Exception):
+    """Resumed from its final checkpoint, the trainer would make one more update before it heeded a request to stop."""
+
+
 class Monitor(TrainerCallback):
     def __init__(self, recipe: Recipe, output: Output) -> None:
         self._recipe, self._output = recipe, output
@@ -42,6 +46,8 @@ class Monitor(TrainerCallback):
         state.save_steps = args.save_steps  # A checkpoint brings its own.
         if state.is_world_process_zero:
             write_text(self._output.log, "".join(json.dumps(row) + "\n" for row in self._rows(state)))
+        if state.global_step >= args.max_steps:
+            raise AlreadyTrained
 
     def on_log(self, args: Any, state: Any, control: Any, logs: Any = None, **_: Any) -> None:
         if not state.is_world_process_zero or "valid_lines" not in logs:

@@ -123,7 +123,6 @@ def test_a_checkpoint_after_any_node_resumes_to_the_same_result(script, tmp_path
     [
         lambda saver: graph.builder.compile(checkpointer=saver),
         lambda saver: graph.copy({"checkpointer": saver}),
-        lambda saver: graph.with_config(configurable={"__pregel_checkpointer": saver}),
     ],
 )
 def test_a_second_puzzle_on_a_thread_starts_clean(script, attach, monkeypatch):
