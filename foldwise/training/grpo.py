@@ -110,7 +110,7 @@ def run_grpo(
     """Trains from `start`, or from the last whole checkpoint, and leaves the policy in the output."""
     # Rows hold a state's place and never the state, so the key stays out of TRL's hands and logs.
     dataset = Dataset.from_list([{"prompt": state.prompt, "place": k} for k, state in enumerate(situations)])
-    lora = recipe.lora and LoraConfig(
+    lora: Any = recipe.lora and LoraConfig(
         r=recipe.lora.rank, lora_alpha=recipe.lora.alpha, target_modules="all-linear", task_type="CAUSAL_LM"
     )
     trainer = PolicyTrainer(

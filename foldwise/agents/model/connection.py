@@ -73,7 +73,7 @@ class Connection:
         """All that sets this model's replies apart, for the cache's key."""
         if self._address:
             return repr((self.wire, self.name, self.endpoint, self._settings.temperature, self._settings.max_tokens))
-        described = getattr(self._given, "asdict", dict)()
+        described: dict[str, Any] = getattr(self._given, "asdict", dict)()
         parameters = {name: value for name, value in described.items() if name != "_type"} or self._given
         return repr((type(self._given).__name__, self.endpoint, parameters, getattr(self._given, "kwargs", None)))
 
