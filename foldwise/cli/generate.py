@@ -11,32 +11,10 @@ from foldwise.cli.interruption import resumable
 from foldwise.schema.errors import ConfigurationError
 
 WORKSHEET_COUNT = 20
-_SYNONYMS = {
-    "which_is_a_net": "is_a_net",
-    "valid_net": "is_a_net",
-    "tetrahedra": "tetrahedron",
-    "octahedra": "octahedron",
-}
 
 
 def _list(*names: str, help: str) -> Any:
     return typer.Option(*names, metavar="LIST", help=help, show_default=False)
-
-
-def _split(values: list[str] | None) -> tuple[str, ...]:
-    words = (
-        word.strip().lower().replace("-", "_").replace(" ", "_") for value in values or () for word in value.split(",")
-    )
-    return tuple(_SYNONYMS.get(word, word) for word in words if word)
-
-
-def _solids(names: tuple[str, ...]) -> tuple[str, ...]:
-    """Kinds, with plurals allowed and `pyramid`, `prism` and `all` spelt out."""
-    from foldwise.tools.geometry.catalogue import KINDS
-
-    groups = {kind: [kind] for kind in KINDS} | {"all": list(KINDS)}
-    groups |= {group: [kind for kind in KINDS if kind.endswith(group)] for group in ("pyramid", "prism")}
-    return tuple(kind for name in names for kind in groups.get(name.removesuffix("s"), [name]))
 
 
 def command(
@@ -103,24 +81,24 @@ def command(
         raise ConfigurationError(f"{out} is a file's name: {advice}")
     if preset and difficulty:
         raise ConfigurationError("a preset fixes the difficulty of each puzzle: leave out --preset or --difficulty")
-    from foldwise.evals.generators import Settings
     from foldwise.evals.generators.icons import read_icons
     from foldwise.evals.generators.presets import contents
     from foldwise.evals.generators.sets import ROWS, write_set
+    from foldwise.evals.generators.settings import Settings, solids_named, words
     from foldwise.evals.parallel import default_workers
 
-    wanted = contents(WORKSHEET_COUNT if worksheet and count is None else count, preset, _split(split))
+    wanted = contents(WORKSHEET_COUNT if worksheet and count is None else count, preset, words(split))
     settings = Settings(
         family=family,
-        solids=_solids(_split(solids)),
-        questions=_split(questions),
-        difficulties=_split(difficulty) or Settings.difficulties,
-        textures=_split(textures),
-        cameras=_split(cameras),
-        faults=_split(faults),
+        solids=solids_named(words(solids)),
+        questions=words(questions),
+        difficulties=words(difficulty) or Settings.difficulties,
+        textures=words(textures),
+        cameras=words(cameras),
+        faults=words(faults),
         layout=layout,
         style=style,
-        habits=_split(habits),
+        habits=words(habits),
         options=options,
         scale=scale,
         icons=read_icons(icons) if icons else (),
@@ -138,7 +116,7 @@ def command(
                 wanted,
                 settings,
                 seed,
-                formats=_split(formats),
+                formats=words(formats),
                 workers=default_workers() if workers is None else workers,
                 scheduler=scheduler,
                 overwrite=overwrite,

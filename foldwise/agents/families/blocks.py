@@ -3,7 +3,7 @@
 from foldwise.agents.families.family import Family, Roles, Topic
 from foldwise.agents.steps.figures import redrawn, reference_of
 from foldwise.agents.steps.parsing import parse_view
-from foldwise.agents.steps.reader import read_steps, why_not_steps
+from foldwise.agents.steps.reader import asks_steps, read_steps, shows_steps
 from foldwise.agents.steps.renderer import GeometryRenderer
 from foldwise.schema.candidate import Finding
 from foldwise.schema.case import Case
@@ -20,11 +20,13 @@ class Blocks(Family):
     topics = {"steps": Topic("Stepped solids", difficulties=("easy", "hard"))}
 
     def claim(self, case: Case) -> float:
-        """Its reader turns other pictures away at a glance."""
-        return 0.8
+        """Either sign outweighs folding's. With the question alone nothing is read, but this family says why not."""
+        return max(0.8 * shows_steps(case), 0.6 * asks_steps(case))
 
     def read(self, case: Case) -> Scene | str | None:
-        return read_steps(case) or why_not_steps(case)
+        if (scene := read_steps(case)) or not asks_steps(case):
+            return scene
+        return Reason("not_stepped" if case.pictures.reference else "no_stepped_puzzle")
 
     def parse(self, case: Case, roles: Roles) -> None:
         request = roles.call("view_parser")

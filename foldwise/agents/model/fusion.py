@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 
 from foldwise.agents.decision import allowed_answers, confidence, settled
+from foldwise.agents.families import family_of
 from foldwise.agents.model.answers import extract_answer
 from foldwise.agents.model.messages import Part
 from foldwise.agents.model.pictures import puzzle_parts
@@ -17,7 +18,7 @@ from foldwise.schema.result import Decision
 class ModelFuser(ModelRole):
     def fuse(self, case: Case, proposal: Decision) -> Decision:
         """It words the rationale. It chooses the answer only where the stages, or the wording, left a choice."""
-        if not case.candidates or case.steps:  # The method for stepped solids ends at the comparison.
+        if not case.candidates or not family_of(case.scene).folds:  # The other branch ends at its comparison.
             return proposal
         findings = findings_json(case.candidates)
         if proposal.answer and settled(case) and not case.goal.doubt:

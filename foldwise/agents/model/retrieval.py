@@ -35,8 +35,8 @@ def exemplars_for(case: Case) -> dict[str, Exemplar]:
 
 
 def find_exemplar(net: Reading, inside: bool = False) -> Exemplar | None:
-    """The pool's net with the structure of this one, and its computed topology. A net that does not fold has none."""
-    index = None if net.flaw else pool(net.solid).get(key := net_hash(net))
+    """The pool's net with the structure of this one, and its topology. None if it folds into no catalogued solid."""
+    index = None if net.flaw or net.solid not in KINDS else pool(net.solid).get(key := net_hash(net))
     if index is None:
         return None
     shape = list(KINDS[net.solid].typical)

@@ -14,38 +14,36 @@ from foldwise.schema.reason import Reason
 from foldwise.schema.scene import Figure, Scene
 from foldwise.tools.vision.page.figures import LINE_ART
 
-__all__ = ["StepsReader", "read_steps", "why_not_steps"]
 
-_NO_PUZZLE = Reason("no_stepped_puzzle")
+def shows_steps(case: Case) -> bool:
+    """Whether the page, or the reference, has a figure with the outline of a stepped solid."""
+    digest = case.pictures.image or case.pictures.reference
+    return digest is not None and any(map(looks_stepped, page_in(case, digest).figures(LINE_ART)))
+
+
+def asks_steps(case: Case) -> bool:
+    """Whether the question plainly asks for a view of one."""
+    return bool(case.question.strip()) and not parse_view(case.question).doubt
 
 
 def read_steps(case: Case) -> Scene | None:
     """The figures of a puzzle about a stepped solid, or None for any other pictures."""
     pictures = case.pictures
+    if not shows_steps(case):
+        return None
     if pictures.image:
         return _read_page(page_in(case, pictures.image), case.goal.listed)
-    if not pictures.reference or not pictures.options:
-        return None
-    page = page_in(case, pictures.reference)
-    if not any(map(looks_stepped, page.figures(LINE_ART))) or not _is_stepped(page.whole):
+    if not pictures.reference or not _is_stepped(reference := page_in(case, pictures.reference).whole):
         return None
     options = {label: page_in(case, digest).whole for label, digest in pictures.options.items()}
-    return Scene(task="steps", reference=page.whole, options=options)
-
-
-def why_not_steps(case: Case) -> Reason | None:
-    """For pictures that no reader took: the cause, if the question is one about a stepped solid."""
-    request = parse_view(case.question)
-    if not case.question.strip() or request.doubt:
-        return None
-    return Reason("not_stepped") if case.pictures.reference else _NO_PUZZLE
+    return Scene(task="steps", reference=reference, options=options)
 
 
 class StepsReader:
     """A reader for this family alone, which spares the search for a net."""
 
     def read(self, case: Case) -> Scene | str:
-        return read_steps(case) or _NO_PUZZLE
+        return read_steps(case) or Reason("no_stepped_puzzle")
 
 
 def _is_stepped(figure: Figure) -> bool:
@@ -56,8 +54,6 @@ def _is_stepped(figure: Figure) -> bool:
 
 
 def _read_page(page: Page, listed: int | None) -> Scene | None:
-    if not any(map(looks_stepped, page.figures(LINE_ART))):
-        return None
     found, ink = {drawing.box: drawing for drawing in line_drawings(page)}, page.ink(LINE_ART).mask
     if not 2 <= len(found) <= len(ascii_uppercase):
         return None

@@ -14,6 +14,12 @@ DIFFICULTIES = ("easy", "medium", "hard")
 STYLES = ("clean", "exam", "stress")
 LAYOUTS = ("separate", "page")
 LABELS = "ABCDEF"
+_SYNONYMS = {
+    "which_is_a_net": "is_a_net",
+    "valid_net": "is_a_net",
+    "tetrahedra": "tetrahedron",
+    "octahedra": "octahedron",
+}
 
 
 @dataclass(frozen=True)
@@ -59,6 +65,19 @@ class Settings:
             for name in family.settings:
                 if name not in families()[self.family].settings and getattr(self, name) != getattr(Settings, name):
                     raise ConfigurationError(f"{name} can be chosen only for the {owner} family")
+
+
+def words(lists: list[str] | None) -> tuple[str, ...]:
+    """The entries of lists that were typed with commas, as the settings spell them."""
+    typed = (word.strip().lower().replace("-", "_").replace(" ", "_") for word in ",".join(lists or ()).split(","))
+    return tuple(_SYNONYMS.get(word, word) for word in typed if word)
+
+
+def solids_named(names: tuple[str, ...]) -> tuple[str, ...]:
+    """Kinds, with plurals allowed and `pyramid`, `prism` and `all` spelt out."""
+    groups = {kind: [kind] for kind in KINDS} | {"all": list(KINDS)}
+    groups |= {group: [kind for kind in KINDS if kind.endswith(group)] for group in ("pyramid", "prism")}
+    return tuple(kind for name in names for kind in groups.get(name.removesuffix("s"), [name]))
 
 
 def check(name: str, values: tuple[str, ...], known: tuple[str, ...]) -> None:

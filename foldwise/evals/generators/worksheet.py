@@ -101,7 +101,7 @@ class _Book:
         middle, left = top - 12 - 13 * len(lines) - room / 2, float(MARGIN)
         images = {name: ImageReader(io.BytesIO(file)) for name, file in item.pictures.items()}
         if reference := images.pop(REFERENCE, None):
-            width = self.width * (0.32 if item.metadata["question"] in ("can", "cannot") else 0.17)
+            width = self.width * (0.32 if item.metadata.get("question") in ("can", "cannot") else 0.17)
             self.picture(reference, complex(left + width / 2, middle), _fit([reference], width, room))
             left += width + 16
         step = (MARGIN + self.width - left) / (len(images) + len(item.choices))
@@ -116,7 +116,7 @@ class _Book:
             self.text(centre.real, centre.imag - tallest / 2 - 13, label, 12, BOLD, centred=True)
 
     def answer(self, number: int, item: Item) -> None:
-        numbered = item.metadata["question"] in ("can", "cannot")
+        numbered = item.metadata.get("question") in ("can", "cannot")
         left = MARGIN + 150 * numbered
         sentences = [f"{label} {reason}." for label, reason in item.reasons.items()]
         lines = [line for text in sentences for line in simpleSplit(text, PLAIN, 9.5, MARGIN + self.width - left)]
@@ -140,7 +140,7 @@ class _Book:
                 self.text(spot.real, spot.imag - 2.4, str(reading.numbers[patch.face]), 7, BOLD, centred=True)
 
     def cut_out(self, number: int, item: Item) -> None:
-        question = item.metadata["question"]
+        question = item.metadata.get("question")
         name = REFERENCE if question in ("can", "cannot") else item.answer
         if name not in item.readings:
             return

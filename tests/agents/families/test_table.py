@@ -13,7 +13,9 @@ from foldwise.agents.families import FAMILIES, families
 from foldwise.cli import cli
 from foldwise.evals.generators import Settings, custom_item, make_item
 from foldwise.graph import Context, graph
+from foldwise.schema.case import Case, Pictures
 from foldwise.schema.scene import Scene
+from foldwise.tools.vision import store
 from tests.app.site import Client, serving
 
 
@@ -66,6 +68,21 @@ def test_the_app_solves_it_and_sets_it_for_practice(item):
         assert client.post(f"exercises/{exercise['exercise']}", json={"choice": item.answer}).json()["correct"]
 
 
+def test_it_prints_a_worksheet(item, tmp_path):
+    command("generate", "--worksheet", tmp_path / "class.pdf", "--family", "swatches", "--count", 2)
+    assert (tmp_path / "class.pdf").read_bytes().startswith(b"%PDF")
+
+
+def test_a_claim_follows_the_page_and_the_question():
+    def lead(item, question):
+        reference = store.add(item.pictures["reference"])
+        case = Case(question=question, pictures=Pictures(reference=reference.digest))
+        return families()["steps"].claim(case) - families()["nets"].claim(case)
+
+    net, solid, asked = custom_item(), make_item(Settings(family="steps")), "Which is the top view?"
+    assert lead(net, net.question) < 0 < lead(net, asked) < lead(solid, "")
+
+
 def test_a_scene_of_no_family_is_refused():
     with pytest.raises(ConfigurationError, match="task is one of net_to_solid, .* not 'maze'"):
         graph.invoke(custom_item().sample, context=Context(reader=lambda case: Scene(task="maze")))
@@ -79,6 +96,4 @@ def test_the_routes_name_no_family():
         file for part in ("graph", "cli", "app") for file in (package / part).rglob("*.*") if file.suffix != ".pyc"
     ]
     found = {file.name: quoted.findall(file.read_text("utf-8")) for file in [*files, package / "evals" / "runner.py"]}
-    # `generate --questions` takes the names of two kinds of question, which are spelt like tasks.
-    assert {name: words for name, words in found.items() if words and name != "generate.py"} == {}
-    assert not set(found["generate.py"]) & set(FAMILIES)
+    assert {name: words for name, words in found.items() if words} == {}

@@ -39,6 +39,7 @@ def test_every_net_has_its_own_hash_and_is_found_however_it_is_drawn(kind):
             patches.append(Patch(face=face, corners=[(z.real, z.imag) for z in corners]))
         exemplar = find_exemplar(Reading(solid=kind, patches=patches))
         assert exemplar.net == index
+        assert find_exemplar(Reading(solid="gem", mesh=solid.mesh, patches=patches)) is None
         assert len(exemplar.topology.adjacent) == len(adjacent(solid.faces))
         assert len(exemplar.topology.opposite) == len(solid.opposite)
 
