@@ -1,18 +1,19 @@
 """The branch of every family but folding: parse, perceive, derive, compare. The family does the work of each."""
 
-from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any
 
 from langgraph.runtime import Runtime
 
 from foldwise.agents.families import family_of
-from foldwise.agents.families.family import Family, Roles
 from foldwise.graph.calling import call
 from foldwise.graph.context import Context, context_of
 from foldwise.graph.findings import record
 from foldwise.graph.state import State, case_of, update
 from foldwise.schema.case import Case
+
+STAGES = {"parse_view": "parse", "perceive": "perceive", "render": "derive"}
+"""The nodes before the comparison, and the family's method for each."""
 
 
 @dataclass
@@ -30,23 +31,16 @@ class _Roles:
         return self.context.names(role)
 
 
-def _work(state: State, runtime: Runtime[Context], stage: Callable[[Family], Callable[[Case, Roles], None]]) -> State:
-    case = case_of(state)
-    family = family_of(case.scene)
-    stage(family)(case, _Roles(case, context_of(runtime)))
-    return update(case, family.workings, "cause")
+def preparing(name: str) -> tuple[str, Any]:
+    """The name and the node for one of the `STAGES`."""
 
+    def node(state: State, runtime: Runtime[Context]) -> State:
+        case = case_of({**state, "cause": None} if STAGES[name] == "parse" else state)
+        family = family_of(case.scene)
+        getattr(family, STAGES[name])(case, _Roles(case, context_of(runtime)))
+        return update(case, family.workings, "cause")
 
-def parse_view(state: State, runtime: Runtime[Context]) -> State:
-    return _work({**state, "cause": None}, runtime, lambda family: family.parse)
-
-
-def perceive(state: State, runtime: Runtime[Context]) -> State:
-    return _work(state, runtime, lambda family: family.perceive)
-
-
-def render(state: State, runtime: Runtime[Context]) -> State:
-    return _work(state, runtime, lambda family: family.derive)
+    return name, node
 
 
 def compare(state: State, runtime: Runtime[Context]) -> State:

@@ -6,6 +6,7 @@ from langgraph.graph import END, START
 
 from foldwise.graph import branch, model_nodes, nodes, routing
 from foldwise.graph.builder import PuzzleBuilder
+from foldwise.graph.calling import judging
 from foldwise.graph.context import Context
 from foldwise.graph.intake import PuzzleGraph
 from foldwise.graph.state import Output, Sample, State
@@ -15,13 +16,13 @@ from foldwise.graph.verify import verify
 def build_graph(**options: Any) -> PuzzleGraph:
     """A new graph. The options are those of `StateGraph.compile`, such as `checkpointer` and `interrupt_after`."""
     builder = PuzzleBuilder(State, context_schema=Context, input_schema=Sample, output_schema=Output)
-    for node in (nodes.read, model_nodes.hand_over, nodes.confirm, nodes.fuse):
+    for node in (nodes.read, model_nodes.hand_over, nodes.analyze_clues, nodes.fuse):
         builder.add_node(node)
+    builder.add_node(*judging("confirmer", proves=True))
     builder.add_sequence([model_nodes.retrieve_exemplar, model_nodes.retrieve_rules, nodes.infer_topology])
-    builder.add_sequence([nodes.filter_textures, nodes.filter_topology])
-    builder.add_node(nodes.analyze_clues)
+    builder.add_sequence([judging("texture_filter"), judging("topology_filter")])
     builder.add_sequence([nodes.write_checklist, verify])
-    builder.add_sequence([branch.parse_view, branch.perceive, branch.render, branch.compare])
+    builder.add_sequence([*map(branch.preparing, branch.STAGES), branch.compare])
 
     builder.add_edge(START, "read")
     builder.add_router("read", routing.after_read)

@@ -77,9 +77,13 @@ def _hopeless(case: Case) -> bool:
     return "call_limit" in kinds or sum(kind in ("timeout", "unavailable", "rejected") for kind in kinds) >= 2
 
 
-def judge(role: str, state: State, runtime: Runtime[Context], *, proves: bool = False) -> State:
-    """The whole node for a role that returns findings."""
-    case = case_of(state)
-    findings, engine = call(role, case, context_of(runtime))
-    record(case, findings, ROLES[role].method, engine, proves=proves)
-    return update(case, "candidates")
+def judging(role: str, *, proves: bool = False) -> tuple[str, Any]:
+    """The name and the whole node for a role that returns findings."""
+
+    def node(state: State, runtime: Runtime[Context]) -> State:
+        case = case_of(state)
+        findings, engine = call(role, case, context_of(runtime))
+        record(case, findings, ROLES[role].method, engine, proves=proves)
+        return update(case, "candidates")
+
+    return ROLES[role].method, node

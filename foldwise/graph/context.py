@@ -140,9 +140,7 @@ class Context(_Roles):
         self._named  # noqa: B018  Loads whatever is named, so that a wrong name fails now.
 
 
-@cache
-def _default() -> Context:
-    return Context()
+_default = cache(Context)
 
 
 def context_of(runtime: Runtime[Context]) -> Context:

@@ -7,7 +7,7 @@ from langgraph.runtime import Runtime
 from foldwise.agents.decision import decide
 from foldwise.agents.families import family_of
 from foldwise.agents.pages import labelled
-from foldwise.graph.calling import call, judge
+from foldwise.graph.calling import call
 from foldwise.graph.context import Context, context_of
 from foldwise.graph.state import Sample, State, case_of, state_of, update
 from foldwise.graph.verify import parse_questions
@@ -57,14 +57,6 @@ def infer_topology(state: State, runtime: Runtime[Context]) -> State:
     return update(case, "topology", "exact_topology")
 
 
-def filter_textures(state: State, runtime: Runtime[Context]) -> State:
-    return judge("texture_filter", state, runtime)
-
-
-def filter_topology(state: State, runtime: Runtime[Context]) -> State:
-    return judge("topology_filter", state, runtime)
-
-
 def analyze_clues(state: State, runtime: Runtime[Context]) -> State:
     case = case_of(state)
     case.clues, _ = call("clue_analyst", case, context_of(runtime))
@@ -75,10 +67,6 @@ def write_checklist(state: State, runtime: Runtime[Context]) -> State:
     case = case_of(state)
     questions, _ = call("checklist_writer", case, context_of(runtime))
     return {"checklist": [question.model_dump() for question in parse_questions(questions or ())], **update(case)}
-
-
-def confirm(state: State, runtime: Runtime[Context]) -> State:
-    return judge("confirmer", state, runtime, proves=True)
 
 
 def fuse(state: State, runtime: Runtime[Context]) -> State:

@@ -4,7 +4,7 @@ from typing import Literal
 
 from foldwise.agents.decision import decide
 from foldwise.agents.families import family_for
-from foldwise.graph.state import State, case_of
+from foldwise.graph.state import State, case_of, remaining
 
 Folding = Literal["retrieve_exemplar", "infer_topology"]
 Round = Literal["analyze_clues", "write_checklist", "verify", "confirm", "fuse"]
@@ -36,7 +36,7 @@ def after_topology(state: State) -> Literal["filter_textures", "hand_over", "fus
 
 def after_filters(state: State) -> Round:
     wanted = state["plan"]["always_loop"] or not goal_met(state)
-    return _new_round(state) if _remaining(state) and wanted else _leave(state)
+    return _new_round(state) if remaining(state) and wanted else _leave(state)
 
 
 def after_clues(state: State) -> Literal["write_checklist", "verify"]:
@@ -54,12 +54,12 @@ def after_proof(state: State) -> Literal["hand_over", "fuse"]:
 
 
 def goal_met(state: State) -> bool:
-    goal, remaining, total = state["goal"], _remaining(state), len(state["candidates"])
+    goal, left, total = state["goal"], len(remaining(state)), len(state["candidates"])
     if total == 1 or goal["count"] is None or goal["figure_choices"]:
-        return remaining == 0
+        return left == 0
     if goal["polarity"] == "cannot":
-        return total - remaining >= goal["count"]
-    return remaining <= goal["count"]
+        return total - left >= goal["count"]
+    return left <= goal["count"]
 
 
 def _fold(state: State) -> Folding:
@@ -76,7 +76,3 @@ def _leave(state: State) -> Round:
 
 def _folds(state: State) -> bool:
     return family_for((state["scene"] or {}).get("task")).folds
-
-
-def _remaining(state: State) -> int:
-    return sum(candidate["status"] != "refuted" for candidate in state["candidates"].values())

@@ -30,16 +30,14 @@ class Run:
         return {key: self.state[key] for key in Output.__annotations__}  # type: ignore[literal-required]
 
 
-def solve(sample: Any, context: Context | None = None, config: RunnableConfig | None = None) -> Run:
+def solve(sample: Any, context: Context | None = None, config: RunnableConfig | None = None, **options: Any) -> Run:
     admitted = admit(sample)
-    return Run(graph.invoke(admitted, config, context=context, output_keys=graph.stream_channels), admitted.held)  # type: ignore[arg-type]
+    state: Any = graph.invoke(admitted, config, context=context, output_keys=graph.stream_channels, **options)
+    state.pop("__interrupt__", None)
+    return Run(state, admitted.held)
 
 
 def until_checklist(sample: Any, context: Context | None = None) -> Run | None:
     """The run as it stands before the first `write_checklist`; None if it ends without one."""
-    admitted = admit(sample)
-    state = graph.invoke(
-        admitted, context=context, output_keys=graph.stream_channels, interrupt_before=["write_checklist"]
-    )
-    state.pop("__interrupt__", None)
-    return None if state["rationale"] else Run(state, admitted.held)  # type: ignore[arg-type]
+    run = solve(sample, context, interrupt_before=["write_checklist"])
+    return None if run.state["rationale"] else run

@@ -79,11 +79,12 @@ class State(Sample, Output, Workings, total=False):
     """Whether the last round struck something or asked something new."""
 
 
+def remaining(state: State) -> list[str]:
+    return [label for label, candidate in state["candidates"].items() if candidate["status"] != "refuted"]
+
+
 def _in_brief(state: State) -> Json:
-    if "candidates" not in state:
-        return dict(state)
-    remaining = [label for label, candidate in state["candidates"].items() if candidate["status"] != "refuted"]
-    return {"round": state.get("round"), "remaining": remaining}
+    return {"round": state.get("round"), "remaining": remaining(state)} if "candidates" in state else dict(state)
 
 
 TRACE_POLICY = TracePolicy(process_inputs=_in_brief)
