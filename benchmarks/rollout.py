@@ -14,7 +14,6 @@ import psutil
 
 from foldwise.agents.checklist_text import checklist_text
 from foldwise.training import Data, Environment, collect_states
-from foldwise.training.writers import random_checklist
 
 STATES, GROUP, PUZZLES = 512, 8, 300
 TARGET_SECONDS = 20
@@ -40,7 +39,7 @@ def main() -> int:
         print(f"{len(rollout)} checklists on {STATES} states of {len({state.puzzle for state in states})} puzzles")
         for name in ("first rollout, which starts the workers and compares the pictures", "later rollout"):
             # New checklists of the greatest length each time, so the cache of results plays no part.
-            texts = [checklist_text(state.case, random_checklist(state.case, rng, state.allowed)) for state in rollout]
+            texts = [checklist_text(state.case, state.random_checklist(rng)) for state in rollout]
             wall, cpu = time.perf_counter(), cpu_seconds()
             scores = environment.score(rollout, texts)
             wall, cpu = time.perf_counter() - wall, cpu_seconds() - cpu

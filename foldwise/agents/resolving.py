@@ -14,7 +14,7 @@ from typing import TYPE_CHECKING, Any
 from foldwise.agents.model.providers import is_model
 from foldwise.agents.model.settings import ChatSettings
 from foldwise.agents.roles import ROLES
-from foldwise.schema.errors import ConfigurationError
+from foldwise.schema.errors import ConfigurationError, reworded
 
 if TYPE_CHECKING:
     from foldwise.agents.model.client import ChatClient
@@ -38,6 +38,10 @@ def modelled(role: str, chat: "ChatClient") -> Any:
     return built_in(path)(chat)
 
 
+def is_chat(thing: Any) -> bool:
+    return is_model(thing) or type(thing).__name__ == "ChatClient"
+
+
 def chat_client(model: Any, settings: ChatSettings) -> "ChatClient":
     client = built_in("model.client:ChatClient")
     return model if isinstance(model, client) else client(model, settings)
@@ -56,7 +60,7 @@ def resolve(role: str, spec: Any, chat: "ChatClient | None", settings: ChatSetti
             return built_in("steps.learned:LearnedPerceiver")(Path(spec.removeprefix("learned:")))
         if not is_model(spec):
             spec = load_plugin(role, spec)
-    if not hasattr(spec, ROLES[role].method) and (is_model(spec) or type(spec).__name__ == "ChatClient"):
+    if not hasattr(spec, ROLES[role].method) and is_chat(spec):
         return modelled(role, chat_client(spec, settings))
     return _as_implementation(role, spec)
 
@@ -73,10 +77,8 @@ def _as_implementation(role: str, thing: Any) -> Any:
     """An instance that has the role's method, from one of those, a class of them or a plain function."""
     method = ROLES[role].method
     if inspect.isclass(thing):
-        try:
+        with reworded(TypeError, f"{role}: {thing.__name__} must take no arguments (", ")"):
             thing = thing()
-        except TypeError as error:
-            raise ConfigurationError(f"{role}: {thing.__name__} must take no arguments ({error})") from error
     if inspect.isroutine(thing):
         thing = SimpleNamespace(**{method: thing})
     if not callable(getattr(thing, method, None)):

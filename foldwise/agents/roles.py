@@ -114,10 +114,8 @@ class Role:
 ROLES = {
     "reader": Role(Reader, "families.reader:FamilyReader", accepts=Scene | Text),
     "topology": Role(TopologyInferrer, "geometry.topology:GeometryTopology", "model.macro:ModelTopology"),
-    "texture_filter": Role(TextureFilter, "geometry.filters:GeometryTextureFilter", "model.macro:ModelTextureFilter"),
-    "topology_filter": Role(
-        TopologyFilter, "geometry.filters:GeometryTopologyFilter", "model.macro:ModelTopologyFilter"
-    ),
+    "texture_filter": Role(TextureFilter, "geometry.filters:GeometryTextureFilter", "model.macro:ModelFilters"),
+    "topology_filter": Role(TopologyFilter, "geometry.filters:GeometryTopologyFilter", "model.macro:ModelFilters"),
     "clue_analyst": Role(ClueAnalyst, "geometry.clues:GeometryClueAnalyst", "model.micro:ModelClueAnalyst"),
     "checklist_writer": Role(
         ChecklistWriter,

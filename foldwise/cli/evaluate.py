@@ -11,7 +11,8 @@ from typer import Argument, Option
 
 from foldwise.cli import options
 from foldwise.cli.interruption import resumable
-from foldwise.schema.errors import ConfigurationError
+from foldwise.cli.options import Many
+from foldwise.schema.errors import ConfigurationError, reworded
 
 if TYPE_CHECKING:
     from foldwise.evals.runner import Evaluation
@@ -22,7 +23,6 @@ METHOD_HELP = (
     "An engine; an ablation (no_retrieval, no_clues, no_checklist, untrained_writer); a baseline (direct, standalone, "
     "navigator); all of a kind (engines, ablations, baselines); or your own module:function. Give several to compare."
 )
-Many = list[str] | None
 
 
 def command(
@@ -46,8 +46,8 @@ def command(
     by: Annotated[Many, Option(metavar="KEY", help="Also report by this metadata field.")] = None,
     circular: Annotated[bool, Option("--circular", help="Also try every rotation of separate options.")] = False,
     audit: Annotated[bool, Option(help="List the keys that geometry disputes.")] = True,
-    workers: Annotated[int | None, Option(metavar="N", help="Local processes. By default, up to one a core.")] = None,
-    scheduler: Annotated[str | None, Option(metavar="ADDRESS", help="Use this Dask scheduler's workers.")] = None,
+    workers: options.Workers = None,
+    scheduler: options.Scheduler = None,
     max_misses: Annotated[int, Option(metavar="N", min=0, help="How many misses the report shows.")] = 2500,
     langsmith: Annotated[str | None, Option(metavar="DATASET", help="Log an experiment on this data set.")] = None,
     dry_run: Annotated[bool, Option("--dry-run", help="Count the puzzles and model calls, and stop.")] = False,
@@ -110,12 +110,10 @@ def command(
 def _read_prompt(path: Path) -> str:
     from foldwise.evals.datasets.text import lines
 
-    try:
+    with reworded(OSError, f"--prompt takes a text file: cannot read {path} (", ")"):
         if path.stat().st_size > MAX_PROMPT_BYTES:
             raise ConfigurationError(f"the prompt {path} is longer than {MAX_PROMPT_BYTES:,} bytes")
         text = "".join(line for _, line in lines(path)).strip()
-    except OSError as error:
-        raise ConfigurationError(f"--prompt takes a text file: cannot read {path} ({error.strerror})") from error
     if not text:
         raise ConfigurationError(f"the prompt {path} is empty")
     return text

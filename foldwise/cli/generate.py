@@ -5,29 +5,31 @@ from pathlib import Path
 from typing import Annotated, Any
 
 import typer
+from typer import Argument, Option
 
 from foldwise.agents.families import FAMILIES, USUAL, families
 from foldwise.cli.interruption import resumable
+from foldwise.cli.options import Many, Scheduler, Workers
 from foldwise.schema.errors import ConfigurationError
 
 WORKSHEET_COUNT = 20
 
 
 def _list(*names: str, help: str) -> Any:
-    return typer.Option(*names, metavar="LIST", help=help, show_default=False)
+    return Option(*names, metavar="LIST", help=help, show_default=False)
 
 
 def command(
     out: Annotated[
-        Path | None, typer.Argument(metavar="[OUT]", help="The folder for puzzles.jsonl and its pictures.")
+        Path | None, Argument(metavar="[OUT]", help="The folder for puzzles.jsonl and its pictures.")
     ] = None,
-    count: Annotated[int | None, typer.Option(metavar="N", help="How many puzzles.")] = None,
-    seed: Annotated[int, typer.Option(metavar="S", help="The same seed gives the same set.")] = 0,
-    preset: Annotated[str | None, typer.Option(metavar="paper", help="The paper's 22,483, in its splits.")] = None,
-    split: Annotated[list[str] | None, _list("--split", "--splits", help="train, val, test.")] = None,
-    family: Annotated[str, typer.Option(metavar="|".join(FAMILIES), help="The family of puzzles.")] = USUAL,
+    count: Annotated[int | None, Option(metavar="N", help="How many puzzles.")] = None,
+    seed: Annotated[int, Option(metavar="S", help="The same seed gives the same set.")] = 0,
+    preset: Annotated[str | None, Option(metavar="paper", help="The paper's 22,483, in its splits.")] = None,
+    split: Annotated[Many, _list("--split", "--splits", help="train, val, test.")] = None,
+    family: Annotated[str, Option(metavar="|".join(FAMILIES), help="The family of puzzles.")] = USUAL,
     solids: Annotated[
-        list[str] | None,
+        Many,
         _list(
             "--solids",
             "--solid",
@@ -35,40 +37,33 @@ def command(
         ),
     ] = None,
     questions: Annotated[
-        list[str] | None,
-        _list(
-            "--questions",
-            "--question",
-            help="can, cannot, solid_to_net, is_a_net, not_a_net; or a family's own.",
-        ),
+        Many,
+        _list("--questions", "--question", help="can, cannot, solid_to_net, is_a_net, not_a_net; or a family's own."),
     ] = None,
-    difficulty: Annotated[list[str] | None, _list("--difficulty", help="easy, medium, hard.  [default: 3:5:2]")] = None,
+    difficulty: Annotated[Many, _list("--difficulty", help="easy, medium, hard.  [default: 3:5:2]")] = None,
     textures: Annotated[
-        list[str] | None,
-        _list("--textures", "--texture", help="asymmetric, linear, periodic, symmetric, random, mixed."),
+        Many, _list("--textures", "--texture", help="asymmetric, linear, periodic, symmetric, random, mixed.")
     ] = None,
     cameras: Annotated[
-        list[str] | None, _list("--cameras", "--views", help="oblique, isometric, perspective, orthographic.")
+        Many, _list("--cameras", "--views", help="oblique, isometric, perspective, orthographic.")
     ] = None,
     faults: Annotated[
-        list[str] | None, _list("--faults", "--distractors", help="foreign, opposite, swapped, turned, mirrored.")
+        Many, _list("--faults", "--distractors", help="foreign, opposite, swapped, turned, mirrored.")
     ] = None,
-    icons: Annotated[Path | None, typer.Option(metavar="DIR", help="Your own SVG or PNG icons.")] = None,
-    options: Annotated[int, typer.Option(metavar="N", help="Options in each puzzle, 2 to 6.")] = 4,
-    scale: Annotated[float, typer.Option(metavar="X", help="Draw this much larger, 0.5 to 4.")] = 1,
-    layout: Annotated[str | None, typer.Option(metavar="separate|page", help="[default: separate]")] = None,
-    style: Annotated[str, typer.Option(metavar="clean|exam|stress", help="How the puzzles are drawn.")] = "clean",
-    habits: Annotated[list[str] | None, _list("--habits", help="Only these habits of the stress style.")] = None,
-    formats: Annotated[list[str] | None, _list("--format", "--formats", help="tsv, parquet: beside the JSONL.")] = None,
+    icons: Annotated[Path | None, Option(metavar="DIR", help="Your own SVG or PNG icons.")] = None,
+    options: Annotated[int, Option(metavar="N", help="Options in each puzzle, 2 to 6.")] = 4,
+    scale: Annotated[float, Option(metavar="X", help="Draw this much larger, 0.5 to 4.")] = 1,
+    layout: Annotated[str | None, Option(metavar="separate|page", help="[default: separate]")] = None,
+    style: Annotated[str, Option(metavar="clean|exam|stress", help="How the puzzles are drawn.")] = "clean",
+    habits: Annotated[Many, _list("--habits", help="Only these habits of the stress style.")] = None,
+    formats: Annotated[Many, _list("--format", "--formats", help="tsv, parquet: beside the JSONL.")] = None,
     worksheet: Annotated[
-        Path | None, typer.Option(metavar="FILE.pdf", help="Puzzles to print, an answer key and nets to cut out.")
+        Path | None, Option(metavar="FILE.pdf", help="Puzzles to print, an answer key and nets to cut out.")
     ] = None,
-    paper: Annotated[str, typer.Option(metavar="a4|letter", help="The worksheet's paper size.")] = "a4",
-    workers: Annotated[
-        int | None, typer.Option(metavar="N", help="Local processes.  [default: the cores, up to 8]")
-    ] = None,
-    scheduler: Annotated[str | None, typer.Option(metavar="ADDRESS", help="Use this Dask cluster instead.")] = None,
-    overwrite: Annotated[bool, typer.Option("--overwrite", help="Replace earlier output instead of resuming.")] = False,
+    paper: Annotated[str, Option(metavar="a4|letter", help="The worksheet's paper size.")] = "a4",
+    workers: Workers = None,
+    scheduler: Scheduler = None,
+    overwrite: Annotated[bool, Option("--overwrite", help="Replace earlier output instead of resuming.")] = False,
 ) -> None:
     """Make puzzles with proved keys. Run it again to resume.
 

@@ -6,6 +6,8 @@ import typer
 
 from foldwise.schema.errors import ConfigurationError
 
+Many = list[str] | None
+"""The values of an option that may be repeated."""
 Engine = Annotated[
     str | None,
     typer.Option("--engine", metavar="geometry|model|hybrid", help="Who does the stages."),
@@ -22,13 +24,15 @@ Policy = Annotated[
     str | None,
     typer.Option("--policy", metavar="DIR", help="A trained checklist policy: its folder, or a served provider:model."),
 ]
+Scheduler = Annotated[str | None, typer.Option(metavar="ADDRESS", help="Use this Dask scheduler's workers.")]
+Workers = Annotated[int | None, typer.Option(metavar="N", help="Local processes. By default one a core, up to 8.")]
 Roles = Annotated[
-    list[str] | None,
+    Many,
     typer.Option("--role", metavar="ROLE=NAME", help="Swap any other role, as in fuser=model. May be repeated."),
 ]
 
 
-def pairs(flag: str, written: list[str] | None, example: str) -> dict[str, str]:
+def pairs(flag: str, written: Many, example: str) -> dict[str, str]:
     """The values of a repeated option such as `--where KEY=VALUE`."""
     found = {}
     for entry in written or ():
@@ -39,7 +43,7 @@ def pairs(flag: str, written: list[str] | None, example: str) -> dict[str, str]:
     return found
 
 
-def roles(written: list[str] | None, verifier: str | None, policy: str | None) -> dict[str, str]:
+def roles(written: Many, verifier: str | None, policy: str | None) -> dict[str, str]:
     """The fields of `Context` that `--role`, `--verifier` and `--policy` set."""
     from foldwise.agents.roles import ROLES
 

@@ -3,8 +3,8 @@
 import os
 import uuid
 from collections.abc import Iterator
-from contextlib import contextmanager
 from datetime import UTC, datetime, timedelta
+from functools import partial
 from itertools import islice
 from typing import Any
 
@@ -15,9 +15,10 @@ from requests import RequestException
 from foldwise.evals.datasets import Row
 from foldwise.evals.prediction import SCORED, Prediction
 from foldwise.evals.runner import Evaluation
-from foldwise.schema.errors import ConfigurationError, FoldwiseError
+from foldwise.schema.errors import ConfigurationError, FoldwiseError, reworded
 
 BATCH = 100
+_reaching_langsmith = partial(reworded, (LangSmithError, RequestException), "LangSmith: ", kind=FoldwiseError)
 
 
 class Experiments:
@@ -29,7 +30,7 @@ class Experiments:
         self.name = dataset_name
         self.errors: list[Exception] = []
         note = self.errors.append  # The client logs a refused batch of runs and carries on.
-        with _reaching_langsmith(""):
+        with _reaching_langsmith():
             self.client = Client(auto_batch_tracing=False, tracing_error_callback=note, tracing_sampling_rate=1.0)
             self.exists = self.client.has_dataset(dataset_name=dataset_name)
 
@@ -59,14 +60,6 @@ class Experiments:
                         client.create_feedback(run["id"], "circular", score=prediction.circular.right, **where)
             client.update_project(project.id, end_time=datetime.now(UTC))
         return str(project.name)
-
-
-@contextmanager
-def _reaching_langsmith(advice: str) -> Iterator[None]:
-    try:
-        yield
-    except (LangSmithError, RequestException) as error:
-        raise FoldwiseError(f"LangSmith: {str(error)[:300]}{advice}") from error
 
 
 def _scored(evaluation: Evaluation) -> Iterator[tuple[Row, Prediction]]:

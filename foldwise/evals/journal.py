@@ -6,13 +6,12 @@ import os
 import shutil
 import time
 from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import ExitStack
 from pathlib import Path
 from typing import IO, Any, Self
 
-from filelock import FileLock, Timeout
-
 from foldwise.schema.errors import ConfigurationError
-from foldwise.tools.files import replacing, write_text
+from foldwise.tools.files import locked, replacing, write_text
 
 VERSION = 1
 MANIFEST = "run.json"
@@ -45,32 +44,21 @@ class Journal:
         self.outputs = [path, *(self.folder / name for name in outputs)]
         self.overwrite, self.keep = overwrite, keep
         self.done: set[str] = set()
-        self._lock = FileLock(self.folder / ".lock", blocking=False)
         self._file: IO[bytes]
         self._synced = 0.0
 
     def __enter__(self) -> Self:
-        try:
-            self.folder.mkdir(parents=True, exist_ok=True)
-            self._lock.acquire()
-        except Timeout as error:
-            raise ConfigurationError(f"another run is writing to {self.folder}: wait, or choose another") from error
-        except OSError as error:
-            raise ConfigurationError(f"cannot write to the folder {self.folder}: {error.strerror}") from error
-        try:
+        with ExitStack() as stack:
+            stack.enter_context(locked(self.folder))
             self._claim()
             self._recover()
             self._file = self.path.open("ab")
-        except BaseException:
-            self._lock.release()
-            raise
+            self._lock = stack.pop_all()
         return self
 
     def __exit__(self, *_: object) -> None:
-        try:
+        with self._lock:
             self._file.close()
-        finally:
-            self._lock.release()
 
     def append(self, row: Mapping[str, Any]) -> None:
         """Write a row, unless one with its id is there already."""
@@ -84,18 +72,14 @@ class Journal:
             self._synced = time.monotonic()
 
     def rows(self) -> Iterator[Record]:
-        with self.path.open("rb") as file:
-            yield from map(json.loads, file)
+        """The whole rows so far. The journal need not have been entered."""
+        return filter(None, (_parse(line) for _, line in self._lines()))
 
     def sort(self, key: Callable[[Record], Any]) -> None:
         """Put the rows in order, holding only their keys in memory."""
-        places, offset = [], 0
-        with self.path.open("rb") as file:
-            for line in file:
-                places.append((key(json.loads(line)), offset))
-                offset += len(line)
+        places = sorted((key(json.loads(line)), offset) for offset, line in self._lines())
         self._file.close()
-        self._rewrite([offset for _, offset in sorted(places)])
+        self._rewrite([offset for _, offset in places])
         self._file = self.path.open("ab")
 
     def check(self) -> None:
@@ -152,21 +136,24 @@ class Journal:
                 "repeat those to resume, choose another folder, or add --overwrite"
             )
 
+    def _lines(self) -> Iterator[tuple[int, bytes]]:
+        """Each with its offset in the file."""
+        if self.path.is_file():
+            with self.path.open("rb") as file:
+                yield from ((file.tell() - len(line), line) for line in file)
+
     def _recover(self) -> None:
-        self.path.touch()
-        kept, offset, intact = [], 0, True
-        with self.path.open("rb") as file:
-            for number, line in enumerate(file, 1):
-                row = _parse(line)
-                if row is None and line.strip():
-                    log.warning("%s, line %d: torn or damaged, so that row is made again", self.path, number)
-                if row is not None and row["id"] not in self.done and self.keep(row):
-                    self.done.add(row["id"])
-                    kept.append(offset)
-                    intact = intact and line.endswith(b"\n")
-                else:
-                    intact = False
-                offset += len(line)
+        kept, intact = [], True
+        for number, (offset, line) in enumerate(self._lines(), 1):
+            row = _parse(line)
+            if row is None and line.strip():
+                log.warning("%s, line %d: torn or damaged, so that row is made again", self.path, number)
+            if row is not None and row["id"] not in self.done and self.keep(row):
+                self.done.add(row["id"])
+                kept.append(offset)
+                intact = intact and line.endswith(b"\n")
+            else:
+                intact = False
         if not intact:
             self._rewrite(kept)
 
@@ -177,13 +164,6 @@ class Journal:
                 new.write(old.readline().rstrip(b"\r\n") + b"\n")
             new.flush()
             os.fsync(new.fileno())
-
-
-def earlier_rows(path: Path) -> Iterator[Record]:
-    """The whole rows of a journal that has not been entered, if it exists."""
-    if path.is_file():
-        with path.open("rb") as file:
-            yield from filter(None, map(_parse, file))
 
 
 def _parse(line: bytes) -> Record | None:

@@ -18,7 +18,7 @@ MAX_GROUP_VALUES = 100
 """A field with more values than this is an id of some kind."""
 MAX_LISTED = 1000
 """For the lists of invalid rows, errors and disputes; `predictions.jsonl` has them all."""
-_Z = statistics.NormalDist().inv_cdf(0.975)
+Z_95 = statistics.NormalDist().inv_cdf(0.975)
 _FIRST = ("easy", "medium", "hard", "train", "val", "test")
 
 Summary = dict[str, Any]
@@ -26,8 +26,8 @@ Summary = dict[str, Any]
 
 def wilson(right: int, count: int) -> tuple[float, float]:
     """The 95% score interval, which stays within 0 to 1 and has a width even when every answer is right."""
-    centre = (right + _Z**2 / 2) / (count + _Z**2)
-    half = _Z * math.sqrt(right * (count - right) / count + _Z**2 / 4) / (count + _Z**2)
+    centre = (right + Z_95**2 / 2) / (count + Z_95**2)
+    half = Z_95 * math.sqrt(right * (count - right) / count + Z_95**2 / 4) / (count + Z_95**2)
     return max(0.0, centre - half), min(1.0, centre + half)
 
 

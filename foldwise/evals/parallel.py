@@ -14,7 +14,7 @@ from contextlib import closing, suppress
 from functools import partial
 from typing import Any, TypeVar
 
-from foldwise.schema.errors import ConfigurationError, FoldwiseError, needs_extra
+from foldwise.schema.errors import ConfigurationError, FoldwiseError, needs_extra, reworded
 
 Item = TypeVar("Item")
 Outcome = TypeVar("Outcome")
@@ -172,10 +172,8 @@ class _Cluster:
         with needs_extra("cluster"):
             from distributed import Client
         self.address = address
-        try:
+        with reworded((OSError, ValueError), f"no Dask scheduler answers at {address}: "):
             self.client = Client(address, timeout=CONNECT_SECONDS, set_as_default=False)
-        except (OSError, ValueError) as error:
-            raise ConfigurationError(f"no Dask scheduler answers at {address}: {error}") from error
         self.executor = self.client.get_executor(pure=False)
         self.threads = -1
         self.counted_at = -float("inf")

@@ -11,7 +11,7 @@ from importlib.metadata import version
 from pathlib import Path
 
 from foldwise.evals.datasets import BadRow, Row, read_rows
-from foldwise.evals.journal import Journal, Record, earlier_rows
+from foldwise.evals.journal import Journal, Record
 from foldwise.evals.methods.method import Method, MethodName, as_method
 from foldwise.evals.methods.solvers import solver_for
 from foldwise.evals.metrics import Summary, summarize
@@ -20,7 +20,7 @@ from foldwise.evals.prediction import Prediction
 from foldwise.evals.progress import progress_bar
 from foldwise.evals.reporting.pages import write_report
 from foldwise.evals.scoring import Numbered, Scorer, broken, can_rotate, digest, invalid
-from foldwise.schema.errors import ConfigurationError, FoldwiseError, PuzzleError
+from foldwise.schema.errors import ConfigurationError, FoldwiseError, PuzzleError, reworded
 from foldwise.tools.files import write_text
 
 SUMMARY_VERSION = 1
@@ -89,7 +89,9 @@ class Evaluation:
         self.failed_before: set[str] = set()
         self.plan = self._plan()
         if options.scheduler is None and self._workers() > 1:
-            _check_travels(method)
+            lead, tail = " cannot be sent to other processes (", "): use one worker, or name it as module:object"
+            with reworded((pickle.PicklingError, AttributeError, TypeError), method.label + lead, tail):
+                pickle.dumps(method)
 
     def selected(self) -> Iterator[tuple[int, Row | BadRow]]:
         """A bad row has no metadata to filter by, and does not count toward the limit."""
@@ -107,7 +109,7 @@ class Evaluation:
 
     def _plan(self) -> Plan:
         done: dict[str, str] = {}
-        for record in () if self.options.overwrite else earlier_rows(self.journal.path):
+        for record in () if self.options.overwrite else self.journal.rows():
             if _finished(record):
                 done[record["id"]] = record["digest"]
             else:
@@ -201,15 +203,6 @@ class Evaluation:
             return 1
         worth = self.plan.pending if self.method.model else math.ceil(self.plan.pending / ROWS_PER_WORKER)
         return max(1, min(default_workers(), worth))
-
-
-def _check_travels(method: Method) -> None:
-    try:
-        pickle.dumps(method)
-    except (pickle.PicklingError, AttributeError, TypeError) as error:
-        raise ConfigurationError(
-            f"{method.label} cannot be sent to other processes ({error}): use one worker, or name it as module:object"
-        ) from error
 
 
 def _for_workers(method: Method, workers: int) -> Method:

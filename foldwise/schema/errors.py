@@ -35,6 +35,21 @@ class ModelError(FoldwiseError):
 
 
 @contextmanager
+def reworded(
+    causes: type[Exception] | tuple[type[Exception], ...],
+    lead: str,
+    tail: str = "",
+    kind: type[FoldwiseError] = ConfigurationError,
+) -> Iterator[None]:
+    """Raise the system's or a library's error as ours, with its cause on one line between `lead` and `tail`."""
+    try:
+        yield
+    except causes as error:
+        cause = getattr(error, "strerror", None) or " ".join(str(error).split())
+        raise kind(f"{lead}{cause:.300}{tail}") from error
+
+
+@contextmanager
 def needs_extra(extra: str) -> Iterator[None]:
     """Wrap the lazy imports of an optional dependency, so that its absence names the extra."""
     try:

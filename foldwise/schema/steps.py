@@ -7,8 +7,6 @@ from pydantic import BaseModel, Field, model_validator
 
 from foldwise.schema.reason import Reasoned, Text
 
-__all__ = ["SIDE", "Percept", "Shape", "StepsWork", "Target", "View", "ViewRequest"]
-
 SIDE = 20
 """The cube that a stepped solid fills part of."""
 

@@ -4,7 +4,7 @@ import io
 import os
 from pathlib import Path
 
-from foldwise.schema.errors import ConfigurationError
+from foldwise.schema.errors import reworded
 
 _NO_TELEMETRY = (
     "HF_HUB_DISABLE_TELEMETRY",
@@ -27,10 +27,7 @@ def load_env_file() -> None:
         return
     from dotenv import load_dotenv
 
-    try:
-        raw = path.read_bytes()
-        # Windows editors and shells write a byte order mark, or UTF-16.
-        text = raw.decode("utf-16" if raw.startswith((b"\xff\xfe", b"\xfe\xff")) else "utf-8-sig", errors="replace")
-        load_dotenv(stream=io.StringIO(text, newline=None))
-    except (OSError, ValueError) as error:
-        raise ConfigurationError(f".env cannot be read: {error}") from error
+    from foldwise.tools.files import decoded
+
+    with reworded((OSError, ValueError), ".env cannot be read: "):
+        load_dotenv(stream=io.StringIO(decoded(path.read_bytes()), newline=None))

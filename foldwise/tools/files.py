@@ -10,6 +10,8 @@ from typing import Any
 
 from PIL import Image
 
+from foldwise.schema.errors import ConfigurationError, reworded
+
 
 @contextmanager
 def replacing(path: Path, *, shared: bool = False) -> Iterator[Path]:
@@ -28,6 +30,31 @@ def replacing(path: Path, *, shared: bool = False) -> Iterator[Path]:
 def write_text(path: Path, text: str, *, shared: bool = False) -> None:
     with replacing(path, shared=shared) as scratch:
         scratch.write_text(text, "utf-8", errors="backslashreplace")
+
+
+@contextmanager
+def locked(folder: Path) -> Iterator[None]:
+    """Make the folder, and keep other runs out of it."""
+    from filelock import FileLock, Timeout
+
+    with reworded(OSError, f"cannot write to the folder {folder}: "):
+        folder.mkdir(parents=True, exist_ok=True)
+        try:
+            held = FileLock(folder / ".lock", blocking=False).acquire()
+        except Timeout:
+            raise ConfigurationError(f"another run is writing to {folder}: wait, or choose another") from None
+    with held:
+        yield
+
+
+def decoded(content: bytes, fallback: str = "utf-8-sig") -> str:
+    """UTF-8 text. Windows editors and shells write a byte order mark, or UTF-16, or a code page: the `fallback`."""
+    if content.startswith((b"\xff\xfe", b"\xfe\xff")):
+        return content.decode("utf-16", errors="replace")
+    try:
+        return content.decode("utf-8-sig")
+    except UnicodeDecodeError:
+        return content.decode(fallback, errors="replace")
 
 
 def picture_file(image: Image.Image, kind: str, **options: Any) -> bytes:

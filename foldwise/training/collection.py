@@ -24,7 +24,6 @@ from foldwise.schema.errors import ConfigurationError, PuzzleError
 from foldwise.tools.files import replacing
 from foldwise.training.recipe import Data
 from foldwise.training.states import Situation, fitting_options, next_round
-from foldwise.training.writers import random_checklist
 
 FORMAT = 1
 """The version of a folder of states."""
@@ -125,7 +124,7 @@ def _rounds(first: Situation, context: Context) -> Iterator[Situation]:
     situation: Situation | None = first
     while situation and situation.trainable and situation.case.clues:
         yield situation
-        checklist = [question.model_dump() for question in random_checklist(situation.case, rng)]
+        checklist = [question.model_dump() for question in situation.random_checklist(rng)]
         verified = verify_graph.invoke({**situation.state, "checklist": checklist}, context=context)
         situation = next_round(replace(situation, state={**situation.state, **verified}), context)  # type: ignore[typeddict-item]
 

@@ -5,6 +5,7 @@ import json
 import logging
 import os
 import sys
+from collections.abc import Callable
 from pathlib import Path
 
 from foldwise.schema.errors import FoldwiseError
@@ -18,18 +19,20 @@ def main(arguments: list[str] | None = None) -> int:
         parser.error("--output is required")
     if options.processes < 1:
         parser.error("--processes is at least 1")
+    return run_command("train_policy", lambda: _run(options), "; the same command resumes")
+
+
+def run_command(name: str, action: Callable[[], None], when_stopped: str = "") -> int:
+    """Run a trainer with its log on show, and return the exit code."""
     logging.basicConfig(format="%(message)s")
     logging.getLogger(__package__).setLevel(logging.INFO)
     try:
-        load_env_file()
-        turn_off_telemetry()
-        os.environ.setdefault("HF_HUB_DISABLE_PROGRESS_BARS", "1")
-        _run(options)
+        action()
     except FoldwiseError as error:
-        print(f"train_policy: {' '.join(str(error).splitlines())}", file=sys.stderr)
+        print(f"{name}: {' '.join(str(error).splitlines())}", file=sys.stderr)
         return 2
     except KeyboardInterrupt:
-        print("train_policy: stopped; the same command resumes", file=sys.stderr)
+        print(f"{name}: stopped{when_stopped}", file=sys.stderr)
         return 130
     return 0
 
@@ -51,6 +54,9 @@ def _parser() -> argparse.ArgumentParser:
 
 
 def _run(options: argparse.Namespace) -> None:
+    load_env_file()
+    turn_off_telemetry()
+    os.environ.setdefault("HF_HUB_DISABLE_PROGRESS_BARS", "1")
     from foldwise.training import run
     from foldwise.training.held_out import as_markdown
     from foldwise.training.recipe import Recipe

@@ -3,8 +3,8 @@
 import logging
 from collections import OrderedDict
 from collections.abc import Sequence
+from contextlib import AbstractContextManager
 from dataclasses import dataclass, replace
-from typing import Self
 
 from foldwise.agents.checklist_text import read_checklist
 from foldwise.graph import Context
@@ -31,7 +31,7 @@ class Step:
     """The state as `verify` left it."""
 
 
-class Environment:
+class Environment(AbstractContextManager["Environment"]):
     """Scores checklists by putting them to the graph's own verify subgraph, with the verifier of `context`.
 
     `threads` is by default 16 for a model and 1 otherwise. With `processes`, the context must be picklable.
@@ -52,9 +52,6 @@ class Environment:
         self._here = Verification(self.context, threads, resident_puzzles)
         self._spread = SpreadVerification(self.context, threads, resident_puzzles, processes) if processes > 1 else None
         self._cache: OrderedDict[Job, Outcome] = OrderedDict()
-
-    def __enter__(self) -> Self:
-        return self
 
     def __exit__(self, *_: object) -> None:
         self._here.close()

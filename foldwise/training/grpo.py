@@ -14,7 +14,7 @@ from transformers import AutoTokenizer, GenerationConfig, PrinterCallback
 from trl import GRPOConfig, GRPOTrainer
 
 from foldwise.agents.checklist_text import written_lines
-from foldwise.schema.errors import ConfigurationError, FoldwiseError
+from foldwise.schema.errors import ConfigurationError, FoldwiseError, reworded
 from foldwise.training.environment import Environment
 from foldwise.training.monitor import AlreadyTrained, Monitor
 from foldwise.training.output import Output, card_of
@@ -89,10 +89,8 @@ class PolicyTrainer(GRPOTrainer):
 
 
 def load_tokenizer(model: str) -> Any:
-    try:
+    with reworded((OSError, ValueError), f"model: cannot load '{model}': "):
         tokenizer: Any = AutoTokenizer.from_pretrained(model, padding_side="left")
-    except (OSError, ValueError) as error:
-        raise ConfigurationError(f"model: cannot load '{model}': {' '.join(str(error).split()):.300}") from error
     if not tokenizer.chat_template:
         raise ConfigurationError(f"model: '{model}' has no chat template; use its instruction-tuned version")
     tokenizer.pad_token = tokenizer.pad_token or tokenizer.eos_token

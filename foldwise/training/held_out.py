@@ -4,25 +4,24 @@ import math
 from collections import defaultdict
 from collections.abc import Callable, Sequence
 from random import Random
-from statistics import NormalDist, fmean
+from statistics import fmean
 from typing import Any
 
 from foldwise.agents.checklist_text import written_lines
 from foldwise.agents.decision import decide
 from foldwise.agents.geometry.checklist import HeuristicChecklistWriter
 from foldwise.agents.model.policy_folder import Card, LocalPolicy
+from foldwise.evals.metrics import Z_95
 from foldwise.schema.errors import FoldwiseError
 from foldwise.training.environment import Action, Environment, Step
 from foldwise.training.rewards import TERMS
 from foldwise.training.states import Situation
-from foldwise.training.writers import random_checklist
 
 Policy = Callable[[Sequence[Situation]], Sequence[Action]]
 Figures = dict[str, Any]
 
 FORMAT = 1
 _BATCH = 16
-_Z = NormalDist().inv_cdf(0.975)
 _COLUMNS = {
     "disc": "R_disc",
     "struct": "R_struct",
@@ -37,7 +36,7 @@ _COLUMNS = {
 
 def random_policy(situations: Sequence[Situation]) -> list[Action]:
     # Another seed than collection's, whose checklists are known to have left a wrong option for the next state.
-    return [random_checklist(state.case, Random(f"held out/{state.id}"), state.allowed) for state in situations]
+    return [state.random_checklist(Random(f"held out/{state.id}")) for state in situations]
 
 
 def heuristic_policy(situations: Sequence[Situation]) -> list[Action]:
@@ -112,7 +111,7 @@ def paired_interval(first: Sequence[float], second: Sequence[float], puzzles: Se
     if (count := len(residuals)) < 2:
         return {"mean": mean, "interval": None}
     error = math.sqrt(count / (count - 1) * sum(value**2 for value in residuals.values())) / len(differences)
-    return {"mean": mean, "interval": [mean - _Z * error, mean + _Z * error]}
+    return {"mean": mean, "interval": [mean - Z_95 * error, mean + Z_95 * error]}
 
 
 def as_markdown(figures: Figures) -> str:

@@ -7,11 +7,9 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
-from filelock import FileLock, Timeout
-
 from foldwise.agents.model.policy_folder import CARD, Card
 from foldwise.schema.errors import ConfigurationError
-from foldwise.tools.files import write_text
+from foldwise.tools.files import locked, write_text
 from foldwise.training.recipe import FORMAT, Recipe
 
 _MAY_CHANGE = (
@@ -50,19 +48,9 @@ class Output:
     def claimed(self, recipe: Recipe) -> Iterator[None]:
         """Holds a new folder, or one in which this recipe has run before."""
         self._check(recipe)
-        lock = FileLock(self.folder / ".lock", blocking=False)
-        try:
-            self.folder.mkdir(parents=True, exist_ok=True)
-            lock.acquire()
-        except Timeout:
-            raise ConfigurationError(f"another run is training in {self.folder}") from None
-        except OSError as error:
-            raise ConfigurationError(f"cannot write to {self.folder}: {error.strerror}") from None
-        try:
+        with locked(self.folder):
             write_text(self._recipe, recipe.model_dump_json(indent=2) + "\n")
             yield
-        finally:
-            lock.release()
 
     def last_checkpoint(self) -> Path | None:
         """One that was cut off while saving has no card."""

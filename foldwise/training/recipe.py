@@ -58,20 +58,11 @@ class Data(Section):
         return self
 
 
-class Fallible(Section):
-    miss: float = FallibleVerifier.miss
-    false_alarm: float = FallibleVerifier.false_alarm
-    seed: int = 0
-
-    def verifier(self) -> FallibleVerifier:
-        return FallibleVerifier(**self.model_dump())
-
-
 class Reward(Section):
     weights: Weights = Weights()
     verifier: str = "geometry"
     """"fallible", or whatever `Context(verifier=...)` takes by name."""
-    fallible: Fallible = Fallible()
+    fallible: FallibleVerifier = FallibleVerifier()
     threads: int | None = Field(default=None, ge=1, le=1024)
     processes: int = Field(default=1, ge=1, le=256)
     resident_puzzles: PositiveInt = 1024
@@ -80,14 +71,13 @@ class Reward(Section):
         name = verifier or self.verifier
         settings = ChatSettings.from_environment()
         return Context(
-            verifier=self.fallible.verifier() if name == "fallible" else name,
+            verifier=self.fallible if name == "fallible" else name,
             chat=settings if "cache" in settings.model_fields_set else ChatSettings.from_environment(cache=True),
             max_rounds=rounds,
         )
 
     @model_validator(mode="after")
     def _check(self) -> Self:
-        self.fallible.verifier()
         if not any(self.weights.model_dump().values()):
             raise ValueError("every weight is 0, so no checklist could be better than another")
         return self

@@ -8,7 +8,8 @@ from typing import Any, TypeVar
 
 from pydantic import BaseModel, ConfigDict, ValidationError
 
-from foldwise.schema.errors import ConfigurationError, needs_extra
+from foldwise.schema.errors import ConfigurationError, needs_extra, reworded
+from foldwise.tools.files import decoded
 
 MAX_BYTES = 1 << 16
 
@@ -23,14 +24,11 @@ class Section(BaseModel):
 
 def load_recipe(kind: type[Kind], path: Path, overrides: Sequence[str] = ()) -> Kind:
     """Each override is `section.field=VALUE`, with the value in YAML."""
-    try:
-        with path.open("rb") as file:
-            content = file.read(MAX_BYTES + 1)
-    except OSError as error:
-        raise ConfigurationError(f"cannot read the recipe {path}: {error.strerror}") from None
+    with reworded(OSError, f"cannot read the recipe {path}: "), path.open("rb") as file:
+        content = file.read(MAX_BYTES + 1)
     if len(content) > MAX_BYTES:
         raise ConfigurationError(f"{path} is larger than {MAX_BYTES >> 10} KB, so it is no recipe")
-    fields = _parse(_decoded(content), str(path))
+    fields = _parse(decoded(content, "cp1252"), str(path))
     if not isinstance(fields, dict):
         raise ConfigurationError(f"{path} is no recipe: it should hold fields, as the files in recipes/ do")
     for override in overrides:
@@ -42,7 +40,8 @@ def load_recipe(kind: type[Kind], path: Path, overrides: Sequence[str] = ()) -> 
 
 
 def _describe(fault: Any) -> str:
-    cause = "there is no such field" if fault["type"] == "extra_forbidden" else fault["msg"]
+    unknown = fault["type"] in ("extra_forbidden", "unexpected_keyword_argument")
+    cause = "there is no such field" if unknown else fault["msg"]
     return ": ".join(filter(None, [".".join(map(str, fault["loc"])), cause.removeprefix("Value error, ")]))
 
 
@@ -60,23 +59,11 @@ def _override(fields: dict[str, Any], override: str) -> None:
     fields[field] = _parse(value, f"'{override}'")
 
 
-def _decoded(content: bytes) -> str:
-    """As editors save it: UTF-8 or UTF-16 with or without a mark, or a Windows code page."""
-    if content.startswith((b"\xff\xfe", b"\xfe\xff")):
-        return content.decode("utf-16", errors="replace")
-    try:
-        return content.decode("utf-8-sig")
-    except UnicodeDecodeError:
-        return content.decode("cp1252", errors="replace")
-
-
 def _parse(text: str, place: str) -> Any:
     with needs_extra("train"):
         import yaml
-    try:
+    with reworded((yaml.YAMLError, ValueError, RecursionError), f"{place} is not valid YAML: "):
         return yaml.load(text, _loader())
-    except (yaml.YAMLError, ValueError, RecursionError) as error:
-        raise ConfigurationError(f"{place} is not valid YAML: {' '.join(str(error).split()):.300}") from None
 
 
 @cache

@@ -3,11 +3,13 @@
 from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import Path
+from random import Random
 from typing import Any
 
 from langgraph.runtime import Runtime
 
 from foldwise.agents.checklist_text import Message, open_questions, policy_messages
+from foldwise.agents.geometry.checklist import QUESTIONS_PER_OPTION
 from foldwise.graph import Context, nodes, routing
 from foldwise.graph.state import State, case_of
 from foldwise.schema.case import Case
@@ -51,6 +53,11 @@ class Situation:
     def trainable(self) -> bool:
         """Whether options of both kinds remain, so that each reward term means something."""
         return {label in self.fitting for label in self.case.remaining} == {True, False}
+
+    def random_checklist(self, rng: Random) -> list[Question]:
+        """Valid questions, as many about each option as Eq. 6 allows, so it earns the whole structural reward."""
+        pools = ([question for question in self.allowed if question.option == label] for label in self.case.remaining)
+        return [question for pool in pools for question in rng.sample(pool, min(QUESTIONS_PER_OPTION, len(pool)))]
 
 
 def next_round(verified: Situation, context: Context) -> Situation | None:

@@ -7,7 +7,7 @@ from typing import Any, Literal
 from pydantic import TypeAdapter, ValidationError
 from trl import GRPOConfig
 
-from foldwise.schema.errors import ConfigurationError
+from foldwise.schema.errors import ConfigurationError, reworded
 from foldwise.training.recipe import Recipe
 from foldwise.training.rewards import TERMS
 
@@ -80,7 +80,5 @@ def trl_fields(recipe: Recipe, checkpoints: Path, processes: int) -> dict[str, A
 
 
 def trl_config(fields: dict[str, Any]) -> GRPOConfig:
-    try:
+    with reworded((ValueError, TypeError, ImportError), "trl: "):
         return GRPOConfig(**fields)
-    except (ValueError, TypeError, ImportError) as error:
-        raise ConfigurationError(f"trl: {' '.join(str(error).split())}") from error

@@ -12,7 +12,6 @@ from foldwise.evals.progress import progress_bar
 from foldwise.training.output import card_of
 from foldwise.training.recipe import Recipe
 from foldwise.training.states import Situation
-from foldwise.training.writers import random_checklist
 
 _IGNORED = -100
 _SORTED_TOGETHER = 4
@@ -56,7 +55,7 @@ def _batches(
 
 
 def _reply(tokenizer: Any, situation: Situation, rng: Random) -> list[int]:
-    text = checklist_text(situation.case, random_checklist(situation.case, rng, situation.allowed))
+    text = checklist_text(situation.case, situation.random_checklist(rng))
     return [*tokenizer.encode(text, add_special_tokens=False), tokenizer.eos_token_id]
 
 

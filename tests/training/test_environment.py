@@ -12,6 +12,7 @@ import pytest
 from foldwise.agents.checklist_text import checklist_text, read_checklist, state_text
 from foldwise.evals.generators import Settings, custom_item, make_item
 from foldwise.graph import Context, graph
+from foldwise.graph.state import state_of
 from foldwise.schema.candidate import Candidate, Finding
 from foldwise.schema.case import Case
 from foldwise.schema.checklist import Question
@@ -23,7 +24,6 @@ from foldwise.training import Data, Environment, FallibleVerifier, collect_state
 from foldwise.training.held_out import answered_right, heuristic_policy, play
 from foldwise.training.recipe import Reward
 from foldwise.training.states import fitting_options
-from foldwise.training.writers import random_checklist
 from tests.agents.model.servers import ChatServer, http
 from tests.training.conftest import HARD, PUZZLES
 
@@ -33,7 +33,7 @@ def item_of(state):
 
 
 def drawn(state, count):
-    return [random_checklist(state.case, Random(seed), state.allowed) for seed in range(count)]
+    return [state.random_checklist(Random(seed)) for seed in range(count)]
 
 
 def test_states_hold_both_kinds_of_option_and_include_later_rounds(states):
@@ -133,7 +133,7 @@ def test_junk_earns_nothing_and_crashes_nothing(states):
 @pytest.mark.parametrize("verifier", ["geometry", FallibleVerifier(miss=0.3, false_alarm=0.1)])
 def test_the_environment_agrees_with_a_full_run(states, verifier):
     def write_checklist(case):
-        return random_checklist(case, Random(case.round))
+        return replace(states[0], state=state_of(case)).random_checklist(Random(case.round))
 
     environment, rounds = Environment(Context(verifier=verifier)), set()
     context = Context(checklist_writer=write_checklist, verifier=verifier, confirmer=lambda case: [])

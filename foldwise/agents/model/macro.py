@@ -36,17 +36,13 @@ def _topology(net: FoldedNet) -> Topology:
     )
 
 
-class ModelTextureFilter(ModelRole):
+class ModelFilters(ModelRole):
     def filter_textures(self, case: Case) -> list[Finding]:
-        if not case.remaining:
-            return []
-        task = prompt("filter_textures", options=as_json(case.remaining))
-        return findings_of(case, self.ask(case, [*briefing(case), task], TextureChecks))
+        return self._filter(case, "filter_textures", TextureChecks)
 
-
-class ModelTopologyFilter(ModelRole):
     def filter_topology(self, case: Case) -> list[Finding]:
-        if not case.remaining:
-            return []
-        task = prompt("filter_topology", options=as_json(case.remaining))
-        return findings_of(case, self.ask(case, [*briefing(case), task], TopologyChecks))
+        return self._filter(case, "filter_topology", TopologyChecks)
+
+    def _filter(self, case: Case, name: str, schema: type[TextureChecks]) -> list[Finding]:
+        task = prompt(name, options=as_json(case.remaining))
+        return findings_of(case, self.ask(case, [*briefing(case), task], schema)) if case.remaining else []

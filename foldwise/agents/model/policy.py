@@ -3,20 +3,17 @@
 import os
 from collections.abc import Callable
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from foldwise.agents.checklist_text import instructions, open_questions, policy_messages, read_checklist, state_text
 from foldwise.agents.model.providers import is_model
 from foldwise.agents.model.settings import ChatSettings
-from foldwise.agents.resolving import geometric
+from foldwise.agents.resolving import chat_client, geometric, is_chat
 from foldwise.schema.case import Case
 from foldwise.schema.checklist import Question
 from foldwise.schema.errors import ConfigurationError, ModelError
 from foldwise.schema.reason import Reason
 from foldwise.schema.result import Failure
-
-if TYPE_CHECKING:
-    from foldwise.agents.model.client import ChatClient
 
 _SERVED_TOKENS = 512
 """A server refuses a limit beyond its model's context, and the chat default suits far larger models."""
@@ -54,17 +51,9 @@ def load_policy(policy: Any, settings: ChatSettings) -> PolicyWriter:
 
         model = open_folder(Path(policy))
         return PolicyWriter(lambda case: model.write([policy_messages(case)])[0])
-    chat = _client(policy, settings)
-    return PolicyWriter(lambda case: chat.ask([state_text(case)], system=instructions(), usage=case.usage))
-
-
-def _client(policy: Any, settings: ChatSettings) -> "ChatClient":
-    from foldwise.agents.model.client import ChatClient
-
-    if isinstance(policy, ChatClient):
-        return policy
-    if not is_model(policy):
+    if not is_chat(policy):
         raise ConfigurationError(f"policy is a folder, provider:model or a chat model, not a {type(policy).__name__}")
     if "max_tokens" not in settings.model_fields_set:
         settings = settings.model_copy(update={"max_tokens": _SERVED_TOKENS})
-    return ChatClient(policy, settings)
+    chat = chat_client(policy, settings)
+    return PolicyWriter(lambda case: chat.ask([state_text(case)], system=instructions(), usage=case.usage))

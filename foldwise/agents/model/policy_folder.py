@@ -11,7 +11,7 @@ from typing import Any
 from pydantic import BaseModel, Field
 
 from foldwise.agents.checklist_text import Message
-from foldwise.schema.errors import ConfigurationError, needs_extra
+from foldwise.schema.errors import ConfigurationError, needs_extra, reworded
 from foldwise.tools.files import write_text
 
 CARD = "policy.json"
@@ -58,11 +58,9 @@ class LocalPolicy:
             from transformers import AutoModelForCausalLM, AutoTokenizer, GenerationConfig
             from transformers.utils.logging import disable_progress_bar
         disable_progress_bar()
-        try:
+        with reworded((OSError, ValueError, RuntimeError, SafetensorError), f"policy: cannot load {source}: "):
             self._tokenizer: Any = AutoTokenizer.from_pretrained(source, padding_side="left")
             model: Any = AutoModelForCausalLM.from_pretrained(source)
-        except (OSError, ValueError, RuntimeError, SafetensorError) as error:
-            raise ConfigurationError(f"policy: cannot load {source}: {' '.join(str(error).split()):.300}") from error
         self._tokenizer.pad_token = self._tokenizer.pad_token or self._tokenizer.eos_token
         declared = model.generation_config.eos_token_id or []
         ends = {self._tokenizer.eos_token_id, *(declared if isinstance(declared, list) else [declared])}

@@ -9,8 +9,6 @@ from foldwise.tools.vision.fitting.lines import Pose, closest
 from foldwise.tools.vision.fitting.parameters import STEPS
 from foldwise.tools.vision.fitting.strokes import Strokes
 
-__all__ = ["GeometryComparer"]
-
 UNDECIDED = (ACCEPT + REJECT) / 2
 
 

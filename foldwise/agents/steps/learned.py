@@ -8,8 +8,6 @@ from foldwise.schema.case import Case
 from foldwise.schema.reason import Reason
 from foldwise.schema.steps import Percept
 
-__all__ = ["LearnedPerceiver"]
-
 
 class LearnedPerceiver:
     """Reads with a network that `python -m foldwise.training.perceiver` saved. Needs the `train` extra."""

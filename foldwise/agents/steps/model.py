@@ -15,8 +15,6 @@ from foldwise.schema.reason import Reason
 from foldwise.schema.steps import Target, View, ViewRequest
 from foldwise.tools.render.lines import picture
 
-__all__ = ["ModelComparer", "ModelViewParser"]
-
 _NONE = "none"
 
 

@@ -8,8 +8,6 @@ from foldwise.schema.case import Case
 from foldwise.schema.reason import Reason, code_of
 from foldwise.schema.steps import Turn, View, ViewRequest
 
-__all__ = ["RuleViewParser", "parse_view"]
-
 _PICTURE = r"(view|elevation|projection|profile)"
 _FROM = r"from (directly |straight )?(the |its )?"
 

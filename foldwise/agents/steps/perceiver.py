@@ -6,8 +6,6 @@ from foldwise.schema.reason import Reason
 from foldwise.schema.steps import Percept
 from foldwise.tools.vision.fitting.parameters import STEPS
 
-__all__ = ["GeometryPerceiver"]
-
 
 class GeometryPerceiver:
     """Fits the isometric lattice to the reference, reads the heights from its lines, and redraws them as a check."""

@@ -7,8 +7,6 @@ from foldwise.schema.steps import Shape, Target, View, ViewRequest
 from foldwise.tools.geometry.voxel_views import isometric, left_view, right_view, top_view
 from foldwise.tools.geometry.voxels import complement, height_map
 
-__all__ = ["GeometryRenderer"]
-
 _QUARTERS = {"anticlockwise": 1, "clockwise": 3, "half": 2, "unturned": 0}
 _FLAT = {"top": top_view, "left": left_view, "right": right_view}
 

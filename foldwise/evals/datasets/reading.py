@@ -6,17 +6,11 @@ from pathlib import Path
 from foldwise.evals.datasets.columns import row_id, to_row
 from foldwise.evals.datasets.row import BadRow, Row
 from foldwise.evals.datasets.text import Records, json_records, table_records
-from foldwise.schema.errors import PuzzleError, needs_extra
+from foldwise.schema.errors import PuzzleError, needs_extra, reworded
 
 PARQUET_BATCH = 32
-_READERS = {
-    ".jsonl": json_records,
-    ".ndjson": json_records,
-    ".json": json_records,
-    ".tsv": table_records,
-    ".csv": table_records,
-    ".txt": table_records,
-}
+_JSON, _TABLES = (".jsonl", ".ndjson", ".json"), (".tsv", ".csv", ".txt")
+_READERS = dict.fromkeys(_JSON, json_records) | dict.fromkeys(_TABLES, table_records)
 
 
 def locate(source: str | Path) -> list[Path]:
@@ -60,10 +54,8 @@ def read_rows(source: str | Path) -> Iterator[Row | BadRow]:
 
 
 def _records(file: Path) -> Records:
-    try:
+    with reworded(OSError, f"cannot read {file}: ", kind=PuzzleError):
         yield from _READERS.get(file.suffix.lower(), _parquet_records)(file)
-    except OSError as error:
-        raise PuzzleError(f"cannot read {file}: {error.strerror or error}") from error
 
 
 def _parquet_records(file: Path) -> Records:

@@ -7,7 +7,7 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any
 
-from foldwise.schema.errors import PuzzleError
+from foldwise.schema.errors import PuzzleError, reworded
 
 Picture = Path | bytes
 Columns = dict[str, Any]
@@ -77,11 +77,9 @@ def plain(value: object) -> str:
 def picture_bytes(picture: Picture) -> bytes:
     if isinstance(picture, bytes):
         return picture
-    try:
+    with reworded(OSError, f"cannot read {str(picture)!r:.300}: ", kind=PuzzleError):
         if not picture.is_file():
             raise PuzzleError(f"there is no picture file {str(picture)!r:.300}")
         if picture.stat().st_size > MAX_PICTURE_BYTES:
             raise PuzzleError(f"{picture} is larger than {MAX_PICTURE_BYTES >> 20} MB")
         return picture.read_bytes()
-    except OSError as error:
-        raise PuzzleError(f"cannot read {str(picture)!r:.300}: {error.strerror}") from error

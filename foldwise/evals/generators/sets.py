@@ -2,7 +2,8 @@
 
 import hashlib
 from collections.abc import Sequence
-from dataclasses import asdict
+from contextlib import closing
+from dataclasses import asdict, replace
 from functools import partial
 from itertools import islice
 from pathlib import Path
@@ -16,7 +17,7 @@ from foldwise.evals.generators.settings import Settings, check
 from foldwise.evals.journal import Journal
 from foldwise.evals.parallel import check_workers, parallel_map
 from foldwise.evals.progress import progress_bar
-from foldwise.schema.errors import ConfigurationError, needs_extra
+from foldwise.schema.errors import needs_extra, reworded
 from foldwise.schema.scene import REFERENCE
 from foldwise.tools.files import write_text
 from foldwise.tools.render.artwork import credits
@@ -40,9 +41,7 @@ def _made(settings: Settings, seed: int, slots: list[Slot]) -> list[tuple[Row, d
         paths = {
             name: f"{stem}-{name}.{'png' if file[1:4] == b'PNG' else 'jpg'}" for name, file in item.pictures.items()
         }
-        row = item.sample | {name: paths[name] for name in (PAGE, REFERENCE) if name in paths}
-        if "options" in row:
-            row["options"] = {label: paths[label] for label in row["options"]}
+        row = replace(item, pictures=paths).sample  # type: ignore[arg-type]
         made.append((row, {paths[name]: file for name, file in item.pictures.items()}))
     return made
 
@@ -98,7 +97,7 @@ def write_set(
         results = parallel_map(
             partial(_made, settings, seed), batches, workers=workers, scheduler=scheduler, ordered=True
         )
-        try:
+        with closing(results), reworded(OSError, f"cannot write to {folder}: ", ". The same command resumes"):
             write_text(folder / _CREDITS, credits())
             with progress_bar("Generating", contents.total, earlier, show=progress) as advance:
                 for row, files in (made for batch in results for made in batch):
@@ -107,10 +106,6 @@ def write_set(
                         (folder / name).write_bytes(file)
                     journal.append(row)
                     advance()
-        except OSError as error:
-            raise ConfigurationError(f"cannot write to {folder}: {error.strerror}. The same command resumes") from error
-        finally:
-            results.close()
         if 0 < earlier < contents.total:
             order = list(contents.counts)
             journal.sort(lambda row: (order.index(row["metadata"]["split"]), int(row["id"].rpartition("-")[2])))

@@ -11,7 +11,7 @@ from foldwise.evals.generators.families import make_item
 from foldwise.evals.generators.item import Item
 from foldwise.evals.generators.presets import Contents
 from foldwise.evals.generators.settings import Settings, check
-from foldwise.schema.errors import ConfigurationError, needs_extra
+from foldwise.schema.errors import ConfigurationError, needs_extra, reworded
 from foldwise.schema.scene import REFERENCE, Reading
 from foldwise.tools.files import replacing
 from foldwise.tools.geometry.catalogue import solid_of
@@ -191,9 +191,7 @@ def write_worksheet(
         for number, item in enumerate(items, 1):
             part(number, item)
     book.pdf.save()
-    try:
+    with reworded(OSError, f"cannot write {path}: "):
         path.parent.mkdir(parents=True, exist_ok=True)
         with replacing(path) as scratch:
             scratch.write_bytes(file.getvalue())
-    except OSError as error:
-        raise ConfigurationError(f"cannot write {path}: {error.strerror}") from error

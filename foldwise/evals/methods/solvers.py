@@ -15,7 +15,7 @@ from foldwise.graph import Context
 from foldwise.graph.context import Ablation
 from foldwise.graph.intake import admit
 from foldwise.graph.runs import solve
-from foldwise.schema.errors import ConfigurationError, PuzzleError
+from foldwise.schema.errors import ConfigurationError, PuzzleError, reworded
 
 KEPT_SOLVERS = 4
 """A cluster's workers outlive many runs, and a solver may hold a policy's weights."""
@@ -60,10 +60,8 @@ def _context(method: Method) -> Context:
         fields.pop("policy", None)
     if method.may_chat:
         fields |= {"model": method.model, "chat": method.chat_settings()}
-    try:
+    with reworded(TypeError, "context: "):
         return Context(**fields)
-    except TypeError as error:
-        raise ConfigurationError(f"context: {error}") from error
 
 
 @dataclass

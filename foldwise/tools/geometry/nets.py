@@ -8,7 +8,7 @@ import numpy as np
 from foldwise.schema.mesh import Faces
 from foldwise.tools.geometry.catalogue import make_solid
 from foldwise.tools.geometry.mesh import Side, Solid, across, adjacent
-from foldwise.tools.geometry.placements import placements
+from foldwise.tools.geometry.placements import face_symmetries
 
 Hinges = tuple[tuple[int, int], ...]
 """The pairs of faces that stay joined: a spanning tree of the solid's faces."""
@@ -28,9 +28,8 @@ def _is_tree(pairs: Hinges) -> bool:
 def nets_of(kind: str) -> tuple[Hinges, ...]:
     """Hinges for each net of a kind of solid, but for turns and mirror images: 11 for a cube, 54 for a cuboid."""
     solid = make_solid(kind)
-    symmetries = [placement.faces for mirrored in (False, True) for placement in placements(solid, mirrored)]
     pairs = adjacent(solid.faces)
-    images = [{(f, g): (min(to[f], to[g]), max(to[f], to[g])) for f, g in pairs} for to in symmetries]
+    images = [{(f, g): (min(to[f], to[g]), max(to[f], to[g])) for f, g in pairs} for to in face_symmetries(solid)]
     seen, nets = set[Hinges](), []
     for hinges in combinations(pairs, len(solid.faces) - 1):
         if hinges not in seen and _is_tree(hinges):

@@ -8,7 +8,8 @@ from importlib.resources import files
 import numpy as np
 from PIL import Image, ImageDraw, ImageFont, ImageOps
 
-from foldwise.schema.errors import PuzzleError
+from foldwise.schema.errors import PuzzleError, reworded
+from foldwise.tools.files import decoded
 from foldwise.tools.loading import load_pixels
 
 SIDE = 128
@@ -44,25 +45,15 @@ def _square(image: Image.Image) -> np.ndarray:
     return np.asarray(ImageOps.pad(image, (SIDE, SIDE), Image.Resampling.LANCZOS, color="white").convert("RGB"))
 
 
-def _svg_text(file: bytes) -> str | None:
-    """None for a bitmap. Windows editors write a byte order mark, or UTF-16."""
-    text = file.decode(
-        "utf-16" if file.startswith((b"\xff\xfe", b"\xfe\xff")) else "utf-8-sig", errors="replace"
-    ).lstrip()
-    return text if text.startswith("<") else None
-
-
 def icon_picture(file: bytes, name: str) -> np.ndarray:
     """An SVG or any bitmap, centred on a white square."""
-    if text := _svg_text(file):
+    if (text := decoded(file).lstrip()).startswith("<"):
         import resvg_py
 
-        try:
+        with reworded(ValueError, f"{name} is not a readable SVG: ", kind=PuzzleError):
             file = bytes(
                 resvg_py.svg_to_bytes(text, width=SIDE, height=SIDE, dpi=96, background="#fff", skip_system_fonts=True)
             )
-        except ValueError as error:
-            raise PuzzleError(f"{name} is not a readable SVG: {error}") from error
     return _square(Image.fromarray(load_pixels(file, name)))
 
 

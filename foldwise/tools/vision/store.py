@@ -14,12 +14,10 @@ import xxhash
 from PIL import Image
 from platformdirs import user_cache_path
 
-from foldwise.schema.errors import ConfigurationError, PuzzleError
+from foldwise.schema.errors import PuzzleError, reworded
 from foldwise.schema.puzzle import PictureSource
 from foldwise.tools.files import picture_file, replacing
 from foldwise.tools.loading import load_pixels
-
-__all__ = ["Picture", "add", "cache_folder", "get", "persist"]
 
 FORMAT_VERSION = 1
 RECENT = 16
@@ -78,14 +76,10 @@ def persist(picture: Picture) -> Path:
     path = _path(picture.digest)
     if path.exists():
         return path
-    try:
+    with reworded(OSError, f"cannot write to {path.parent} (", "): set FOLDWISE_CACHE to a writable folder"):
         path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
         with replacing(path, shared=True) as draft:
             draft.write_bytes(picture.png())
-    except OSError as error:
-        raise ConfigurationError(
-            f"cannot write to {path.parent} ({error.strerror or error}): set FOLDWISE_CACHE to a writable folder"
-        ) from error
     return path
 
 

@@ -10,7 +10,7 @@ from typing import Any
 from foldwise.agents.steps.network import FORMAT_VERSION, PerceiverNetwork
 from foldwise.agents.steps.sequence import HEIGHT, POINT, TOKENS, steps_of
 from foldwise.evals.generators.step_shapes import mirrored
-from foldwise.schema.errors import ConfigurationError, needs_extra
+from foldwise.schema.errors import ConfigurationError, needs_extra, reworded
 from foldwise.schema.steps import Shape
 from foldwise.training.perceiver.data import Solids, draw_solids
 from foldwise.training.perceiver.metrics import score
@@ -61,25 +61,18 @@ def evaluate(network: PerceiverNetwork, solids: Solids, batch_size: int) -> dict
 
 def _network(recipe: Recipe) -> PerceiverNetwork:
     network = PerceiverNetwork(recipe.network)
-    if recipe.pretrained_encoder:
-        try:
-            network.encoder.load_state_dict(ResNetModel.from_pretrained(recipe.pretrained_encoder).state_dict())
-        except (OSError, RuntimeError, ValueError) as error:
-            cause = " ".join(str(error).split())[:200]
-            raise ConfigurationError(f"pretrained_encoder: cannot use {recipe.pretrained_encoder}: {cause}") from error
-    try:
-        return network.to(recipe.device)
-    except (AssertionError, RuntimeError) as error:  # A build without CUDA asserts.
-        raise ConfigurationError(f"device: '{recipe.device}' is not available ({error})") from error
+    if source := recipe.pretrained_encoder:
+        with reworded((OSError, RuntimeError, ValueError), f"pretrained_encoder: cannot use {source}: "):
+            network.encoder.load_state_dict(ResNetModel.from_pretrained(source).state_dict())
+    with reworded((AssertionError, RuntimeError), f"device: '{recipe.device}' is not available (", ")"):
+        return network.to(recipe.device)  # A build without CUDA asserts.
 
 
 def _claim(output: Path) -> None:
-    try:
+    with reworded(OSError, f"{output}: cannot be used as a folder (", ")"):
         output.mkdir(parents=True, exist_ok=True)
         if any(output.iterdir()):
             raise ConfigurationError(f"{output}: is not empty; choose a new folder")
-    except OSError as error:
-        raise ConfigurationError(f"{output}: cannot be used as a folder ({error.strerror})") from None
 
 
 def _fit(
