@@ -56,7 +56,7 @@ def set_exercise(wish: Wish, shelf: Shelf[Exercise]) -> Events:
         run = solve(item.sample)
         if (run.result["answer"], run.result["status"]) == (item.answer, "solved"):
             exercise = Exercise(tell(run.result, run.case), puzzle_panels(run.case, numbered=False))
-            exercise.story.question = item.question  # As a reason, which the page can translate.
+            exercise.story.question = item.wording  # As a reason, which the page can translate.
             html = render("exercise.html", story=exercise.story, panels=exercise.panels)
             yield {"exercise": shelf.add(exercise), "html": html}
             return

@@ -9,7 +9,7 @@ from importlib.resources import files
 from string import Formatter
 from typing import Annotated, Any, Self
 
-from pydantic import BaseModel, WrapValidator, model_serializer, model_validator
+from pydantic import BaseModel, PlainSerializer, WrapValidator, model_serializer, model_validator
 
 
 class Reason(str):
@@ -82,15 +82,16 @@ def english() -> Language:
     return Language({code: text for section in table.values() for code, text in section.items()}, styles)
 
 
-Text = Annotated[str, WrapValidator(lambda text, check: text if isinstance(text, Reason) else check(text))]
-"""A `Reason`, or someone else's sentence."""
+_KEEP_REASON = WrapValidator(lambda text, check: text if isinstance(text, Reason) else check(text))
+Text = Annotated[str, _KEEP_REASON, PlainSerializer(str, return_type=str)]
+"""A `Reason`, or someone else's sentence. It is dumped as a plain `str`."""
 
 
 class Reasoned(BaseModel):
     """A model with `Text` fields. Its JSON has their text, and beside it, under `reasons`, their codes and facts."""
 
-    @model_serializer(mode="wrap")
-    def _add_reasons(self, dump: Callable[[Self], dict[str, Any]]) -> dict[str, Any]:
+    @model_serializer(mode="wrap")  # A return type would take the place of the model's own JSON schema.
+    def _add_reasons(self, dump: Callable[[Self], dict[str, Any]]):  # type: ignore[no-untyped-def]
         fields = dump(self)
         reasons = {name: _as_data(value) for name, value in vars(self).items() if name in fields and _is_reason(value)}
         return fields | {"reasons": reasons} if reasons else fields
@@ -98,7 +99,7 @@ class Reasoned(BaseModel):
     @model_validator(mode="before")
     @classmethod
     def _take_reasons(cls, fields: Any) -> Any:
-        if not isinstance(fields, dict) or "reasons" not in fields:
+        if not isinstance(fields, dict) or not isinstance(fields.get("reasons"), dict):
             return fields
         fields = dict(fields)
         for name, data in fields.pop("reasons").items():

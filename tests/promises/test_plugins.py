@@ -13,6 +13,7 @@ from foldwise.prompts.templates import question_text
 from foldwise.schema.candidate import Finding
 from foldwise.schema.checklist import Question
 from foldwise.schema.clue import Clues, FaceClue
+from foldwise.schema.reason import Reason
 from foldwise.schema.result import Decision
 from foldwise.schema.scene import REFERENCE, Figure, Patch, Reading, Scene
 from foldwise.schema.steps import Percept, Shape, Target, ViewRequest
@@ -245,3 +246,15 @@ def test_every_role_of_stepped_solids_is_played_by_a_function():
 def test_a_role_of_stepped_solids_words_its_doubt(role, word, changed):
     case, result = last_case(STEPS.sample, **{role: lambda case: changed(word.model_copy(), "doubt", OWN)})
     assert (result["status"], case.cause) == ("unanswered", OWN) and OWN in result["rationale"]
+
+
+def test_dumped_types_and_generated_questions_are_plain_data():
+    """YAML and some JSON libraries refuse a subclass of `str`."""
+    finding = Finding(option="A", status="refuted", evidence=Reason("figure_unread"))
+    assert type(finding.model_dump()["evidence"]) is type(custom_item().sample["question"]) is str
+    assert Finding(**finding.model_dump()).evidence.code == "figure_unread"
+    assert "evidence" in Finding.model_json_schema(mode="serialization")["properties"]
+
+
+def test_a_findings_own_extra_keys_are_still_ignored():
+    assert Finding.model_validate({"option": "A", "status": "open", "reasons": ["mine"]}).status == "open"

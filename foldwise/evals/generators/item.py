@@ -30,6 +30,9 @@ class Item:
     reasons: dict[str, str] = field(default_factory=dict)
     """For each label, why it fits or does not, as the rest of a sentence."""
 
+    def __post_init__(self) -> None:
+        self.wording, self.question = self.question, str(self.question)  # Only the first stays a `Reason`.
+
     @property
     def sample(self) -> dict[str, Any]:
         """The input of `graph.invoke`, with pictures as bytes."""
