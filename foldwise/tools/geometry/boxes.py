@@ -24,12 +24,12 @@ def gap(first: Box, second: Box) -> complex:
     return complex(*(max(0, first[k] - second[k + 2], second[k] - first[k + 2]) for k in (0, 1)))
 
 
-def rows(items: Iterable[Item], box_of: Callable[[Item], Sequence[float]], *, sloping: bool = True) -> list[list[Item]]:
-    """From the top, each from the left. Each is held against its row's latest, or its first if rows may not slope."""
+def rows(items: Iterable[Item], box_of: Callable[[Item], Sequence[float]]) -> list[list[Item]]:
+    """From the top, each from the left. Each is held against its row's latest, so a row may slope."""
     found: list[list[Item]] = []
     for item in sorted(items, key=lambda item: box_of(item)[1] + box_of(item)[3]):
         _, top, _, bottom = box_of(item)
-        _, above, _, below = box_of(found[-1][-1 if sloping else 0] if found else item)
+        _, above, _, below = box_of(found[-1][-1] if found else item)
         if not found or min(bottom, below) - max(top, above) <= _LEVEL * min(bottom - top, below - above):
             found.append([])
         found[-1].append(item)

@@ -5,7 +5,6 @@ from functools import lru_cache
 import cv2
 import numpy as np
 
-from foldwise.tools.geometry import boxes
 from foldwise.tools.geometry.tolerances import TOLERANCES
 
 
@@ -51,13 +50,16 @@ def hull(points: np.ndarray) -> np.ndarray:
 
 
 def in_reading_order(faces: list[tuple[int, np.ndarray]]) -> list[tuple[int, np.ndarray]]:
-    """Rows from the top, each from the left. Only the middle two thirds of a face's height count."""
+    """Rows from the top, each from the left. A face joins a row when its centre is nearly level with the first's.
 
-    def core(face: tuple[int, np.ndarray]) -> tuple[float, ...]:
-        centre, reach = face[1].mean(), np.ptp(face[1].imag) / 3
-        return centre.real, centre.imag - reach, centre.real, centre.imag + reach
-
-    return sum(boxes.rows(faces, core, sloping=False), [])
+    This numbers a net's faces, in results and in stored sets, so it must not follow a change to `boxes.rows`.
+    """
+    rows: list[list[tuple[int, np.ndarray]]] = []
+    for face in sorted(faces, key=lambda face: face[1].mean().imag):
+        if not rows or face[1].mean().imag - rows[-1][0][1].mean().imag > 0.4 * np.ptp(face[1].imag):
+            rows.append([])
+        rows[-1].append(face)
+    return [face for row in rows for face in sorted(row, key=lambda face: face[1].mean().real)]
 
 
 def resample(polygons: np.ndarray, count: int) -> np.ndarray:

@@ -6,10 +6,9 @@ def test_rows_run_from_the_top_left_whatever_their_heights():
     assert rows([below, short, tall], tuple) == [[tall, short], [below]]
 
 
-def test_a_row_may_slope_unless_told_not_to():
+def test_a_row_may_slope():
     boxes = [(60 * k, 60 - 20 * k, 60 * k + 50, 110 - 20 * k) for k in range(4)]
     assert rows(boxes, tuple) == [boxes]
-    assert rows(boxes, tuple, sloping=False) == [boxes[2:], boxes[:2]]
 
 
 def test_gaps_and_bounds():

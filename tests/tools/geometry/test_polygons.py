@@ -37,3 +37,8 @@ def test_a_blot_neither_drags_a_side_nor_widens_the_gap():
     assert snapped == pytest.approx(BOX, abs=0.3)
     assert polygons.outline_gap(snapped, polygons.resample(BOX, 100)) < 0.3
     assert polygons.outline_gap(BOX + 5, polygons.resample(BOX, 100)) == pytest.approx(5)
+
+
+def test_a_tall_face_joins_the_row_of_a_flat_one_by_its_own_height():
+    flat, tall = 70 + BOX.real + 0.25j * BOX.imag, BOX
+    assert [face for face, _ in polygons.in_reading_order([(0, flat), (1, tall)])] == [1, 0]
