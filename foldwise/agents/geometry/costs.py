@@ -75,6 +75,10 @@ def _with_details(distances: Distances, costs: np.ndarray) -> tuple[np.ndarray, 
     tied, where = costs < REJECT, np.zeros_like(distances.tones)
     if np.count_nonzero(tied) < 2:
         return costs, where
+    # In one ink and on a square, whatever sets two patterns apart shows without a closer look.
+    is_simple = face.sides == 4 and face.marks.one_ink
+    if is_simple and references.apart(tied, int(costs[tied].argmin()), False).max() < DETAILS.same:
+        return costs, where
     emblem = face.stands_clear or (face.symbol is not None and not face.marks.one_ink)
     of_symbol = emblem and references.faces[costs.min(axis=(1, 2)).argmin()].symbol is not None
     if of_symbol:

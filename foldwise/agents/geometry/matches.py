@@ -1,5 +1,6 @@
 """Comparing the faces of every option with those of its net, once for all the stages."""
 
+from copy import deepcopy
 from dataclasses import dataclass, field
 from itertools import product
 
@@ -26,9 +27,9 @@ def poses_of(case: Case) -> dict[str, Poses]:
     scene = case.scene
     if scene is None or scene.reference is None or scene.task not in ("net_to_solid", "solid_to_net"):
         return {label: {} for label in case.candidates}
-    memo, key = store.get(scene.reference.picture).memo, (scene.model_dump_json(), case.goal.inside)
+    memo, key = store.get(scene.reference.picture).memo, (scene, case.goal.inside)
     if (kept := memo.get("poses")) is None or kept[0] != key:
-        kept = memo["poses"] = key, _poses(scene, case.goal.inside)
+        kept = memo["poses"] = deepcopy(key), _poses(*key)
     return kept[1]
 
 

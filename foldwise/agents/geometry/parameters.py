@@ -30,6 +30,7 @@ class Details:
     floor: float = 0.012  # root mean square colour: the least gap to the best match that makes a mismatch
     of_best: float = 0.9  # of that best match: added to the gap
     roughness: float = 4.0  # times its square over the face's contrast: switches details off for inexact drawings
+    same: float = 0.002  # distance: closer patterns in one ink are spared the closer look, for speed
     distinct_symbols: float = 0.008  # distance: two coloured symbols of the net that are closer are copies
     distinct_faces: float = 0.025  # distance: the same for any other two patterns
 

@@ -22,6 +22,7 @@ class LayoutParameters:
     sloping: tuple[int, int] = (13, 55)  # the same, of the other edges
     along: float = 0.7  # share of the outline that runs along those
     wall: tuple[float, float] = (0.012, 0.06)  # of its size; the lean and the least height of a wall at each side
+    fewest_faces: int = 4  # that a solid with one step shows
     longest: int = 3  # times its width; words and buttons are longer
     hollow: float = 0.45  # of its area in faces; the holes in a word or a QR code cover less
     smallest: float = 0.33  # of the second largest drawing; a flat view is half as tall, and a letter far less
@@ -61,13 +62,24 @@ def looks_stepped(figure: Blob) -> bool:
     return has_walls and abs(edges) @ along >= LAYOUT.along * abs(edges).sum()
 
 
+def has_steps(page: Page) -> bool:
+    """A symbol on a face may have such an outline too, but is not ruled into faces."""
+    outlined = filter(looks_stepped, page.figures(LINE_ART))
+    return any(len(_holes(page, figure)) >= LAYOUT.fewest_faces for figure in outlined)
+
+
+def _holes(page: Page, figure: Blob) -> list[float]:
+    """The areas that its lines enclose."""
+    left, top, right, bottom = figure.box
+    outlines = masks.outlines(masks.grow(page.ink(LINE_ART).mask[top:bottom, left:right], 1), cv2.RETR_LIST)
+    return [area for outline in outlines if (area := cv2.contourArea(outline, oriented=True)) > 0]
+
+
 def line_drawings(page: Page) -> list[Blob]:
     """The figures that are neither words nor buttons."""
     faces = {}
     for figure in page.figures(LINE_ART):
-        left, top, right, bottom = figure.box
-        outlines = masks.outlines(masks.grow(page.ink(LINE_ART).mask[top:bottom, left:right], 1), cv2.RETR_LIST)
-        holes = [area for outline in outlines if (area := cv2.contourArea(outline, oriented=True)) > 0]
+        holes = _holes(page, figure)
         if sum(holes) > LAYOUT.hollow * figure.area and max(figure.size) < LAYOUT.longest * min(figure.size):
             faces[figure] = len(holes)
     if len(faces) < 2:

@@ -6,7 +6,7 @@ import numpy as np
 
 from foldwise.agents.pages import page_in
 from foldwise.agents.steps.figures import fit_of
-from foldwise.agents.steps.layout import LAYOUT, arrange, line_drawings, looks_stepped, skips_a_drawing
+from foldwise.agents.steps.layout import LAYOUT, arrange, has_steps, line_drawings, looks_stepped, skips_a_drawing
 from foldwise.agents.steps.parsing import parse_view
 from foldwise.schema.case import Case
 from foldwise.schema.page import Box, Page
@@ -18,7 +18,7 @@ from foldwise.tools.vision.page.figures import LINE_ART
 def shows_steps(case: Case) -> bool:
     """Whether the page, or the reference, has a figure with the outline of a stepped solid."""
     digest = case.pictures.image or case.pictures.reference
-    return digest is not None and any(map(looks_stepped, page_in(case, digest).figures(LINE_ART)))
+    return digest is not None and has_steps(page_in(case, digest))
 
 
 def asks_steps(case: Case) -> bool:
