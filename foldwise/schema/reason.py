@@ -44,17 +44,20 @@ def together(*texts: str | None) -> str | None:
 
 
 @dataclass(frozen=True)
-class Language(Formatter):
+class Language:
     """Puts reasons into words. A slot's format names one of the `styles`, as in `{faces:and}`."""
 
     templates: Mapping[str, str]
     styles: Mapping[str, Callable[[Any], str]]
 
     def say(self, code: str, params: Mapping[str, Any]) -> str:
-        return self.vformat(self.templates[code], (), params)
+        parts = _parts(self.templates[code])
+        return "".join([text + (self.styles[style](params[slot]) if slot else "") for text, slot, style in parts])
 
-    def format_field(self, value: Any, format_spec: str) -> str:
-        return self.styles[format_spec](value)
+
+@cache
+def _parts(template: str) -> list[tuple[str, str | None, str]]:
+    return [(text, slot, style or "") for text, slot, style, _ in Formatter().parse(template)]
 
 
 def _sentence(text: str) -> str:

@@ -7,7 +7,7 @@ from foldwise.agents.steps.reader import asks_steps, read_steps, shows_steps
 from foldwise.agents.steps.renderer import GeometryRenderer
 from foldwise.schema.candidate import Finding
 from foldwise.schema.case import Case
-from foldwise.schema.reason import Reason, together
+from foldwise.schema.reason import Reason, code_of, together
 from foldwise.schema.scene import Scene
 from foldwise.schema.steps import Percept, StepsWork
 
@@ -21,6 +21,8 @@ class Blocks(Family):
 
     def claim(self, case: Case) -> float:
         """Either sign outweighs folding's. With the question alone nothing is read, but this family says why not."""
+        if code_of(parse_view(case.question).doubt) == "other_view_task":
+            return 0.2  # A question about nets spares the look at the page, unless folding finds none.
         return max(0.8 * shows_steps(case), 0.6 * asks_steps(case))
 
     def read(self, case: Case) -> Scene | str | None:
