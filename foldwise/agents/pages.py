@@ -1,13 +1,19 @@
 """A case's pictures as pages, and the labels that are printed on them."""
 
-from foldwise.schema.case import Case
-from foldwise.schema.page import Page
-from foldwise.schema.scene import Scene
+from string import ascii_uppercase
+
+from foldwise.schema.case import Case, Pictures
+from foldwise.schema.page import Lettering, Line, Page
+from foldwise.schema.puzzle import MAX_OPTIONS
+from foldwise.schema.reason import Reason
+from foldwise.schema.scene import Figure, Scene
 from foldwise.tools.questions.choices import read_choices
 from foldwise.tools.questions.text import tidy
 from foldwise.tools.vision import store
-from foldwise.tools.vision.page.labels import apply_labels
+from foldwise.tools.vision.page.glyphs import oriented
+from foldwise.tools.vision.page.labels import apply_labels, labels_beside, without_buttons
 from foldwise.tools.vision.page.reading import page_of
+from foldwise.tools.vision.page.splitting import drawings
 
 
 def page_in(case: Case, digest: str) -> Page:
@@ -16,11 +22,44 @@ def page_in(case: Case, digest: str) -> Page:
 
 def labelled(scene: Scene, case: Case) -> Scene:
     """Any reader's scene, with each option under the label that is printed beside it."""
-    if not (case.pictures.image and (labels := page_in(case, case.pictures.image).labels)):
+    # Options that are not lettered by their place have been labelled already.
+    if not case.pictures.image or list(scene.options) != list(ascii_uppercase[: len(scene.options)]):
         return scene
+    page, scene = page_in(case, case.pictures.image), without_buttons(scene)
     in_words = read_choices({label: tidy(text) for label, text in case.choices.items()}).named
     # Choices such as "1 and 3" have letters of their own, and count the figures by their printed numbers.
     points = bool(case.goal.figure_choices)
-    scene, note = apply_labels(scene, labels, [] if points else list(in_words))
+    scene, note = apply_labels(scene, _labels(page, scene), [] if points else list(in_words))
     case.notes += [note] if note and not points else []
     return scene
+
+
+def set_right(case: Case, scene: Scene | None) -> Case | None:
+    """The case with its page the right way up, if the labels show that it is turned or mirrored."""
+    if not case.pictures.image:
+        return None
+    page = page_in(case, case.pictures.image)
+    if scene:
+        orientation = _lettering(page, without_buttons(scene)).orientation
+    else:
+        figures = [Figure(picture=page.picture, box=drawing.box) for drawing in drawings(page)]
+        orientation = page.lettering(figures[:MAX_OPTIONS], figures[MAX_OPTIONS:]).orientation
+    if not orientation:
+        return None
+    picture = store.get(page.picture)
+    pictures = Pictures(image=store.add_copy(picture, oriented(picture.pixels, orientation)).digest)
+    notes = [*case.notes, Reason("page_mirrored" if orientation >= 4 else "page_turned")]
+    return case.model_copy(update={"pictures": pictures, "lines": [], "notes": notes})
+
+
+def _lettering(page: Page, scene: Scene) -> Lettering:
+    return page.lettering(list(scene.options.values()), [scene.reference] if scene.reference else [])
+
+
+def _labels(page: Page, scene: Scene) -> list[Line]:
+    """As the print shows them. Text that came with the sample counts only if it agrees with that, and says more."""
+    shown, given = list(_lettering(page, scene).labels), [line for line in page.lines if line.label]
+    boxes = [figure.box for figure in scene.options.values()]
+    seen, told = ([mark and mark.label for mark in labels_beside(boxes, marks)] for marks in (shown, given))
+    agrees = all(own in (None, other) for own, other in zip(seen, told, strict=True))
+    return given if agrees and told.count(None) < seen.count(None) else shown

@@ -33,8 +33,7 @@ def read(state: Sample, runtime: Runtime[Context]) -> State:
     if isinstance(scene, str):
         case.cause = case.goal.unsupported or scene
     else:
-        # A model reads the printed labels for itself.
-        scene = case.scene = scene if context.resolved_engine == "model" else labelled(scene, case)
+        scene = case.scene = labelled(scene, case)
         case.cause = case.goal.unsupported if family_of(scene).folds else None
         if case.cause is None:
             case.candidates = {label: Candidate() for label in scene.options}

@@ -44,6 +44,15 @@ class Line:
 
 
 @dataclass(frozen=True)
+class Lettering:
+    """The labels beside some figures, as the print shows them."""
+
+    labels: tuple[Line, ...] = ()
+    orientation: int = 0
+    """The quarter turns anticlockwise that set the page right. From 4 on it must then be mirrored."""
+
+
+@dataclass(frozen=True)
 class Search:
     """How to tell ink from paper, and figures from other ink."""
 
@@ -126,13 +135,10 @@ class Page:
     """In reading order. Large letters are among them; lines, frames and specks are not."""
     leftovers: Callable[[list[Box]], "np.ndarray"]
     """The boxes (n, 4) of the clear ink that is no part of the figures in these boxes."""
+    lettering: Callable[[list[Figure], list[Figure]], Lettering]
+    """Of these options, among these other figures."""
     lines: tuple[Line, ...] = ()
 
     @property
     def whole(self) -> Figure:
         return Figure(picture=self.picture, box=self.box)
-
-    @property
-    def labels(self) -> list[Line]:
-        """What may be option labels."""
-        return [line for line in self.lines if line.label]

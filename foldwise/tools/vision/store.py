@@ -50,6 +50,15 @@ def add(source: PictureSource, name: str = "picture") -> Picture:
         return _keep_recent(_held.setdefault(digest, Picture(digest, pixels)))
 
 
+def add_copy(original: Picture, pixels: np.ndarray) -> Picture:
+    """A picture made from another. It lasts as long as that one does, in memory and on disk."""
+    picture = add(Image.fromarray(pixels))
+    original.memo[picture.digest] = picture
+    if _path(original.digest).exists():
+        persist(picture)
+    return picture
+
+
 def get(digest: str) -> Picture:
     """From memory, or else from the copy that `persist` wrote."""
     with _lock:

@@ -6,12 +6,12 @@ from string import ascii_uppercase
 import numpy as np
 
 from foldwise.schema.page import Box, Line
-from foldwise.schema.reason import Reason, code_of
+from foldwise.schema.reason import Reason, code_of, together
 from foldwise.schema.scene import Scene
-from foldwise.tools.geometry.boxes import gap, middle
+from foldwise.tools.geometry.boxes import gap
 from foldwise.tools.vision.page.parameters import LABELS
 
-_SIDES = (1j, -1j, -1, 1, -1 - 1j, -1 + 1j, 1 - 1j, 1 + 1j)
+_SIDES = np.array([1j, -1j, -1, 1, -1 - 1j, -1 + 1j, 1 - 1j, 1 + 1j])
 """Where labels may stand: below, above, left, right, or at a corner."""
 _MISCOUNTS = ("uneven_options", "unread_figure")
 
@@ -19,50 +19,57 @@ _MISCOUNTS = ("uneven_options", "unread_figure")
 def apply_labels(scene: Scene, lines: Sequence[Line], text_choices: Sequence[str] = ()) -> tuple[Scene, Reason | None]:
     """The scene with each option under its printed label, and a note if that changes what the answer means."""
     marks = [line for line in lines if line.label and line.label not in text_choices]
-    scene = _without_buttons(scene)
-    boxes = [figure.box for figure in scene.options.values()]
-    if len(boxes) < 2:
+    found = labels_beside([figure.box for figure in scene.options.values()], marks)
+    read = [mark.label for mark in found if mark and mark.label]
+    if len(read) < 2:
         return scene, None
-    found = _match(boxes, marks)
-    printed = [mark and mark.label for mark in found]
-    read = [label for label in printed if label]
-    if len(read) < max(2, len(boxes) - 1) or len(set(read)) < len(read):
-        return scene, None
-    # Labels that are not letters from A on are answered by rank, as they are when nothing is read.
-    first = "1" if min(read).isdigit() else "A" if max(read) < "K" and min(read) < "E" else min(read)
-    names = [label and chr(ord("A") + ord(label) - ord(first)) for label in printed]
-    expected = [label for label in ascii_uppercase if label not in text_choices][: len(boxes)]
-    missing = [label for label in expected if label not in names]
-    is_stray = False
-    if None in names and len(missing) == 1:
+    first = _first_label(min(read))
+    names = [mark and mark.label and _shifted(mark.label, first, "A") for mark in found]
+    expected = [label for label in ascii_uppercase if label not in text_choices][: len(found)]
+    repeated = sorted({label for label in read if read.count(label) > 1})
+    if names.count(None) > 1 or not {*names} <= {*ascii_uppercase, None}:
+        agree = all(name in (None, place) for name, place in zip(names, expected, strict=True))
+        return (scene if agree or repeated else _doubted(scene, Reason("labels_unclear", labels=read))), None
+    if repeated:
+        return _doubted(scene, Reason("label_repeated", labels=repeated)), None
+
+    missing, doubt = [label for label in expected if label not in names], None
+    if None in names:
         unlabelled = names.index(None)
         # Labels that are complete without this figure, and out of step with it, suggest that it is no option.
-        is_stray = missing == expected[-1:] and missing[0] != ascii_uppercase[unlabelled]
+        if missing == expected[-1:] and missing[0] != expected[unlabelled]:
+            doubt = Reason("figure_without_label", label=missing[0])
         names[unlabelled] = missing.pop()
+    elif code_of(scene.doubt) in _MISCOUNTS:
+        scene = scene.model_copy(update={"doubt": None})  # With every label read, nothing depends on counting figures.
+    following = _shifted(max(read), "A", "B")
     if missing:
-        is_gap = None not in names and names == sorted(map(str, names)) and max(read) < chr(ord(first) + len(boxes) + 2)
-        doubt = Reason("label_gap", labels=read)
-        return (scene.model_copy(update={"doubt": doubt}) if is_gap and first in "1A" else scene), None
+        doubt = Reason("label_missing", labels=[_shifted(label, "A", first) for label in missing])
+    elif any(mark.label == following and _is_in_line(mark, found) for mark in marks):
+        doubt = Reason("label_without_figure", label=following)
 
     options = dict(sorted(zip(map(str, names), scene.options.values(), strict=True), key=lambda pair: pair[0]))
-    labelled = scene.model_copy(update={"options": options})
-    if is_stray:
-        labelled.doubt = Reason("figure_without_label", label=expected[-1])
-        return labelled, None
-    # With every label read, nothing depends on counting figures.
-    if len(read) == len(boxes) and code_of(scene.doubt) in _MISCOUNTS:
-        labelled.doubt = None
-    following = chr(ord(first) + len(boxes))
-    if any(mark.label == following and _is_in_line(mark, found) for mark in marks):
-        labelled.doubt = Reason("label_without_figure", label=following)
+    labelled = _doubted(scene, doubt).model_copy(update={"options": options})
     if first != "A":
-        own = [chr(ord(first) + ord(name) - ord("A")) for name in options]
-        return labelled, Reason("labels_renamed", printed=own, labels=list(options))
-    is_moved = names != list(scene.options)
-    return labelled, Reason("printed_order", labels=names) if is_moved else None
+        printed = [_shifted(name, "A", first) for name in options]
+        return labelled, Reason("labels_renamed", printed=printed, labels=list(options))
+    return labelled, Reason("printed_order", labels=names) if names != list(options) else None
 
 
-def _without_buttons(scene: Scene) -> Scene:
+def _first_label(least: str) -> str:
+    """What stands for A. Labels that start just after a usual start have lost their first; others go by rank."""
+    return next((start for start in "1AP" if 0 <= ord(least) - ord(start) <= LABELS.spare), least)
+
+
+def _shifted(label: str, start: str, new_start: str) -> str:
+    return chr(ord(label) - ord(start) + ord(new_start))
+
+
+def _doubted(scene: Scene, doubt: Reason | None) -> Scene:
+    return scene.model_copy(update={"doubt": together(scene.doubt, doubt)}) if doubt else scene
+
+
+def without_buttons(scene: Scene) -> Scene:
     """A quiz has a small round button for each option, which the reader takes for options that it cannot read."""
     sizes = {label: np.subtract(figure.box[2:], figure.box[:2]) for label, figure in scene.options.items()}
     kept = [figure for figure in scene.options.values() if figure.readings]
@@ -75,17 +82,13 @@ def _without_buttons(scene: Scene) -> Scene:
     return scene.model_copy(update={"options": dict(zip(scene.options, kept, strict=False))})
 
 
-def _match(boxes: list[Box], marks: list[Line]) -> list[Line | None]:
+def labels_beside(boxes: list[Box], marks: Sequence[Line]) -> list[Line | None]:
     """Each figure's label. Labels stand on the same side of every figure, so the side that fits best is taken."""
-    size = float(np.median([max(box[2] - box[0], box[3] - box[1]) for box in boxes]))
+    if not boxes or not marks:
+        return [None] * len(boxes)
     fits = []
-    for side in map(complex, _SIDES):
-        places = [middle(b) + complex(side.real * (b[2] - b[0]), side.imag * (b[3] - b[1])) / 2 for b in boxes]
-        pairs = sorted(
-            (abs(middle(mark.box) - place) / size, k, m)
-            for k, place in enumerate(places)
-            for m, mark in enumerate(marks)
-        )
+    for distances in distances_from_sides(np.array(boxes), np.array([mark.box for mark in marks])):
+        pairs = sorted((distance, k, m) for (k, m), distance in np.ndenumerate(distances))
         found: list[Line | None] = [None] * len(boxes)
         cost = 0.0
         for distance, k, m in pairs:
@@ -94,6 +97,17 @@ def _match(boxes: list[Box], marks: list[Line]) -> list[Line | None]:
                 cost += distance
         fits.append((cost + 2 * LABELS.reach * found.count(None), found))
     return min(fits, key=lambda fit: fit[0])[1]
+
+
+def distances_from_sides(figures: np.ndarray, marks: np.ndarray) -> np.ndarray:
+    """From boxes (n, 4) to (_SIDES, figures, marks), in sizes of a usual figure."""
+    extents = figures[:, 2:] - figures[:, :2]
+    places = _middles(figures) + (_SIDES.real[:, None] * extents[:, 0] + 1j * _SIDES.imag[:, None] * extents[:, 1]) / 2
+    return abs(places[..., None] - _middles(marks)) / np.median(extents.max(axis=1))
+
+
+def _middles(boxes: np.ndarray) -> np.ndarray:
+    return (boxes[:, :2] + boxes[:, 2:]) @ (0.5, 0.5j)
 
 
 def _is_in_line(mark: Line, found: list[Line | None]) -> bool:

@@ -120,6 +120,19 @@ class TextParameters:
 @dataclass(frozen=True)
 class LabelParameters:
     reach: float = 1.1  # figure sizes between a label and its place
+    faintest: int = 22  # grey levels; below it are JPEG ripples
+    edge: float = 0.42  # share of the strongest ink nearby; where a blurred stroke ends
+    smallest: int = 6  # pixels; no smaller character can be read
+    option_size: int = 170  # pixels; pages with larger options are reduced by whole factors, for speed
+    stroke: float = 0.1  # option sizes; the boldest stroke of a label
+    largest: float = 0.6  # option sizes; the largest label
+    letter_gap: float = 0.3  # character sizes; what is closer to another letter is part of a word
+    legible: float = 2.0  # nats of surprise; a mark that is less likely as any character is none
+    askew: float = 7.0  # nats of surprise; the least likely orientation in which a character is still read
+    per_nat: float = 0.15  # option sizes; what a nat of surprise costs beside a label's distance
+    size_ratio: float = 1.7  # of the largest label to the usual one; a is smaller than d, and brackets may join
+    turned: float = 0.5  # option sizes; the cost of believing that the page is not upright
+    spare: int = 3  # labels beyond the count of options that may be printed, since some may be cut off
     button: float = 0.85  # of the smallest option; a quiz's buttons are smaller
     buttons_alike: float = 1.1  # largest button over smallest
 

@@ -7,10 +7,12 @@ from functools import cache, lru_cache
 import cv2
 import numpy as np
 
-from foldwise.schema.page import Blob, Box, Ink, Line, Page, Search
+from foldwise.schema.page import Blob, Box, Ink, Lettering, Line, Page, Search
+from foldwise.schema.scene import Figure
 from foldwise.tools.vision.page import masks
 from foldwise.tools.vision.page.figures import find_figures, reduced
 from foldwise.tools.vision.page.ink import find_ink
+from foldwise.tools.vision.page.lettering import read_lettering
 from foldwise.tools.vision.page.parameters import INK
 from foldwise.tools.vision.store import Picture
 
@@ -49,4 +51,11 @@ def new_page(pixels: np.ndarray, digest: str = "") -> Page:
         apart = (shared.clip(0).prod(axis=2) < INK.apart * size.prod(axis=2)).all(axis=1)
         return np.concatenate([start, start + size], axis=2)[apart, 0]
 
-    return Page(digest, (0, 0, pixels.shape[1], pixels.shape[0]), ink, figures, leftovers)
+    read: dict[frozenset[Box], Lettering] = {}
+
+    def lettering(options: list[Figure], others: list[Figure]) -> Lettering:
+        if (boxes := frozenset(figure.box for figure in options)) not in read:
+            read[boxes] = read_lettering(pixels, options, others) if len(options) > 1 else Lettering()
+        return read[boxes]
+
+    return Page(digest, (0, 0, pixels.shape[1], pixels.shape[0]), ink, figures, leftovers, lettering)

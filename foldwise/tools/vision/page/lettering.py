@@ -1,0 +1,102 @@
+"""Reads the characters that stand beside the options, and from them which way up the page is.
+
+One character alone is often ambiguous: b is a mirrored d, and 6 a turned 9. So all are read together, under the
+orientation and the alphabet that give each option a label of its own, on the same side of every one.
+"""
+
+from collections.abc import Sequence
+from itertools import product
+from string import ascii_lowercase, ascii_uppercase
+
+import cv2
+import numpy as np
+
+from foldwise.schema.page import Lettering, Line
+from foldwise.schema.scene import Figure
+from foldwise.tools.vision.page.glyphs import BRACKET, CHARACTERS, ORIENTATIONS, Marks, find_marks, surprise
+from foldwise.tools.vision.page.labels import distances_from_sides
+from foldwise.tools.vision.page.parameters import LABELS
+
+
+def read_lettering(pixels: np.ndarray, options: Sequence[Figure], others: Sequence[Figure]) -> Lettering:
+    """`others` are the figures that have no label, and whose patterns are none either."""
+    boxes = np.array([figure.box for figure in options], float)
+    size = float(np.median((boxes[:, 2:] - boxes[:, :2]).max(axis=1)))
+    marks = _marks_around(pixels, boxes, size, [*options, *others])
+    surprises = surprise(marks.patches)
+    as_character = surprises[..., :BRACKET].min(axis=(1, 2))
+    alone = _stand_alone(marks, as_character == 0) & (as_character < LABELS.legible)
+    distances, readings = distances_from_sides(boxes, marks.boxes), []
+    for light, (printed, meant) in product((False, True), _alphabets(len(options) + LABELS.spare)):
+        among = surprises[..., [CHARACTERS.index(character) for character in printed]]
+        kept = np.flatnonzero(alone & (marks.light == light) & (among.min(axis=(1, 2)) < LABELS.legible))
+        for orientation in range(ORIENTATIONS) if len(kept) > 1 else ():
+            letters, doubts = among[kept, orientation].argmin(axis=1), among[kept, orientation].min(axis=1)
+            cost, chosen = _assign(distances[..., kept], letters, doubts)
+            readings.append((cost + LABELS.turned * bool(orientation), orientation, meant, kept, letters, chosen))
+    if not readings:
+        return Lettering()
+    _, orientation, meant, kept, letters, chosen = min(readings, key=lambda reading: reading[0])
+    places = marks.boxes[kept]
+    labels = [Line(meant[letters[k]], tuple(places[k].tolist())) for k in _with_their_like(chosen, places, letters)]
+    return Lettering(tuple(labels), orientation if len(set(letters[chosen])) > max(1, len(options) / 2) else 0)
+
+
+def _alphabets(count: int) -> list[tuple[str, str]]:
+    """Each as it is printed, and as it is meant."""
+    runs = ascii_uppercase[:count], ascii_lowercase[:count], "123456789", "PQRSTU", "UVWXYZ"
+    return [*((run, run) for run in runs), ("AБBГД", ascii_uppercase), ("aбвгд", ascii_uppercase)]
+
+
+def _assign(distances: np.ndarray, letters: np.ndarray, doubts: np.ndarray) -> tuple[float, np.ndarray]:
+    """The cost of giving each option its nearest mark on the best side, and those marks. A repeat counts as missing."""
+    missing = 2 * LABELS.reach
+    readable = (distances < LABELS.reach) & (doubts < LABELS.askew)
+    costs = np.where(readable, distances + LABELS.per_nat * doubts, missing)
+    nearest, own = costs.argmin(axis=2), costs.min(axis=2)
+    repeated = ((letters[nearest][:, :, None] == letters[nearest][:, None]) & (own[:, :, None] > own[:, None])).any(2)
+    totals = np.where(repeated, missing, own).sum(axis=1)
+    side = totals.argmin()
+    return float(totals[side]), np.unique(nearest[side][own[side] < missing])
+
+
+def _with_their_like(chosen: np.ndarray, boxes: np.ndarray, letters: np.ndarray) -> list[int]:
+    """Labels are of one size. Another in line with them may belong to an option that was not found."""
+    if not len(chosen):
+        return []
+    sizes = (boxes[:, 2:] - boxes[:, :2]).max(axis=1)
+    ratios = sizes / np.median(sizes[chosen])
+    overlaps = (boxes[:, None, :2] < boxes[chosen, 2:]) & (boxes[:, None, 2:] > boxes[chosen, :2])
+    further = (overlaps.sum(axis=1) > 1).any(axis=1) & ~np.isin(letters, letters[chosen])
+    kept = (np.isin(np.arange(len(boxes)), chosen) | further) & (np.maximum(ratios, 1 / ratios) < LABELS.size_ratio)
+    return np.flatnonzero(kept).tolist()
+
+
+def _marks_around(pixels: np.ndarray, boxes: np.ndarray, size: float, figures: Sequence[Figure]) -> Marks:
+    """Those within reach of the options, and on no figure."""
+    start = np.maximum(boxes[:, :2].min(axis=0) - 1.5 * LABELS.reach * size, 0).astype(int)
+    right, bottom = (boxes[:, 2:].max(axis=0) + 1.5 * LABELS.reach * size).astype(int)
+    grey = cv2.cvtColor(pixels[start[1] : bottom, start[0] : right], cv2.COLOR_RGB2GRAY)
+    if (shrink := max(1, int(size // LABELS.option_size))) > 1:
+        grey = cv2.resize(grey, None, fx=1 / shrink, fy=1 / shrink, interpolation=cv2.INTER_AREA)
+    free = np.full_like(grey, 255)
+    for figure in figures:
+        reading = figure.readings[0] if figure.readings else None
+        faces = [patch.corners for patch in reading.patches] if reading else []
+        for corners in faces or [np.array(figure.box)[[0, 1, 2, 1, 2, 3, 0, 3]].reshape(4, 2)]:
+            outline = [((np.array(corners) - start) / shrink).round().astype(np.int32)]
+            cv2.fillPoly(free, outline, 0)
+            cv2.polylines(free, outline, True, 0, round((reading.pen if reading else 0) / shrink) + 3)
+    marks = find_marks(grey, free, max(7, round(LABELS.stroke * size / shrink)), LABELS.largest * size / shrink)
+    return Marks(marks.boxes * shrink + np.tile(start, 2), marks.patches, marks.light)
+
+
+def _stand_alone(marks: Marks, is_character: np.ndarray) -> np.ndarray:
+    """Which marks have no other character close beside them, in either direction since the page may be turned."""
+    low, high = marks.boxes[:, None, :2], marks.boxes[:, None, 2:]
+    sizes = (high - low).max(axis=2)
+    gaps = np.maximum(low - high[:, 0], low[:, 0] - high).max(axis=2)
+    is_inside = ((low >= low[:, 0]) & (high <= high[:, 0])).all(axis=2)
+    alike = (marks.light[:, None] == marks.light) & (2 * np.minimum(sizes, sizes.T) > np.maximum(sizes, sizes.T))
+    beside = (gaps < LABELS.letter_gap * np.maximum(sizes, sizes.T)) & alike & ~is_inside & ~is_inside.T
+    return ~(beside & is_character).any(axis=1)
