@@ -48,6 +48,13 @@ class Reading(Reasoned):
         return {face: k + 1 for k, face in enumerate(dict.fromkeys(patch.face for patch in self.patches))}
 
 
+class Scribble(BaseModel):
+    """A stroke that someone drew over a figure, such as a tick."""
+
+    points: list[Point]
+    width: float
+
+
 class Figure(BaseModel):
     picture: str
     """Digest in the picture store."""
@@ -59,6 +66,8 @@ class Figure(BaseModel):
     """The share by which the paper brightens with each pixel to the right and down, as it does in a photograph."""
     readings: list[Reading] = []
     """Best first; empty when the figure was found but not understood."""
+    scribbles: list[Scribble] = []
+    """They are painted out of its faces."""
 
 
 class Scene(Reasoned):

@@ -1,6 +1,9 @@
 """Trains the network that reads option labels: `python -m foldwise.training.glyphs FONTS --held-out FONTS`.
 
 Labels are drawn in every font under the folder, worn, and cut out by the reader's own `find_marks`.
+The shipped weights come from these Debian `fonts-*` packages, each unpacked into a folder of its own: cmu, comic-neue,
+crosextra-carlito, dejavu-core, ebgaramond, firacode, freefont-ttf, inter, lato, liberation2, linuxlibertine, open-sans,
+quicksand, roboto-unhinted and sil-charis. Held out were cantarell, crosextra-caladea and paratype.
 """
 
 import argparse
@@ -25,6 +28,8 @@ _DRESSES = ("", "", "", "", ".", ")", "()", "()", "[]", "ring", "ring", "box", "
 _WIDTHS = (PATCH * PATCH, 192, 96, OTHER + 1)
 _MIDDLE = slice(PATCH // 3, -PATCH // 3)
 _BATCH = 256
+_TIGHTEST = 0.12 * _EM
+"""How far brackets are pushed in, since in small print they run into their character."""
 
 Font = ImageFont.FreeTypeFont
 Examples = tuple[np.ndarray, np.ndarray]
@@ -49,8 +54,9 @@ def _drawn(font: Font, character: str, dress: str, rng: Random) -> np.ndarray:
         shape = other.ellipse if dress in ("ring", "disc") else other.rectangle
         shape(frame, fill=255 * (dress in ("disc", "tile")), outline=255, width=rng.randint(1, 4))
     elif dress:
-        (other if dress == "." else brackets).text((x + font.getlength(character), y), dress[-1], 255, font)
-        brackets.text((x - font.getlength(dress[:-1]), y), dress[:-1], 255, font)
+        before, after = (rng.uniform(0, _TIGHTEST) if rng.random() < 0.4 else 0 for _ in range(2))
+        (other if dress == "." else brackets).text((x + font.getlength(character) - after, y), dress[-1], 255, font)
+        brackets.text((x - font.getlength(dress[:-1]) + before, y), dress[:-1], 255, font)
     return np.dstack(planes)
 
 
@@ -131,7 +137,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("fonts", type=Path, help="a folder with a folder for each family of fonts")
     parser.add_argument("--held-out", type=Path, required=True, help="the same, with other families to measure on")
-    parser.add_argument("--count", type=int, default=100_000)
+    parser.add_argument("--count", type=int, default=130_000)
     parser.add_argument("--epochs", type=int, default=12)
     arguments = parser.parse_args()
     torch.manual_seed(0)

@@ -7,6 +7,7 @@ from foldwise.schema.reason import Reason
 from foldwise.schema.scene import REFERENCE, Scene
 from foldwise.tools.vision.fitting.parts import read_page
 from foldwise.tools.vision.fitting.scenes import read_separate
+from foldwise.tools.vision.fitting.scribbles import with_scribbles
 
 
 class Folding(Family):
@@ -31,9 +32,11 @@ class Folding(Family):
     def read(self, case: Case) -> Scene | str:
         pictures = case.pictures
         if pictures.image:
-            return read_page(page_in(case, pictures.image), case.goal)
-        reference = page_in(case, pictures.reference) if pictures.reference else None
-        return read_separate(reference, {label: page_in(case, d) for label, d in pictures.options.items()}, case.goal)
+            found = read_page(page_in(case, pictures.image), case.goal)
+        else:
+            reference = page_in(case, pictures.reference) if pictures.reference else None
+            found = read_separate(reference, {k: page_in(case, d) for k, d in pictures.options.items()}, case.goal)
+        return with_scribbles(found) if isinstance(found, Scene) else found
 
     def describe(self, case: Case) -> str | None:
         if (topology := case.topology.get(REFERENCE)) is None:

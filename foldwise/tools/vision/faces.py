@@ -54,12 +54,26 @@ def face_picture(figure: Figure, reading: Reading, face: int, size: int = 128) -
     return np.where(inside[..., None], straighten(figure, reading, face, target, size) * 255, 255).astype(np.uint8)
 
 
+def _printed(figure: Figure) -> np.ndarray:
+    """Its picture, with its scribbles painted out."""
+    picture = store.get(figure.picture)
+    if not figure.scribbles:
+        return picture.pixels
+    if (key := repr(figure.scribbles)) not in picture.memo:
+        covered = np.zeros(picture.pixels.shape[:2], np.uint8)
+        for scribble in figure.scribbles:
+            points = np.round(scribble.points).astype(np.int32)
+            cv2.polylines(covered, [points], False, 1, math.ceil(scribble.width) + 2)
+        picture.memo[key] = cv2.inpaint(picture.pixels, covered, 2, cv2.INPAINT_NS)
+    return picture.memo[key]
+
+
 def _warp(figure: Figure, patch: Patch, target: np.ndarray, size: int) -> np.ndarray:
     corners = polygons.to_complex(patch.corners)
     # Sampling twice or more as finely and averaging keeps thin lines on large faces.
     fine = min(max(math.ceil(abs(polygons.following(corners) - corners).max() / (1.5 * size)), 1), 8)
     warped = cv2.warpPerspective(
-        store.get(figure.picture).pixels,
+        _printed(figure),
         mapping((target + 0.5 + 0.5j) * fine - 0.5 - 0.5j, corners),
         (size * fine, size * fine),
         flags=cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP,

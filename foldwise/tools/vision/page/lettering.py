@@ -25,7 +25,8 @@ def read_lettering(pixels: np.ndarray, options: Sequence[Figure], others: Sequen
     marks = _marks_around(pixels, boxes, size, [*options, *others])
     surprises = surprise(marks.patches)
     as_character = surprises[..., :BRACKET].min(axis=(1, 2))
-    alone = _stand_alone(marks, as_character == 0) & (as_character < LABELS.legible)
+    in_word = _in_words(marks, as_character == 0)
+    alone = ~in_word & (as_character < LABELS.legible)
     distances, readings = distances_from_sides(boxes, marks.boxes), []
     for light, (printed, meant) in product((False, True), _alphabets(len(options) + LABELS.spare)):
         among = surprises[..., [CHARACTERS.index(character) for character in printed]]
@@ -38,7 +39,10 @@ def read_lettering(pixels: np.ndarray, options: Sequence[Figure], others: Sequen
         return Lettering()
     _, orientation, meant, kept, letters, chosen = min(readings, key=lambda reading: reading[0])
     places = marks.boxes[kept]
-    labels = [Line(meant[letters[k]], tuple(places[k].tolist())) for k in _with_their_like(chosen, places, letters)]
+    # A further label with words beside it, such as "none of these", lacks no figure.
+    bare = _words_beside(places, marks.boxes[in_word], LABELS.reach * size) < LABELS.word
+    found = _with_their_like(chosen, bare, places, letters)
+    labels = [Line(meant[letters[k]], tuple(places[k].tolist())) for k in found]
     return Lettering(tuple(labels), orientation if len(set(letters[chosen])) > max(1, len(options) / 2) else 0)
 
 
@@ -60,14 +64,19 @@ def _assign(distances: np.ndarray, letters: np.ndarray, doubts: np.ndarray) -> t
     return float(totals[side]), np.unique(nearest[side][own[side] < missing])
 
 
-def _with_their_like(chosen: np.ndarray, boxes: np.ndarray, letters: np.ndarray) -> list[int]:
+def _words_beside(boxes: np.ndarray, words: np.ndarray, reach: float) -> np.ndarray:
+    """How many of the words' marks lie within reach of each box."""
+    return (np.maximum(boxes[:, None, :2] - words[:, 2:], words[:, :2] - boxes[:, None, 2:]).max(axis=2) < reach).sum(1)
+
+
+def _with_their_like(chosen: np.ndarray, bare: np.ndarray, boxes: np.ndarray, letters: np.ndarray) -> list[int]:
     """Labels are of one size. Another in line with them may belong to an option that was not found."""
     if not len(chosen):
         return []
     sizes = (boxes[:, 2:] - boxes[:, :2]).max(axis=1)
     ratios = sizes / np.median(sizes[chosen])
     overlaps = (boxes[:, None, :2] < boxes[chosen, 2:]) & (boxes[:, None, 2:] > boxes[chosen, :2])
-    further = (overlaps.sum(axis=1) > 1).any(axis=1) & ~np.isin(letters, letters[chosen])
+    further = (overlaps.sum(axis=1) > 1).any(axis=1) & ~np.isin(letters, letters[chosen]) & bare
     kept = (np.isin(np.arange(len(boxes)), chosen) | further) & (np.maximum(ratios, 1 / ratios) < LABELS.size_ratio)
     return np.flatnonzero(kept).tolist()
 
@@ -91,12 +100,12 @@ def _marks_around(pixels: np.ndarray, boxes: np.ndarray, size: float, figures: S
     return Marks(marks.boxes * shrink + np.tile(start, 2), marks.patches, marks.light)
 
 
-def _stand_alone(marks: Marks, is_character: np.ndarray) -> np.ndarray:
-    """Which marks have no other character close beside them, in either direction since the page may be turned."""
+def _in_words(marks: Marks, is_character: np.ndarray) -> np.ndarray:
+    """Which marks have another character close beside them, in either direction since the page may be turned."""
     low, high = marks.boxes[:, None, :2], marks.boxes[:, None, 2:]
     sizes = (high - low).max(axis=2)
     gaps = np.maximum(low - high[:, 0], low[:, 0] - high).max(axis=2)
     is_inside = ((low >= low[:, 0]) & (high <= high[:, 0])).all(axis=2)
     alike = (marks.light[:, None] == marks.light) & (2 * np.minimum(sizes, sizes.T) > np.maximum(sizes, sizes.T))
     beside = (gaps < LABELS.letter_gap * np.maximum(sizes, sizes.T)) & alike & ~is_inside & ~is_inside.T
-    return ~(beside & is_character).any(axis=1)
+    return (beside & is_character).any(axis=1)

@@ -127,6 +127,7 @@ class LabelParameters:
     stroke: float = 0.1  # option sizes; the boldest stroke of a label
     largest: float = 0.6  # option sizes; the largest label
     letter_gap: float = 0.3  # character sizes; what is closer to another letter is part of a word
+    word: int = 4  # characters near a label with no figure, from which it labels a choice in words
     legible: float = 2.0  # nats of surprise; a mark that is less likely as any character is none
     askew: float = 7.0  # nats of surprise; the least likely orientation in which a character is still read
     per_nat: float = 0.15  # option sizes; what a nat of surprise costs beside a label's distance

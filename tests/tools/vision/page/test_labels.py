@@ -7,30 +7,32 @@ from foldwise.tools.vision.page.labels import apply_labels
 
 
 @pytest.mark.parametrize(
-    ("printed", "offset", "places", "is_doubted"),
+    ("printed", "offset", "places", "labels", "doubt"),
     [
-        ("ABCD", (50, 115), [0, 1, 2, 3], False),
-        ("badc", (50, -15), [1, 0, 3, 2], False),
-        ("DCBA", (-12, 50), [3, 2, 1, 0], False),
-        ("DCBA", (112, 50), [3, 2, 1, 0], False),
-        ("2413", (50, 115), [2, 0, 3, 1], False),
-        ("QPRS", (50, 115), [1, 0, 2, 3], False),
-        ("B DC", (50, 115), [1, 0, 3, 2], False),
-        ("BBDC", (50, 115), [0, 1, 2, 3], False),
-        (" ABC", (50, 115), [1, 2, 3, 0], True),
-        ("ABDE", (50, 115), [0, 1, 2, 3], True),
-        ("BCDE", (50, 115), [0, 1, 2, 3], True),
-        ("ABCDE", (50, 115), [0, 1, 2, 3], True),
+        ("ABCD", (50, 115), [0, 1, 2, 3], "ABCD", None),
+        ("badc", (50, -15), [1, 0, 3, 2], "ABCD", None),
+        ("DCBA", (-12, 50), [3, 2, 1, 0], "ABCD", None),
+        ("DCBA", (112, 50), [3, 2, 1, 0], "ABCD", None),
+        ("2413", (50, 115), [2, 0, 3, 1], "ABCD", None),
+        ("QPRS", (50, 115), [1, 0, 2, 3], "ABCD", None),
+        ("B DC", (50, 115), [1, 0, 3, 2], "ABCD", None),
+        ("A  D", (50, 115), [0, 1, 2, 3], "ABCD", None),
+        ("D  A", (50, 115), [0, 1, 2, 3], "ABCD", "labels_unclear"),
+        ("BBDC", (50, 115), [0, 1, 2, 3], "ABCD", "label_repeated"),
+        (" ABC", (50, 115), [1, 2, 3, 0], "ABCD", "figure_without_label"),
+        ("ABDE", (50, 115), [0, 1, 2, 3], "ABDE", "label_missing"),
+        ("2345", (50, 115), [0, 1, 2, 3], "BCDE", "label_missing"),
+        ("ABCDE", (50, 115), [0, 1, 2, 3], "ABCD", "label_without_figure"),
     ],
 )
-def test_printed_labels(printed, offset, places, is_doubted):
+def test_printed_labels(printed, offset, places, labels, doubt):
     figures = {label: Figure(picture="", box=(130 * k, 0, 130 * k + 100, 100)) for k, label in enumerate("ABCD")}
     spots = [(130 * k + offset[0], offset[1]) for k in range(len(printed))]
     lines = [Line(f"({text})", (x - 8, y - 8, x + 8, y + 8)) for text, (x, y) in zip(printed, spots, strict=True)]
     scene, _ = apply_labels(Scene(task="valid_net", options=figures), lines)
-    assert list(scene.options) == list("ABCD")
+    assert list(scene.options) == list(labels)
     assert [figure.box[0] // 130 for figure in scene.options.values()] == places
-    assert bool(scene.doubt) == is_doubted
+    assert [part.code for part in (scene.doubt.params["parts"] if scene.doubt else [])] == [doubt] * bool(doubt)
 
 
 @pytest.mark.parametrize(("printed", "is_doubted"), [("ABCD", False), ("ABC", True)])

@@ -20,7 +20,7 @@ def test_figures_are_kept_with_the_picture_and_text_is_not():
     label, words = Line("(b)", (90, 140, 110, 160)), Line("Which one?", (0, 0, 90, 20))
     first, second = page_of(picture, [words, label]), page_of(picture)
     assert len(first.figures(Search())) == 1 and first.figures(Search()) is second.figures(Search())
-    assert (first.labels, second.labels) == ([label], [])
+    assert (first.lines, second.lines) == ((words, label), ())
 
 
 def test_leftovers_are_the_ink_of_no_known_figure():
@@ -37,14 +37,14 @@ def test_what_is_a_label(text, label):
     assert Line(text, (0, 0, 9, 9)).label == label
 
 
-def test_printed_labels_travel_with_their_sample_alone():
+def test_printed_labels_count_with_a_text_layer_or_without():
     item = puzzle("can")
     (found,) = find_puzzles(pdf(Page(1000, 360).row(item, 10, CAN, "DCBA")), use_ocr=False)
     run, sample = solve(found.sample()), found.sample()
     printed = "DCBA"["ABCD".index(item.answer)]
     assert run.result["answer"] == printed
     assert graph.invoke(sample | {"lines": json.loads(json.dumps(run.state["lines"]))})["answer"] == printed
-    assert graph.invoke({"image": sample["image"], "question": CAN})["answer"] == item.answer
+    assert graph.invoke({"image": sample["image"], "question": CAN})["answer"] == printed
 
 
 def test_malformed_lines_are_named():

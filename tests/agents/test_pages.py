@@ -1,0 +1,58 @@
+"""Answers follow the printed labels, through `graph.invoke` and with no text recogniser."""
+
+import pytest
+from langgraph.checkpoint.memory import InMemorySaver
+from PIL import Image
+
+from foldwise.graph import build_graph, graph
+from tests.agents.marked_pages import LabelledPage
+
+
+def codes(result):
+    return {note["code"] for note in result["reasons"].get("notes", [])}
+
+
+@pytest.mark.parametrize(
+    ("printed", "dress"),
+    [("CADB", "{}"), ("dcba", "({})"), ("3142", "{}."), ("2341", "ring"), ("BDAC", "badge"), ("bcda", "[{}]")],
+)
+def test_the_answer_is_the_printed_label(printed, dress):
+    page = LabelledPage(printed, dress, seed=len(dress))
+    result = graph.invoke(page.sample())
+    assert (result["answer"], result["status"]) == ("ABCD"[sorted(printed).index(printed[page.place])], "solved")
+
+
+@pytest.mark.parametrize("way", Image.Transpose)
+@pytest.mark.parametrize("printed", ["ABCD", "abcd", "1234"])
+def test_a_turned_or_mirrored_page_is_set_right(printed, way):
+    page = LabelledPage(printed, seed=way.value)
+    result = graph.invoke(page.sample(image=page.picture.transpose(way)))
+    assert (result["answer"], result["status"]) == ("ABCD"[page.place], "solved")
+    assert ("page_turned" if way.name.startswith("ROTATE") else "page_mirrored") in codes(result)
+
+
+def test_a_page_that_lost_its_first_option_keeps_its_labels_and_names_the_loss():
+    page = next(page for seed in range(9) if (page := LabelledPage(seed=seed)).place)
+    cropped = page.picture.crop((3.5 * page.side, 0, *page.picture.size))
+    result = graph.invoke(page.sample(image=cropped))
+    assert (result["answer"], result["status"]) == ("ABCD"[page.place], "uncertain")
+    assert "No option is labelled A" in result["rationale"]
+
+
+def test_a_repeated_label_is_named():
+    result = graph.invoke(LabelledPage("ABBD").sample())
+    assert result["status"] == "uncertain" and "More than one option is labelled B" in result["rationale"]
+
+
+def test_options_with_no_labels_go_by_their_place():
+    page = LabelledPage("    ")
+    result = graph.invoke(page.sample())
+    assert (result["answer"], result["status"]) == ("ABCD"[page.place], "solved")
+
+
+def test_a_turned_page_resumes_from_a_checkpoint():
+    page, thread = LabelledPage("BADC"), {"configurable": {"thread_id": "1"}}
+    saved = build_graph(checkpointer=InMemorySaver())
+    saved.invoke(page.sample(image=page.picture.rotate(180)), thread, interrupt_after=["read"])
+    forget_pictures()
+    assert saved.invoke(None, thread)["answer"] == "BADC"[page.place]
