@@ -12,7 +12,7 @@ from foldwise.tools.vision.page.parameters import SPLIT
 from foldwise.tools.vision.page.reading import page_of
 from foldwise.tools.vision.page.splitting import drawings
 
-_SUFFIX = re.compile(r"\.(png|jpe?g|jfif|jp2|webp|gif|bmp|tiff?|avif|hei[cf]|ppm|pdf)", re.IGNORECASE)
+_SUFFIX = re.compile(r"\.(png|jpe?g|jfif|jp2|webp|gif|bmp|tiff?|avif|hei[cf]|ppm|svgz?|pdf)", re.IGNORECASE)
 """Of the files that are taken from a folder."""
 _OVERLAY = re.compile(r"(page|reference|option-\d+)\.png", re.IGNORECASE)
 

@@ -10,7 +10,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from typing import IO
-from urllib.parse import unquote
+from urllib.parse import unquote, unquote_to_bytes
 
 import cv2
 import numpy as np
@@ -19,6 +19,7 @@ from PIL import ExifTags, Image, UnidentifiedImageError
 from foldwise.schema.errors import ConfigurationError, PuzzleError, needs_extra
 from foldwise.schema.puzzle import PictureSource, is_url
 from foldwise.schema.reason import Reason
+from foldwise.tools import svg
 
 MAX_SIDE = 2400
 """A larger picture is reduced to this many pixels on its long side."""
@@ -94,6 +95,8 @@ def _from_data_url(url: str, name: str) -> bytes:
     if not header.lower().startswith("data:"):
         raise PuzzleError(f"{name}: web addresses are not fetched; download the picture and give its path")
     if not header.lower().endswith(";base64"):
+        if header.lower().startswith("data:image/svg+xml"):
+            return unquote_to_bytes(payload.encode(errors="replace"))
         raise PuzzleError(f"{name}: a data URL must look like data:image/png;base64,...")
     _check_bytes(len(payload) * 3 // 4, name)
     digits = "".join(unquote(payload).split()).rstrip("=")
@@ -136,6 +139,8 @@ def _identify(file: IO[bytes], name: str) -> Image.Image:
     head = file.read(512)
     file.seek(0)
     Image.preinit()
+    if svg.is_svg(head):
+        return Image.open(io.BytesIO(svg.to_png(file, name)), formats=["PNG"])
     if not head.startswith((b"\x89PNG", b"\xff\xd8\xff")):
         Image.init()  # Imports every other reader.
     if head[4:8] == b"ftyp" and head[8:12] in _HEIF_BRANDS and b"avif" not in head[:32]:
@@ -149,8 +154,6 @@ def _identify(file: IO[bytes], name: str) -> Image.Image:
             code = "file_damaged"
         elif head.startswith(b"%PDF"):
             code = "file_pdf"
-        elif b"<svg" in head:
-            code = "file_svg"
         else:
             code = "not_a_picture"
         raise PuzzleError(Reason(code, name=name)) from None

@@ -1,7 +1,7 @@
 // The solving mode: files in, stages and an explanation out.
 (() => {
   const MAX_FILES = 200;
-  const IN_FOLDERS = /^[^.].*\.(png|jpe?g|jfif|webp|gif|bmp|tiff?|avif|hei[cf]|pdf)$/i;
+  const IN_FOLDERS = /^[^.].*\.(png|jpe?g|jfif|webp|gif|bmp|tiff?|avif|hei[cf]|svgz?|pdf)$/i;
   const mode = new Mode("solving");
   const [found, list, stages, question] = [".found", ".found ol", ".stages", "#question"].map((selector) => mode.find(selector));
   let current = null;

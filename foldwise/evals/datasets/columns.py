@@ -9,6 +9,7 @@ from collections.abc import Mapping
 from pathlib import Path
 from string import ascii_uppercase
 from typing import Any
+from urllib.parse import unquote_to_bytes
 
 from foldwise.evals.datasets.keys import read_key
 from foldwise.evals.datasets.row import Columns, Picture, Row, column_name, plain
@@ -27,8 +28,8 @@ _READ = {"reference", "options", "choices", "metadata", "format_version", *(n fo
 _NUMBERED_IMAGE = re.compile(r"image_?(\d+)")
 _PLACEHOLDER = re.compile(r"<image[ _]?(\d*)>", re.IGNORECASE)
 _OPTION_PLACEHOLDER = re.compile(r"\(?\b([A-Z])[.:)]\s*(<image[ _]?\d*>)")
-_PICTURE_NAME = re.compile(r"\.(png|jpe?g|gif|bmp|webp|tiff?|avif)$", re.IGNORECASE)
-_BASE64_PICTURE = ("iVBORw0KGg", "/9j/", "R0lGOD", "UklGR", "SUkqA", "TU0AK", "data:image/")
+_PICTURE_NAME = re.compile(r"\.(png|jpe?g|gif|bmp|webp|tiff?|avif|svgz?)$", re.IGNORECASE)
+_BASE64_PICTURE = ("iVBORw0KGg", "/9j/", "R0lGOD", "UklGR", "SUkqA", "TU0AK", "PHN2Zy", "PD94bWwg", "data:image/")
 _METADATA_CHARACTERS = 200
 """A longer cell in a column that we do not know is a rationale or the like, and no use for grouping."""
 
@@ -135,6 +136,10 @@ def _picture(cell: Any, folder: Path) -> Picture:
         raise PuzzleError(f"{cell!r:.60} is not a picture's path or data")
     if cell.startswith(("http://", "https://")):
         raise PuzzleError(f"{cell:.200} is a web address, which Foldwise does not fetch: download it and give its path")
+    if cell.startswith(("<svg", "<?xml")):
+        return cell.encode(errors="replace")
+    if cell.startswith("data:image/svg+xml") and not cell.partition(",")[0].endswith(";base64"):
+        return unquote_to_bytes(cell.partition(",")[2].encode(errors="replace"))
     if _PICTURE_NAME.search(cell[-6:]) or (len(cell) < 256 and not cell.startswith(_BASE64_PICTURE)):
         return folder / cell.replace("\\", "/")
     data = "".join(cell.rpartition(",")[2].split()).rstrip("=")
