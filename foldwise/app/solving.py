@@ -16,6 +16,7 @@ from foldwise.graph.runs import Run
 from foldwise.report.panels import around
 from foldwise.report.parts import Story
 from foldwise.report.story import tell, title_of
+from foldwise.schema.page import UNREAD
 from foldwise.schema.puzzle import MAX_TEXT_CHARACTERS
 from foldwise.schema.reason import Reason
 from foldwise.schema.scene import Scene
@@ -74,7 +75,8 @@ def solve_in_stages(key: str, upload: Upload, corrections: Corrections, context:
     if corrections.moves:
         changes["reader"] = reader
     context = replace(context, **changes) if changes else context
-    question = corrections.question.strip() or upload.found.question or corrections.usual_question.strip()
+    printed, usual = upload.found.question, corrections.usual_question.strip()
+    question = corrections.question.strip() or (printed if printed != UNREAD else None) or usual
     sample = admit(upload.found.sample(question))
 
     state: Any = {}

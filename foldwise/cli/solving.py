@@ -16,6 +16,7 @@ from foldwise.cli.files import are_parts, check_names, check_not_overwritten, ex
 from foldwise.graph import Context
 from foldwise.graph.runs import Run, solve
 from foldwise.schema.errors import ConfigurationError, PuzzleError
+from foldwise.schema.page import UNREAD
 from foldwise.tools.loading import source_name
 from foldwise.tools.vision.page import ocr
 from foldwise.tools.vision.page.finding import find_puzzles
@@ -85,7 +86,8 @@ def run(job: Job, *, as_json: bool, report: Path | None, debug: Path | None, aft
             _write_report(stories, report)
     if is_list and not as_json:
         screen.show_tally(tally)
-    if not as_json and not job.question and job.use_ocr and not ocr.is_installed() and first[0].place.page is None:
+    is_unread = first[0].place.page is None or UNREAD in (first[0].place.question or "")
+    if not as_json and not job.question and job.use_ocr and not ocr.is_installed() and is_unread:
         typer.echo("No question was given. Use -q, or install the 'app' extra to have a printed one read.", err=True)
     return 2 if tally["unreadable"] else 1 if tally["unanswered"] else 0
 

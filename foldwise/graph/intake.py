@@ -15,6 +15,7 @@ from foldwise.schema.errors import ConfigurationError, PuzzleError
 from foldwise.schema.page import Line
 from foldwise.schema.puzzle import Puzzle
 from foldwise.tools.vision import store
+from foldwise.tools.vision.page.photos import without_desk
 
 _LINES = TypeAdapter(list[Line])
 
@@ -29,16 +30,19 @@ def admit(sample: Any) -> Admitted:
     """Check a sample and load its pictures. Its id, key and metadata stop here."""
     if isinstance(sample, Admitted):
         return sample
-    lines = []
+    lines = None
     if isinstance(sample, Mapping):
         try:
-            lines = _LINES.validate_python((sample := dict(sample)).pop("lines", None) or [])
+            given = (sample := dict(sample)).pop("lines", None)
+            lines = None if given is None else _LINES.validate_python(given)
         except ValidationError:
             raise PuzzleError("'lines': each has a 'text' and a 'box' of four whole numbers") from None
     puzzle, held = Puzzle.parse(sample), []
 
     def digest(source: Any, name: str) -> str:
-        held.append(store.add(source, name))
+        picture = store.add(source, name)
+        # Lines belong to the picture as it was given.
+        held.append(without_desk(picture) if name == "image" and lines is None else picture)
         return held[-1].digest
 
     admitted = Admitted(
@@ -48,7 +52,7 @@ def admit(sample: Any) -> Admitted:
             options={label: digest(source, f"option {label}") for label, source in puzzle.options.items()},
             question=puzzle.question or "",
             choices=puzzle.choices,
-            lines=_LINES.dump_python(lines, mode="json"),
+            lines=_LINES.dump_python(lines or [], mode="json"),
         )
     )
     admitted.held = held

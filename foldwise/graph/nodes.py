@@ -14,7 +14,8 @@ from foldwise.graph.verify import parse_questions
 from foldwise.schema.candidate import Candidate
 from foldwise.schema.case import Case, Pictures
 from foldwise.schema.goal import Goal
-from foldwise.schema.page import Line
+from foldwise.schema.page import UNREAD, Line
+from foldwise.schema.reason import Reason
 from foldwise.schema.result import Decision, Result, Usage, Verdict
 from foldwise.tools.questions import parse_question
 
@@ -43,6 +44,8 @@ def read(state: Sample, runtime: Runtime[Context]) -> State:
 def _goal(question: str, choices: dict[str, str], context: Context) -> Goal:
     overrides = {"polarity": context.polarity, "inside": context.inside}
     goal = parse_question(question, choices)
+    if UNREAD in question:  # The missing word may be "not".
+        goal.doubt, goal.polarity = Reason("print_unread"), "odd" if goal.count == 1 else goal.polarity
     if context.polarity:
         goal.doubt = None
     return goal.model_copy(update={name: value for name, value in overrides.items() if value is not None})

@@ -16,6 +16,9 @@ Box = tuple[int, int, int, int]
 """Left, top, right, bottom."""
 Colour = tuple[int, int, int]
 
+UNREAD = "\N{REPLACEMENT CHARACTER}"
+"""Stands in a text for print that could not be read."""
+
 _CONVEX = 0.93
 """Of its hull. A solid's view fills more, and a net less."""
 _LABEL = re.compile(r"(?i:(?:option|fig(?:ure)?\.?|shape|cube|net) )?[(\[]? ?([A-Za-z1-9]) ?[)\].:,、]{0,2}")

@@ -1,8 +1,7 @@
 """The puzzles in a picture or a PDF, each with what is printed about it."""
 
-import re
 from collections.abc import Collection, Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from string import ascii_uppercase
 from typing import Any
 
@@ -10,7 +9,7 @@ import numpy as np
 from PIL import Image
 
 from foldwise.schema.errors import PuzzleError
-from foldwise.schema.page import Blob, Box, Line, Page
+from foldwise.schema.page import UNREAD, Blob, Line
 from foldwise.schema.puzzle import MAX_TEXT_CHARACTERS, PictureSource
 from foldwise.schema.reason import Reason
 from foldwise.tools.geometry.boxes import gap, middle
@@ -18,16 +17,13 @@ from foldwise.tools.loading import MAX_SIDE, open_source, source_name
 from foldwise.tools.questions import parse_question
 from foldwise.tools.vision import store
 from foldwise.tools.vision.page import ocr, pdf, photos
-from foldwise.tools.vision.page.figures import erase
+from foldwise.tools.vision.page.cuttings import Cutting, cut_out, runs_over, stacked
 from foldwise.tools.vision.page.parameters import SPLIT, TEXT
-from foldwise.tools.vision.page.printed import choice_of, is_back_matter, is_question, mentions_figures, number_of
+from foldwise.tools.vision.page.printed import choice_of, is_back_matter, number_of, question_of
 from foldwise.tools.vision.page.reading import new_page, page_of
-from foldwise.tools.vision.page.splitting import Region, drawings, may_be_banner, split_page, without_banners
+from foldwise.tools.vision.page.splitting import drawings, may_be_banner, split_page, without_banners
 
 __all__ = ["Found", "find_puzzles"]
-
-_HAN_BREAK = re.compile(r"(?<=[\u2e80-\u9fff\uff00-\uffef])\s+(?=[\u2e80-\u9fff\uff00-\uffef])")
-"""Chinese has no spaces, wherever a line was broken."""
 
 
 @dataclass(frozen=True)
@@ -51,17 +47,6 @@ class Found:
         return {"image": image, "lines": self.lines, **words}
 
 
-@dataclass
-class _Cutting:
-    """A region cut from its page, with its lines moved to match."""
-
-    pixels: np.ndarray
-    lines: list[Line]
-    figures: int
-    page: int | None
-    heading: Line | None
-
-
 def find_puzzles(
     source: PictureSource,
     name: str = "picture",
@@ -83,33 +68,38 @@ def find_puzzles(
                 file.seek(0)
                 yield from _in_book(pdf.read_pages(file, name, pages), name, use_ocr)
                 return
-    picture = store.add(source, name)
-    pixels, figures = _straightened(picture.pixels, page_of(picture))
-    if pixels is not picture.pixels:
-        picture = store.add(Image.fromarray(pixels))
+    picture = photos.without_desk(store.add(source, name))
+    pixels, figures = _levelled(picture)
     figures, lines = _survey(pixels, figures, [], use_ocr, has_question)
     regions = split_page(figures, lines)
-    cuttings = [_cut(pixels, region, regions, None) for region in regions]
-    # A screenshot of one puzzle often ends with the start of the next.
-    asked = [cutting for cutting in cuttings if number_of(cutting.heading) and _question(cutting.lines)]
-    if sum(map(_is_puzzle, cuttings)) > 1 or (len(asked) > 1 and any(map(_is_puzzle, asked))):
+    cuttings = [cut_out(pixels, region, regions, None) for region in regions]
+    puzzles = list(filter(_is_puzzle, cuttings))
+    if len(puzzles) > 1:
         yield from _puzzles(iter(cuttings))
+        return
+    # A screenshot of one puzzle often ends with the start of the next.
+    asked = [cutting for cutting in cuttings if number_of(cutting.heading) and question_of(cutting.lines)]
+    lines = sorted((line for region in regions for line in region.lines), key=lambda line: line.box[1])
+    if len(asked) > 1 and any(map(_is_puzzle, asked)):
+        found = next(_puzzles(iter(cuttings)))
     else:
-        whole = sorted((line for region in regions for line in region.lines), key=lambda line: line.box[1])
-        yield _found(picture, _Cutting(pixels, whole, len(figures), None, None), "")
+        found = _found(picture, Cutting(pixels, lines, len(figures), None, None), "")
+    # The graph gets the picture that `graph.invoke` would, and reads its labels as it would there.
+    prose = [line for line in lines if not line.label and pixels is picture.pixels]
+    yield replace(found, picture=picture, lines=tuple(prose))
 
 
 def _in_book(pages: Iterator[tuple[int, np.ndarray, list[Line]]], name: str, use_ocr: bool) -> Iterator[Found]:
-    lone: list[_Cutting] = []
+    lone: list[Cutting] = []
 
-    def cuttings() -> Iterator[_Cutting]:
+    def cuttings() -> Iterator[Cutting]:
         held = None
         for number, pixels, lines in pages:
             for k, cutting in enumerate(_on_page(number, pixels, lines, use_ocr)):
                 if cutting.figures and not lone:
                     lone.append(cutting)
-                if held and k == 0 and _runs_over(held, cutting):
-                    cutting = _stacked(held, cutting)
+                if held and k == 0 and runs_over(held, cutting):
+                    cutting = stacked(held, cutting)
                 elif held:
                     yield held
                 held = cutting
@@ -125,110 +115,56 @@ def _in_book(pages: Iterator[tuple[int, np.ndarray, list[Line]]], name: str, use
         yield _found(store.add(Image.fromarray(lone[0].pixels)), lone[0], "")
 
 
-def _on_page(number: int, pixels: np.ndarray, lines: list[Line], use_ocr: bool) -> list[_Cutting]:
+def _on_page(number: int, pixels: np.ndarray, lines: list[Line], use_ocr: bool) -> list[Cutting]:
     if is_back_matter(lines):
         return []
     # A text layer would no longer lie on its words if the page were turned.
-    pixels, figures = (pixels, drawings(new_page(pixels))) if lines else _straightened(pixels, new_page(pixels))
+    if lines:
+        figures = drawings(new_page(pixels))
+    else:
+        pixels, figures = _levelled(photos.without_desk(store.add(Image.fromarray(pixels))))
     figures, lines = _survey(pixels, figures, lines, use_ocr)
+    if figures and not use_ocr:
+        lines += ocr.unread_lines(pixels, figures, [line for line in lines if line.text])
     regions = [] if is_back_matter(lines) else split_page(figures, lines)
-    return [_cut(pixels, region, regions, number) for region in regions]
+    return [cut_out(pixels, region, regions, number) for region in regions]
 
 
-def _straightened(pixels: np.ndarray, page: Page) -> tuple[np.ndarray, list[Blob]]:
+def _levelled(picture: store.Picture) -> tuple[np.ndarray, list[Blob]]:
     """With its figures. A tilt matters only where rows of puzzles must be told apart."""
-    sheet = photos.sheet_of(pixels)
-    if sheet is not None and len(figures := drawings(new_page(sheet))) >= SPLIT.fewest:
-        return sheet, figures
-    figures = drawings(page)
-    level = photos.levelled(pixels) if len(figures) >= SPLIT.two_puzzles else pixels
-    return level, figures if level is pixels else drawings(new_page(level))
+    figures = drawings(page_of(picture))
+    level = photos.levelled(picture.pixels) if len(figures) >= SPLIT.two_puzzles else picture.pixels
+    return level, figures if level is picture.pixels else drawings(new_page(level))
 
 
 def _survey(
     pixels: np.ndarray, figures: list[Blob], lines: list[Line], use_ocr: bool, has_question: bool = False
 ) -> tuple[list[Blob], list[Line]]:
-    """The figures that are drawings, and the lines with those that OCR adds."""
+    """The figures that are drawings, and the lines with those that OCR adds or corrects."""
     if use_ocr and figures:
         sure = [figure for figure in figures if not may_be_banner(figure)]
-        lines = lines + ocr.read_lines(pixels, sure, lines, prose=not has_question or len(figures) >= SPLIT.two_puzzles)
+        known = [ocr.proofread(pixels, line) for line in lines if line.text and UNREAD not in line.text]
+        read = ocr.read_lines(pixels, sure, known, prose=not has_question or len(figures) >= SPLIT.two_puzzles)
+        unsure = [line for line in lines if not line.text or UNREAD in line.text]
+        lines = known + read + [line for line in unsure if all(gap(line.box, other.box) for other in read)]
     return without_banners(figures, lines), lines
 
 
-def _runs_over(last: _Cutting, first: _Cutting) -> bool:
-    """Whether a page ends with the question or the net of a puzzle whose options open the next."""
-    follows = last.page is not None and first.page == last.page + 1
-    return follows and bool(last.heading) and last.figures < SPLIT.fewest and not first.heading and first.figures > 1
+def _is_puzzle(cutting: Cutting) -> bool:
+    return cutting.figures >= SPLIT.fewest or bool(cutting.figures and cutting.heading and question_of(cutting.lines))
 
 
-def _stacked(upper: _Cutting, lower: _Cutting) -> _Cutting:
-    width = max(upper.pixels.shape[1], lower.pixels.shape[1])
-    parts = [
-        np.pad(part.pixels, ((0, 0), (0, width - part.pixels.shape[1]), (0, 0)), "edge") for part in (upper, lower)
-    ]
-    lines = upper.lines + [line.moved(0, len(upper.pixels)) for line in lower.lines]
-    return _Cutting(np.vstack(parts), lines, upper.figures + lower.figures, upper.page, upper.heading)
-
-
-def _cut(pixels: np.ndarray, region: Region, regions: list[Region], page: int | None) -> _Cutting:
-    lines, others = region.lines, [other for other in regions if other is not region]
-    if region.figures:
-        lines = [line for line in lines if not _is_footer(line, region.figures)]
-    box = _widened(pixels, Region(region.figures, lines).box, [other.box for other in others if other.figures])
-    left, top = max(box[0] - SPLIT.margin, 0), max(box[1] - SPLIT.margin, 0)
-    crop = pixels[top : max(box[3], top) + SPLIT.margin, left : max(box[2], left) + SPLIT.margin].copy()
-    for figure in (figure for other in others for figure in other.figures):
-        if abs(gap(figure.box, box)) < 2 * SPLIT.margin:
-            erase(crop, [Blob(figure.outline - complex(left, top), figure.paper)], SPLIT.clearance, figure.paper)
-    return _Cutting(crop, [line.moved(-left, -top) for line in lines], len(region.figures), page, region.heading)
-
-
-def _is_footer(line: Line, figures: list[Blob]) -> bool:
-    if line.box[1] < max(figure.box[3] for figure in figures) or choice_of(line) or _question([line]):
-        return False
-    return not line.label or line.box[1] > max(2 * figure.box[3] - figure.box[1] for figure in figures)
-
-
-def _widened(pixels: np.ndarray, box: Box, others: list[Box]) -> Box:
-    """Out to all the ink on its level, short of its neighbours: an option too faint to be found must not be cut off."""
-    level = [other for other in others if not gap(other, box).imag]
-    start = max([0, *((other[2] + box[0]) // 2 + SPLIT.margin for other in level if other[2] <= box[0])])
-    stop = min([pixels.shape[1], *((other[0] + box[2]) // 2 - SPLIT.margin for other in level if other[0] >= box[2])])
-    band = pixels[max(box[1], 0) : max(box[3], 0) : 2, start : max(start, stop), 1]
-    inked = start + np.flatnonzero(np.ptp(band, axis=0) > SPLIT.faintest) if band.size else ()
-    return int(min([box[0], *inked[:1]])), box[1], int(max([box[2], *inked[-1:]])), box[3]
-
-
-def _is_puzzle(cutting: _Cutting) -> bool:
-    return cutting.figures >= SPLIT.fewest or bool(cutting.figures and cutting.heading and _question(cutting.lines))
-
-
-def _puzzles(cuttings: Iterator[_Cutting]) -> Iterator[Found]:
+def _puzzles(cuttings: Iterator[Cutting]) -> Iterator[Found]:
     instruction = ""
     for cutting in cuttings:
         if _is_puzzle(cutting):
             yield _found(store.add(Image.fromarray(cutting.pixels)), cutting, instruction)
         elif not number_of(cutting.heading):
-            instruction = _question(cutting.lines) or instruction
+            instruction = question_of(cutting.lines) or instruction
 
 
-def _question(lines: list[Line]) -> str:
-    """The paragraphs that ask, or that say something about the figures which changes the goal."""
-    prose = [line.text for line in lines if not line.label and not choice_of(line)]
-    telling = [text for text in prose if len(text) < MAX_TEXT_CHARACTERS and (is_question(text) or _is_premise(text))]
-    return "\n\n".join(" ".join(_HAN_BREAK.sub("", text).split()) for text in telling)[:MAX_TEXT_CHARACTERS]
-
-
-def _is_premise(text: str) -> bool:
-    goal = parse_question(text)
-    is_sentence = text.rstrip().endswith((".", "。", ":", "："))
-    return len(text.encode()) > TEXT.premise and (
-        goal.inside or goal.polarity == "cannot" or (is_sentence and mentions_figures(text))
-    )
-
-
-def _found(picture: store.Picture, cutting: _Cutting, instruction: str) -> Found:
-    question = _question(cutting.lines)
+def _found(picture: store.Picture, cutting: Cutting, instruction: str) -> Found:
+    question = question_of(cutting.lines)
     if instruction and (not question or parse_question(instruction).inside):
         question = f"{instruction}\n\n{question}".strip()[:MAX_TEXT_CHARACTERS]
     # A bare number that heads the puzzle is no option's label.

@@ -1,6 +1,8 @@
 """Offline reading of the text that stands between the figures."""
 
+import re
 import threading
+import unicodedata
 from collections.abc import Sequence
 from functools import cache
 from importlib.util import find_spec
@@ -11,15 +13,16 @@ import cv2
 import numpy as np
 
 from foldwise.schema.errors import ConfigurationError, needs_extra
-from foldwise.schema.page import Blob, Box, Line, Search
+from foldwise.schema.page import UNREAD, Blob, Box, Line, Search
 from foldwise.tools.environment import turn_off_telemetry
 from foldwise.tools.geometry.boxes import gap
 from foldwise.tools.vision.page import masks
 from foldwise.tools.vision.page.figures import erase
 from foldwise.tools.vision.page.ink import find_ink
-from foldwise.tools.vision.page.parameters import OCR
+from foldwise.tools.vision.page.parameters import LAYER, OCR
 
 _MODEL_HEIGHT = 48
+_HAN = re.compile(r"[\u4e00-\u9fff]")
 _lock = threading.Lock()
 
 
@@ -52,6 +55,31 @@ def read_lines(
         loose = [box for box in loose if box[3] - box[1] > OCR.speck * height]
         lines += filter(None, (_recognised(page, box) for box in loose[: OCR.most_words]))
     return lines
+
+
+def unread_lines(pixels: np.ndarray, figures: Sequence[Blob], known: Sequence[Line]) -> list[Line]:
+    """Where words are printed outside the figures and the `known` lines. No model is needed."""
+    ink = _loose_ink(pixels, figures, known)
+    letters = _blots(ink, 0)
+    height = np.median([box[3] - box[1] for box in letters]) if letters else 0
+    found = []
+    for box in _blots(ink, round(OCR.space * height))[: OCR.most_words]:
+        gaps = [(gap(box, line.box), line) for line in known]
+        beside = sum(not apart.imag and apart.real < line.height for apart, line in gaps)
+        if (_length(box) > LAYER.word or beside > 1) and all(apart for apart, _ in gaps):
+            found.append(Line(UNREAD * round(2 * _length(box) + 1), box))
+    return found
+
+
+def proofread(pixels: np.ndarray, line: Line) -> Line:
+    """A line of a text layer, or what is printed there if its Chinese differs. `layer.py` checks Latin letters."""
+    if not (claimed := _HAN.findall(unicodedata.normalize("NFKC", line.text))):
+        return line
+    left, top, right, bottom = (max(edge, 0) for edge in line.box)
+    printed = _text_of(np.pad(pixels[top : bottom + 1, left : right + 1], ((4, 4), (4, 4), (0, 0)), "edge"))
+    # Kana and rare characters, which the recogniser may lack, would spoil its reading.
+    is_known = set(filter(str.isalpha, line.text)) <= set(_recogniser()[1])
+    return Line(printed, line.box) if printed and is_known and _HAN.findall(printed) != claimed else line
 
 
 def _length(box: Box) -> float:

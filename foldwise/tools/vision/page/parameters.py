@@ -106,6 +106,20 @@ class OcrParameters:
 
 
 @dataclass(frozen=True)
+class LayerParameters:
+    smallest: int = 6  # pixels of line height; smaller text cannot be seen
+    faintest: int = 30  # levels by which a glyph must change the print; white on near white changes less
+    least_ink: float = 0.06  # of a glyph's box; the edge of a neighbour covers less
+    edge: float = 0.3  # of its strongest ink, where a glyph's stroke ends
+    unlike: float = 7.0  # nats by which another character must be likelier than the one that the layer says
+    no_letter: float = 12.0  # nats of surprise, beyond which a glyph is not that one, whatever else it is
+    gap: float = 0.7  # line heights; a wider gap may hold a picture of a word
+    most_overlaps: int = 6  # texts on one spot, up to 8; each costs a drawing of the page
+    word: float = 1.4  # heights; shorter unread ink may be a bullet, a badge or a box to tick
+    sentence: int = 8  # characters; shorter unread print that stands alone is no question
+
+
+@dataclass(frozen=True)
 class TextParameters:
     number: int = 12  # characters; the longest bare puzzle number
     words: int = 8  # characters; less does not hang from a number
@@ -160,10 +174,11 @@ class SplitParameters:
     gutter: int = 5  # pixels left of a heading, where its column starts
     overhang: int = 20  # pixels by which a figure may jut left of that
     margin: int = 16  # pixels kept around a puzzle that is cut out
+    label_room: float = 0.7  # figure sizes kept above and below it, where its labels have not been read
     clearance: int = 3  # pixels erased around a neighbour's figure there
     faintest: int = 12  # levels; the cut is widened to ink this faint, so that no option is cut off
 
 
 PAPER, INK, FIGURES, FRAMES = PaperParameters(), InkParameters(), FigureParameters(), FrameParameters()
-PHOTO, OCR, TEXT = PhotoParameters(), OcrParameters(), TextParameters()
+PHOTO, OCR, LAYER, TEXT = PhotoParameters(), OcrParameters(), LayerParameters(), TextParameters()
 LABELS, SPLIT = LabelParameters(), SplitParameters()

@@ -2,11 +2,24 @@
 
 import cv2
 import numpy as np
+from PIL import Image
 
 from foldwise.schema.page import Search
+from foldwise.tools.vision import store
 from foldwise.tools.vision.page import masks
 from foldwise.tools.vision.page.ink import find_ink
-from foldwise.tools.vision.page.parameters import PHOTO
+from foldwise.tools.vision.page.parameters import PHOTO, SPLIT
+from foldwise.tools.vision.page.reading import page_of
+from foldwise.tools.vision.page.splitting import drawings
+
+
+def without_desk(picture: store.Picture) -> store.Picture:
+    """The sheet alone, if this is a photo of one with a puzzle on it."""
+    sheet = sheet_of(picture.pixels)
+    if sheet is None:
+        return picture
+    flat = store.add(Image.fromarray(sheet))
+    return flat if len(drawings(page_of(flat))) >= SPLIT.fewest else picture
 
 
 def sheet_of(pixels: np.ndarray) -> np.ndarray | None:

@@ -5,16 +5,20 @@ import unicodedata
 from collections.abc import Iterable
 
 from foldwise.prompts.wording import languages
-from foldwise.schema.page import Line
+from foldwise.schema.page import UNREAD, Line
+from foldwise.schema.puzzle import MAX_TEXT_CHARACTERS
 from foldwise.tools.geometry.boxes import around, gap, middle
+from foldwise.tools.questions import parse_question
 from foldwise.tools.questions.choices import read_choices
 from foldwise.tools.questions.text import plain, sentences, tidy
-from foldwise.tools.vision.page.parameters import TEXT
+from foldwise.tools.vision.page.parameters import LAYER, TEXT
 
 _NUMBER = re.compile(
     r"(?:(?:q|question|puzzle|problem|item|exercise|no|pregunta|ejercicio|questao|exercice|aufgabe|第|例)\.? ?(\d{1,3})"
     r"(?!\d| ?(?:-|to|of|/) ?\d)[ 题.:,)]*|\(?(\d{1,3}) ?[.,):](?!\d(?!d))|(\d{1,3})(?= [^\W\d]|$))"
 )
+_HAN_BREAK = re.compile(r"(?<=[\u2e80-\u9fff\uff00-\uffef])\s+(?=[\u2e80-\u9fff\uff00-\uffef])")
+"""Chinese has no spaces, wherever a line was broken."""
 _CHOICE = re.compile(r"[(\[]?([A-Za-z])(?:[)\].:,、]{1,2} ?| )(.+)")
 
 
@@ -51,6 +55,28 @@ def mentions_figures(text: str) -> bool:
     return any(sentence.has("subject") for sentence in sentences(tidy(text)))
 
 
+def question_of(lines: Iterable[Line]) -> str:
+    """The paragraphs that ask, that say something about the figures which changes the goal, or that may do either."""
+    prose = [line.text for line in lines if not line.label and not choice_of(line)]
+    texts = [" ".join(_HAN_BREAK.sub("", text).split()) for text in prose if _tells(text)]
+    legible = dict.fromkeys(UNREAD if 3 * text.count(UNREAD) > len(text) else text for text in texts)
+    return "\n\n".join(legible)[:MAX_TEXT_CHARACTERS]
+
+
+def _tells(text: str) -> bool:
+    if UNREAD in text and len(text) > LAYER.sentence:
+        return True
+    return len(text) < MAX_TEXT_CHARACTERS and (is_question(text) or _is_premise(text))
+
+
+def _is_premise(text: str) -> bool:
+    goal = parse_question(text)
+    is_sentence = text.rstrip().endswith((".", "。", ":", "："))
+    return len(text.encode()) > TEXT.premise and (
+        goal.inside or goal.polarity == "cannot" or (is_sentence and mentions_figures(text))
+    )
+
+
 def paragraphs(lines: Iterable[Line]) -> list[Line]:
     """Lines joined where one runs on in the next, from the top down. Labels stay apart."""
     blocks: list[list[Line]] = []
@@ -81,7 +107,7 @@ def _joined_across(lines: Iterable[Line]) -> list[Line]:
             hangs = number_of(start) and len(start.text) <= TEXT.number and len(line.text) > TEXT.words
             reach = (TEXT.hanging if hangs else TEXT.space) * size
             if is_level and not line.label and gap(start.box, line.box).real < reach:
-                joined[k] = Line(f"{start.text} {line.text}", around([start.box, line.box]))
+                joined[k] = Line(f"{start.text} {line.text}".strip(), around([start.box, line.box]))
                 break
         else:
             joined.append(line)

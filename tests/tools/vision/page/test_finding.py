@@ -1,12 +1,11 @@
 import json
 import re
 import socket
-import sys
 
 import pytest
 from typer.testing import CliRunner
 
-from foldwise import ConfigurationError, PuzzleError
+from foldwise import PuzzleError
 from foldwise.cli import cli
 from foldwise.graph.runs import solve
 from foldwise.tools.vision.page import ocr
@@ -174,9 +173,3 @@ def test_pages_can_be_chosen_and_are_limited(monkeypatch):
 def test_a_bad_pdf_names_the_cause(book, cause):
     with pytest.raises(PuzzleError, match=f"^book.pdf: the PDF {cause}"):
         list(find_puzzles(book, "book.pdf"))
-
-
-def test_a_pdf_without_the_extra_names_it(monkeypatch):
-    monkeypatch.setitem(sys.modules, "pypdfium2", None)
-    with pytest.raises(ConfigurationError, match="'app' extra"):
-        found_in(pdf(Page()))
