@@ -242,6 +242,8 @@ def _drawn_in_white(rgba: np.ndarray) -> bool:
     light = opaque & (np.minimum(np.minimum(rgba[..., 0], rgba[..., 1]), rgba[..., 2]) > 200)
     if (rim & light).sum() <= rim.sum() / 2:
         return False
-    pen = max(7, max(alpha.shape) // 40)
+    # Dark labels between white cards would vanish on black, so then only fine white lines count.
+    has_dark_ink = (rim & (rgba[..., :3].max(axis=2) < 100)).sum() > rim.sum() / 100
+    pen = max(7, max(alpha.shape) // (200 if has_dark_ink else 40))
     broad = cv2.morphologyEx(light.view(np.uint8), cv2.MORPH_OPEN, np.ones((pen, pen), np.uint8))
     return bool(broad.sum() < light.sum() / 2 or light.sum() > 0.999 * opaque.sum())

@@ -63,6 +63,11 @@ def test_white_lines_are_set_on_black():
     assert (pixels[400, 800, 0], pixels[0, 0, 0]) == (255, 0)
 
 
+def test_dark_labels_between_white_cards_stay_on_white():
+    cards = "".join(f'<rect x="{x}" y="1" width=".4" height="6" fill="white"/>' for x in (1, 6, 11))
+    assert load_pixels(drawing(cards + '<text x="2" y="9" font-size="2">A B C</text>'))[0, 0, 0] == 255
+
+
 @pytest.mark.parametrize("font", ["", 'font-family="No Such Font"', 'font-family="sans-serif"'])
 def test_text_is_drawn_whatever_font_it_names(font):
     assert np.mean(load_pixels(drawing(f'<text x="2" y="8" font-size="8" {font}>AB</text>')) < 128) > 0.03
