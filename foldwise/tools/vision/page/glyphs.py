@@ -68,6 +68,13 @@ def _patch(depth: np.ndarray) -> np.ndarray:
     return patch / np.float32(max(patch.max(), 1))
 
 
+def stroke_patch(depth: np.ndarray, stroke: np.ndarray) -> np.ndarray:
+    """The network's view of the ink under a mask."""
+    x, y, width, height = cv2.boundingRect(stroke.view(np.uint8))
+    own = cv2.dilate(stroke.view(np.uint8), np.ones((3, 3), np.uint8))
+    return _patch(np.pad(depth * own, 1)[y : y + height + 2, x : x + width + 2])
+
+
 def every_way(patches: np.ndarray) -> np.ndarray:
     """The network's input: (marks, ORIENTATIONS, PATCH * PATCH)."""
     ways = np.stack([oriented(patches, orientation, (1, 2)) for orientation in range(ORIENTATIONS)], axis=1)

@@ -29,6 +29,8 @@ class Glyph:
     tight: Box
     spaced: bool
     """Whether a space comes before it."""
+    lacking: bool = False
+    """Its font is neither embedded nor installed, so `ink` is a stand-in's."""
     ink: np.ndarray = field(default_factory=lambda: np.zeros((0, 0), np.uint8))
     """What it changes in the print, within `tight`."""
 
@@ -70,17 +72,15 @@ def _checked(letters: Sequence[Glyph]) -> list[str]:
     patches = np.reshape([_patch(letter.ink) for letter in letters], (-1, glyphs.PATCH, glyphs.PATCH))
     surprises = glyphs.surprise(patches.astype(np.float32))[:, 0]
     return [
-        letter.text if _agrees(letter.text, row) else UNREAD for letter, row in zip(letters, surprises, strict=True)
+        letter.text if letter.lacking or _agrees(letter.text, row) else UNREAD
+        for letter, row in zip(letters, surprises, strict=True)
     ]
 
 
 def _patch(ink: np.ndarray) -> np.ndarray:
     """Of its largest stroke: without accents, dots, and the corners of its neighbours."""
     _, owners, stats, _ = cv2.connectedComponentsWithStats((ink > LAYER.edge * ink.max()).view(np.uint8))
-    largest = 1 + stats[1:, 4].argmax()
-    x, y, width, height = stats[largest, :4]
-    own = cv2.dilate((owners == largest).view(np.uint8), np.ones((3, 3), np.uint8))
-    return glyphs._patch(np.pad(ink * own, 1)[y : y + height + 2, x : x + width + 2])
+    return glyphs.stroke_patch(ink, owners == 1 + stats[1:, 4].argmax())
 
 
 def _agrees(text: str, surprises: np.ndarray) -> bool:

@@ -79,7 +79,9 @@ def proofread(pixels: np.ndarray, line: Line) -> Line:
     printed = _text_of(np.pad(pixels[top : bottom + 1, left : right + 1], ((4, 4), (4, 4), (0, 0)), "edge"))
     # Kana and rare characters, which the recogniser may lack, would spoil its reading.
     is_known = set(filter(str.isalpha, line.text)) <= set(_recogniser()[1])
-    return Line(printed, line.box) if printed and is_known and _HAN.findall(printed) != claimed else line
+    if not printed or not is_known or 2 * len(printed) < len(line.text):  # A font that is lacking prints nothing.
+        return line
+    return line if _HAN.findall(printed) == claimed else Line(printed, line.box)
 
 
 def _length(box: Box) -> float:

@@ -1,6 +1,7 @@
 """The pages of a PDF, as a reader sees them: pixels, and the lines of the text layer that are printed."""
 
 import ctypes
+import re
 import threading
 from collections.abc import Collection, Iterator
 from contextlib import closing
@@ -20,7 +21,7 @@ from foldwise.tools.vision.page.parameters import LAYER
 MAX_PAGES = 500
 MAX_PAGE_CHARACTERS = 20_000
 """A page with more is prose, and its text is not read."""
-_LONGEST_NOTE = 2000
+_LONGEST_NOTE = 10_000
 _pdfium_lock = threading.RLock()
 """PDFium may be entered by one thread at a time."""
 
@@ -75,20 +76,26 @@ def _read_page(document: Any, index: int) -> tuple[np.ndarray, list[Line]]:
 
 
 def _undrawn_text_boxes(page: Any, width: int, height: int) -> Iterator[Line]:
-    """A text box that brings no drawing of itself is set by most viewers, but not by PDFium."""
+    """A text box that names no font is set by most viewers, but not by PDFium."""
     from pypdfium2 import raw
+
+    def string(read: Any, *arguments: Any) -> str:
+        text = (raw.FPDF_WCHAR * _LONGEST_NOTE)()
+        read(*arguments, text, ctypes.sizeof(text))
+        return bytes(text).decode("utf-16-le", "replace").rstrip("\0")
 
     unseen = raw.FPDF_ANNOT_FLAG_HIDDEN | raw.FPDF_ANNOT_FLAG_NOVIEW
     for index in range(raw.FPDFPage_GetAnnotCount(page)):
-        note, rect, text = raw.FPDFPage_GetAnnot(page, index), raw.FS_RECTF(), (raw.FPDF_WCHAR * _LONGEST_NOTE)()
+        note, rect = raw.FPDFPage_GetAnnot(page, index), raw.FS_RECTF()
         is_box = raw.FPDFAnnot_GetSubtype(note) == raw.FPDF_ANNOT_FREETEXT and not raw.FPDFAnnot_GetFlags(note) & unseen
-        if is_box and not raw.FPDFAnnot_HasKey(note, b"AP") and raw.FPDFAnnot_GetRect(note, rect):
-            raw.FPDFAnnot_GetStringValue(note, b"Contents", text, ctypes.sizeof(text))
+        words, style = (string(raw.FPDFAnnot_GetStringValue, note, key) for key in (b"Contents", b"DA"))
+        drawing = string(raw.FPDFAnnot_GetAP, note, raw.FPDF_ANNOT_APPEARANCEMODE_NORMAL)
+        raw.FPDFAnnot_GetRect(note, rect)
         raw.FPDFPage_CloseAnnot(note)
-        if words := bytes(text).decode("utf-16-le", "replace").rstrip("\0").split():
-            box = _on_picture(page, width, height, rect.left, rect.bottom, rect.right, rect.top)
-            if not gap(box, (0, 0, width, height)) and box[3] - box[1] >= LAYER.smallest:
-                yield Line(" ".join(words), box)
+        box = _on_picture(page, width, height, rect.left, rect.bottom, rect.right, rect.top)
+        is_undrawn = is_box and words.strip() and not re.search(r"\b(Tf|Do)\b", f"{style} {drawing}")
+        if is_undrawn and not gap(box, (0, 0, width, height)) and box[3] - box[1] >= LAYER.smallest:
+            yield Line(" ".join(words.split()), box)
 
 
 def _on_picture(page: Any, width: int, height: int, left: float, bottom: float, right: float, top: float) -> Box:
@@ -112,16 +119,38 @@ def _lines(page: Any, pixels: np.ndarray) -> list[Line]:
     from pypdfium2 import raw
 
     letters, owners = _letters(page, pixels.shape[1], pixels.shape[0])
-    for batch in _apart(owners, pixels.shape[:2]):
+    batches = _apart(owners, pixels.shape[:2])
+    for batch in batches:
         for address in batch:
             raw.FPDFPageObj_SetIsActive(ctypes.cast(address, raw.FPDF_PAGEOBJECT), False)
         without = _rendered(page)
         for address in batch:
             raw.FPDFPageObj_SetIsActive(ctypes.cast(address, raw.FPDF_PAGEOBJECT), True)
-            for letter in owners[address] if without.shape == pixels.shape else ():
-                window = _window(letter.tight)
-                letter.ink = abs(pixels[window].astype(np.int16) - without[window]).max(axis=2).astype(np.uint8)
+            for letter in owners[address]:
+                letter.ink = _change(pixels, without, letter.tight)
+    for batch in batches:
+        _try_stand_ins(page, {key: owners[key] for key in batch if any(letter.lacking for letter in owners[key])})
     return lines_of(letters)
+
+
+def _try_stand_ins(page: Any, owners: dict[int, list[Glyph]]) -> None:
+    """Where a font that this machine lacks leaves a blank, Latin letters in its place tell whether it would show."""
+    from pypdfium2 import raw
+
+    if not owners:
+        return
+    before = _rendered(page)
+    for address, letters in owners.items():
+        filler = (raw.FPDF_WCHAR * (3 * len(letters) + 1))(*b"HHH" * len(letters))
+        raw.FPDFText_SetText(ctypes.cast(address, raw.FPDF_PAGEOBJECT), filler)
+    after = _rendered(page)
+    for letter in (letter for letters in owners.values() for letter in letters if letter.lacking):
+        letter.ink = _change(before, after, letter.box)
+
+
+def _change(first: np.ndarray, second: np.ndarray, box: Box) -> np.ndarray:
+    window = _window(box)
+    return abs(first[window].astype(np.int16) - second[window]).max(axis=2).astype(np.uint8)
 
 
 def _window(box: Box) -> tuple[slice, slice]:
@@ -162,6 +191,9 @@ def _letters(page: Any, width: int, height: int) -> tuple[list[Glyph], dict[int,
             letters[-1].text += text
         elif not gap(tight, (0, 0, width - 1, height - 1)):
             letters.append(Glyph(text, on_picture(*layer.get_charbox(index, loose=True)), tight, spaced))
+            if not text.isascii() and tight[3] - tight[1] <= 1:
+                font = raw.FPDFTextObj_GetFont(ctypes.cast(address, raw.FPDF_PAGEOBJECT))
+                letters[-1].lacking = not raw.FPDFFont_GetIsEmbedded(font)
             owners.setdefault(address, []).append(letters[-1])
             spaced, last = False, (address, tight)
     return letters, owners

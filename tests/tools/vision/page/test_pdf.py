@@ -8,7 +8,7 @@ import pytest
 import reportlab
 from PIL import Image, ImageDraw
 from reportlab.lib.utils import ImageReader
-from reportlab.pdfbase import pdfmetrics, ttfonts
+from reportlab.pdfbase import cidfonts, pdfmetrics, ttfonts
 from reportlab.pdfgen.canvas import Canvas
 
 from foldwise.graph.runs import solve
@@ -114,7 +114,11 @@ def field_in_a_sentence(canvas):
 
 
 def annotation(canvas):
-    canvas.freeTextAnnotation(NOT, "/Helv 18 Tf 0 g", (LEFT, BASE - 8, 600, BASE + 22))
+    canvas.freeTextAnnotation(NOT, "(/Helv 18 Tf 0 g)", (LEFT, BASE - 8, 600, BASE + 22))
+
+
+def fontless_note(canvas):
+    canvas.freeTextAnnotation(NOT, "(0 g)", (LEFT, BASE - 8, 600, BASE + 22))
 
 
 def underlined_and_highlighted(canvas):
@@ -124,7 +128,7 @@ def underlined_and_highlighted(canvas):
 
 
 @with_and_without_ocr
-@pytest.mark.parametrize("write", [field, field_in_a_sentence, annotation, underlined_and_highlighted])
+@pytest.mark.parametrize("write", [field, field_in_a_sentence, annotation, fontless_note, underlined_and_highlighted])
 def test_fields_and_annotations_are_read(write, use_ocr):
     assert outcome(sheet(write), use_ocr) == (NOT, puzzle("cannot").answer, "solved")
 
@@ -170,9 +174,32 @@ def test_print_that_the_layer_gets_wrong_is_read_by_ocr_or_doubted(book):
     assert UNREAD in question and result == [puzzle("cannot").answer, "uncertain"]
 
 
+def test_the_same_words_typed_again_are_read():
+    def write(canvas):
+        canvas.drawString(LEFT, BASE, NOT)
+        paint(canvas, 0, BASE - 10, 600, 35)
+        canvas.drawString(LEFT, BASE, NOT)
+
+    assert outcome(sheet(write), use_ocr=True) == (NOT, puzzle("cannot").answer, "solved")
+
+
 def test_a_typed_question_settles_the_doubt():
     (found,) = find_puzzles(sheet(stale), use_ocr=False)
     assert solve(found.sample(NOT)).result["status"] == "solved"
+
+
+@with_and_without_ocr
+def test_a_font_that_is_not_embedded_counts_where_it_would_show(use_ocr):
+    old, new = "1. 下面哪一项能由左边的展开图折叠而成？", "1. 下面哪一项不能由左边的展开图折叠而成？"
+
+    def write(canvas):
+        pdfmetrics.registerFont(cidfonts.UnicodeCIDFont("STSong-Light"))
+        canvas.setFont("STSong-Light", SIZE)
+        canvas.drawString(LEFT, BASE, old)
+        paint(canvas, 0, BASE - 10, 600, 35)
+        canvas.drawString(LEFT, BASE, new)
+
+    assert outcome(sheet(write), use_ocr) == (new, puzzle("cannot").answer, "solved")
 
 
 def test_chinese_is_proofread_by_ocr():
