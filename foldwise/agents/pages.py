@@ -12,12 +12,21 @@ from foldwise.tools.questions.text import tidy
 from foldwise.tools.vision import store
 from foldwise.tools.vision.page.glyphs import oriented
 from foldwise.tools.vision.page.labels import apply_labels, labels_beside, without_buttons
+from foldwise.tools.vision.page.phrases import printed_choices
 from foldwise.tools.vision.page.reading import page_of
 from foldwise.tools.vision.page.splitting import drawings
 
 
 def page_in(case: Case, digest: str) -> Page:
     return page_of(store.get(digest), case.lines if digest == case.pictures.image else ())
+
+
+def choices_printed(scene: Scene, case: Case) -> dict[str, str]:
+    """Such as "E. None of the above", unless the sample has choices of its own."""
+    if not case.pictures.image or not scene.options or case.choices or case.goal.none_label or case.goal.figure_choices:
+        return {}
+    picture, others = store.get(case.pictures.image), [scene.reference] if scene.reference else []
+    return printed_choices(page_of(picture), picture.pixels, list(scene.options.values()), others)
 
 
 def labelled(scene: Scene, case: Case) -> Scene:

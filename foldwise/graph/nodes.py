@@ -6,7 +6,7 @@ from langgraph.runtime import Runtime
 
 from foldwise.agents.decision import decide
 from foldwise.agents.families import family_of
-from foldwise.agents.pages import labelled
+from foldwise.agents.pages import choices_printed, labelled
 from foldwise.graph.calling import call
 from foldwise.graph.context import Context, context_of
 from foldwise.graph.state import Sample, State, case_of, state_of, update
@@ -34,6 +34,8 @@ def read(state: Sample, runtime: Runtime[Context]) -> State:
     if isinstance(scene, str):
         case.cause = case.goal.unsupported or scene
     else:
+        if printed := choices_printed(scene, case):
+            case.choices, case.goal = printed, _goal(question, printed, context)
         scene = case.scene = labelled(scene, case)
         case.cause = case.goal.unsupported if family_of(scene).folds else None
         if case.cause is None:

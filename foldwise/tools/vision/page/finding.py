@@ -2,7 +2,6 @@
 
 from collections.abc import Collection, Iterator
 from dataclasses import dataclass, field, replace
-from string import ascii_uppercase
 from typing import Any
 
 import numpy as np
@@ -12,14 +11,14 @@ from foldwise.schema.errors import PuzzleError
 from foldwise.schema.page import UNREAD, Blob, Line
 from foldwise.schema.puzzle import MAX_TEXT_CHARACTERS, PictureSource
 from foldwise.schema.reason import Reason
-from foldwise.tools.geometry.boxes import gap, middle
+from foldwise.tools.geometry.boxes import gap
 from foldwise.tools.loading import MAX_SIDE, open_source, source_name
 from foldwise.tools.questions import parse_question
 from foldwise.tools.vision import store
 from foldwise.tools.vision.page import ocr, pdf, photos
 from foldwise.tools.vision.page.cuttings import Cutting, cut_out, runs_over, stacked
-from foldwise.tools.vision.page.parameters import SPLIT, TEXT
-from foldwise.tools.vision.page.printed import choice_of, is_back_matter, number_of, question_of
+from foldwise.tools.vision.page.parameters import SPLIT
+from foldwise.tools.vision.page.printed import choices_in, is_back_matter, number_of, question_of
 from foldwise.tools.vision.page.reading import new_page, page_of
 from foldwise.tools.vision.page.splitting import drawings, may_be_banner, split_page, without_banners
 
@@ -173,22 +172,4 @@ def _found(picture: store.Picture, cutting: Cutting, instruction: str) -> Found:
     ]
     scale = min(1.0, MAX_SIDE / max(cutting.pixels.shape[:2]))
     placed = tuple(line.moved(0, 0, scale) for line in lines)
-    return Found(picture, cutting.page, number_of(cutting.heading), question or None, _choices(lines), placed)
-
-
-def _choices(lines: list[Line]) -> dict[str, str]:
-    """Choices in words, under the label printed with them or beside them."""
-    choices, labels = {}, [line for line in lines if line.label]
-    for line in lines:
-        if (choice := choice_of(line)) is None:
-            continue
-        label, words = choice
-        if label is None and labels:
-            nearest = min(labels, key=lambda mark: abs(middle(mark.box) - middle(line.box)))
-            is_near = abs(gap(nearest.box, line.box)) < TEXT.hanging * max(line.height, nearest.height)
-            label = nearest.label if is_near else None
-        if label and label.isdigit():
-            label = ascii_uppercase[int(label) - 1]
-        if label:
-            choices[label] = " ".join(words.split())
-    return choices
+    return Found(picture, cutting.page, number_of(cutting.heading), question or None, choices_in(lines), placed)

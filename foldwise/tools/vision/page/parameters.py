@@ -129,6 +129,11 @@ class TextParameters:
     hanging: int = 4  # heights between a number or a label and its words
     alike: float = 0.55  # least ratio of heights within a paragraph
     leading: float = 0.9  # heights between its lines
+    phrase: float = 2.2  # heights; a label in brackets is shorter, and "None" longer
+    spelled: int = 40  # pixels of height at which a line is spelled, so that small letters come apart
+    stroke: float = 0.5  # of its strongest ink, where a letter ends
+    bracket: float = 0.4  # width over height; a narrower first mark is a bracket, though it may look like C
+    spelling: float = 0.8  # share of letters that must agree with a phrase; "all of" and "none of the above" share less
 
 
 @dataclass(frozen=True)

@@ -3,6 +3,7 @@
 import re
 import unicodedata
 from collections.abc import Iterable
+from string import ascii_uppercase
 
 from foldwise.prompts.wording import languages
 from foldwise.schema.page import UNREAD, Line
@@ -36,6 +37,24 @@ def choice_of(line: Line) -> tuple[str | None, str] | None:
         if read_choices({"A": tidy(words)}).named.get("A") in ("none", "undecided", "all") and len(words) > 3:
             return label, words
     return None
+
+
+def choices_in(lines: list[Line]) -> dict[str, str]:
+    """Choices in words, under the label printed with them or beside them."""
+    choices, labels = {}, [line for line in lines if line.label]
+    for line in lines:
+        if (choice := choice_of(line)) is None:
+            continue
+        label, words = choice
+        if label is None and labels:
+            nearest = min(labels, key=lambda mark: abs(gap(mark.box, line.box)))
+            is_near = abs(gap(nearest.box, line.box)) < TEXT.hanging * max(line.height, nearest.height)
+            label = nearest.label if is_near else None
+        if label and label.isdigit():
+            label = ascii_uppercase[int(label) - 1]
+        if label:
+            choices[label] = " ".join(words.split())
+    return choices
 
 
 def is_back_matter(lines: list[Line]) -> bool:
