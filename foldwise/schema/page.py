@@ -72,6 +72,8 @@ class Search:
     """The picture's edge closes outlines that run off it."""
     ruled: bool = False
     """A figure may be ruled like a table, so whatever touches it is part of it, even a frame."""
+    divided: bool = False
+    """Lines of any shape part the page into rooms. They are taken away, so that they hide no figure."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -93,6 +95,8 @@ class Blob:
     paper: Colour
     light: complex = 0j
     """As in `Figure`."""
+    covered: bool = False
+    """Whether its label's badge hides part of it."""
 
     @cached_property
     def points(self) -> "np.ndarray":

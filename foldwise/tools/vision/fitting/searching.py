@@ -14,6 +14,7 @@ from foldwise.tools.vision.page.figures import covers
 SEARCHES = (
     Search(),
     Search(cropped=True),
+    Search(divided=True),
     Search("edges", cropped=True),
     Search(faintest=70),
     Search(bridge=2, cropped=True),
@@ -21,7 +22,7 @@ SEARCHES = (
     Search(faintest=125, bridge=1),
     Search(bridge=5),
 )
-"""Tried in turn until the figures read well: plain, cut off, shaded, watermarked, broken, pale, bold, dashed."""
+"""Tried in turn until the figures read: plain, cut off, divided, shaded, watermarked, broken, pale, bold, dashed."""
 
 
 def detections_of(page: Page, most: int) -> Iterator[tuple[list[Detection], list[Detection]]]:

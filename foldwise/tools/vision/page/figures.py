@@ -9,6 +9,7 @@ import numpy as np
 from foldwise.schema.page import Blob, Colour, Ink, Search
 from foldwise.tools.geometry import boxes, polygons
 from foldwise.tools.vision.page import masks
+from foldwise.tools.vision.page.badges import without_badge
 from foldwise.tools.vision.page.ink import find_ink
 from foldwise.tools.vision.page.paper import paper_around
 from foldwise.tools.vision.page.parameters import FIGURES, FRAMES
@@ -26,7 +27,7 @@ def find_figures(pixels: np.ndarray, search: Search | None = None, ink: Ink | No
     blobs = []
     for blob in _on_sheet(pixels, ink or find_ink(pixels, search), search, depth=0):
         paper, light = (blob.paper, 0j) if search.against == "nearby" else paper_around(pixels, blob)
-        blobs.append(Blob((blob.outline + 0.5 + 0.5j) * shrink - 0.5 - 0.5j, paper, light / shrink))
+        blobs.append(Blob((blob.outline + 0.5 + 0.5j) * shrink - 0.5 - 0.5j, paper, light / shrink, blob.covered))
     return reading_order(blobs)
 
 
@@ -64,6 +65,10 @@ def _on_sheet(pixels: np.ndarray, ink: Ink, search: Search, depth: int) -> list[
         closed = masks.close_at_edges(mask) | masks.join_loose_ends(mask)
         if not closed and search == Search(cropped=True):
             return []
+    if search.divided and depth == 0:
+        if (undivided := masks.without_dividers(mask)) is None:
+            return []
+        mask = undivided
     return _in_ink(pixels, replace(ink, mask=mask), search, depth)
 
 
@@ -81,7 +86,7 @@ def _in_ink(pixels: np.ndarray, ink: Ink, search: Search, depth: int) -> list[Bl
         column = int(centre.real * ink.paper.shape[1] / ink.mask.shape[1])
         part = Ink(ink.strength[window], ink.mask[window], ink.paper[row : row + 1, column : column + 1])
         found = _in_outline(pixels[window], part, contour - np.int32((x, y)), search, depth)
-        blobs += [Blob(blob.outline + complex(x, y), blob.paper) for blob in found]
+        blobs += [replace(blob, outline=blob.outline + complex(x, y)) for blob in found]
     return blobs
 
 
@@ -105,7 +110,10 @@ def _in_outline(pixels: np.ndarray, ink: Ink, contour: np.ndarray, search: Searc
             return inner
     grown_by = search.bridge + (search.against == "edges")
     filled = masks.shrink(filled, grown_by) if grown_by else masks.without_shadow(filled, ink.strength)
-    return [Blob(outline, (red, green, blue)) for outline in _silhouettes(filled)]
+    return [
+        Blob(polygons.anticlockwise(polygons.to_complex(outline)), (red, green, blue), covered=covered)
+        for outline, covered in (without_badge(pixels, silhouette) for silhouette in _silhouettes(filled))
+    ]
 
 
 def _is_frame(hull: np.ndarray) -> bool:
@@ -144,7 +152,7 @@ def _silhouettes(filled: np.ndarray) -> list[np.ndarray]:
     radius = max(2, round(FIGURES.neck * np.sqrt(filled.size)))
     body = filled & masks.grow(masks.shrink(filled, radius), 2 * radius - 1)
     return [
-        polygons.anticlockwise(polygons.to_complex(contour))
+        contour
         for contour in cv2.findContours(body, cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_NONE)[0]
         if cv2.contourArea(contour) > FIGURES.least_area and min(cv2.boundingRect(contour)[2:]) >= FIGURES.smallest
     ]

@@ -7,7 +7,7 @@ import cv2
 import numpy as np
 
 from foldwise.tools.geometry import polygons
-from foldwise.tools.vision.page.parameters import FIGURES
+from foldwise.tools.vision.page.parameters import FIGURES, FRAMES
 
 
 def square(radius: int) -> np.ndarray:
@@ -51,6 +51,16 @@ def close_at_edges(ink: np.ndarray) -> bool:
         if len(touching):
             edge[touching[0] : touching[-1] + 1] = 255
     return any(len(touching) for touching in spans)
+
+
+def without_dividers(ink: np.ndarray) -> np.ndarray | None:
+    """Only the ink on or beside something solid, or None if no lines enclose a large room."""
+    holes = [(hole, area) for hole in outlines(ink, cv2.RETR_LIST) if (area := cv2.contourArea(hole, True)) > 0]
+    faces = [hole for hole, area in holes if area < FRAMES.room * ink.size]
+    if len(faces) == len(holes):
+        return None
+    radius = max(2, round(FRAMES.divider * np.sqrt(ink.size)))
+    return ink & grow(shrink(ink | inside(faces, ink), radius), 3 * radius)
 
 
 def join_loose_ends(ink: np.ndarray) -> bool:

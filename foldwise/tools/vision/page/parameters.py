@@ -69,6 +69,25 @@ class FrameParameters:
     cell: float = 0.01  # of a frame's area; smaller holes are no cells of a table
     table: float = 0.6  # of a frame's area in cells; with less it is a filled card
     rim: float = 0.01  # of a card's short side, left out with its edge
+    room: float = 0.05  # of the picture; a larger hole lies between dividers, and is no face
+    divider: float = 0.008  # of the picture's size; half the width of the boldest divider
+
+
+@dataclass(frozen=True)
+class BadgeParameters:
+    notch: tuple[float, float] = (1.5, 0.015)  # pixels, or figure sizes; a shallower notch is a wobble
+    bend: float = 0.5  # radians by which the outline turns inward where a badge meets it
+    smallest: int = 12  # pixels across; a smaller badge holds no label that could be read
+    largest: float = 0.3  # of the area of figure and badge together
+    ragged: tuple[float, float] = (0.6, 0.05)  # pixels, or radii, by which a disc strays; a square strays 0.1
+    sweep: float = 2.8  # radians of a disc that show; a rounded corner has fewer
+    oblong: float = 1.35  # ratio of a square badge's sides
+    full: float = 0.8  # of its rectangle, that a square badge fills with its corners rounded
+    convex: float = 0.95  # of its hull, that the figure fills without a square badge; a net fills less
+    largest_tile: float = 0.22  # of that figure's area; a square beside a block of four is larger
+    rim: float = 0.2  # of a badge's width; its label lies further in than its ring
+    mark: int = 50  # levels between a label and its badge
+    hiding: float = 0.07  # figure sizes; a badge that reaches deeper covers more than the outline
 
 
 @dataclass(frozen=True)
@@ -186,4 +205,4 @@ class SplitParameters:
 
 PAPER, INK, FIGURES, FRAMES = PaperParameters(), InkParameters(), FigureParameters(), FrameParameters()
 PHOTO, OCR, LAYER, TEXT = PhotoParameters(), OcrParameters(), LayerParameters(), TextParameters()
-LABELS, SPLIT = LabelParameters(), SplitParameters()
+LABELS, BADGES, SPLIT = LabelParameters(), BadgeParameters(), SplitParameters()

@@ -1,0 +1,61 @@
+"""Cutting off the badge that holds an option's label, where it touches the figure."""
+
+import cv2
+import numpy as np
+
+from foldwise.tools.vision.page import masks
+from foldwise.tools.vision.page.parameters import BADGES
+
+
+def without_badge(pixels: np.ndarray, contour: np.ndarray) -> tuple[np.ndarray, bool]:
+    """A dense contour with its badge cut off, if it has one, and whether that badge hides part of the figure."""
+    area, points = cv2.contourArea(contour), contour.reshape(-1, 2)
+    notches = _notches(points, max(BADGES.notch[0], BADGES.notch[1] * area**0.5))
+    for start, stop in zip(notches, np.roll(notches, -1), strict=True) if len(notches) > 1 else ():
+        bump, rest = np.split(np.roll(points, -start, axis=0), [(stop - start) % len(points) + 1])
+        if len(bump) < BADGES.smallest * 2 or not 0 < cv2.contourArea(bump) < BADGES.largest * area or len(rest) < 3:
+            continue
+        if (disc := _disc(bump)) is None and not _is_tile(bump, rest):
+            continue
+        if _bears_mark(pixels, bump):
+            neck = bump[-1] - bump[0]
+            cut = np.linspace(bump[0], bump[-1], abs(neck).max() + 1).round().astype(points.dtype)
+            figure = np.concatenate([cut, rest])
+            centre, radius = disc or cv2.minEnclosingCircle(bump)
+            depth = radius / (1 if disc else 2**0.5) + cv2.pointPolygonTest(figure, centre, True)
+            return figure, bool(depth > BADGES.hiding * area**0.5)
+    return contour, False
+
+
+def _notches(points: np.ndarray, depth: float) -> list[int]:
+    """The places, in order, where the outline bends inward."""
+    corners = cv2.approxPolyDP(points, depth, True).reshape(-1, 2) @ (1, 1j)
+    turns = np.angle((np.roll(corners, -1) - corners) / (corners - np.roll(corners, 1) + 1e-9))
+    inward = corners[turns * np.sign(turns.sum()) < -BADGES.bend]
+    return sorted((points @ (1, 1j) == inward[:, None]).argmax(axis=1).tolist())
+
+
+def _disc(arc: np.ndarray) -> tuple[tuple[float, float], float] | None:
+    """The centre and the radius, if it is about half a circle or more."""
+    points = arc.astype(float)
+    x, y, _ = np.linalg.lstsq(np.c_[2 * points, np.ones(len(points))], (points**2).sum(axis=1), rcond=None)[0]
+    spokes = points @ (1, 1j) - complex(x, y)
+    radius, sweep = abs(spokes).mean(), abs(np.angle(spokes[1:] * spokes[:-1].conj()).sum())
+    is_round = abs(spokes).std() < max(BADGES.ragged[0], BADGES.ragged[1] * radius)
+    return ((x, y), radius) if is_round and sweep > BADGES.sweep else None
+
+
+def _is_tile(bump: np.ndarray, rest: np.ndarray) -> bool:
+    """A face of a net is a square bump too, so a badge of that shape must be much smaller than any face."""
+    sides, area = cv2.minAreaRect(bump)[1], cv2.contourArea(bump)
+    is_square = max(sides) < BADGES.oblong * min(sides) and area > BADGES.full * sides[0] * sides[1]
+    is_view = cv2.contourArea(rest) > BADGES.convex * cv2.contourArea(cv2.convexHull(rest))
+    return is_square and is_view and area < BADGES.largest_tile * cv2.contourArea(rest)
+
+
+def _bears_mark(pixels: np.ndarray, bump: np.ndarray) -> bool:
+    """The round end of a cylinder's net is blank."""
+    x, y, width, height = cv2.boundingRect(bump)
+    grey = cv2.cvtColor(pixels[y : y + height, x : x + width], cv2.COLOR_RGB2GRAY)
+    middle = masks.shrink(masks.inside([bump - np.int32((x, y))], grey), round(BADGES.rim * min(width, height)))
+    return bool(middle.any() and np.ptp(grey[middle > 0]) > BADGES.mark)
