@@ -12,6 +12,7 @@ class TracingParameters:
     size: float = 120.0  # px: figures get the area of a square with this side, so that tolerances can be in px
     averaged_below: float = 0.7  # scale: averaging is slow, and above this no line is lost without it
     dark_pen: float = 0.5  # darkness: a paler outline may have folds that show only in colour
+    lost_pen: float = 1.0  # px: the width given to an outline that cannot be told from a dark ground
     pen_contrast: float = 0.04  # darkness: an outline that stands out less from its face is noise
     pen_prominence: float = 0.12  # share of the outline's darkness: the same, beside a dark face
     line_blur: float = 0.55  # pens: joins the two flanks of a line

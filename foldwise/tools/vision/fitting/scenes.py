@@ -5,9 +5,14 @@ from foldwise.schema.page import Page
 from foldwise.schema.reason import Reason
 from foldwise.schema.scene import Figure, Reading, Scene
 from foldwise.tools.geometry.catalogue import KINDS, solid_of
+from foldwise.tools.geometry.polygons import to_complex
+from foldwise.tools.vision import store
+from foldwise.tools.vision.fitting.counting import figures_of
 from foldwise.tools.vision.fitting.detections import Detection, misfit_of
 from foldwise.tools.vision.fitting.part_parameters import PARTS
 from foldwise.tools.vision.fitting.searching import only_figure
+from foldwise.tools.vision.page.paper import is_dark_backdrop
+from foldwise.tools.vision.page.parameters import PAPER
 
 _NO_PAIR = Reason("no_net_and_views")
 
@@ -72,7 +77,8 @@ def solids_among(sheets: list[Detection], goal: Goal) -> list[Reading]:
 def net_scene(net: Detection, views: dict[str, Figure], goal: Goal) -> Scene:
     if not views and goal.yes_no:
         return sheets_scene(None, {"A": net}, goal)
-    return Scene(task="net_to_solid" if views else "lone_net", reference=net.figure(net.nets), options=views)
+    task = "net_to_solid" if views else "lone_net"
+    return _off_dark_backdrops(Scene(task=task, reference=net.figure(net.nets), options=views))
 
 
 def sheets_scene(view: Detection | None, sheets: dict[str, Detection], goal: Goal) -> Scene:
@@ -82,7 +88,21 @@ def sheets_scene(view: Detection | None, sheets: dict[str, Detection], goal: Goa
         solid = min(solids_among(list(sheets.values()), goal), key=lambda net: view.view_misfit([net]))
         kind, reference = solid.solid, view.figure(view.views(solid))
     options = {label: sheet.figure(_as_net_of(sheet, kind)) for label, sheet in sheets.items()}
-    return Scene(task="solid_to_net" if view else "valid_net", reference=reference, options=options)
+    task = "solid_to_net" if view else "valid_net"
+    return _off_dark_backdrops(Scene(task=task, reference=reference, options=options))
+
+
+def _off_dark_backdrops(scene: Scene) -> Scene:
+    """Figures on dark paper are all negatives or none is, since their faces are compared with each other."""
+    dark = [figure for figure in figures_of(scene) if max(figure.paper) < PAPER.dark]
+    votes = [
+        is_dark_backdrop(store.get(figure.picture).pixels, faces, figure.paper)
+        for figure in dark
+        if (faces := [to_complex(patch.corners) for reading in figure.readings[:1] for patch in reading.patches])
+    ]
+    for figure in dark if 2 * sum(votes) > len(votes) else ():
+        figure.paper, figure.light = (255, 255, 255), (0, 0)
+    return scene
 
 
 def _as_net_of(sheet: Detection, kind: str | None) -> list[Reading]:

@@ -9,8 +9,9 @@ import numpy as np
 from foldwise.schema.scene import Patch, Point, Reading
 from foldwise.tools.geometry import polygons
 from foldwise.tools.vision.fitting.parameters import TRACING
+from foldwise.tools.vision.page import masks
 from foldwise.tools.vision.page.figures import Blob
-from foldwise.tools.vision.page.paper import on_white
+from foldwise.tools.vision.page.paper import is_backdrop, is_dark_backdrop, on_white
 
 _MARGIN = 12
 _OUTLINE_POINTS = 160
@@ -36,7 +37,14 @@ class Tracing:
         crop = pixels[y0 : bottom + pad, x0 : right + pad]
         borders = y0 - top + pad, bottom + pad - y0 - crop.shape[0], x0 - left + pad, right + pad - x0 - crop.shape[1]
         self._crop = cv2.copyMakeBorder(crop, *borders, cv2.BORDER_CONSTANT, value=blob.paper)
-        if min(blob.paper) == 255:
+        self._paper = blob.paper
+        is_dark = is_dark_backdrop(pixels, [blob.outline], blob.paper)
+        if is_dark or is_backdrop(pixels, blob.outline, blob.paper):
+            # A dark ground swallows the pen, so a rim of it stands in.
+            shown = masks.inside([(blob.points - (left - pad, top - pad)).round().astype(np.int32)], self._crop[..., 0])
+            self._paper = 255, 255, 255
+            self._crop[masks.grow(shown, round(is_dark * max(1, TRACING.lost_pen / self.scale))) == 0] = self._paper
+        if min(self._paper) == 255:
             self._darkness = (255 - self._resize(cv2.cvtColor(self._crop, cv2.COLOR_RGB2GRAY))) * np.float32(1 / 255)
         else:
             self._darkness = 1 - cv2.cvtColor(self.image, cv2.COLOR_RGB2GRAY)
@@ -54,7 +62,7 @@ class Tracing:
 
     @cached_property
     def image(self) -> np.ndarray:
-        return on_white(self._resize(self._crop), self.blob.paper)
+        return on_white(self._resize(self._crop), self._paper)
 
     @property
     def outlined(self) -> bool:

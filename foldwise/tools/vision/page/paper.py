@@ -5,6 +5,7 @@ import numpy as np
 
 from foldwise.schema.page import Blob, Colour
 from foldwise.tools.geometry import boxes, polygons
+from foldwise.tools.vision.page import masks
 from foldwise.tools.vision.page.parameters import PAPER
 
 _BORDER = np.pad(np.zeros((PAPER.thumbnail - 2 * PAPER.border,) * 2, bool), PAPER.border, constant_values=True)
@@ -75,6 +76,18 @@ def is_backdrop(pixels: np.ndarray, outline: np.ndarray, paper: Colour) -> bool:
     gaps = pixels[rows, columns].astype(int) - paper
     outshines = (gaps.max(axis=1) > PAPER.brighter[0]).mean() > PAPER.brighter[1]
     return bool(outshines and (abs(gaps).max(axis=1) < PAPER.alike[0]).mean() < PAPER.alike[1])
+
+
+def is_dark_backdrop(pixels: np.ndarray, outlines: list[np.ndarray], paper: Colour) -> bool:
+    """Whether these shapes are light things on a dark ground, and no negative, which shows its paper between lines."""
+    if max(paper) >= PAPER.dark:
+        return False
+    corners = [polygons.to_pairs(outline).round().astype(np.int32) for outline in outlines]
+    left, top, width, height = cv2.boundingRect(np.concatenate(corners).clip(0))
+    window = pixels[top : top + height, left : left + width]
+    within = masks.inside([points - np.int32((left, top)) for points in corners], window[..., 0]) > 0
+    levels, share = PAPER.negative
+    return bool((abs(window[within].astype(int) - paper).max(axis=1) < levels).sum() < share * within.sum())
 
 
 def on_white(pixels: np.ndarray, paper: Colour) -> np.ndarray:

@@ -20,6 +20,7 @@ class PaperParameters:
     tinted: int = 25  # levels between channels; greyer paper is never a backdrop
     brighter: tuple[int, float] = (20, 0.15)  # levels, and share of a figure's rim, that outshine a backdrop
     alike: tuple[int, float] = (12, 0.1)  # levels, and share of its rim, that show the paper through it
+    negative: tuple[int, float] = (30, 0.4)  # levels, and share of a drawing in light ink, that show its dark paper
     weakest_channel: float = 0.6  # of the strongest; keeps white from blowing up on coloured paper
 
 
