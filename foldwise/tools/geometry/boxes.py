@@ -24,6 +24,13 @@ def gap(first: Box, second: Box) -> complex:
     return complex(*(max(0, first[k] - second[k + 2], second[k] - first[k + 2]) for k in (0, 1)))
 
 
+def place_name(across: float, down: float) -> str:
+    """The ninth of a picture that holds the point at these shares of its width and height."""
+    column, row = (min(2, max(0, int(3 * share))) for share in (across, down))
+    name = f"{('upper', 'middle', 'lower')[row]}_{('left', 'centre', 'right')[column]}"
+    return "centre" if row == column == 1 else name
+
+
 def rows(items: Iterable[Item], box_of: Callable[[Item], Sequence[float]]) -> list[list[Item]]:
     """From the top, each from the left. Each is held against its row's latest, so a row may slope."""
     found: list[list[Item]] = []

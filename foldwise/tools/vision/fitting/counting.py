@@ -1,11 +1,15 @@
 """Labels on a page come from counting figures, so a missed or extra option would shift them."""
 
+from collections.abc import Iterator
+
+import cv2
 import numpy as np
 
 from foldwise.schema.goal import Goal
-from foldwise.schema.page import Page
+from foldwise.schema.page import Box, Page
 from foldwise.schema.reason import Reason
 from foldwise.schema.scene import Figure, Scene
+from foldwise.tools.geometry.boxes import middle, place_name
 from foldwise.tools.vision.fitting.detections import Detection
 from foldwise.tools.vision.fitting.part_parameters import PARTS
 
@@ -24,6 +28,7 @@ def peers(read: list[Detection], unread: list[Detection]) -> list[Detection]:
         if abs(np.log(_extent(detection) / usual)).max() < np.log(PARTS.like_option)
         and _in_line(np.array(detection.blob.box), boxes)
         and not detection.is_flat
+        and not _is_qr_code(detection.picture.pixels, detection.blob.box)
     ]
     # A whole row of them under a full row of options is the quiz's buttons.
     below = [peer for peer in alike if peer.blob.box[1] > boxes[:, 3].max()]
@@ -32,13 +37,13 @@ def peers(read: list[Detection], unread: list[Detection]) -> list[Detection]:
 
 def _in_line(box: np.ndarray, options: np.ndarray) -> bool:
     """Whether a figure could be one more of these options. Beside one full row or column of them it is decoration."""
-    middle, margin = (box[:2] + box[2:]) / 2, (options[:, 2:] - options[:, :2]) / 4
-    level = (options[:, :2] - margin < middle) & (middle < options[:, 2:] + margin)
+    centre, margin = (box[:2] + box[2:]) / 2, (options[:, 2:] - options[:, :2]) / 4
+    level = (options[:, :2] - margin < centre) & (centre < options[:, 2:] + margin)
     single = options[:, :2].max(axis=0) < options[:, 2:].min(axis=0)
     if len(options) < 4 or not single.any():
         return True
     # A last option may have wrapped onto the next row.
-    return bool(level[:, single].any() or (single[1] and middle[1] > options[:, 3].max()))
+    return bool(level[:, single].any() or (single[1] and centre[1] > options[:, 3].max()))
 
 
 def _extent(detection: Detection) -> np.ndarray:
@@ -46,28 +51,90 @@ def _extent(detection: Detection) -> np.ndarray:
     return np.array([np.sqrt(detection.blob.area), max(detection.blob.size)])
 
 
-def audited(scene: Scene, page: Page, goal: Goal) -> Scene | Reason:
-    """The scene, in doubt if an option may have been missed; or why it is no single puzzle."""
+def audited(scene: Scene, page: Page, goal: Goal, found: list[Detection], read: list[Detection]) -> Scene | Reason:
+    """The scene, in doubt if an option may have been missed; or why it is no single puzzle.
+
+    `found` are all the page's figures, and `read` those that are surely a net or a view.
+    """
     count = len(scene.options)
     if count > MOST_OPTIONS:
         return Reason("too_many_figures", count=count, most=MOST_OPTIONS)
     if not count:
         return scene
     boxes = np.array([figure.box for figure in scene.options.values()])
-    sizes, middles = boxes[:, 2:] - boxes[:, :2], (boxes[:, 2:] + boxes[:, :2]) / 2
-    steps = np.diff(middles, axis=0)
-    along = steps[steps[:, 0] > 2 * abs(steps[:, 1]), 0]
-    along = along if len(along) else steps[:, 1]
-    unread = page.leftovers([figure.box for figure in figures_of(scene)])
-    relative = (unread[:, 2:] - unread[:, :2]) / np.median(sizes, axis=0)
-    strays = unread[((relative > PARTS.like_ink[0]) & (relative < PARTS.like_ink[1])).all(axis=1)]
+    by_box = {detection.blob.box: detection for detection in found}
+    options = {label: by_box[figure.box] for label, figure in scene.options.items()}
+    used = [by_box[figure.box] for figure in figures_of(scene)]
+    spare = [detection for detection in found if detection not in used]
+    least = PARTS.peer * min(detection.blob.area for detection in used)
+    # Labels can settle the later doubts, so these come first.
     if goal.listed and not count <= goal.listed <= count + 1:
         scene.doubt = Reason("miscounted", listed=goal.listed, count=count)
-    elif len(along) and along.max() > (PARTS.uneven * along.min() if len(along) > 1 else PARTS.far * sizes.max()):
+    elif unused := [detection for detection in spare if detection in read and detection.blob.area > least]:
+        scene.doubt = Reason("figure_left_over", place=_place(unused[0].blob.box, page))
+    elif covered := [detection for detection in used if detection.blob.covered]:
+        scene.doubt = Reason("label_covers_figure", place=_place(covered[0].blob.box, page))
+    elif _is_uneven(boxes):
         scene.doubt = Reason("uneven_options")
-    elif any(_in_line(box, boxes) for box in strays):
-        scene.doubt = Reason("unread_figure")
+    elif stray := next(_strays(page, boxes, used, spare), None):
+        scene.doubt = Reason("unread_figure", place=_place(stray, page))
+    elif scene.task == "valid_net" and (odd := next(_unlike_options(scene, options), None)):
+        scene.doubt = Reason("unlike_options", place=_place(odd, page))
     return scene
+
+
+def _is_uneven(boxes: np.ndarray) -> bool:
+    steps = np.diff(boxes[:, 2:] + boxes[:, :2], axis=0) / 2
+    along = steps[steps[:, 0] > 2 * abs(steps[:, 1]), 0]
+    along = along if len(along) else steps[:, 1]
+    widest = PARTS.uneven * along.min() if len(along) > 1 else PARTS.far * (boxes[:, 2:] - boxes[:, :2]).max()
+    return bool(len(along) and along.max() > widest)
+
+
+def _strays(page: Page, options: np.ndarray, used: list[Detection], spare: list[Detection]) -> Iterator[Box]:
+    """Ink that could be another option: anything in line with them, and elsewhere a drawing in straight lines."""
+    usual, (low, high) = np.median(options[:, 2:] - options[:, :2], axis=0), PARTS.like_ink
+    pixels = used[0].picture.pixels
+    for box in page.leftovers([detection.blob.box for detection in used]):
+        shorter, longer = sorted((box[2:] - box[:2]) / usual)
+        is_like = low < shorter and longer < high
+        # Several that have run together, or one on its card.
+        is_larger = low < shorter < PARTS.card and longer < MOST_OPTIONS and _is_level(box, options)
+        if ((is_like and _in_line(box, options)) or is_larger) and not _is_qr_code(pixels, box):
+            yield tuple(box.tolist())
+    for detection in spare:
+        shorter, longer = sorted(detection.blob.size / usual)
+        is_drawing = low < shorter and longer < high and detection.is_polygon and not detection.is_block
+        if is_drawing and not detection.is_flat and not _is_qr_code(pixels, detection.blob.box):
+            yield detection.blob.box
+
+
+def _is_level(box: np.ndarray, options: np.ndarray) -> bool:
+    """Whether it is centred on a row of options."""
+    return bool((abs(box[1::2].sum() - options[:, 1::2].sum(axis=1)) < (options[:, 3] - options[:, 1]) / 2).any())
+
+
+def _is_qr_code(pixels: np.ndarray, box: Box | np.ndarray) -> bool:
+    crop = pixels[box[1] : box[3], box[0] : box[2]]
+    enlarged = cv2.resize(crop, (PARTS.qr_code,) * 2, interpolation=cv2.INTER_CUBIC)
+    return cv2.QRCodeDetector().detect(np.pad(enlarged, ((20, 20), (20, 20), (0, 0)), "maximum"))[0]
+
+
+def _unlike_options(scene: Scene, options: dict[str, Detection]) -> Iterator[Box]:
+    """Any outline passes for a sheet that is no net, even that of an unread solid, or of two sheets that touch."""
+    sheets = [label for label, figure in scene.options.items() if figure.readings and figure.readings[0].patches]
+    labels = list(options)
+    if len(labels) > 1 and sheets in (labels[:1], labels[-1:]):
+        yield options[sheets[0]].blob.box
+    usual = np.median([options[label].blob.area for label in sheets or labels])
+    for label, detection in options.items():
+        if label not in sheets and detection.blob.area > PARTS.merged * usual:
+            yield detection.blob.box
+
+
+def _place(box: Box, page: Page) -> str:
+    centre = middle(box)
+    return place_name(centre.real / page.box[2], centre.imag / page.box[3])
 
 
 def figures_of(scene: Scene) -> list[Figure]:

@@ -16,7 +16,7 @@ from foldwise.tools.vision.fitting.parameters import DETECTIONS
 from foldwise.tools.vision.fitting.tracing import Tracing
 from foldwise.tools.vision.fitting.views import read_view
 from foldwise.tools.vision.page.figures import Blob
-from foldwise.tools.vision.page.paper import is_backdrop
+from foldwise.tools.vision.page.paper import is_backdrop, stands_on_paper
 from foldwise.tools.vision.store import Picture
 
 READABLE = DETECTIONS.readable
@@ -43,6 +43,21 @@ class Detection:
         """Whether it is an upright rectangle: a frame, a card or a block of squares."""
         left, top, right, bottom = self.blob.box
         return self.blob.area > DETECTIONS.box_fill * (right - left - 1) * (bottom - top - 1) and self.corner_count == 4
+
+    @property
+    def is_block(self) -> bool:
+        """Whether it is a rectangle at any angle, as a table, a chart or a photograph is."""
+        width, height = cv2.minAreaRect(self.blob.points)[1]
+        return self.blob.area > DETECTIONS.block_fill * width * height
+
+    @cached_property
+    def is_evident(self) -> bool:
+        """Whether it is a net by its own evidence. Some sheet of squares comes near almost any patch of a picture."""
+        if not self.nets:
+            return False
+        is_telling = not self.nets[0].flaw and not self.convex and self.is_polygon and not self.is_flat
+        bar = DETECTIONS.evident_net if is_telling else DETECTIONS.evident
+        return self.nets[0].misfit < bar and stands_on_paper(self.picture.pixels, self.blob)
 
     @cached_property
     def nets(self) -> list[Reading]:

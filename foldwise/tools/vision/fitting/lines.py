@@ -9,6 +9,7 @@ from numpy.typing import ArrayLike
 
 from foldwise.schema.candidate import ACCEPT, REJECT
 from foldwise.schema.reason import Reason
+from foldwise.tools.geometry.boxes import place_name
 from foldwise.tools.geometry.voxel_views import points_along
 from foldwise.tools.render.lines import trace
 from foldwise.tools.vision.fitting.parameters import STEPS
@@ -53,10 +54,8 @@ class Match:
     @property
     def fault(self) -> Reason:
         """The worst difference, as a phrase that has the drawing for its subject."""
-        column, row = (min(2, max(0, int(3 * share))) for share in self.where)
-        place = f"{('upper', 'middle', 'lower')[row]}_{('left', 'centre', 'right')[column]}"
         code = "missing_line" if self.missing >= self.extra else "extra_line"
-        return Reason(code, place="centre" if row == column == 1 else place)
+        return Reason(code, place=place_name(*self.where))
 
 
 def closest(strokes: Strokes, drawings: Sequence[ArrayLike], pose: Pose) -> tuple[int, Match]:

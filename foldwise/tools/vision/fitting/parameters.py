@@ -43,6 +43,9 @@ class DetectionParameters:
     same_face: float = 0.12  # sides of a face: readings whose faces lie closer are one
     view_solidity: float = 0.6  # share of its hull: a figure that fills less shows no convex solid
     box_fill: float = 0.95  # share of its box that a frame or a card fills
+    block_fill: float = 0.92  # the same, of the box that is turned to fit it; eight squares of nine fill less
+    evident: float = 0.68  # misfit below which a figure is a sheet though nothing else says so: photographs have more
+    evident_net: float = 1.0  # the same, for the notched outline of a net that folds, which seldom comes by chance
     corner_depth: float = 3.5  # px: a shallower bend in an outline is a wobble
     most_corners: int = 26  # corners: an outline with more is no neatly drawn sheet
     curve_bend: float = 0.7  # radians: a gentler bend before a short side is part of a curve

@@ -27,6 +27,9 @@ class PartParameters:
     unequal: float = 1.4  # longest edge over shortest; such a cuboid is no roughly drawn cube
     like_option: float = 1.9  # times larger or smaller; an unread figure within this keeps its label
     like_ink: tuple[float, float] = (0.62, 1.6)  # of an option's sides; other ink of that size raises a doubt
+    card: float = 2.3  # the same, for ink in their row, which may be the card of one
+    merged: float = 1.6  # of a sheet's area; a larger outline that is no net may be two sheets
+    qr_code: int = 240  # pixels a side, at which its squares are large enough for the detector
     uneven: float = 1.8  # times another step between options, that may hide one
     far: int = 3  # option sizes between just two, that may hide one
 

@@ -24,9 +24,7 @@ def read_page(page: Page, goal: Goal) -> Scene | Reason:
     """The one puzzle on a page, or why there is none."""
     result: Scene | Reason = _NO_NET
     for pool in _pools(page):
-        latest = _arrange(pool, goal)
-        if isinstance(latest, Scene):
-            latest = audited(latest, page, goal)
+        latest = _arrange(pool, page, goal)
         if isinstance(latest, Scene) and _is_good(latest, goal):
             return latest
         if _merit(latest) > _merit(result) or result is _NO_NET:
@@ -42,7 +40,7 @@ def _pools(page: Page) -> Iterator[list[Detection]]:
             yield found
 
 
-def _arrange(pool: list[Detection], goal: Goal) -> Scene | Reason:
+def _arrange(pool: list[Detection], page: Page, goal: Goal) -> Scene | Reason:
     """Give the figures their parts."""
     sheets: list[Detection] = []
     for detection in sorted(pool, key=lambda detection: -detection.blob.area):
@@ -65,20 +63,28 @@ def _arrange(pool: list[Detection], goal: Goal) -> Scene | Reason:
     figures = best_of(pool, lambda detection: min(as_net(detection), as_view(detection)))
     views = _large([figure for figure in figures if as_view(figure) < min(as_net(figure), READABLE)])
     nets = _large([figure for figure in figures if as_net(figure) <= min(as_view(figure), READABLE)])
-    if not nets:
+    sure_views = [view for view in views if as_view(view) < PARTS.sure_view]
+    # A net needs evidence of its own, or the views of what it folds into. A block of squares is more often a table.
+    is_asked_about = goal.yes_no or len(sure_views) > 2
+    if not any(
+        (net.is_evident and (is_asked_about or not net.is_block)) or (len(sure_views) > 1 and not net.nets[0].flaw)
+        for net in nets
+    ):
         return _NO_NET
     # Later searches also turn up shadows and text, so they count only where the options came from them.
     trusted = 0, mode(figure.search for figure in nets + views)
     others = [f for f in figures if f.search in trusted and f not in nets + views and not f.is_box]
     surest = min(nets, key=lambda net: (bool(net.nets[0].flaw), as_net(net)))
-    sure_views = [view for view in views if as_view(view) < PARTS.sure_view]
     if len(sure_views) > 1 and sum(not net.nets[0].flaw and as_net(net) < PARTS.good for net in nets) > 1:
         return Reason("several_puzzles")
     more_sheets = [sheet for sheet in peers(nets, others) if not sheet.convex]
     if len(sure_views) > 1 or len(nets) + len(more_sheets) < max(2, len(views) + len(peers(views, others)) // 2):
         unread = others + [net for net in nets if net is not surest]
-        return _page_of_views(surest, views + peers(views, unread), others, goal)
-    return _page_of_sheets(nets, views, others, solids, goal)
+        scene = _page_of_views(surest, views + peers(views, unread), others, goal)
+    else:
+        scene = _page_of_sheets(nets, views, others, solids, goal)
+    read = [figure for figure in figures if min(as_net(figure), as_view(figure)) < PARTS.good and not figure.is_block]
+    return audited(scene, page, goal, figures, read) if isinstance(scene, Scene) else scene
 
 
 def _page_of_views(net: Detection, views: list[Detection], others: list[Detection], goal: Goal) -> Scene | Reason:

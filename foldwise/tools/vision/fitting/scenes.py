@@ -24,11 +24,11 @@ def read_separate(reference: Page | None, options: dict[str, Page], goal: Goal) 
     if net and net.nets and not net.nets[0].flaw:
         views = {label: _view_in(page, net.nets[:1]) for label, page in options.items()}
         figures = {k: view.figure(view.views(net.nets[0])) if view else options[k].whole for k, view in views.items()}
-        if not options or any(figure.readings for figure in figures.values()):
+        if any(figure.readings for figure in figures.values()) or (not options and net.is_evident):
             return _checked(net_scene(net, figures, goal), views)
     found = {label: only_figure(page, _net_misfit, _is_whole_net) for label, page in options.items()}
     sheets = {label: sheet for label, sheet in found.items() if sheet}
-    if not any(sheet.nets for sheet in sheets.values()):
+    if not any(sheet.is_evident for sheet in sheets.values()):
         return Reason("no_net_in_pictures") if reference is None else _NO_PAIR
     solids = solids_among(list(sheets.values()), goal)
     view = _view_in(reference, solids) if reference else None

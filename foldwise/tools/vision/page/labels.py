@@ -13,7 +13,7 @@ from foldwise.tools.vision.page.parameters import LABELS
 
 _SIDES = np.array([1j, -1j, -1, 1, -1 - 1j, -1 + 1j, 1 - 1j, 1 + 1j])
 """Where labels may stand: below, above, left, right, or at a corner."""
-_MISCOUNTS = ("uneven_options", "unread_figure")
+_MISCOUNTS = ("uneven_options", "unread_figure", "unlike_options")
 
 
 def apply_labels(scene: Scene, lines: Sequence[Line], text_choices: Sequence[str] = ()) -> tuple[Scene, Reason | None]:

@@ -40,13 +40,7 @@ def estimate_paper(pixels: np.ndarray) -> np.ndarray:
 
 def paper_around(pixels: np.ndarray, blob: Blob) -> tuple[Colour, complex]:
     """The colour just outside a figure, and the share by which it brightens with each pixel right and down."""
-    outline, expected = blob.outline, blob.paper
-    rim = outline[:: max(1, len(outline) // 64)]
-    chords = polygons.following(rim) - polygons.preceding(rim)
-    ring = rim + 1j * chords / (abs(chords) + 1e-9) * (PAPER.ring[0] + PAPER.ring[1] * abs(chords).mean())
-    x, y = ring.real.round().astype(int), ring.imag.round().astype(int)
-    shown = (x >= 0) & (y >= 0) & (x < pixels.shape[1]) & (y < pixels.shape[0])
-    colours, ring = pixels[y[shown], x[shown]].astype(float), ring[shown]
+    expected, (ring, colours) = blob.paper, _ring(pixels, blob.outline)
     # A tight frame or crop can take up most of the ring.
     if len(ring) < 32 or np.count_nonzero(abs(colours - expected).max(axis=1) <= 1) > PAPER.flat * len(ring):
         return expected, 0j
@@ -62,6 +56,23 @@ def paper_around(pixels: np.ndarray, blob: Blob) -> tuple[Colour, complex]:
     if max(red, green, blue) < PAPER.dark <= max(expected) and bare.mean() < PAPER.bare_dark:
         return expected, 0j
     return (red, green, blue), complex(*plane[1:].sum(axis=1)) / max(plane[0].sum(), 3 * PAPER.dark)
+
+
+def _ring(pixels: np.ndarray, outline: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """Points just outside an outline, as far as they are in the picture, and their colours."""
+    rim = outline[:: max(1, len(outline) // 64)]
+    chords = polygons.following(rim) - polygons.preceding(rim)
+    ring = rim + 1j * chords / (abs(chords) + 1e-9) * (PAPER.ring[0] + PAPER.ring[1] * abs(chords).mean())
+    x, y = ring.real.round().astype(int), ring.imag.round().astype(int)
+    shown = (x >= 0) & (y >= 0) & (x < pixels.shape[1]) & (y < pixels.shape[0])
+    return ring[shown], pixels[y[shown], x[shown]].astype(float)
+
+
+def stands_on_paper(pixels: np.ndarray, blob: Blob) -> bool:
+    """Whether there is an even ground around it. A patch of a photograph has none."""
+    _, colours = _ring(pixels, blob.outline)
+    levels, least = PAPER.ground
+    return np.count_nonzero(abs(np.diff(colours, axis=0)).max(axis=1) < levels) >= least
 
 
 def is_backdrop(pixels: np.ndarray, outline: np.ndarray, paper: Colour) -> bool:

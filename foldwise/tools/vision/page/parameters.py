@@ -17,6 +17,7 @@ class PaperParameters:
     usual: float = 0.65  # quantile of that ring; shadows and labels darken the rest
     bare: float = 0.8  # share of the ring that must be paper for a slope of light to be fitted
     bare_dark: float = 0.95  # the same, to believe in dark paper on a light page
+    ground: tuple[int, int] = (10, 16)  # levels from one of its 64 points to the next, and how many must be so even
     tinted: int = 25  # levels between channels; greyer paper is never a backdrop
     brighter: tuple[int, float] = (20, 0.15)  # levels, and share of a figure's rim, that outshine a backdrop
     alike: tuple[int, float] = (12, 0.1)  # levels, and share of its rim, that show the paper through it
