@@ -9,7 +9,7 @@ from foldwise.schema.goal import Goal
 from foldwise.schema.page import Box, Page
 from foldwise.schema.reason import Reason
 from foldwise.schema.scene import Figure, Scene
-from foldwise.tools.geometry.boxes import middle, place_name
+from foldwise.tools.geometry.boxes import middle, place_name, rows
 from foldwise.tools.vision.fitting.detections import Detection
 from foldwise.tools.vision.fitting.part_parameters import PARTS
 
@@ -78,7 +78,7 @@ def audited(scene: Scene, page: Page, goal: Goal, found: list[Detection], read: 
         scene.doubt = Reason("uneven_options")
     elif stray := next(_strays(page, boxes, used, spare), None):
         scene.doubt = Reason("unread_figure", place=_place(stray, page))
-    elif scene.task == "valid_net" and (odd := next(_unlike_options(scene, options), None)):
+    elif odd := next(_unlike_options(scene, options), None):
         scene.doubt = Reason("unlike_options", place=_place(odd, page))
     return scene
 
@@ -95,12 +95,18 @@ def _strays(page: Page, options: np.ndarray, used: list[Detection], spare: list[
     """Ink that could be another option: anything in line with them, and elsewhere a drawing in straight lines."""
     usual, (low, high) = np.median(options[:, 2:] - options[:, :2], axis=0), PARTS.like_ink
     pixels = used[0].picture.pixels
-    for box in page.leftovers([detection.blob.box for detection in used]):
+    leftovers = page.leftovers([detection.blob.box for detection in used])
+    for box in leftovers:
         shorter, longer = sorted((box[2:] - box[:2]) / usual)
         is_like = low < shorter and longer < high
         # Several that have run together, or one on its card.
-        is_larger = low < shorter < PARTS.card and longer < MOST_OPTIONS and _is_level(box, options)
-        if ((is_like and _in_line(box, options)) or is_larger) and not _is_qr_code(pixels, box):
+        is_larger = low < shorter < PARTS.card and longer < MOST_OPTIONS
+        is_cut = not 0 < box[0] < box[2] < page.box[2] and PARTS.remnant < (box[3] - box[1]) / usual[1] < high
+        is_next = (is_larger or (is_cut and shorter > PARTS.place)) and _is_level(box, options)
+        if ((is_like and _in_line(box, options)) or is_next) and not _is_qr_code(pixels, box):
+            yield tuple(box.tolist())
+    for box in _in_next_places(leftovers, options):
+        if ((box[2:] - box[:2]) > PARTS.remnant * usual).all() and not _is_qr_code(pixels, box):
             yield tuple(box.tolist())
     for detection in spare:
         shorter, longer = sorted(detection.blob.size / usual)
@@ -109,22 +115,41 @@ def _strays(page: Page, options: np.ndarray, used: list[Detection], spare: list[
             yield detection.blob.box
 
 
+def _in_next_places(leftovers: np.ndarray, options: np.ndarray) -> Iterator[np.ndarray]:
+    """Around the ink where one more option would stand, before the first or after the last. It may be in pieces."""
+    for end, neighbour in ((0, 1), (-1, -2)) if len(options) > 1 else ():
+        step = (options[end] - options[neighbour]).reshape(2, 2).mean(axis=0)
+        margin = PARTS.place * (options[end, 2:] - options[end, :2])
+        start, stop = options[end, :2] + step - margin, options[end, 2:] + step + margin
+        if len(pieces := leftovers[((leftovers[:, :2] > start) & (leftovers[:, 2:] < stop)).all(axis=1)]):
+            yield np.concatenate([pieces[:, :2].min(axis=0), pieces[:, 2:].max(axis=0)])
+
+
 def _is_level(box: np.ndarray, options: np.ndarray) -> bool:
     """Whether it is centred on a row of options."""
     return bool((abs(box[1::2].sum() - options[:, 1::2].sum(axis=1)) < (options[:, 3] - options[:, 1]) / 2).any())
 
 
 def _is_qr_code(pixels: np.ndarray, box: Box | np.ndarray) -> bool:
-    crop = pixels[box[1] : box[3], box[0] : box[2]]
-    enlarged = cv2.resize(crop, (PARTS.qr_code,) * 2, interpolation=cv2.INTER_CUBIC)
-    return cv2.QRCodeDetector().detect(np.pad(enlarged, ((20, 20), (20, 20), (0, 0)), "maximum"))[0]
+    """A code's corner marks stand apart, so the box may hold just the rest of it."""
+    centre, (reach, side) = middle(box), PARTS.qr_code  # type: ignore[arg-type]
+    span = round(reach * max(box[2] - box[0], box[3] - box[1]))
+    crop = cv2.resize(cv2.getRectSubPix(pixels, (span, span), (centre.real, centre.imag)), (side, side))
+    is_found, corners = cv2.QRCodeDetector().detect(crop)
+    return is_found and cv2.pointPolygonTest(corners, (side / 2, side / 2), False) > 0
 
 
 def _unlike_options(scene: Scene, options: dict[str, Detection]) -> Iterator[Box]:
-    """Any outline passes for a sheet that is no net, even that of an unread solid, or of two sheets that touch."""
+    """Figures that were taken for options, and may be a reference, an example or two options."""
+    first, *later = rows(options.values(), lambda detection: detection.blob.box)
+    if len(first) == 1 and later and len(later[0]) > 2:
+        yield first[0].blob.box
+    if scene.task == "net_to_solid":
+        return
+    # Any outline passes for a sheet that is no net, even that of an unread solid, or of two sheets that touch.
     sheets = [label for label, figure in scene.options.items() if figure.readings and figure.readings[0].patches]
     labels = list(options)
-    if len(labels) > 1 and sheets in (labels[:1], labels[-1:]):
+    if not scene.reference and len(labels) > 1 and sheets in (labels[:1], labels[-1:]):
         yield options[sheets[0]].blob.box
     usual = np.median([options[label].blob.area for label in sheets or labels])
     for label, detection in options.items():

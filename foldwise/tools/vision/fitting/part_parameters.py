@@ -28,8 +28,10 @@ class PartParameters:
     like_option: float = 1.9  # times larger or smaller; an unread figure within this keeps its label
     like_ink: tuple[float, float] = (0.62, 1.6)  # of an option's sides; other ink of that size raises a doubt
     card: float = 2.3  # the same, for ink in their row, which may be the card of one
+    place: float = 0.15  # of an option's sides, by which one more may jut out of the next place in the row
+    remnant: float = 0.4  # of an option's sides; ink there that spans less is a number or an arrow
     merged: float = 1.6  # of a sheet's area; a larger outline that is no net may be two sheets
-    qr_code: int = 240  # pixels a side, at which its squares are large enough for the detector
+    qr_code: tuple[float, int] = (1.8, 360)  # blot sizes searched for one, and the pixels that they are scaled to
     uneven: float = 1.8  # times another step between options, that may hide one
     far: int = 3  # option sizes between just two, that may hide one
 

@@ -102,9 +102,9 @@ def _page_of_sheets(
     sheet_area = float(np.median([net.blob.area for net in nets]))
     rest = [figure for figure in views + others if figure.blob.area > PARTS.view * sheet_area]
     ordered = list(_labelled(nets + rest).values())
-    view = min(
-        (end for end in (ordered[0], ordered[-1]) if end in views), key=lambda v: v.view_misfit(solids), default=None
-    )
+    placed = nets + views + peers(nets, rest)
+    first, *_, last = [figure for figure in ordered if figure in placed] * 2
+    view = min((end for end in (first, last) if end in views), key=lambda v: v.view_misfit(solids), default=None)
     if view is None and ordered[0] in others and ordered[0].convex and ordered[0].corner_count > 4:
         return Reason("solid_unread")
     return sheets_scene(view, _labelled(nets + peers(nets, [figure for figure in rest if figure is not view])), goal)
