@@ -16,7 +16,7 @@ class Silhouettes:
         self._fitted: dict[int, tuple[np.ndarray, float]] = {}
 
     def _best(self, count: int) -> tuple[np.ndarray, float]:
-        if count not in self._fitted and 3 <= count < len(self._hull):
+        if count not in self._fitted and 3 <= count <= len(self._hull):
             rough = polygons.anticlockwise(polygons.to_complex(cv2.approxPolyN(self._hull, count)))
             if len(rough) == count and np.isfinite(rough).all():
                 corners = polygons.snap(rough, self._points, (3, 2, 1, 1))

@@ -19,6 +19,11 @@ def test_the_corners_of_a_noisy_hexagon_are_found():
     assert polygons.area(corners) > 0
 
 
+def test_an_outline_may_be_so_exact_that_its_hull_has_only_the_corners():
+    [(_, misfit)] = Silhouettes(polygons.resample(polygon(6), 160), polygon(6)).with_corners(6, lambda: False)
+    assert misfit < 0.05
+
+
 def test_a_corner_may_hide_in_each_straight_side():
     found = [np.isnan(corners) for corners, _ in silhouettes(polygon(5)).with_corners(6, lambda: True)]
     assert [hidden.argmax() for hidden in found if hidden.sum() == 1] == [1, 2, 3, 4, 5]
