@@ -3,9 +3,10 @@
 import math
 from collections.abc import Collection
 
-from foldwise.agents.rationale import STAGES, explain, explain_no_answer
+from foldwise.agents.rationale import STAGES, explain, explain_no_answer, unexpected, verb
 from foldwise.schema.candidate import ACCEPT, REJECT, Candidate
 from foldwise.schema.case import Case
+from foldwise.schema.reason import Reason
 from foldwise.schema.result import Decision
 
 _STANDING = {"confirmed": 0, "open": 1, "refuted": 2}
@@ -40,15 +41,18 @@ def decide(case: Case) -> Decision:
     )
     fitting = wants_fit(case)
     answer, exact, chosen = _answer(case, fitting)
+    # A "can" puzzle whose wrong options slipped through looks just like a "cannot" puzzle.
+    inferred = _is_unasked(case) and not fitting
     margin = _margin(candidates, chosen, fitting)
-    if margin is not None and (case.goal.doubt or (case.scene and case.scene.doubt)):
+    if margin is not None and (inferred or case.goal.doubt or (case.scene and case.scene.doubt)):
         margin = min(margin, _DOUBTED_MARGIN)
-    solved = certain and exact and not _close_call(candidates.values())
+    solved = certain and exact and not inferred and not _close_call(candidates.values())
+    remarks = readings(case) or ([] if exact else [unexpected(case, fitting)])
     return Decision(
         answer=answer,
         status="solved" if solved else "uncertain",
         confidence=confidence(solved, margin, 1 / max(len(candidates), 2)),
-        rationale=explain(case, answer, solved=solved, fitting=fitting, exact=exact),
+        rationale=explain(case, answer, remarks, solved=solved),
     )
 
 
@@ -82,15 +86,54 @@ def asks_yes_or_no(case: Case) -> bool:
 
 
 def wants_fit(case: Case) -> bool:
-    """Whether the answer names options that fit. The odd one out is at the end that stands further apart."""
+    """Whether the answer names options that fit. A refuted option is the odd one out only if it stands alone."""
     if case.goal.polarity != "odd":
         return case.goal.polarity == "can"
-    if len(case.candidates) <= 2 or len(case.remaining) == 1:
+    standings = [candidate.status for candidate in case.candidates.values()]
+    if len(standings) <= 2 or standings.count("refuted") > 1:
         return True
-    if len(case.remaining) == len(case.candidates) - 1:
-        return False
+    if "refuted" in standings:
+        return standings.count("confirmed") == 1
     costs = sorted(map(_cost, case.candidates.values()))
     return costs[1] - costs[0] >= costs[-1] - costs[-2]
+
+
+def _is_unasked(case: Case) -> bool:
+    """Whether nothing says which kind of option is wanted."""
+    return case.goal.polarity == "odd" and not case.goal.asks_odd and not asks_yes_or_no(case)
+
+
+def readings(case: Case) -> list[Reason]:
+    """What is known where neither "can" nor "cannot" was read. Nothing for any other question."""
+    if _is_unasked(case):
+        return [Reason("neither_read"), _under_reading(case, fitting=True), _under_reading(case, fitting=False)]
+    if case.goal.polarity != "odd" or asks_yes_or_no(case):
+        return []
+    fitting = wants_fit(case)
+    if len(_qualifying(case, fitting)) == 1 and _all_decided(case):
+        return [Reason("odd_one_out", verb=verb(fitting))]
+    return [Reason("none_stands_out")]
+
+
+def _under_reading(case: Case, fitting: bool) -> Reason:
+    labels, likeliest = _qualifying(case, fitting), _ranked(case, fitting)[0]
+    if len(labels) == 1:
+        code = "reading_one" if _all_decided(case) else "reading_likely"
+    else:
+        code = "reading_many" if labels else "reading_none"
+    return Reason(code, verb=verb(fitting), labels=labels, label=likeliest)
+
+
+def _qualifying(case: Case, fitting: bool) -> list[str]:
+    return [label for label, candidate in case.candidates.items() if (candidate.status != "refuted") == fitting]
+
+
+def _all_decided(case: Case) -> bool:
+    return all(candidate.status != "open" for candidate in case.candidates.values())
+
+
+def _ranked(case: Case, fitting: bool) -> list[str]:
+    return sorted(case.candidates, key=lambda label: _rank(case.candidates[label]), reverse=not fitting)
 
 
 def _cost(candidate: Candidate) -> float:
@@ -135,8 +178,7 @@ def _yes_or_no(case: Case) -> tuple[str, bool, list[str]]:
 
 def _choose(case: Case, fitting: bool) -> tuple[str, bool, list[str]]:
     goal, candidates, sign = case.goal, case.candidates, 1 if fitting else -1
-    ranked = sorted(candidates, key=lambda label: [sign * value for value in _rank(candidates[label])])
-    qualifying = [label for label in candidates if (candidates[label].status != "refuted") == fitting]
+    ranked, qualifying = _ranked(case, fitting), _qualifying(case, fitting)
     if not qualifying and goal.none_label and all(_clearly_out(c, fitting) for c in candidates.values()):
         return goal.none_label, True, []
     if goal.figure_choices:
@@ -159,10 +201,9 @@ def _choose_text(case: Case, qualifying: list[str], sign: int) -> tuple[str, boo
         cost = sum(_cost(case.candidates[label]) - _UNDECIDED for label in named[choice] if label)
         return named[choice] != set(qualifying), sign * cost
 
-    decided = all(c.status != "open" for c in case.candidates.values())
     # A choice that names some of the right figures and no wrong one is more likely what the setter meant than "none".
     partly = any(labels <= set(qualifying) for labels in named.values())
-    if case.goal.none_label and qualifying and decided and not partly:
+    if case.goal.none_label and qualifying and _all_decided(case) and not partly:
         return case.goal.none_label, True, qualifying
     best = min(named, key=distance)
     return best, list(named.values()).count(set(qualifying)) == 1, [label for label in named[best] if label]

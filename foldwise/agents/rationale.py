@@ -9,21 +9,23 @@ _VERBS = {"refuted": "does_not_fit", "open": "not_ruled_out", "confirmed": "fits
 """In the order of telling."""
 
 
-def explain(case: Case, answer: str, *, solved: bool, fitting: bool, exact: bool) -> str:
-    reasons = [
-        family_of(case.scene).describe(case),
-        *_findings(case),
-        case.scene.doubt if case.scene else None,
-        case.goal.doubt,
-    ]
-    if not exact:
-        count = sum((c.status != "refuted") == fitting for c in case.candidates.values())
-        verb = Reason(("may_fit" if count else "fits") if fitting else "failed_to_fit")
-        code = {0: "unexpected_none", 1: "unexpected_one"}.get(count, "unexpected_many")
-        reasons.append(Reason(code, count=count, verb=verb))
-    if case.goal.polarity == "odd" and len(case.candidates) > 1:
-        reasons.append(Reason("odd_one_out", verb=Reason("fits" if fitting else "does_not_fit")))
-    return together(*reasons, Reason("answer" if solved else "best_guess", answer=answer)) or ""
+def explain(case: Case, answer: str, remarks: list[Reason], *, solved: bool) -> str:
+    """`remarks` say how the findings bear on the question."""
+    doubts = [case.scene.doubt if case.scene else None, case.goal.doubt]
+    conclusion = Reason("answer" if solved else "best_guess", answer=answer)
+    return together(family_of(case.scene).describe(case), *_findings(case), *doubts, *remarks, conclusion) or ""
+
+
+def verb(fitting: bool) -> Reason:
+    return Reason("fits" if fitting else "does_not_fit")
+
+
+def unexpected(case: Case, fitting: bool) -> Reason:
+    """That more or fewer options qualify than the question asks for."""
+    count = sum((c.status != "refuted") == fitting for c in case.candidates.values())
+    found = Reason(("may_fit" if count else "fits") if fitting else "failed_to_fit")
+    code = {0: "unexpected_none", 1: "unexpected_one"}.get(count, "unexpected_many")
+    return Reason(code, count=count, verb=found)
 
 
 def explain_no_answer(case: Case) -> str:

@@ -48,6 +48,7 @@ def _goal(question: str, choices: dict[str, str], context: Context) -> Goal:
     goal = parse_question(question, choices)
     if UNREAD in question:  # The missing word may be "not".
         goal.doubt, goal.polarity = Reason("print_unread"), "odd" if goal.count == 1 else goal.polarity
+    goal.asks_odd |= context.polarity == "odd"
     if context.polarity:
         goal.doubt = None
     return goal.model_copy(update={name: value for name, value in overrides.items() if value is not None})

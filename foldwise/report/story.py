@@ -5,8 +5,9 @@ from importlib import import_module
 from pathlib import PurePath
 from typing import Any
 
-from foldwise.agents.decision import asks_yes_or_no, wants_fit
+from foldwise.agents.decision import asks_yes_or_no, readings, wants_fit
 from foldwise.agents.families import family_of
+from foldwise.agents.rationale import verb
 from foldwise.report.panels import embedded, figure_panel, net_faces, whole
 from foldwise.report.parts import Card, Panel, Story
 from foldwise.schema.case import Case
@@ -67,10 +68,7 @@ def _summary(case: Case, scene: Scene) -> list[Reason]:
         sentences.append(Reason("seen_mirrored"))
     if asks_yes_or_no(case):
         return sentences
-    wanted = Reason("fits" if wants_fit(case) else "does_not_fit")
-    if case.goal.polarity == "odd" and family_of(scene).folds:
-        return [*sentences, Reason("asks_neither", verb=wanted)]
-    return [*sentences, Reason("asks_which", verb=wanted)]
+    return sentences + (readings(case) or [Reason("asks_which", verb=verb(wants_fit(case)))])
 
 
 def puzzle_panels(case: Case, numbered: bool = True, whole_page: bool = False) -> list[Panel]:

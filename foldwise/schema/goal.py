@@ -11,6 +11,8 @@ class Goal(Reasoned):
     """`odd` stands in for a missing question: the only option that fits, or the only one that does not."""
 
     polarity: Polarity = "odd"
+    asks_odd: bool = False
+    """The odd one out is really asked for. Otherwise an option that alone does not fit is only a guess."""
     count: int | None = 1
     """How many options to name; None for all that apply."""
     yes_no: bool = False

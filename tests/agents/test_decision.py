@@ -41,7 +41,11 @@ def decision(marks, doubt=None, **goal):
         ("+~-+", {"polarity": "cannot"}, "C", "uncertain"),
         ("+?++", {"polarity": "cannot"}, "B", "uncertain"),
         ("--+-", {"polarity": "odd"}, "C", "solved"),
-        ("+-++", {"polarity": "odd"}, "B", "solved"),
+        ("+-++", {"polarity": "odd"}, "B", "uncertain"),
+        ("+-++", {"polarity": "odd", "asks_odd": True}, "B", "solved"),
+        ("-~?+", {"polarity": "odd"}, "D", "uncertain"),
+        ("-??+", {"polarity": "odd"}, "D", "uncertain"),
+        ("-~~~", {"polarity": "odd"}, "B", "uncertain"),
         ("+-+-", {"polarity": "odd"}, "A", "uncertain"),
         ("+--+", {"count": 2}, "A,D", "solved"),
         ("+-~-", {"count": 2}, "A,C", "uncertain"),
@@ -79,5 +83,21 @@ def test_confidence_follows_the_margin():
     assert confidences == sorted(set(confidences)) and 0.25 < confidences[0] <= 0.5
 
 
-def test_the_odd_one_out_says_which_way_it_was_read():
-    assert "only option that does not fit" in decision("+-++", polarity="odd").rationale
+def test_with_no_question_the_answer_under_each_reading_is_given():
+    result = decision("+-++", polarity="odd")
+    assert "that fits is wanted, A, C and D remain" in result.rationale
+    assert "that does not fit is wanted, it is B." in result.rationale and result.confidence < 0.7
+    assert "does not fit is wanted, none was found" in decision("++++", polarity="odd").rationale
+
+
+@pytest.mark.parametrize("asks_odd", [False, True])
+def test_an_option_is_called_the_only_one_or_guessed_against_a_fit_only_when_it_stands_alone(asks_odd):
+    for marks in map("".join, product("+-~?", repeat=4)):
+        result = decision(marks, polarity="odd", asks_odd=asks_odd)
+        fit, out = marks.count("+"), marks.count("-") + marks.count("~")
+        alone = {"fits": (fit, out) == (1, 3), "does not fit": (fit, out) == (3, 1)}
+        for verb, is_true in alone.items():
+            claim = f"only option that {verb}" if asks_odd else f"that {verb} is wanted, it is"
+            assert (claim in result.rationale) == is_true, marks
+        if fit and marks["ABCD".index(result.answer)] in "-~":
+            assert out == 1 and fit > 1 and (asks_odd or result.status == "uncertain"), marks

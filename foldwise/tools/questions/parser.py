@@ -50,6 +50,7 @@ def _parse(question: str, choices: tuple[tuple[str, str], ...]) -> Goal:
         none_label=offered.label_of("none") or _stated_none_label(said),
         figure_choices=offered.pointers,
     )
+    goal.asks_odd = goal.polarity == "odd" and any(s.has("odd") or s.has("the_rest") for s in said)
     goal.listed = _listed(said, offered, goal.none_label)
     _follow_choices(goal, offered)
     if goal.polarity == "odd" and (goal.count != 1 or not _leaves_it_open(stem, said)):

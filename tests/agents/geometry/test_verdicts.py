@@ -139,3 +139,10 @@ def test_a_fault_that_the_first_checklist_misses_takes_a_second_round():
     results = [graph.invoke(custom_item([None, "turned"], POINTED, seed=seed).sample) for seed in range(10)]
     assert {(result["answer"], result["verdicts"]["B"]["stage"]) for result in results} == {("A", "verify")}
     assert {1, 2} <= {result["rounds"] for result in results}
+
+
+def test_an_option_that_alone_does_not_fit_is_proved_only_if_that_was_asked():
+    sample = custom_item([None, "opposite", None, None]).sample | {"question": ""}
+    assert outcome(sample) == ("B", "uncertain")
+    assert outcome(sample | {"question": "Which cube is the odd one out?"}) == ("B", "solved")
+    assert graph.invoke(sample, context=Context(polarity="odd"))["status"] == "solved"
