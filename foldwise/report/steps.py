@@ -2,7 +2,6 @@
 
 import numpy as np
 
-from foldwise.agents.steps.figures import redrawn, strokes_of
 from foldwise.report.panels import figure_panel
 from foldwise.report.parts import Model, Panel, Story, Viewer
 from foldwise.schema.case import Case
@@ -12,7 +11,6 @@ from foldwise.schema.steps import Target
 from foldwise.tools.geometry.voxel_views import isometric
 from foldwise.tools.geometry.voxels import complement, height_map
 from foldwise.tools.vision import store
-from foldwise.tools.vision.fitting.lines import Pose, closest
 from foldwise.tools.vision.fitting.strokes import main_drawing
 from foldwise.tools.vision.page.reading import page_of
 
@@ -26,8 +24,6 @@ _FLAT = {
 _QUARTER_TURN = np.array([[0, -1, 0], [1, 0, 0], [0, 0, 1]])
 _RING = 0.13
 """The mark's radius, as a share of the drawing's size."""
-_UNLIKE = 0.3
-"""With a greater share of its lines astray, a drawing has no one place to mark."""
 
 
 def illustrate(story: Story, case: Case, scene: Scene) -> None:
@@ -35,18 +31,14 @@ def illustrate(story: Story, case: Case, scene: Scene) -> None:
     cards = {card.label: card for card in story.cards if card.label in scene.options}
     for label, card in cards.items():
         card.panels = [figure_panel(close[label], "As drawn")]
-    if case.steps is None or case.steps.shape is None or scene.reference is None:
+    if case.steps is None or case.steps.shape is None:
         return
     heights, targets = height_map(case.steps.shape), case.steps.targets
-    fit = redrawn(scene.reference, case.steps.shape)
     shown = usual = next((target for target in targets if not target.borderline), None)
     for label, card in cards.items():
-        if usual and (strokes := strokes_of(scene.options[label])):
-            index, match = closest(strokes, [target.lines for target in targets], fit.pose if fit else Pose())
-            is_near = match.unexplained <= _UNLIKE
-            target = targets[index] if is_near or not targets[index].borderline else usual
-            where = match.where if is_near and card.fits is False and card.engine == "geometry" else None
-            where = where and _inward(where)
+        facts = card.sentence.params if isinstance(card.sentence, Reason) else {}
+        if target := next((each for each in targets if each.name == facts.get("view")), usual):
+            where = _inward(facts["where"]) if "where" in facts else None
             slider = None if target.view == "completion" else "Turn"
             caption = Reason("compare_with", view=target.name)
             card.viewer = Viewer(_model(heights, target) | {"ring": where}, caption, slider)

@@ -140,6 +140,17 @@ def test_a_stepped_solid_is_shown_and_a_near_miss_is_ringed(question):
     assert_all_in_chinese(story)
 
 
+@pytest.mark.parametrize("question", ["rotation", "top_view"])
+def test_a_drawing_that_differs_in_many_lines_is_ringed_beside_the_view_that_is_named(question):
+    story = story_of(make_item(Settings(family="steps", questions=question, difficulties="easy"), 2).sample)
+    unlike = [card for card in story.cards if "many lines" in card.sentence]
+    assert unlike
+    for card in unlike:
+        assert len(card.panels[0].rings) == 1 and card.viewer.model["ring"] and " line at " in card.sentence
+        assert card.viewer.caption.params["view"] in card.sentence
+    assert_all_in_chinese(story)
+
+
 def test_a_picture_with_no_puzzle_is_shown_with_the_cause():
     story = story_of({"image": Image.new("RGB", (200, 100), "white")})
     assert story.answer is None and len(story.panels) == 1 and "No net" in page([story])

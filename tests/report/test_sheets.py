@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 from foldwise.agents.geometry.matches import poses_of
-from foldwise.agents.geometry.verifier import closest_pose
+from foldwise.agents.geometry.poses import closest_pose
 from foldwise.evals.generators import custom_item
 from foldwise.graph.runs import solve
 from foldwise.report.sheets import hinged

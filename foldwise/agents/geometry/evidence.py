@@ -1,62 +1,57 @@
-"""Why a placement fails, or stands."""
+"""One placement for each option, and the reason that it gives. Every stage and the report take theirs from here."""
 
-from collections.abc import Iterable
-from itertools import combinations
-
-import numpy as np
-
-from foldwise.agents.geometry.poses import Pose
-from foldwise.agents.geometry.slots import shared_sides
-from foldwise.schema.candidate import REJECT
+from foldwise.agents.geometry.claims import Evidence, against, lookalikes, namings
+from foldwise.agents.geometry.parameters import MISMATCH
+from foldwise.agents.geometry.poses import Pose, Poses, closest_pose
+from foldwise.schema.candidate import REJECT, Finding, Standing
 from foldwise.schema.reason import Reason
-from foldwise.tools.geometry.catalogue import solid_of
-
-Evidence = tuple[Reason, list[int]]
-"""A reason, and the numbers of the faces that it names."""
 
 
-def foreign_face(pose: Pose) -> Evidence:
-    slot = int(np.argmax([match.costs.min() for match in pose.pairing.matches]))
-    return Reason("foreign_face", place=pose.pairing.names[slot]), []
+def finding_on(option: str, poses: Poses, status: Standing, cost: float | None = None) -> Finding:
+    evidence, placements = evidence_for(poses, status), dict[str, float]() if status == "refuted" else None
+    return Finding(
+        option=option, status=status, evidence=evidence.reason, faces=evidence.faces, placements=placements, cost=cost
+    )
 
 
-def wrong_neighbours(closest: Pose, poses: Iterable[Pose]) -> Evidence:
-    """Two faces that cannot be seen together, or else an order or proportions that cannot be."""
-    pairing = closest.pairing
-    own = [pose for pose in poses if pose.pairing is pairing]
-    numbers, faces = pairing.net.numbers, [match.face for match in pairing.matches]
-    if max(closest.identity_costs) < REJECT:
-        shown = [closest.number_under(slot) for slot in range(len(faces))]
-        return Reason("wrong_proportions", faces=shown), shown
-    for a, b in combinations(range(len(faces)), 2):
-        if all(max(pose.identity_costs[a], pose.identity_costs[b]) >= REJECT for pose in own):
-            first, second = sorted((numbers[faces[a]], numbers[faces[b]]))
-            if first == second:
-                return Reason("face_twice", a=first), [first]
-            opposite = tuple(sorted((faces[a], faces[b]))) in solid_of(pairing.net).opposite
-            return Reason("opposite_faces" if opposite else "faces_apart", a=first, b=second), [first, second]
-    shown = pairing.numbers
-    if len(set(shown)) == len(shown) > 2:
-        return Reason("wrong_order", faces=shown), shown
-    return Reason("no_such_corner"), sorted(set(shown))
+def finding_on_sheet(option: str, flaw: str, cost: float | None = None) -> Finding:
+    """For a figure that does not fold."""
+    return Finding(option=option, status="refuted", evidence=flaw, cost=cost)
 
 
-def wrong_turn(pose: Pose, slot: int, neighbour: int | None = None) -> Evidence:
-    if neighbour is None:
-        neighbour = next(iter(shared_sides(pose.pairing.view, slot)))
-    row, mirrored, _ = pose.index(slot)
-    face, other = pose.number_under(slot), pose.number_under(neighbour)
-    if pose.pairing.matches[slot].costs[row, mirrored].min() >= REJECT:
-        return Reason("mirrored_pattern", a=face), [face]
-    return Reason("turned_pattern", a=face, b=other), [face, other]
+def evidence_for(poses: Poses, status: Standing) -> Evidence:
+    """It depends on nothing else, so it is the same whichever stage decided."""
+    if status == "refuted":
+        return _refutation(poses)
+    pose = closest_pose(poses)
+    slots = range(len(pose.costs))
+    if status == "confirmed":
+        code = "faces_agree" if all(_is_seen_to_agree(pose, slot) for slot in slots) else "faces_alike"
+        reason = Reason(code, faces=list(map(pose.number_under, slots)))
+        return Evidence(reason, pose, list(map(pose.face_under, slots)))
+    slot = max(slots, key=pose.costs.__getitem__)
+    reason = Reason("unclear_face", place=pose.pairing.names[slot], a=pose.number_under(slot))
+    return Evidence(reason, pose, namings(pose, list(map(lookalikes, pose.pairing.matches)))[0], [slot])
 
 
-def agreement(pose: Pose) -> Evidence:
-    shown = [pose.number_under(slot) for slot in range(len(pose.costs))]
-    return Reason("faces_agree", faces=shown), shown
+def _is_seen_to_agree(pose: Pose, slot: int) -> bool:
+    """A loose match, or one that is as good in every turn, does not show that a pattern is the right way round."""
+    match, (row, mirrored, _) = pose.pairing.matches[slot], pose.index(slot)
+    turn_shows = match.costs[row, mirrored].max() >= REJECT and not match.seen.illegible
+    return pose.costs[slot] < MISMATCH.exact_cost and (match.seen.marks.plain or bool(turn_shows))
 
 
-def unclear(pose: Pose) -> Evidence:
-    slot = int(np.argmax(pose.costs))
-    face = pose.number_under(slot)
-    return Reason("unclear_face", place=pose.pairing.names[slot], a=face), [face]
+def _refutation(poses: Poses) -> Evidence:
+    """A student would first bring the right faces into sight, and only then compare their patterns."""
+    pairings = {pose.pairing for pose in poses.values()}
+    alike = {pairing: list(map(lookalikes, pairing.matches)) for pairing in pairings}
+
+    def faults(pose: Pose) -> tuple[bool, int, int, bool]:
+        faces = alike[pose.pairing]
+        wrong = sum(pose.face_under(slot) not in each for slot, each in enumerate(faces))
+        return pose.pairing.doubt >= REJECT, faces.count([]), wrong, pose.stretch >= REJECT
+
+    counted = {key: faults(pose) for key, pose in poses.items()}
+    fewest = min(counted.values())
+    pose = closest_pose({key: poses[key] for key in poses if counted[key] == fewest})
+    return against(pose, alike[pose.pairing])

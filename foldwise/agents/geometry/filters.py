@@ -1,8 +1,6 @@
 """The two coarse roles: which faces are shown, and whether they meet."""
 
-from functools import partial
-
-from foldwise.agents.geometry import evidence
+from foldwise.agents.geometry.evidence import finding_on_sheet
 from foldwise.agents.geometry.matches import poses_of
 from foldwise.agents.geometry.poses import Pose
 from foldwise.agents.geometry.striking import strike
@@ -15,7 +13,7 @@ class GeometryTextureFilter:
     def filter_textures(self, case: Case) -> list[Finding]:
         poses = poses_of(case)
         return [
-            strike(case, option, poses[option], lambda pose: pose.pairing.strangeness, evidence.foreign_face)
+            strike(case, option, poses[option], lambda pose: pose.pairing.strangeness)
             for option in case.remaining
             if poses[option]
         ]
@@ -26,10 +24,9 @@ class GeometryTopologyFilter:
         poses, findings = poses_of(case), []
         for option in case.remaining:
             if poses[option]:
-                explain = partial(evidence.wrong_neighbours, poses=poses[option].values())
-                findings.append(strike(case, option, poses[option], _worst_neighbour, explain))
+                findings.append(strike(case, option, poses[option], _worst_neighbour))
             elif (net := net_reading(case, option)) and net.flaw and net.misfit < REJECT:
-                findings.append(Finding(option=option, status="refuted", evidence=net.flaw))
+                findings.append(finding_on_sheet(option, net.flaw))
         return findings
 
 

@@ -1,10 +1,12 @@
 """The placements of an option, and how well each puts the net's faces under the view's."""
 
+import math
 from dataclasses import dataclass
 from functools import cached_property
 
 from foldwise.agents.geometry.costs import Match
 from foldwise.agents.geometry.slots import slot_names
+from foldwise.schema.candidate import ACCEPT, REJECT
 from foldwise.schema.scene import Reading
 from foldwise.tools.geometry.placements import Placement
 
@@ -67,3 +69,17 @@ class Pose:
 
 
 Poses = dict[str, Pose]
+
+
+def pose_cost(pose: Pose) -> float:
+    """The worst of all checks. The others only rank it among its like, and wrong faces weigh more than wrong turns."""
+    checks = [pose.pairing.doubt, pose.stretch, *pose.costs]
+    worst = max(checks)
+    if worst < REJECT:
+        room = (ACCEPT if worst <= ACCEPT else REJECT) - worst
+        return worst + room * math.tanh((sum(checks) - worst) / 2)
+    return REJECT + math.log(math.prod([fault for fault in checks + 4 * pose.identity_costs if fault > 1])) / 4
+
+
+def closest_pose(poses: Poses) -> Pose:
+    return min(poses.values(), key=lambda pose: (pose_cost(pose), sum(pose.costs)))

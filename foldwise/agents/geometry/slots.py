@@ -2,12 +2,15 @@
 
 import numpy as np
 
-from foldwise.schema.scene import Reading
+from foldwise.schema.scene import Patch, Reading
+from foldwise.tools.geometry import polygons
 from foldwise.tools.geometry.catalogue import solid_of
 from foldwise.tools.geometry.mesh import across
 
 _PLACES = {"top": -1j, "left": -1, "right": 1, "bottom": 1j}
 _BETWEEN = {"upper_left": -1 - 1j, "upper_right": 1 - 1j, "lower_left": -1 + 1j, "lower_right": 1 + 1j}
+_LEVEL = np.radians(8)
+"""How far from level or plumb a side may be, on a skewed scan or in a rough hand."""
 
 
 def middles(view: Reading) -> np.ndarray:
@@ -17,18 +20,27 @@ def middles(view: Reading) -> np.ndarray:
 def slot_names(view: Reading) -> list[str]:
     """A different word for each patch, by where it lies in the figure."""
     offsets = middles(view)
-    offsets -= offsets.mean()
+    upright = [slot for slot, patch in enumerate(view.patches) if _is_upright(patch)]
+    # In an oblique drawing one face keeps its shape. It is the front, and the others go by where they lie from it.
+    names = {upright[0]: "front"} if len(upright) == 1 else {}
+    offsets -= offsets[upright[0]] if names else offsets.mean()
     offsets /= abs(offsets).max() + 1e-9
     places = _PLACES if len(offsets) < 4 else _PLACES | {k: z / abs(z) for k, z in _BETWEEN.items()} | {"middle": 0}
-    names: dict[int, str] = {}
     for _, slot, name in sorted(
         (abs(z - at), slot, name) for slot, z in enumerate(offsets.tolist()) for name, at in places.items()
     ):
         if slot not in names and name not in names.values():
             names[slot] = name
     # Below a top face, and beside another, is the front.
-    front = len(offsets) == 3 and "top" in names.values()
+    front = len(offsets) == 3 and "top" in names.values() and "front" not in names.values()
     return ["front" if front and names[slot] == "bottom" else names[slot] for slot in range(len(offsets))]
+
+
+def _is_upright(patch: Patch) -> bool:
+    """Whether it is drawn as a rectangle with level sides."""
+    corners = polygons.to_complex(patch.corners)
+    sides = polygons.following(corners) - corners
+    return len(sides) == 4 and bool(abs(np.angle(sides**4)).max() < 4 * _LEVEL)
 
 
 def shared_sides(view: Reading, slot: int) -> dict[int, int]:

@@ -1,6 +1,5 @@
 """The fine roles: answering a checklist, and asking the survivors everything else."""
 
-import math
 from collections import defaultdict
 from dataclasses import dataclass
 from functools import cache
@@ -8,12 +7,12 @@ from itertools import islice
 
 import numpy as np
 
-from foldwise.agents.geometry import evidence
 from foldwise.agents.geometry.clues import texture_type
+from foldwise.agents.geometry.evidence import finding_on, finding_on_sheet
 from foldwise.agents.geometry.filters import net_reading
 from foldwise.agents.geometry.matches import poses_of
 from foldwise.agents.geometry.parameters import MISMATCH, ZONES
-from foldwise.agents.geometry.poses import Pairing, Pose, Poses
+from foldwise.agents.geometry.poses import Pairing, Pose, Poses, closest_pose, pose_cost
 from foldwise.agents.geometry.slots import middles, shared_sides
 from foldwise.agents.geometry.striking import strike
 from foldwise.prompts.templates import Aspect, Template, Zone, templates
@@ -110,10 +109,7 @@ def _answer(case: Case, option: str, poses: Poses, first: Pairing, checks: list[
     def costs(pose: Pose) -> list[float]:
         return [_mismatch(pose, slot, aspect, zone) for slot, _, aspect, zone in places(pose.pairing)]
 
-    def explain(pose: Pose) -> evidence.Evidence:
-        return evidence.wrong_turn(pose, *places(pose.pairing)[int(np.argmax(costs(pose)))][:2])
-
-    return strike(case, option, poses, lambda pose: max(costs(pose), default=0.0), explain)
+    return strike(case, option, poses, lambda pose: max(costs(pose), default=0.0))
 
 
 @cache
@@ -139,20 +135,6 @@ def _mismatch(pose: Pose, slot: int, aspect: Aspect, zone: np.ndarray) -> float:
     return pose.costs[slot] * min(1.0, seen / (ZONES.telling * greatest + 1e-9)) ** 2
 
 
-def pose_cost(pose: Pose) -> float:
-    """The worst of all checks. The others only rank it among its like, and wrong faces weigh more than wrong turns."""
-    checks = [pose.pairing.doubt, pose.stretch, *pose.costs]
-    worst = max(checks)
-    if worst < REJECT:
-        room = (ACCEPT if worst <= ACCEPT else REJECT) - worst
-        return worst + room * math.tanh((sum(checks) - worst) / 2)
-    return REJECT + math.log(math.prod([fault for fault in checks + 4 * pose.identity_costs if fault > 1])) / 4
-
-
-def closest_pose(poses: Poses) -> Pose:
-    return min(poses.values(), key=lambda pose: (pose_cost(pose), sum(pose.costs)))
-
-
 def _doubted(cost: float) -> float:
     """Move a cost between the two thresholds, keeping its order among others."""
     share = 0.05 + 0.75 * cost / REJECT if cost < REJECT else 0.98 - 0.18 * REJECT / cost
@@ -168,17 +150,7 @@ def _confirm_view(option: str, poses: Poses) -> Finding:
     guessed = cost <= ACCEPT and legible < 2
     if guessed or max(first.net.misfit, first.view.misfit) >= MISMATCH.poor_reading:
         cost = _doubted(cost)
-    if cost <= ACCEPT:
-        reason, faces = evidence.agreement(pose)
-        return Finding(option=option, status="confirmed", evidence=reason, faces=faces, cost=cost)
-    if cost < REJECT:
-        reason, faces = evidence.unclear(pose)
-        return Finding(option=option, status="open", evidence=reason, faces=faces, cost=cost)
-    if max(pose.stretch, *pose.identity_costs) >= REJECT:
-        reason, faces = evidence.wrong_neighbours(pose, poses.values())
-    else:
-        reason, faces = evidence.wrong_turn(pose, int(np.argmax(pose.costs)))
-    return Finding(option=option, status="refuted", evidence=reason, faces=faces, placements={}, cost=cost)
+    return finding_on(option, poses, "confirmed" if cost <= ACCEPT else "open" if cost < REJECT else "refuted", cost)
 
 
 def _confirm_net(case: Case, option: str) -> Finding | None:
@@ -190,5 +162,5 @@ def _confirm_net(case: Case, option: str) -> Finding | None:
         cost = _doubted(4 - net.misfit if net.flaw else net.misfit)
         return Finding(option=option, status="open", evidence=Reason("figure_rough"), cost=cost)
     if net.flaw:
-        return Finding(option=option, status="refuted", evidence=net.flaw, cost=2 * REJECT - net.misfit)
+        return finding_on_sheet(option, net.flaw, cost=2 * REJECT - net.misfit)
     return Finding(option=option, status="confirmed", evidence=Reason("folds_into", solid=net.solid), cost=net.misfit)

@@ -5,7 +5,7 @@ from foldwise.schema.candidate import ACCEPT, REJECT, Finding
 from foldwise.schema.case import Case
 from foldwise.schema.reason import Reason
 from foldwise.schema.steps import Target
-from foldwise.tools.vision.fitting.lines import Pose, closest
+from foldwise.tools.vision.fitting.lines import Match, Pose, closest
 from foldwise.tools.vision.fitting.parameters import STEPS
 from foldwise.tools.vision.fitting.strokes import Strokes
 
@@ -57,9 +57,11 @@ def _judge(label: str, strokes: Strokes | None, targets: list[Target], pose: Pos
         status, cost = "open", ACCEPT + (REJECT - ACCEPT) * (1 + cost) / (2 + cost)
         evidence = Reason("drawing_illegible")
     elif cost >= REJECT:
-        status, evidence = "refuted", Reason("line_differs", view=target.name, fault=match.fault)
-        if match.unexplained > STEPS.unrelated:
-            evidence = Reason("lines_differ", view=Reason("view_any") if len(targets) > 1 else target.name)
+        if match.unexplained > STEPS.unrelated and target.borderline:
+            # A drawing that is like nothing is better shown beside a view that was asked for.
+            target = next((each for each in targets if not each.borderline), target)
+            _, match = closest(strokes, [target.lines], pose)
+        status, evidence = "refuted", _difference(target, match)
     elif cost > ACCEPT:
         status, evidence = "open", Reason("lines_close", view=target.name)
     elif target.borderline:
@@ -67,3 +69,9 @@ def _judge(label: str, strokes: Strokes | None, targets: list[Target], pose: Pos
     else:
         status, evidence = "confirmed", Reason("lines_match", view=target.name)
     return Finding.model_validate({"option": label, "status": status, "evidence": evidence, "cost": cost})
+
+
+def _difference(target: Target, match: Match) -> Reason:
+    """It holds the place that it speaks of, for the report to mark."""
+    code = "lines_differ" if match.unexplained > STEPS.unrelated else "line_differs"
+    return Reason(code, view=target.name, fault=match.fault, where=[round(share, 3) for share in match.where])

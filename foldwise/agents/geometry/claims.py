@@ -1,0 +1,172 @@
+"""What can be said against a placement, strongest first. Each claim is made only if the mesh bears it out."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from itertools import combinations, product
+from operator import ne
+
+from foldwise.agents.geometry.costs import Match
+from foldwise.agents.geometry.poses import Pose
+from foldwise.agents.geometry.slots import shared_sides
+from foldwise.schema.candidate import ACCEPT, REJECT
+from foldwise.schema.reason import Reason
+from foldwise.tools.geometry.catalogue import solid_of
+from foldwise.tools.geometry.placements import loose_placements
+
+_AS_GOOD = 0.15
+"""A match that costs this little more than the best one is as likely."""
+_MOST_NAMINGS = 12
+"""Several blank faces can be named in hundreds of ways, which differ in nothing that matters."""
+
+Shown = Sequence[int | None]
+"""For each slot, the net's face that it shows. None where it shows none."""
+
+
+@dataclass(frozen=True)
+class Evidence:
+    """A reason, with the placement that it is true of. A slot is a position among the view's patches."""
+
+    reason: Reason
+    pose: Pose
+    shown: Shown
+    slots: Sequence[int] = ()
+    """Those that the reason is about."""
+    edge: Sequence[int] = ()
+    """The two slots beside an edge that the reason names."""
+
+    @property
+    def numbers(self) -> list[int | None]:
+        """`shown`, by number on the net."""
+        return [None if face is None else self.pose.pairing.net.numbers[face] for face in self.shown]
+
+    @property
+    def faces(self) -> list[int]:
+        """The numbers that the reason gives."""
+        facts = self.reason.params
+        return facts.get("faces") or [facts[name] for name in "ab" if name in facts]
+
+
+def lookalikes(match: Match) -> list[int]:
+    """The net's faces that a face of the view may be called, likeliest first. Not being ruled out is too little."""
+    costs = match.identity
+    bar = max(ACCEPT, min(costs.values()) + _AS_GOOD)
+    return sorted((face for face, cost in costs.items() if cost <= bar and cost < REJECT), key=costs.__getitem__)
+
+
+def against(pose: Pose, alike: list[list[int]]) -> Evidence:
+    """The strongest claim that holds. `alike` has each slot's lookalikes."""
+    likeliest = namings(pose, alike)[:_MOST_NAMINGS]
+    claims = (
+        evidence
+        for claim in (_foreign_face, _opposite_faces, _faces_apart, _wrong_order, _wrong_proportions, _wrong_turn)
+        for shown in likeliest
+        for evidence in claim(pose, alike, shown)
+    )
+    return next(claims, None) or _no_placement(pose, alike, likeliest[0])
+
+
+def namings(pose: Pose, alike: list[list[int]]) -> list[Shown]:
+    """The ways to say which face each slot shows: with fewest repeats, and then closest to the placement, first."""
+    placed = tuple(map(pose.face_under, range(len(alike))))
+    if all(face in faces for face, faces in zip(placed, alike, strict=True)):
+        return [placed]
+    choices: list[Shown] = [faces or [None] for faces in alike]
+    return sorted(product(*choices), key=lambda shown: (-len(set(shown)), sum(map(ne, shown, placed))))
+
+
+def misplaced(pose: Pose, shown: Shown) -> list[int]:
+    """The slots in which the placement has another face than the view."""
+    return [slot for slot, face in enumerate(shown) if face != pose.face_under(slot)]
+
+
+def _foreign_face(pose: Pose, alike: list[list[int]], shown: Shown) -> Iterator[Evidence]:
+    if strangers := [slot for slot, faces in enumerate(alike) if not faces]:
+        slot = max(strangers, key=lambda slot: pose.pairing.matches[slot].costs.min())
+        yield Evidence(Reason("foreign_face", place=pose.pairing.names[slot]), pose, shown, [slot])
+
+
+def _opposite_faces(pose: Pose, alike: list[list[int]], shown: Shown) -> Iterator[Evidence]:
+    """Two opposite faces, where no other choice of lookalikes would do without such a pair."""
+    net = pose.pairing.net
+    opposite = solid_of(net).opposite
+    for (a, first), (b, second) in combinations(enumerate(shown), 2):
+        if first is None or second is None or (min(first, second), max(first, second)) not in opposite:
+            continue
+        distinct = (faces for faces in product(*alike) if len(set(faces)) == len(faces))
+        in_these_slots = all(f == g or (min(f, g), max(f, g)) in opposite for f, g in product(alike[a], alike[b]))
+        if in_these_slots or (len(set(shown)) == len(shown) and all({first, second} <= set(each) for each in distinct)):
+            low, high = sorted((net.numbers[first], net.numbers[second]))
+            yield Evidence(Reason("opposite_faces", a=low, b=high), pose, shown, [a, b])
+
+
+def _faces_apart(pose: Pose, alike: list[list[int]], shown: Shown) -> Iterator[Evidence]:
+    """Two slots that no placement fills, whichever of their lookalikes they show."""
+    net, patches = pose.pairing.net, pose.pairing.view.patches
+    ways = loose_placements(solid_of(net).faces, pose.placement.mirrored)
+    for (a, first), (b, second) in combinations(enumerate(shown), 2):
+        if first is None or second is None:
+            continue
+        if not any(to.faces[patches[a].face] in alike[a] and to.faces[patches[b].face] in alike[b] for to in ways):
+            low, high = sorted((net.numbers[first], net.numbers[second]))
+            reason = Reason("face_twice", a=low) if low == high else Reason("faces_apart", a=low, b=high)
+            yield Evidence(reason, pose, shown, [a, b])
+
+
+def _wrong_order(pose: Pose, alike: list[list[int]], shown: Shown) -> Iterator[Evidence]:
+    """Three faces that share a corner both in the view and on the folded net, and go round it the other way."""
+    net = pose.pairing.net
+    for slots in _round_corners(pose):
+        faces = [face for slot in slots if (face := shown[slot]) is not None]
+        if len(set(faces)) < 3:
+            continue
+        turning = {_is_clockwise(faces, ring) for ring in solid_of(net).corners if set(faces) <= set(ring)}
+        # With the pattern inside, a view is placed mirrored, and the net's clockwise is its anticlockwise.
+        if turning == {pose.placement.mirrored}:
+            yield Evidence(Reason("wrong_order", faces=[net.numbers[face] for face in faces]), pose, shown, slots)
+
+
+def _round_corners(pose: Pose) -> Iterator[tuple[int, ...]]:
+    """Each three slots that share a corner of the view, clockwise."""
+    view = pose.pairing.view
+    slots = {patch.face: slot for slot, patch in enumerate(view.patches)}
+    for ring in solid_of(view).corners:
+        yield from combinations([slots[face] for face in ring if face in slots], 3)
+
+
+def _is_clockwise(faces: list[int], ring: list[int]) -> bool:
+    a, b, c = map(ring.index, faces)
+    return (b - a) % len(ring) < (c - a) % len(ring)
+
+
+def _wrong_proportions(pose: Pose, alike: list[list[int]], shown: Shown) -> Iterator[Evidence]:
+    if pose.stretch >= REJECT and not misplaced(pose, shown):
+        slots = range(len(shown))
+        yield Evidence(Reason("wrong_proportions", faces=list(map(pose.number_under, slots))), pose, shown, slots)
+
+
+def _wrong_turn(pose: Pose, alike: list[list[int]], shown: Shown) -> Iterator[Evidence]:
+    """The right faces are in place, and a pattern is not."""
+    slot = max(range(len(shown)), key=pose.costs.__getitem__)
+    if misplaced(pose, shown) or pose.costs[slot] < REJECT:
+        return
+    row, mirrored, _ = pose.index(slot)
+    turns, face = pose.pairing.matches[slot].costs[row], pose.number_under(slot)
+    neighbour = next(iter(shared_sides(pose.pairing.view, slot)), None)
+    if turns[mirrored].min() >= REJECT and turns.min() <= ACCEPT:
+        yield Evidence(Reason("mirrored_pattern", a=face), pose, shown, [slot])
+    elif neighbour is not None and turns[mirrored].min() <= max(ACCEPT, turns.min()):
+        reason = Reason("turned_pattern", a=face, b=pose.number_under(neighbour))
+        yield Evidence(reason, pose, shown, [slot], [slot, neighbour])
+    else:
+        yield Evidence(Reason("pattern_differs", a=face), pose, shown, [slot])
+
+
+def _no_placement(pose: Pose, alike: list[list[int]], shown: Shown) -> Evidence:
+    """All that the refutation itself says, unless no corner has the faces that the view shows round one."""
+    wrong = misplaced(pose, shown)
+    if wrong and len(shown) == 3 and (slots := next(_round_corners(pose), None)):
+        rings = (ring[:: -1 if pose.placement.mirrored else 1] for ring in solid_of(pose.pairing.net).corners)
+        orders = (three[k:] + three[:k] for ring in rings for three in combinations(ring, 3) for k in range(3))
+        if set(product(*(alike[slot] for slot in slots))).isdisjoint(orders):
+            return Evidence(Reason("no_such_corner"), pose, shown, slots)
+    return Evidence(Reason("no_placement"), pose, shown, wrong)
