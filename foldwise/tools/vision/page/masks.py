@@ -1,7 +1,7 @@
 """Masks of ink, with 255 for ink: mending broken outlines, and taking shadows off."""
 
 from collections.abc import Iterable, Sequence
-from itertools import combinations
+from itertools import combinations, product
 
 import cv2
 import numpy as np
@@ -47,9 +47,16 @@ def _fill(mask: np.ndarray, radius: int) -> np.ndarray:
 def close_at_edges(ink: np.ndarray) -> bool:
     """Whether there was anything to close."""
     spans = [np.flatnonzero(edge.any(axis=0)) for edge in (ink[:2], ink[-2:], ink[:, :2].T, ink[:, -2:].T)]
-    for edge, touching in zip((ink[0], ink[-1], ink[:, 0], ink[:, -1]), spans, strict=True):
+    sides = ink, ink[::-1], ink.T, ink.T[::-1]
+    lone = [len(touching) > 0 and _is_line_end(side, touching) for side, touching in zip(sides, spans, strict=True)]
+    # A line that leaves the picture alone belongs to a face whose other side leaves it round the corner.
+    for level, upright in product((0, 1), (2, 3)):
+        if len(spans[level]) and len(spans[upright]) and (lone[level] or lone[upright]):
+            spans[level] = np.append(spans[level], (upright - 2) * (ink.shape[1] - 1))
+            spans[upright] = np.append(spans[upright], level * (ink.shape[0] - 1))
+    for side, touching in zip(sides, spans, strict=True):
         if len(touching):
-            edge[touching[0] : touching[-1] + 1] = 255
+            side[0, touching.min() : touching.max() + 1] = 255
     return any(len(touching) for touching in spans)
 
 
@@ -61,6 +68,13 @@ def without_dividers(ink: np.ndarray) -> np.ndarray | None:
         return None
     radius = max(2, round(FRAMES.divider * np.sqrt(ink.size)))
     return ink & grow(shrink(ink | inside(faces, ink), radius), 3 * radius)
+
+
+def _is_line_end(side: np.ndarray, touching: np.ndarray) -> bool:
+    """Whether the ink in the first rows is one stroke. A face's corner widens as it comes in."""
+    reach, width = FIGURES.line_end, touching[-1] - touching[0] + 1
+    near = side[:reach, max(touching[0] - reach, 0) : touching[-1] + reach + 1]
+    return bool(width < reach and near[-1].any() and near.any(axis=0).sum() <= width + 2)
 
 
 def join_loose_ends(ink: np.ndarray) -> bool:

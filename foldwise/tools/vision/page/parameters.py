@@ -54,6 +54,7 @@ class FigureParameters:
     shadow: tuple[float, float] = (0.06, 0.7)  # its half width in sizes, and the share of the figure left without it
     corner: float = 0.06  # of a net's size; smaller bends are not corners
     loose_end: float = 0.25  # of a net's size; shorter lines are no side of an open face
+    line_end: int = 7  # pixels; a line that the picture cuts off is thinner, and stays so for as long
     parallel: float = 0.3  # radians between the sides of an open face
     open_side: float = 1.4  # of those sides' length; the longest that is drawn in
 

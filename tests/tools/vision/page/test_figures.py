@@ -1,4 +1,5 @@
 import cv2
+import numpy as np
 import pytest
 
 from foldwise.schema.page import Search
@@ -44,6 +45,20 @@ def test_an_open_outline_needs_its_own_search(search):
         pixels[:, ::14], pixels[::14] = 255, 255
     (figure,) = find_figures(pixels, search)
     assert figure.area > 3000 and all(blob.area < 3000 for blob in find_figures(pixels))
+
+
+@pytest.mark.parametrize("turns", range(4))
+def test_a_face_that_the_pictures_corner_cuts_off_is_closed_round_it(turns):
+    outline = np.array([(120, 50), (70, 50), (70, 10), (20, 10), (20, 100)], np.int32)
+    pixels = np.rot90(cv2.polylines(sheet(120, 100), [outline], False, 0, 2), turns).copy()
+    (figure,) = find_figures(pixels, Search(cropped=True))
+    assert figure.area == pytest.approx(50 * 90 + 50 * 50, rel=0.1)
+
+
+def test_a_tip_that_touches_the_edge_is_not_taken_for_a_line_cut_off():
+    outline = np.array([(70, 100), (70, 60), (119, 35), (70, 10), (20, 10), (20, 100)], np.int32)
+    (figure,) = find_figures(cv2.polylines(sheet(120, 100), [outline], False, 0, 2), Search(cropped=True))
+    assert figure.area == pytest.approx(50 * 90 + 50 * 25, rel=0.1)
 
 
 def test_a_large_page_is_reported_in_its_own_pixels():
