@@ -1,17 +1,20 @@
 """The pictures and models that explain a folding puzzle."""
 
 from foldwise.agents.geometry.claims import Evidence, misplaced
-from foldwise.agents.geometry.evidence import evidence_for
+from foldwise.agents.geometry.evidence import evidence_for, faces_named
 from foldwise.agents.geometry.matches import poses_of
 from foldwise.agents.geometry.slots import shared_sides
-from foldwise.report.panels import figure_panel, net_faces, net_numbers, view_faces
-from foldwise.report.parts import Card, Story, Viewer
+from foldwise.report.panels import around, figure_panel, net_faces, view_faces
+from foldwise.report.parts import Card, Panel, Story, Viewer
 from foldwise.report.sheets import hinged
 from foldwise.schema.candidate import Standing
 from foldwise.schema.case import Case
+from foldwise.schema.reason import Reason, code_of
 from foldwise.schema.scene import REFERENCE, Figure, Scene
 
 _PARTLY_FOLDED = 0.36
+_BEYOND = 0.4
+"""The margin round a figure that was only partly read, as a share of its size."""
 _STANDINGS: dict[bool | None, Standing] = {True: "confirmed", False: "refuted", None: "open"}
 
 
@@ -58,10 +61,13 @@ def _fold(card: Card, net: Figure, inside: bool) -> None:
     if not net.readings:
         card.panels = [figure_panel(net, "As drawn")]
         return
-    reading = net.readings[0]
-    faces = [patch.face for patch in reading.patches]
-    doubled = [n for n, face in zip(net_numbers(reading), faces, strict=True) if faces.count(face) > 1]
-    marked = doubled if reading.flaw and not reading.sheet else []
-    card.panels = [figure_panel(net, "As drawn", net_faces(reading, marked))]
+    reading, marked = net.readings[0], faces_named(card.sentence)
+    if code_of(reading.flaw) == "partly_read":
+        card.panels = [Panel(net.picture, around(net, _BEYOND), "As drawn", net_faces(reading))]
+        return
+    card.panels = [panel := figure_panel(net, "As drawn", net_faces(reading, marked))]
+    if isinstance(card.sentence, Reason) and "corner" in card.sentence.params:
+        first = panel.faces[marked[0] - 1]
+        panel.rings.append((first.corners[card.sentence.params["corner"]], 1.3 * first.radius))
     if sheet := hinged(net, reading, inside):
         card.viewer = Viewer(sheet.model(marked=marked), "Folded")

@@ -3,7 +3,7 @@ import sys
 from html import unescape
 
 import pytest
-from PIL import Image
+from PIL import Image, ImageDraw
 
 from foldwise import ConfigurationError
 from foldwise.cli import main
@@ -103,6 +103,23 @@ def test_squares_that_overlap_are_marked_on_a_figure_that_is_no_net():
     assert overlapping
     for card in overlapping:
         assert marked(card)[0] == marked(card)[1] >= set(re.findall(r"\d", card.sentence))
+    assert_all_in_chinese(story)
+
+
+def test_the_point_at_which_four_squares_meet_is_ringed():
+    figure = Image.new("RGB", (300, 180), "white")
+    for x, y in [(0, 0), (1, 0), (2, 0), (1, 1), (2, 1), (3, 1)]:
+        ImageDraw.Draw(figure).rectangle((30 + 60 * x, 30 + 60 * y, 91 + 60 * x, 91 + 60 * y), outline="black", width=2)
+    story = story_of({"options": {"A": figure}, "question": "Is this the net of a cube?"})
+    (card,) = story.cards
+    ((centre, _),) = card.panels[0].rings
+    assert marked(card) == (set("2345"), set("2345")) and centre == pytest.approx((150.5, 90.5), abs=2)
+    assert_all_in_chinese(story)
+
+
+def test_with_no_question_the_answer_under_each_reading_is_shown():
+    story = story_of(custom_item([None, "opposite", None, None]).sample | {"question": ""})
+    assert story.status == "uncertain" and "A, C and D remain" in story.summary[-2] and "it is B" in story.summary[-1]
     assert_all_in_chinese(story)
 
 

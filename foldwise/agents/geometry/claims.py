@@ -5,16 +5,15 @@ from dataclasses import dataclass
 from itertools import combinations, product
 from operator import ne
 
-from foldwise.agents.geometry.costs import Match
-from foldwise.agents.geometry.poses import Pose
+from foldwise.agents.geometry.parameters import MISMATCH
+from foldwise.agents.geometry.poses import Pairing, Pose
 from foldwise.agents.geometry.slots import shared_sides
 from foldwise.schema.candidate import ACCEPT, REJECT
 from foldwise.schema.reason import Reason
+from foldwise.tools.geometry import polygons
 from foldwise.tools.geometry.catalogue import solid_of
 from foldwise.tools.geometry.placements import loose_placements
 
-_AS_GOOD = 0.15
-"""A match that costs this little more than the best one is as likely."""
 _MOST_NAMINGS = 12
 """Several blank faces can be named in hundreds of ways, which differ in nothing that matters."""
 
@@ -39,18 +38,15 @@ class Evidence:
         """`shown`, by number on the net."""
         return [None if face is None else self.pose.pairing.net.numbers[face] for face in self.shown]
 
-    @property
-    def faces(self) -> list[int]:
-        """The numbers that the reason gives."""
-        facts = self.reason.params
-        return facts.get("faces") or [facts[name] for name in "ab" if name in facts]
 
-
-def lookalikes(match: Match) -> list[int]:
-    """The net's faces that a face of the view may be called, likeliest first. Not being ruled out is too little."""
-    costs = match.identity
-    bar = max(ACCEPT, min(costs.values()) + _AS_GOOD)
-    return sorted((face for face, cost in costs.items() if cost <= bar and cost < REJECT), key=costs.__getitem__)
+def lookalikes(pairing: Pairing) -> list[list[int]]:
+    """For each slot, the net's faces that it may be called, likeliest first. Not being ruled out is too little."""
+    found = []
+    for match in pairing.matches:
+        costs = match.identity
+        bar = min(ACCEPT, min(costs.values()) + MISMATCH.unlikely)
+        found.append(sorted((face for face in costs if costs[face] <= bar), key=costs.__getitem__))
+    return found
 
 
 def against(pose: Pose, alike: list[list[int]]) -> Evidence:
@@ -80,23 +76,34 @@ def misplaced(pose: Pose, shown: Shown) -> list[int]:
 
 
 def _foreign_face(pose: Pose, alike: list[list[int]], shown: Shown) -> Iterator[Evidence]:
+    pairing = pose.pairing
     if strangers := [slot for slot, faces in enumerate(alike) if not faces]:
-        slot = max(strangers, key=lambda slot: pose.pairing.matches[slot].costs.min())
-        yield Evidence(Reason("foreign_face", place=pose.pairing.names[slot]), pose, shown, [slot])
+        slot = max(strangers, key=lambda slot: pairing.matches[slot].costs.min())
+        corners = solid_of(pairing.net).flat_faces[pose.face_under(slot)]
+        sides = abs(polygons.following(corners) - corners)
+        # On a face with unequal sides, a pattern of the net that was turned is drawn out of shape, and matches nothing.
+        is_even = sides.max() < MISMATCH.unequal * sides.min()
+        # A view in which nothing matches may have been misread.
+        is_sure = is_even and any(alike) and pairing.matches[slot].costs.min() >= MISMATCH.surely_foreign
+        reason = Reason("foreign_face" if is_sure else "unmatched_face", place=pairing.names[slot])
+        yield Evidence(reason, pose, shown, [slot])
 
 
 def _opposite_faces(pose: Pose, alike: list[list[int]], shown: Shown) -> Iterator[Evidence]:
     """Two opposite faces, where no other choice of lookalikes would do without such a pair."""
     net = pose.pairing.net
-    opposite = solid_of(net).opposite
+    opposite = [set(pair) for pair in solid_of(net).opposite]
     for (a, first), (b, second) in combinations(enumerate(shown), 2):
-        if first is None or second is None or (min(first, second), max(first, second)) not in opposite:
+        if first is None or second is None or {first, second} not in opposite:
             continue
-        distinct = (faces for faces in product(*alike) if len(set(faces)) == len(faces))
-        in_these_slots = all(f == g or (min(f, g), max(f, g)) in opposite for f, g in product(alike[a], alike[b]))
-        if in_these_slots or (len(set(shown)) == len(shown) and all({first, second} <= set(each) for each in distinct)):
+        distinct = [set(faces) for faces in product(*alike) if len(set(faces)) == len(faces)]
+        in_these_slots = all(f == g or {f, g} in opposite for f, g in product(alike[a], alike[b]))
+        in_any_slots = set(shown) in distinct and all(any(pair <= faces for pair in opposite) for faces in distinct)
+        if in_these_slots or in_any_slots:
+            is_this_pair = in_these_slots or all({first, second} <= faces for faces in distinct)
             low, high = sorted((net.numbers[first], net.numbers[second]))
-            yield Evidence(Reason("opposite_faces", a=low, b=high), pose, shown, [a, b])
+            reason = Reason("opposite_faces" if is_this_pair else "some_opposite", a=low, b=high)
+            yield Evidence(reason, pose, shown, [a, b])
 
 
 def _faces_apart(pose: Pose, alike: list[list[int]], shown: Shown) -> Iterator[Evidence]:

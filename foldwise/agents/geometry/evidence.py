@@ -8,15 +8,22 @@ from foldwise.schema.reason import Reason
 
 
 def finding_on(option: str, poses: Poses, status: Standing, cost: float | None = None) -> Finding:
-    evidence, placements = evidence_for(poses, status), dict[str, float]() if status == "refuted" else None
-    return Finding(
-        option=option, status=status, evidence=evidence.reason, faces=evidence.faces, placements=placements, cost=cost
-    )
+    reason = evidence_for(poses, status).reason
+    finding = Finding(option=option, status=status, evidence=reason, faces=faces_named(reason), cost=cost)
+    if status == "refuted":
+        finding.placements = {}
+    return finding
 
 
 def finding_on_sheet(option: str, flaw: str, cost: float | None = None) -> Finding:
     """For a figure that does not fold."""
-    return Finding(option=option, status="refuted", evidence=flaw, cost=cost)
+    return Finding(option=option, status="refuted", evidence=flaw, faces=faces_named(flaw), cost=cost)
+
+
+def faces_named(reason: str | None) -> list[int]:
+    """The numbers that a reason gives. Someone else's sentence gives none."""
+    facts = reason.params if isinstance(reason, Reason) else {}
+    return facts.get("faces") or [facts[name] for name in "ab" if name in facts]
 
 
 def evidence_for(poses: Poses, status: Standing) -> Evidence:
@@ -31,7 +38,9 @@ def evidence_for(poses: Poses, status: Standing) -> Evidence:
         return Evidence(reason, pose, list(map(pose.face_under, slots)))
     slot = max(slots, key=pose.costs.__getitem__)
     reason = Reason("unclear_face", place=pose.pairing.names[slot], a=pose.number_under(slot))
-    return Evidence(reason, pose, namings(pose, list(map(lookalikes, pose.pairing.matches)))[0], [slot])
+    shown = list(namings(pose, lookalikes(pose.pairing))[0])
+    shown[slot] = None
+    return Evidence(reason, pose, shown, [slot])
 
 
 def _is_seen_to_agree(pose: Pose, slot: int) -> bool:
@@ -44,7 +53,7 @@ def _is_seen_to_agree(pose: Pose, slot: int) -> bool:
 def _refutation(poses: Poses) -> Evidence:
     """A student would first bring the right faces into sight, and only then compare their patterns."""
     pairings = {pose.pairing for pose in poses.values()}
-    alike = {pairing: list(map(lookalikes, pairing.matches)) for pairing in pairings}
+    alike = {pairing: lookalikes(pairing) for pairing in pairings}
 
     def faults(pose: Pose) -> tuple[bool, int, int, bool]:
         faces = alike[pose.pairing]

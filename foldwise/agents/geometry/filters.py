@@ -6,6 +6,7 @@ from foldwise.agents.geometry.poses import Pose
 from foldwise.agents.geometry.striking import strike
 from foldwise.schema.candidate import REJECT, Finding
 from foldwise.schema.case import Case
+from foldwise.schema.reason import code_of
 from foldwise.schema.scene import Reading
 
 
@@ -25,7 +26,7 @@ class GeometryTopologyFilter:
         for option in case.remaining:
             if poses[option]:
                 findings.append(strike(case, option, poses[option], _worst_neighbour))
-            elif (net := net_reading(case, option)) and net.flaw and net.misfit < REJECT:
+            elif (net := net_reading(case, option)) and net.flaw and is_sure(net):
                 findings.append(finding_on_sheet(option, net.flaw))
         return findings
 
@@ -33,6 +34,11 @@ class GeometryTopologyFilter:
 def net_reading(case: Case, option: str) -> Reading | None:
     net = case.scene.net(option) if case.scene else None
     return net.readings[0] if net and net.readings else None
+
+
+def is_sure(net: Reading) -> bool:
+    """Whether its flaw is the figure's, and not the reader's."""
+    return net.misfit < REJECT and code_of(net.flaw) != "partly_read"
 
 
 def _worst_neighbour(pose: Pose) -> float:

@@ -20,6 +20,10 @@ class Mismatch:
     exact: float = 0.005  # distance: only a program's drawing comes within it
     exact_share: float = 0.7  # of the faces: with this many exact, the others are not the draughtsman's slips
     exact_cost: float = 0.08  # cost: a sliver that matches worse proves nothing
+    unlikely: float = 0.45  # cost beyond a face's best match, from which even an accepted one does not number it
+    surely_foreign: float = 1.4  # cost: below it, a face's own pattern may have been missed by a corner set askew
+    unequal: float = 1.1  # ratio of a face's sides, from which a turned pattern need not look like itself
+    uneven_seam: float = 0.1  # of a side: a program draws the two sides of one edge more alike than this
     poor_reading: float = 0.9  # misfit: a figure read this badly neither proves nor disproves anything
 
 

@@ -9,17 +9,18 @@ import numpy as np
 
 from foldwise.agents.geometry.clues import texture_type
 from foldwise.agents.geometry.evidence import finding_on, finding_on_sheet
-from foldwise.agents.geometry.filters import net_reading
+from foldwise.agents.geometry.filters import is_sure, net_reading
 from foldwise.agents.geometry.matches import poses_of
 from foldwise.agents.geometry.parameters import MISMATCH, ZONES
 from foldwise.agents.geometry.poses import Pairing, Pose, Poses, closest_pose, pose_cost
 from foldwise.agents.geometry.slots import middles, shared_sides
 from foldwise.agents.geometry.striking import strike
+from foldwise.agents.geometry.surplus import without_surplus
 from foldwise.prompts.templates import Aspect, Template, Zone, templates
 from foldwise.schema.candidate import ACCEPT, REJECT, Finding
 from foldwise.schema.case import Case
 from foldwise.schema.checklist import Question
-from foldwise.schema.reason import Reason
+from foldwise.schema.reason import Reason, code_of
 from foldwise.tools.vision.matching.distances import GRID
 from foldwise.tools.vision.matching.margins import depths
 
@@ -59,7 +60,7 @@ class GeometryConfirmer:
         if rough and may_be_none and all(finding.status == "refuted" for finding in findings):
             # One stray stroke would be enough to make "none of them" the answer, so no cost is offered as proof.
             return [finding.model_copy(update={"cost": None}) for finding in findings]
-        return findings
+        return without_surplus(case, findings, poses)
 
 
 def _checks(question: Question, pairings: dict[str, Pairing]) -> list[tuple[str, _Check]]:
@@ -158,9 +159,12 @@ def _confirm_net(case: Case, option: str) -> Finding | None:
     net = net_reading(case, option)
     if net is None or case.scene is None or not (net.flaw or case.scene.task == "valid_net"):
         return Finding(option=option, status="open", evidence=Reason("figure_unread"))
-    if net.misfit >= REJECT or (not net.flaw and net.misfit > ACCEPT):
+    if not is_sure(net) or (not net.flaw and net.misfit > ACCEPT):
         cost = _doubted(4 - net.misfit if net.flaw else net.misfit)
-        return Finding(option=option, status="open", evidence=Reason("figure_rough"), cost=cost)
+        reason = Reason("partly_read" if code_of(net.flaw) == "partly_read" else "figure_rough")
+        return Finding(option=option, status="open", evidence=reason, cost=cost)
     if net.flaw:
         return finding_on_sheet(option, net.flaw, cost=2 * REJECT - net.misfit)
-    return Finding(option=option, status="confirmed", evidence=Reason("folds_into", solid=net.solid), cost=net.misfit)
+    # Faces that are nearly regular are read as regular, so "cube" may say more than is known of a cuboid.
+    solid = case.goal.solid if case.goal.solid and net.solid in ("cube", "tetrahedron") else net.solid
+    return Finding(option=option, status="confirmed", evidence=Reason("folds_into", solid=solid), cost=net.misfit)

@@ -13,6 +13,7 @@ from foldwise.tools.geometry import polygons
 from foldwise.tools.geometry.catalogue import make_solid
 from foldwise.tools.geometry.folding import net_graph, roll, squares
 from foldwise.tools.geometry.mesh import Side
+from foldwise.tools.vision.fitting.flaws import flaw_of
 from foldwise.tools.vision.fitting.nets import missing_folds
 from foldwise.tools.vision.fitting.parameters import GRIDS, NETS
 from foldwise.tools.vision.fitting.tracing import Tracing
@@ -64,7 +65,7 @@ def _roll_cube(cells: Cells, apart: list[tuple[int, int]]) -> dict[int, Side]:
 def _reading(tracing: Tracing, grid: Grid, cells: Cells, landed: dict[int, Side], misfit: float) -> Reading:
     outlines = squares(cells)
     faces = polygons.in_reading_order([(f, grid.place(np.roll(outlines[k], turn))) for k, (f, turn) in landed.items()])
-    flaw = _flaw([face for face, _ in faces], cells)
+    flaw = flaw_of(faces, "cube")
     return tracing.reading(faces, misfit, solid="cube", mesh=make_solid("cube").mesh, flaw=flaw)
 
 
@@ -89,18 +90,20 @@ def read_squares(tracing: Tracing) -> Iterator[Reading]:
         folds += [(complex(x, y + 1), complex(x + 1, y + 1)) for x, y in cells if (x, y + 1) in cells]
         fold_weight = NETS.decisive_folds if len(cells) == columns * rows else GRIDS.square_folds
         misfit = float(ragged / GRIDS.ragged + fold_weight * missing_folds(tracing, *grid.place(np.array(folds)).T))
-        yield _reading(tracing, grid, cells, landed, misfit)
+        reading = _reading(tracing, grid, cells, landed, misfit)
+        if len(cells) < 6 and _runs_on(tracing, grid, cells):
+            reading.flaw = Reason("partly_read")
+        yield reading
 
 
-def _flaw(faces: list[int], cells: Cells) -> Reason | None:
-    if len(cells) != 6:
-        return Reason("wrong_square_count", count=len(cells))
-    if any({(x + 1, y), (x, y + 1), (x + 1, y + 1)} <= set(cells) for x, y in cells):
-        return Reason("four_squares_meet")
-    for k, face in enumerate(faces):
-        if face in faces[:k]:
-            return Reason("squares_overlap", a=faces.index(face) + 1, b=k + 1)
-    return None
+def _runs_on(tracing: Tracing, grid: Grid, cells: Cells) -> bool:
+    """Whether a line of the grid is drawn on past the squares, toward others that were cut off or left open."""
+    corners = {complex(point) for square in squares(cells) for point in square}
+    loose = [(point, point + step) for point in corners for step in (1, 1j, -1, -1j) if point + step not in corners]
+    starts, ends = grid.place(np.array(loose)).T
+    heading = (ends - starts) / abs(ends - starts)
+    starts = starts + heading * (tracing.pen / 2 + 1 + 1j * np.arange(-2, 3)[:, None])
+    return bool(tracing.inked(starts, starts + GRIDS.stub * heading).max() > GRIDS.stub_inked)
 
 
 def best_rulings(votes: np.ndarray, spacings: np.ndarray, apart: tuple[int, int]) -> Iterator[Ruling]:

@@ -93,6 +93,20 @@ class GridParameters:
     whole_face: float = 0.88  # share of a cell that a face covers at least
     widest_tab: float = 0.62  # share of a cell that tabs cover at most, so that a seventh square is none
     tabbed: float = 0.1  # misfit charged for leaving part of the sheet unexplained
+    stub: float = 8  # pixels of a line that are looked for beyond the squares: the tracing's margin holds no more
+    stub_inked: float = 0.7  # share of those pixels: a line that overshoots its corner has fewer
+
+
+@dataclass(frozen=True)
+class PaneParameters:
+    bare: float = 0.8  # of the sheet's usual brightness: anything darker is a line or a pattern
+    dash_gap: int = 2  # pixels by which lines are thickened on each side
+    speck: float = 40  # square pixels: a smaller pane is a gap between strokes
+    crooked: float = 3.0  # pixels that a pane's side may stray from a straight line
+    filled: float = 0.9  # of its polygon: a pane with less is two faces, or has a pattern on its edge
+    uncovered: float = 0.12  # share by which the panes' area may differ from the figure's
+    joined: float = 0.4  # of a side's length: how far apart the ends of two sides of one fold may be, together
+    shapes: int = 25  # values tried for each of the solid's proportions
 
 
 @dataclass(frozen=True)
@@ -156,5 +170,6 @@ TRACING = TracingParameters()
 DETECTIONS = DetectionParameters()
 NETS = NetParameters()
 GRIDS = GridParameters()
+PANES = PaneParameters()
 VIEWS = ViewParameters()
 STEPS = StepParameters()

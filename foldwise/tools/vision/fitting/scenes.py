@@ -2,13 +2,14 @@
 
 from foldwise.schema.goal import Goal
 from foldwise.schema.page import Page
-from foldwise.schema.reason import Reason
+from foldwise.schema.reason import Reason, code_of
 from foldwise.schema.scene import Figure, Reading, Scene
 from foldwise.tools.geometry.catalogue import KINDS, solid_of
 from foldwise.tools.geometry.polygons import to_complex
 from foldwise.tools.vision import store
 from foldwise.tools.vision.fitting.counting import figures_of
 from foldwise.tools.vision.fitting.detections import Detection, misfit_of
+from foldwise.tools.vision.fitting.panes import read_panes
 from foldwise.tools.vision.fitting.part_parameters import PARTS
 from foldwise.tools.vision.fitting.searching import only_figure
 from foldwise.tools.vision.page.paper import is_dark_backdrop
@@ -107,11 +108,15 @@ def _off_dark_backdrops(scene: Scene) -> Scene:
 
 def _as_net_of(sheet: Detection, kind: str | None) -> list[Reading]:
     if not sheet.nets:
+        if not sheet.is_polygon:
+            return []
         flaw = Reason("no_such_outline", solid=kind or "known_solid")
-        return (
-            [Reading(solid=kind or "cube", patches=[], misfit=PARTS.no_outline, flaw=flaw)] if sheet.is_polygon else []
-        )
+        outline = Reading(solid=kind or "cube", patches=[], misfit=PARTS.no_outline, flaw=flaw)
+        return [(kind and read_panes(sheet.tracing, kind, outline.misfit)) or outline]
     best = sheet.nets[0]
+    if best.flaw and kind and kind != best.solid and (panes := read_panes(sheet.tracing, kind, best.misfit)):
+        # It was read as squares, which explain nothing of another solid. Only more faces lift a doubt about a crop.
+        return [panes] if code_of(best.flaw) != "partly_read" or len(panes.patches) > len(best.patches) else [best]
     unequal = kind == "cube" and best.solid == "cuboid" and max(1, *best.shape) > PARTS.unequal * min(1, *best.shape)
     if kind and not best.flaw and (unequal or solid_of(best).faces != KINDS[kind].faces):
         return [best.model_copy(update={"flaw": Reason("folds_into", solid=best.solid)})]

@@ -27,6 +27,19 @@ def test_the_squares_that_overlap_are_named_by_their_numbers():
     assert best(read_squares(traced(grid([*ROW, (0, 2), (2, 2)])))).flaw.params == {"a": 1, "b": 2}
 
 
+def test_four_squares_round_a_point_are_named_with_that_point():
+    reading = best(read_squares(traced(faces := grid([*ROW, (0, 0), (1, 0)]))))
+    facts = reading.flaw.params
+    point = complex(*reading.patches[facts["faces"][0] - 1].corners[facts["corner"]])
+    assert facts["faces"] == [1, 2, 5, 6] and sum(abs(face - point).min() < 2 for face in faces) == 4
+
+
+def test_squares_are_not_counted_where_their_lines_run_on():
+    *faces, beyond = grid([*ROW, (1, 0), (1, 2)])
+    stubs = [[beyond[0], beyond[3]], [beyond[1], beyond[2]]]
+    assert code_of(best(read_squares(traced(faces, stubs))).flaw) == "partly_read"
+
+
 def test_an_empty_frame_is_no_block_of_squares():
     frame = traced(grid([], [[0, 3, 3 + 2j, 2j]]))
     assert best(read_squares(frame)).misfit > 2
