@@ -42,11 +42,11 @@ def decide(case: Case) -> Decision:
     fitting = wants_fit(case)
     answer, exact, chosen = _answer(case, fitting)
     # A "can" puzzle whose wrong options slipped through looks just like a "cannot" puzzle.
-    inferred = _is_unasked(case) and not fitting
+    ambiguous = _is_unasked(case) and not (fitting and exact)
     margin = _margin(candidates, chosen, fitting)
-    if margin is not None and (inferred or case.goal.doubt or (case.scene and case.scene.doubt)):
+    if margin is not None and (ambiguous or case.goal.doubt or (case.scene and case.scene.doubt)):
         margin = min(margin, _DOUBTED_MARGIN)
-    solved = certain and exact and not inferred and not _close_call(candidates.values())
+    solved = certain and exact and not ambiguous and not _close_call(candidates.values())
     remarks = readings(case) or ([] if exact else [unexpected(case, fitting)])
     return Decision(
         answer=answer,
@@ -90,7 +90,8 @@ def wants_fit(case: Case) -> bool:
     if case.goal.polarity != "odd":
         return case.goal.polarity == "can"
     standings = [candidate.status for candidate in case.candidates.values()]
-    if len(standings) <= 2 or standings.count("refuted") > 1:
+    # "None of them" is offered where the question is which one fits.
+    if len(standings) <= 2 or standings.count("refuted") > 1 or (case.goal.none_label and _is_unasked(case)):
         return True
     if "refuted" in standings:
         return standings.count("confirmed") == 1
@@ -197,9 +198,9 @@ def _choose_text(case: Case, qualifying: list[str], sign: int) -> tuple[str, boo
     figures = dict(enumerate(case.candidates))
     named = {choice: {figures.get(k, "") for k in places} for choice, places in case.goal.figure_choices.items()}
 
-    def distance(choice: str) -> tuple[bool, float]:
+    def distance(choice: str) -> tuple[bool, bool, float]:
         cost = sum(_cost(case.candidates[label]) - _UNDECIDED for label in named[choice] if label)
-        return named[choice] != set(qualifying), sign * cost
+        return named[choice] != set(qualifying), not named[choice] <= set(qualifying), sign * cost
 
     # A choice that names some of the right figures and no wrong one is more likely what the setter meant than "none".
     partly = any(labels <= set(qualifying) for labels in named.values())

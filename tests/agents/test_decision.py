@@ -90,6 +90,20 @@ def test_with_no_question_the_answer_under_each_reading_is_given():
     assert "does not fit is wanted, none was found" in decision("++++", polarity="odd").rationale
 
 
+def test_with_no_question_a_guess_is_confident_only_if_one_option_is_left():
+    assert decision("~-+-", "Doubt.", polarity="odd").confidence < 0.7 < decision("~-+-", polarity="odd").confidence
+    assert all(decision(marks, polarity="odd").confidence < 0.7 for marks in ("~---", "+??-", "+++-"))
+
+
+def test_with_no_question_none_of_them_is_not_guessed_while_an_option_fits():
+    for marks in ("+++", "++-", "+??"):
+        assert decision(marks, polarity="odd", none_label="E").answer == "A"
+
+
+def test_a_choice_that_names_a_refuted_figure_is_guessed_last():
+    assert decision("+?~", figure_choices={"P": [0, 2], "Q": [1]}).answer == "Q"
+
+
 @pytest.mark.parametrize("asks_odd", [False, True])
 def test_an_option_is_called_the_only_one_or_guessed_against_a_fit_only_when_it_stands_alone(asks_odd):
     for marks in map("".join, product("+-~?", repeat=4)):
