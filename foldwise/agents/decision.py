@@ -48,6 +48,8 @@ def decide(case: Case) -> Decision:
         margin = min(margin, _DOUBTED_MARGIN)
     solved = certain and exact and not ambiguous and not _close_call(candidates.values())
     remarks = readings(case) or ([] if exact else [unexpected(case, fitting)])
+    if case.goal.about in candidates:
+        remarks.append(Reason("asks_about", label=case.goal.about))
     return Decision(
         answer=answer,
         status="solved" if solved else "uncertain",
@@ -82,7 +84,8 @@ def allowed_answers(case: Case) -> tuple[list[str], int | None]:
 
 def asks_yes_or_no(case: Case) -> bool:
     """One figure with no question is no odd one out either."""
-    return len(case.candidates) == 1 and (case.goal.yes_no or case.goal.polarity == "odd")
+    goal = case.goal
+    return goal.about in case.candidates or (len(case.candidates) == 1 and (goal.yes_no or goal.polarity == "odd"))
 
 
 def wants_fit(case: Case) -> bool:
@@ -171,7 +174,8 @@ def _yes_and_no(case: Case) -> tuple[str, str]:
 
 
 def _yes_or_no(case: Case) -> tuple[str, bool, list[str]]:
-    ((label, candidate),) = case.candidates.items()
+    label = next(label for label in case.candidates if len(case.candidates) == 1 or label == case.goal.about)
+    candidate = case.candidates[label]
     fits = candidate.status == "confirmed" or (candidate.status == "open" and _cost(candidate) <= _UNDECIDED)
     yes, no = _yes_and_no(case)
     return (yes, True, [label]) if fits != (case.goal.polarity == "cannot") else (no, True, [])

@@ -13,9 +13,9 @@ from foldwise.evals.methods.solvers import Solver, solver_for
 from foldwise.evals.prediction import ENDPOINT_FAILURES, Attempt, Circular, Outcome, Prediction
 from foldwise.schema.errors import PuzzleError
 from foldwise.schema.result import Usage
+from foldwise.tools.questions import parse_question
 
 GEOMETRY = Method("geometry")
-
 Numbered = tuple[int, Row]
 
 
@@ -73,7 +73,7 @@ class Scorer:
         error = next((failure.message for failure in failures if failure.kind in ENDPOINT_FAILURES), None)
         outcome = self._outcome(first, row.answer, error)
         if row.answer is not None and outcome in ("wrong", "unanswered"):
-            fields["key_removed_by"] = key_removed_by(first, row.answer)
+            fields["key_removed_by"] = key_removed_by(first, row.answer, _asked_about(row))
         if row.answer is not None and self.audit:
             fields["dispute"] = dispute(first if self.method == GEOMETRY else _geometry(blind), row.answer)
         usage = {name: sum(getattr(attempt.usage, name) for attempt in attempts) for name in Usage.model_fields}
@@ -100,8 +100,14 @@ def _geometry(row: Row) -> Attempt:
         return Attempt()
 
 
+def _asked_about(row: Row) -> str | None:
+    return parse_question(row.question, row.choices).about
+
+
 def can_rotate(row: Row) -> bool:
     """Text choices could point at the pictures' places ("1 and 3"); a lone extra one is "none of the above"."""
+    if _asked_about(row):
+        return False
     extra = row.choices.keys() - row.options.keys()
     return row.answer is not None and len(row.options) > 1 and len(row.choices) == len(extra) <= 1
 
@@ -117,14 +123,14 @@ def _relabelled(answer: str | None, origin: dict[str, str]) -> str | None:
     return answer and ",".join(sorted(origin.get(label, label) for label in answer.split(",")))
 
 
-def key_removed_by(attempt: Attempt, key: str) -> str | None:
+def key_removed_by(attempt: Attempt, key: str, about: str | None = None) -> str | None:
     """The stage that ruled the key out: `read` if it never was a candidate, `fuse` if it stood and was passed over."""
     if attempt.wants_fit is None:
         return None
     if not attempt.verdicts:
         return "read"
     if key in ("yes", "no"):
-        return next(iter(attempt.verdicts.values())).stage or "fuse"
+        return (attempt.verdicts.get(about or "") or next(iter(attempt.verdicts.values()))).stage or "fuse"
     for label in key.split(","):
         if (verdict := attempt.verdicts.get(label)) and verdict.fits == (not attempt.wants_fit):
             return verdict.stage or "fuse"

@@ -15,9 +15,9 @@ from foldwise.schema.candidate import Candidate
 from foldwise.schema.case import Case, Pictures
 from foldwise.schema.goal import Goal
 from foldwise.schema.page import UNREAD, Line
-from foldwise.schema.reason import Reason
+from foldwise.schema.reason import Reason, code_of
 from foldwise.schema.result import Decision, Result, Usage, Verdict
-from foldwise.tools.questions import parse_question
+from foldwise.tools.questions import doubt_against, parse_question
 
 _NO_RESULT = Result()
 
@@ -37,6 +37,7 @@ def read(state: Sample, runtime: Runtime[Context]) -> State:
         if printed := choices_printed(scene, case):
             case.choices, case.goal = printed, _goal(question, printed, context)
         scene = case.scene = labelled(scene, case)
+        case.goal.doubt = doubt_against(case.goal, scene, folds=family_of(scene).folds)
         case.cause = case.goal.unsupported if family_of(scene).folds else None
         if case.cause is None:
             case.candidates = {label: Candidate() for label in scene.options}
@@ -49,7 +50,7 @@ def _goal(question: str, choices: dict[str, str], context: Context) -> Goal:
     if UNREAD in question:  # The missing word may be "not".
         goal.doubt, goal.polarity = Reason("print_unread"), "odd" if goal.count == 1 else goal.polarity
     goal.asks_odd |= context.polarity == "odd"
-    if context.polarity:
+    if context.polarity and code_of(goal.doubt) in ("unclear_polarity", "print_unread"):
         goal.doubt = None
     return goal.model_copy(update={name: value for name, value in overrides.items() if value is not None})
 

@@ -1,9 +1,11 @@
-"""How each language words a question: the tables in `languages/`. `en.toml` explains every key."""
+"""How each language words a question: the tables in `languages/`. The English ones explain every key."""
 
 import re
 import tomllib
-from functools import cache
+import unicodedata
+from functools import cache, cached_property
 from importlib.resources import files
+from itertools import product
 from typing import Any
 
 CAUSES = (
@@ -23,27 +25,77 @@ CAUSES = (
     "text_choices",
 )
 """Why a question is unsupported: each is the reason `asks_<cause>`. The first that applies is given."""
+_ACCENT = re.compile("[\u0300-\u036f\u093c]")
+
+
+def unaccented(text: str) -> str:
+    """Marks that make another letter, as in kana and Hindi vowels, stay."""
+    return unicodedata.normalize("NFC", _ACCENT.sub("", unicodedata.normalize("NFD", text))).replace("đ", "d")
 
 
 class Language:
-    """One table. Its patterns are compiled when first used."""
+    """An entry of `index.toml`. Its tables are read, and its patterns compiled, when first used."""
 
-    def __init__(self, table: dict[str, Any]) -> None:
-        self._table = table
+    def __init__(self, code: str, entry: dict[str, Any]) -> None:
+        self.code: str = entry.get("tables", code)
+        self.letters: str = entry.get("letters", "a-z")
+        self.script: str = entry.get("script", self.letters)
+        self.spaced: bool = entry.get("spaced", True)
+        self.verb_last: bool = entry.get("verb_last", False)
+        self.markers = frozenset(entry.get("markers", "").split())
+        self.weight: float = entry.get("weight", 0.5)
+        self._keeps_accents: bool = entry.get("accents", False)
         self._patterns: dict[str, re.Pattern[str]] = {}
-        self.numbers: dict[str, int] = table["numbers"]
-        self.positions: dict[str, int] = table["positions"]
-        self.solids: list[str] = list(table["solids"])
-        self.variants: dict[int, int] = str.maketrans(*table.get("variants", ("", "")))
 
     def __getitem__(self, key: str) -> re.Pattern[str]:
         """One pattern for all the phrases under a dotted key. It matches nothing where the table has none."""
         if key not in self._patterns:
             *sections, name = key.split(".")
-            phrases = (self._table[sections[0]] if sections else self._table).get(name)
+            phrases = (self._table.get(sections[0], {}) if sections else self._table).get(name)
+            phrases = ["<number>"] if key == "numeral" else phrases
             either = re.sub(r"<([a-z]+)>", self._term, "|".join(phrases)) if phrases else "(?!)"
-            self._patterns[key] = re.compile(rf"(?<![a-z])(?:{either})(?![a-z])" if self._table["spaced"] else either)
+            whole = rf"(?<![{self.letters}])(?:{either})(?![{self.letters}])"
+            self._patterns[key] = re.compile(whole if self.spaced else either)
         return self._patterns[key]
+
+    def spell(self, text: str) -> str:
+        """Lower-case text in the letters that the tables use."""
+        return (text if self._keeps_accents else unaccented(text)).translate(self._variants)
+
+    @property
+    def numbers(self) -> dict[str, int]:
+        return dict(self._table["numbers"])
+
+    @property
+    def positions(self) -> dict[str, int]:
+        return dict(self._table.get("positions", {}))
+
+    @property
+    def solids(self) -> list[str]:
+        return list(self._table["solids"])
+
+    @cached_property
+    def vocabulary(self) -> dict[str, str]:
+        """The kind of each word. A form that is written out outranks one that comes from an ending."""
+        lists = {kind: self.spell(text).split() for kind, text in _read("words", f"{self.code}.toml").items()}
+        endings = ["", *lists.pop("endings", [])]
+        inflected: dict[str, str] = {}
+        written = dict.fromkeys(self.numbers, "number")
+        for kind, entries in lists.items():
+            for entry in entries:
+                if entry.endswith("~"):
+                    inflected |= {form + ending: kind for form in _forms(entry[:-1]) for ending in endings}
+                else:
+                    written |= dict.fromkeys(_forms(entry), kind)
+        return inflected | written
+
+    @cached_property
+    def _table(self) -> dict[str, Any]:
+        return _read(f"{self.code}.toml", accents=self._keeps_accents)
+
+    @cached_property
+    def _variants(self) -> dict[int, int]:
+        return str.maketrans(*self._table.get("variants", ("", "")))
 
     def _term(self, match: re.Match[str]) -> str:
         if match[1] == "number":
@@ -51,12 +103,18 @@ class Language:
         return f"(?:{self._table['terms'][match[1]]})"
 
 
+def _forms(entry: str) -> list[str]:
+    """From "cut(|s)_out" come "cut out" and "cuts out"."""
+    pieces = re.split(r"[()]", entry.replace("_", " "))
+    return ["".join(choice) for choice in product(*(piece.split("|") for piece in pieces))]
+
+
+def _read(*path: str, accents: bool = True) -> dict[str, Any]:
+    text = files("foldwise.prompts").joinpath("languages", *path).read_text("utf-8-sig")
+    return tomllib.loads(text if accents else unaccented(text))
+
+
 @cache
 def languages() -> dict[str, Language]:
-    """By code, with English first, so that it wins a tie."""
-    tables = {
-        file.name.removesuffix(".toml"): tomllib.loads(file.read_text("utf-8-sig"))
-        for file in files("foldwise.prompts").joinpath("languages").iterdir()
-        if file.name.endswith(".toml")
-    }
-    return {code: Language(tables[code]) for code in sorted(tables, key=lambda code: (code != "en", code))}
+    """By code, in the order that settles a tie."""
+    return {code: Language(code, entry) for code, entry in _read("index.toml").items()}

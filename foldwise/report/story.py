@@ -66,6 +66,8 @@ def _summary(case: Case, scene: Scene) -> list[Reason]:
         sentences.append(Reason("net_folds", solid=net.readings[0].solid, side="", opposite=""))
     if case.goal.inside and family_of(scene).folds:
         sentences.append(Reason("seen_mirrored"))
+    if case.goal.about in case.candidates:
+        sentences.append(Reason("asks_about", label=case.goal.about))
     if asks_yes_or_no(case):
         return sentences
     return sentences + (readings(case) or [Reason("asks_which", verb=verb(wants_fit(case)))])

@@ -16,7 +16,11 @@ class Goal(Reasoned):
     count: int | None = 1
     """How many options to name; None for all that apply."""
     yes_no: bool = False
-    """The wording asks for yes or no. It counts only when there is a single candidate."""
+    """The wording asks for yes or no. It counts when there is a single candidate, or with `about`."""
+    about: str | None = None
+    """The option that a yes-or-no question names, as in "Can cube B be folded?"."""
+    stepped: bool = False
+    """The wording asks for a view, a rotation or the missing piece of a solid, and mentions no net."""
     inside: bool = False
     """The net folds toward the viewer, so the drawn side ends up inside."""
     solid: str | None = None

@@ -166,3 +166,10 @@ def test_only_what_is_needed_is_imported(arguments, unwanted):
     )
     imported = {line.rpartition("|")[2].strip() for line in done.stderr.splitlines()}
     assert "typer" in imported and not imported & unwanted
+
+
+def test_a_question_on_one_option_gets_yes_or_no(solve):
+    code, out, _ = solve(DEMO, "-q", "Can cube A be folded?", "--report", "report.html")
+    assert code == 0 and out.startswith("Answer: no (solved")
+    assert "The question asks about option A alone." in Path("report.html").read_text("utf-8")
+    assert json.loads(solve(DEMO, "-q", "Can cube C be folded?", "--json")[1])["answer"] == "yes"

@@ -73,7 +73,7 @@ def to_row(columns: Mapping[str, Any], place: str, id: str, folder: Path) -> Row
         choices = {label: choices.get(label, label) for label in labels}
     if "question" not in cells or _OPTION_PLACEHOLDER.search(question):
         question = _PLACEHOLDER.sub("", _OPTION_PLACEHOLDER.sub("", question)).strip()
-    answer = read_key(_literal(_first(cells, "answer")), labels, choices)
+    answer = read_key(_literal(_first(cells, "answer")), labels, choices, question)
     return Row(place, id, question, image, reference, options, choices, labels, answer, metadata)
 
 

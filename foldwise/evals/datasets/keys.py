@@ -5,13 +5,14 @@ from collections.abc import Mapping, Sequence
 from typing import Any
 
 from foldwise.schema.errors import PuzzleError
+from foldwise.tools.questions import parse_question
 
 _WRAPPER = re.compile(r"<answer>(.*?)</answer>|\\boxed\{(.*?)\}", re.DOTALL | re.IGNORECASE)
 _SEPARATOR = re.compile(r"[\s,;/&+|、，]+")
 _YES_NO = {"yes": "yes", "true": "yes", "no": "no", "false": "no"}
 
 
-def read_key(value: Any, labels: Sequence[str], choices: Mapping[str, str]) -> str | None:
+def read_key(value: Any, labels: Sequence[str], choices: Mapping[str, str], question: str = "") -> str | None:
     """Accepts "b", "(B)", "<answer>B</answer>", "AG", ["A", "G"] or a choice's text. Refuses what names no option."""
     text = ",".join(map(str, value)) if isinstance(value, list) else "" if value is None else str(value)
     if wrapped := _WRAPPER.findall(text):
@@ -26,7 +27,8 @@ def read_key(value: Any, labels: Sequence[str], choices: Mapping[str, str]) -> s
     by_text = [label for label, choice in choices.items() if choice.lower() == text.lower() and not text.isdigit()]
     if len(by_text) == 1 and text.lower() not in known:
         return by_text[0]
-    if len(labels) <= 1 and (word := _YES_NO.get(text.lower().rstrip("."))):
+    word = _YES_NO.get(text.lower().rstrip("."))
+    if word and (len(labels) <= 1 or parse_question(question, choices).yes_no):
         return word
     words = (word.strip("()[].:*'\"") for word in _SEPARATOR.split(text.lower()))
     parts = [word for word in words if word not in ("", "and", "option")]

@@ -36,7 +36,7 @@ class Posed:
             self.images += [*caption, load_pixels(picture, self.names[-1])]
         self.several = goal.count != 1
         self.labels = list(row.labels or ascii_uppercase[: goal.listed or PAGE_OPTIONS])
-        if len(row.labels) == 1 or (goal.yes_no and not row.labels):
+        if len(row.labels) == 1 or (goal.yes_no and not row.labels) or goal.about:
             self.labels, self.several, self.answer_form = ["yes", "no"], False, "It is yes or no."
             return
         which = f"one of {', '.join(row.labels)}"

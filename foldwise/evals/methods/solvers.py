@@ -120,7 +120,7 @@ class OwnSolver:
         except PuzzleError as error:
             raise RuntimeError(error) from error
         try:
-            answer = read_key(given, row.labels, row.choices)
+            answer = read_key(given, row.labels, row.choices, row.question)
         except PuzzleError:
             answer, fields["rationale"] = None, f"It returned {given!r:.200}, which names no option."
         status = "unanswered" if answer is None else "solved" if fields.get("status") == "solved" else "uncertain"

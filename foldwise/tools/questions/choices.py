@@ -1,16 +1,20 @@
 """Text choices: those written into the question, and what each one means."""
 
 import re
+from collections.abc import Iterator
 from dataclasses import dataclass, field
 from string import ascii_uppercase
 
-from foldwise.prompts.wording import languages
-from foldwise.tools.questions.text import plain
+from foldwise.tools.questions.text import Sentence, languages_of, plain
 
 _LABEL = re.compile(r"(?<![A-Za-z])(?:\(([A-Ia-i])\)[.:]?|([A-I])[.):]|([a-i])\)|^ {0,4}([A-I]),)", re.MULTILINE)
+_MARKS_ONLY = re.compile(r"(?<![A-Za-z])(?:\(?[A-I][.)](?:\s{1,40}|$)){3,9}")
 _ROMAN = {numeral: k + 1 for k, numeral in enumerate(["i", "ii", "iii", "iv", "v", "vi"])}
 _PLACES = {str(k + 1): k + 1 for k in range(9)} | {letter: k + 1 for k, letter in enumerate("abcdefgh")} | _ROMAN
 _EDGES = " .,;:\"'"
+_MEANINGS = ("undecided", "none", "all", "yes", "no")
+_LONGEST = 100
+"""Of a choice that is not prose, in characters."""
 
 
 @dataclass
@@ -23,6 +27,8 @@ class Choices:
     """Labels that say "none", "all", "undecided", "yes" or "no", with that word."""
     texts: list[str] = field(default_factory=list)
     """Whatever else the choices say."""
+    claims: list[str] = field(default_factory=list)
+    """Those such as "None can be folded", which mean "none" only when the question asks what can."""
 
     def label_of(self, meaning: str) -> str | None:
         return next((label for label, said in self.named.items() if said == meaning), None)
@@ -30,6 +36,7 @@ class Choices:
 
 def split_inline(text: str) -> tuple[str, dict[str, str]]:
     """A tidy question without its run of "A. ... B. ...", and that run."""
+    text = _MARKS_ONLY.sub(_in_order, text)
     run: list[re.Match[str]] = []
     best: list[re.Match[str]] = []
     for match in _LABEL.finditer(text):
@@ -42,7 +49,7 @@ def split_inline(text: str) -> tuple[str, dict[str, str]]:
     if not best:
         return text, {}
     cells = [text[one.end() : following.start()].strip() for one, following in zip(best, best[1:], strict=False)]
-    cells = ["" if _says(plain(cell).strip(_EDGES), "conjunction") else cell.strip(_EDGES) for cell in cells]
+    cells = ["" if _says(cell.strip(_EDGES), "conjunction") else cell.strip(_EDGES) for cell in cells]
     tail = text[best[-1].end() :].lstrip()
     last = re.split(r"\n|(?<=[a-z]{2}[.?]) ", tail, maxsplit=1)[0]
     if not any(cells) and read_choices({ascii_uppercase[len(cells)]: last}).texts:
@@ -54,20 +61,28 @@ def split_inline(text: str) -> tuple[str, dict[str, str]]:
     return text[: best[0].start()] + (".\n" if last else " ") + tail[len(last) :], inline
 
 
+def _in_order(run: re.Match[str]) -> str:
+    """Marks beside pictures may be listed down the columns of a page."""
+    marks = run[0].split()
+    return "\n".join(sorted(marks)) + "\n" if len({mark.strip("().") for mark in marks}) == len(marks) else run[0]
+
+
 def read_choices(choices: dict[str, str]) -> Choices:
     """Sort tidy choices by what they mean."""
     read = Choices()
     bare: dict[str, str] = {}
     for label, written in choices.items():
-        text = plain(written).strip(_EDGES)
+        text = " ".join(written.casefold().split()).strip(_EDGES)
         text = re.sub(rf"^\(?{re.escape(label.casefold())}[.):] ?(?=.)", "", text)
-        meaning = next((key for key in ("undecided", "none", "all", "yes", "no") if _says(text, key)), None)
-        places = None if meaning else _places(text)
-        if meaning:
-            read.named[label] = meaning
-        elif not re.search(r"\w", text) or text.strip("()") == label.casefold():
+        if not re.search(r"[\w√×]", text) or text.strip("()") == label.casefold():
             read.pictures.append(label)
-        elif places:
+            continue
+        meaning, said = _meaning(text)
+        if said and meaning not in read.named.values():
+            read.named[label] = meaning
+            if meaning in ("none", "all") and (said.has("modal") or said.has("net")):
+                read.claims.append(text)
+        elif places := _places(text):
             read.pointers[label] = places
             if len(text) == 1:
                 bare[label] = text
@@ -82,17 +97,35 @@ def read_choices(choices: dict[str, str]) -> Choices:
     return read
 
 
+def _readings(text: str) -> Iterator[Sentence]:
+    """A choice is too short to tell its language, so it is read in each that it could be in."""
+    for language in languages_of(text) if 0 < len(text) < _LONGEST else []:
+        yield Sentence(plain(text, language), language)
+
+
 def _says(text: str, key: str) -> bool:
-    return len(text) < 100 and any(language[key].fullmatch(text) for language in languages().values())
+    return any(said.language[key].fullmatch(said.text) for said in _readings(text))
+
+
+def _meaning(text: str) -> tuple[str, Sentence | None]:
+    """Neither "None of the red ones" nor "Neither A nor B" is "none"."""
+    if text in ("√", "×"):
+        text = "yes" if text == "√" else "no"
+    for said in _readings(text):
+        for key in _MEANINGS:
+            if said.language[key].fullmatch(said.text):
+                is_narrowed = key == "none" and said.has_kind("label", "mark", "part", "matters", "unknown")
+                return ("", None) if is_narrowed else (key, said)
+    return "", None
 
 
 def _places(text: str) -> list[int] | None:
     """Where "1 and 3", "Shape 2" or "II only" points."""
-    if len(text) > 100 or re.search(r"\d[./]\d|-\d", text):
+    if re.search(r"\d[./]\d|-\d", text):
         return None
-    for language in languages().values():
-        known = _PLACES | language.positions
-        words = re.findall(r"[a-z]+|\d+|[^\W\d_]", language["pointer"].sub(" ", text) if len(text) > 1 else text)
+    for said in _readings(text):
+        known = _PLACES | said.language.positions
+        words = re.findall(r"[a-z]+|\d+|[^\W\d_]", said.without("pointer").text if len(text) > 1 else said.text)
         if not words or not all(word in known for word in words):
             continue
         is_mixed = len({word.isdigit() for word in words}) > 1

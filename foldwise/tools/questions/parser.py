@@ -5,13 +5,22 @@ from collections.abc import Mapping
 from functools import lru_cache
 from string import ascii_uppercase
 
-from foldwise.prompts.wording import CAUSES, languages
+from foldwise.prompts.wording import CAUSES
 from foldwise.schema.goal import Goal
 from foldwise.schema.puzzle import check_lengths
 from foldwise.schema.reason import Reason
+from foldwise.tools.questions.accounting import Leftover, leftovers
 from foldwise.tools.questions.choices import Choices, read_choices, split_inline
-from foldwise.tools.questions.polarity import Parts, asks_yes_or_no, is_bare, read_polarity, split_request
-from foldwise.tools.questions.text import Sentence, plain, sentences, tidy
+from foldwise.tools.questions.doubts import doubt_about, quoted
+from foldwise.tools.questions.polarity import (
+    Parts,
+    asks_yes_or_no,
+    main_requests,
+    names_a_view,
+    read_polarity,
+    split_request,
+)
+from foldwise.tools.questions.text import Sentence, capitalised_in, languages_of, plain, sentences, tidy
 
 _LABEL_RANGE = re.compile(r"(?<![a-z0-9])\(?a\)? ?(?:-|~|to|through) ?\(?([c-i])(?![a-z0-9])")
 _LABEL_ROW = re.compile(r"(?<![a-z0-9])(?:a,b|1,2)(?:,[c-i3-9](?![a-z0-9])){1,7}")
@@ -22,6 +31,8 @@ _ONLY_FOR_NETS = ("removing", "cutting", "path", "part")
 """Causes whose words also occur in questions on stepped solids."""
 _OFF_TOPIC_LENGTH = 20
 """A shorter question, such as "Which one?", need not say what it is about."""
+_BARE_WORDS = 2
+"""As in "Which cube?"."""
 
 
 def parse_question(question: str | None, choices: Mapping[str, str] | None = None) -> Goal:
@@ -39,7 +50,7 @@ def _parse(question: str, choices: tuple[tuple[str, str], ...]) -> Goal:
     offered = read_choices(written)
     said = sentences(stem)
     parts = split_request(said)
-    is_steps = any(s.has("steps") for s in parts.requests) and not any(s.has("net") for s in said)
+    is_steps = not any(s.has("net") for s in said) and any(map(names_a_view, said))
 
     goal = Goal(
         polarity=read_polarity(parts),
@@ -47,28 +58,73 @@ def _parse(question: str, choices: tuple[tuple[str, str], ...]) -> Goal:
         yes_no=asks_yes_or_no(parts),
         inside=_folds_inside(parts),
         solid=None if is_steps else _solid(said),
+        stepped=is_steps,
         none_label=offered.label_of("none") or _stated_none_label(said),
         figure_choices=offered.pointers,
     )
     goal.asks_odd = goal.polarity == "odd" and any(s.has("odd") or s.has("the_rest") for s in said)
     goal.listed = _listed(said, offered, goal.none_label)
     _follow_choices(goal, offered)
-    if goal.polarity == "odd" and (goal.count != 1 or not _leaves_it_open(stem, said)):
-        goal.doubt = Reason("unclear_polarity")
+    _account(goal, stem, said, parts)
+    if unread := offered.texts or (offered.claims if goal.polarity != "can" else []):
+        goal.doubt = Reason("unchecked_words", words=quoted(unread))
     cause = _cause(said, parts, offered, is_steps, has_choices=bool(written))
     if cause:
         goal.unsupported = Reason("unsupported", why=Reason(f"asks_{cause}"))
     return goal
 
 
-def _leaves_it_open(stem: str, said: list[Sentence]) -> bool:
+def _account(goal: Goal, stem: str, said: list[Sentence], parts: Parts) -> None:
+    """Doubts whatever the reading has not used."""
+    left = leftovers(parts, stepped=goal.stepped, capitalised=capitalised_in(stem))
+    if goal.yes_no and not goal.figure_choices:
+        goal.about, left = _option_asked_about(left)
+    asked = [each.word.kind for each in left if each.role == "request"]
+    is_only_polarity = goal.polarity == "odd" and asked == ["not"] * len(left)
+    if left and not is_only_polarity:
+        goal.doubt = doubt_about(left, stem)
+    elif goal.polarity == "odd" and (left or goal.count != 1 or not _leaves_it_open(said)):
+        goal.doubt = Reason("unclear_polarity")
+    has_stated_count = (goal.count or 0) > 1 or any(sentence.has("all_that_apply") for sentence in said)
+    if goal.polarity == "can" and {"unknown", "not"} & set(asked) and not has_stated_count:
+        goal.polarity = "odd"  # Any such word may be a negation, so the figures make the better guess.
+
+
+def _option_asked_about(left: list[Leftover]) -> tuple[str | None, list[Leftover]]:
+    """The one label in "Can cube B be folded?", and what is left without it. "Is B right?" needs another question."""
+    labels = [(each, label) for each in left if each.role == "request" and (label := _label_of(each))]
+    if len(labels) != 1:
+        return None, left
+    ((named, label),) = labels
+    request = named.sentence
+    is_about_fitting = request.has("net") or request.has("modal") or names_a_view(request)
+    if not is_about_fitting or request.has("verdict") or request.has_kind("must"):
+        return None, left
+    return label, [each for each in left if each is not named]
+
+
+def _label_of(leftover: Leftover) -> str | None:
+    word, language = leftover.word, leftover.sentence.language
+    if re.fullmatch("[a-h]", word.text):
+        return word.text.upper()
+    if re.fullmatch("[1-8]", word.text):
+        numbered = language["numbered"].finditer(leftover.sentence.text)
+        place = int(word.text) if any(match.start() <= word.start <= match.end() for match in numbered) else None
+    else:
+        place = language.positions.get(word.text) if len(word.text) == 1 and word.kind != "number" else None
+    return ascii_uppercase[place - 1] if place else None
+
+
+def _leaves_it_open(said: list[Sentence]) -> bool:
     """Whether the question means the odd one out, or says next to nothing. Otherwise it was not understood."""
-    if not said:
-        return len(stem.strip().encode()) <= _OFF_TOPIC_LENGTH
     if any(sentence.has("odd") or sentence.has("the_rest") for sentence in said):
         return True
-    rest = [sentence.without("asides").without("subject").without("ask") for sentence in said]
-    return sum(len(s.text.encode()) for s in rest) <= _OFF_TOPIC_LENGTH and not any(s.has("negation") for s in rest)
+    rest = [sentence.without("asides").without("ask") for sentence in said]
+    if any(s.has("negation") or s.has_kind("place", "fit") for s in rest):
+        return False
+    # "What is a cube?" asks something, though in harmless words.
+    of_figures = [s for s in said if s.has_kind("figure") and not s.has_kind("option") and not s.has("just_solve")]
+    return all(sum(word.kind != "stop" for word in s.words) <= _BARE_WORDS for s in of_figures)
 
 
 def _count(said: list[Sentence], parts: Parts) -> int | None:
@@ -79,7 +135,7 @@ def _count(said: list[Sentence], parts: Parts) -> int | None:
         return max(counts)
     is_plural = any(request.has("plural") for request in parts.requests)
     stated = {count for s in parts.preamble if not s.has("the_rest") for count in s.numbers("stated_count")}
-    if len(stated) == 1 and (is_plural or is_bare(parts)):
+    if len(stated) == 1 and (is_plural or not main_requests(parts)):
         return stated.pop()
     return None if is_plural else 1
 
@@ -167,11 +223,12 @@ def _cause(said: list[Sentence], parts: Parts, offered: Choices, is_steps: bool,
     if offered.texts:
         return "naming" if all(map(_names_a_solid, offered.texts)) else "text_choices"
     is_long = sum(len(sentence.text.encode()) for sentence in said) > _OFF_TOPIC_LENGTH
-    if is_long and any(s.has("ask") for s in said) and not any(s.has("subject") for s in said):
+    is_on_topic = any(s.has("subject") or s.has_kind("figure", "option") for s in said)
+    if is_long and any(s.has("ask") for s in said) and not is_on_topic:
         return "other_puzzle"
     return None
 
 
 def _names_a_solid(text: str) -> bool:
-    text = plain(text)
-    return any(language[f"solids.{kind}"].search(text) for language in languages().values() for kind in language.solids)
+    readings = (Sentence(plain(text, language), language) for language in languages_of(text))
+    return any(reading.has(f"solids.{kind}") for reading in readings for kind in reading.language.solids)

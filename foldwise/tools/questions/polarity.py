@@ -1,67 +1,127 @@
 """Which part of a question is the request, and whether it asks for what can be or what cannot."""
 
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from foldwise.schema.goal import Polarity
 from foldwise.tools.questions.text import Sentence
 
 _REMARK = re.compile(r"\((?=[^()]{0,200} [^()]{1,200} )[^()]{1,200}\)|\([^\x00-\x7f][^()]{3,200}\)")
 """Brackets around three words or more."""
+_LEAD_IN = re.compile(r"(?:[,:]| -(?= ))(?! ?(or |and )?\(?[b-h2-9](?![a-z0-9]))")
+"""A comma, colon or dash, unless it is inside a row of labels."""
+_HEADING = re.compile(r"[^:,?]{1,30}: ?(?=.{12})")
+VIEWS = ("top", "left", "right", "side", "front", "projection", "rotation", "completion")
+"""The keys of `[views]` that each name a task."""
 
 
 @dataclass(frozen=True)
 class Parts:
-    requests: list[Sentence]
-    preamble: list[Sentence]
+    requests: list[Sentence] = field(default_factory=list)
+    before: list[Sentence] = field(default_factory=list)
+    """Statements before the first request. They may describe the figures."""
+    beside: list[Sentence] = field(default_factory=list)
+    """Clauses that lead into a request, and statements after one. What they describe may be what is wanted."""
+
+    @property
+    def preamble(self) -> list[Sentence]:
+        return self.before + self.beside
 
 
 def split_request(sentences: list[Sentence]) -> Parts:
     """Questions, blanks and commands are requests. Failing those, any sentence that could be one is."""
-    asking = [s for s in sentences if _is_marked(s) or _opens_with_ask(s)] or [s for s in sentences if s.has("ask")]
+    asking = [s for s in sentences if _is_marked(s) or _opens_with_ask(s)]
+    if not any(map(sense_of, asking)):
+        asking += [s for s in sentences if s.has("ask") and (not asking or s.has_kind("which"))]
     asking = [s for s in asking if _is_marked(s) or not s.has("advice")] or asking
-    requests, preamble, chosen = [], [], set(asking or sentences)
+    parts, chosen, has_asked = Parts(), set(asking or sentences), False
     for sentence in sentences:
         if sentence not in chosen:
-            preamble.append(sentence)
+            (parts.beside if has_asked else parts.before).append(sentence)
             continue
-        ask = sentence.has("ask")
-        start = ask.start() if ask else max(sentence.text.find("()"), 0)
-        lead = sentence.text[:start]
-        if not sentence.text[start:].strip("() .?"):
-            lead = lead.rstrip(" :,")  # A final blank belongs to the clause before it.
-        cut = max(lead.rfind(","), lead.rfind(":")) + 1
-        preamble.append(Sentence(sentence.text[:cut], sentence.language))
-        requests.append(Sentence(sentence.text[cut:].strip(), sentence.language))
-    return Parts(requests, preamble)
+        lead, request, tail = _clauses(sentence)
+        # Languages that are not spaced join whole statements with commas.
+        (parts.beside if has_asked or sentence.language.spaced else parts.before).append(lead)
+        parts.requests.append(request)
+        parts.beside.append(tail)
+        has_asked = has_asked or _is_marked(request) or sense_of(request) is not None
+    return parts
+
+
+def _clauses(sentence: Sentence) -> tuple[Sentence, Sentence, Sentence]:
+    """What leads into a request, the request, and an instruction that follows it."""
+    text, language = sentence.text, sentence.language
+    ask = sentence.has("ask")
+    start = ask.start() if ask else max(text.find("()"), 0)
+    if not start and not ask and (heading := _HEADING.match(text)) and not sense_of(Sentence(heading[0], language)):
+        start = heading.end()
+    lead = text[:start]
+    if not text[start:].strip("() .?"):
+        lead = lead.rstrip(" :,")  # A final blank belongs to the clause before it.
+    ends = language["lead_in"] if language.verb_last else _LEAD_IN
+    cut = max((match.end() for match in ends.finditer(lead)), default=0)
+    request = Sentence(text[cut:], language)
+    if request.has_kind("which") and not sense_of(request) and sense_of(Sentence(text[:cut], language)) == "cannot":
+        cut = 0  # "The cube that cannot be made, which is it?"
+    instruction = language["instruction"].search(text, start + 1)
+    stop = instruction.start() if instruction else len(text)
+    return Sentence(text[:cut], language), Sentence(text[cut:stop].strip(), language), Sentence(text[stop:], language)
+
+
+def main_requests(parts: Parts) -> list[Sentence]:
+    """Those that say what is sought. Beside a real question, "Choose the correct option" does not."""
+    meant = [request for request in parts.requests if sense_of(request)]
+    return [s for s in meant if sense_of(s) != "can" or _is_marked(s) or s.has("net") or s.has("modal")] or meant
 
 
 def read_polarity(parts: Parts) -> Polarity:
     """Wording in doubt gives "odd", which lets the figures decide and is right for either kind of puzzle."""
-    senses = {_sense(request) for request in parts.requests} - {None}
+    senses = {sense_of(request) for request in main_requests(parts)}
+    stated = [(sentence, sense_of(sentence)) for sentence in parts.preamble]
+    of_the_rest = {sense for sentence, sense in stated if sentence.has("the_rest")}
+    of_the_one = [sense for s, sense in stated if sense and is_about_options(s) and not s.has("the_rest")]
+    if senses == {"odd"} and of_the_rest == {"can"} and _asks_for_the_other(parts):
+        return "cannot"
+    if senses == {"can"}:
+        return "odd" if "cannot" in of_the_one else "can"  # "One cannot be made. Which could it be?"
     if senses:
-        return "can" if senses == {"can"} else "cannot" if senses == {"cannot"} else "odd"
+        return "cannot" if senses == {"cannot"} else "odd"
     # The request is bare, as in "One of these cannot be folded. Which?"
-    stated = [(sentence, _sense(sentence)) for sentence in parts.preamble]
-    for sentence, sense in stated:
-        if sentence.has("the_rest"):
-            return "odd"
-        if sense and (sentence.has("the_one") or sentence.has("stated_count")):
-            return sense
-    if any(sense in ("cannot", "odd") for _, sense in stated):
+    if of_the_rest:
         return "odd"
-    return "can" if any(sense for _, sense in stated) else "odd"
+    if of_the_one:
+        return of_the_one[0]
+    if any(sense in ("cannot", "odd") and s.without("harmless").has_kind("fit") for s, sense in stated):
+        return "odd"
+    return "can" if any(sense == "can" for _, sense in stated) else "odd"
 
 
-def is_bare(parts: Parts) -> bool:
-    return not any(map(_sense, parts.requests))
+def names_a_view(sentence: Sentence) -> bool:
+    is_task = any(sentence.without("asides").has(f"views.{view}") for view in VIEWS)
+    return is_task and not sentence.has("may_be_turned")
+
+
+def is_about_options(statement: Sentence) -> bool:
+    """Whether it says how many of them fit or do not."""
+    return any(statement.has(key) for key in ("the_one", "the_rest", "stated_count"))
+
+
+def _asks_for_the_other(parts: Parts) -> bool:
+    has_exception = any(s.has("the_rest") and s.has("exception") for s in parts.preamble)
+    return not has_exception and all(s.has("odd") and not s.has_kind("not") for s in main_requests(parts))
 
 
 def asks_yes_or_no(parts: Parts) -> bool:
+    meant = main_requests(parts)
+    if any(request.without("yes_no").has_kind("which") for request in meant):
+        return False
     if any(sentence.has("yes_no") for sentence in parts.requests + parts.preamble):
         return True
-    meant = [request for request in parts.requests if _sense(request)]
     return bool(meant) and all(s.text.endswith("?") and not s.has("ask") and "()" not in s.text for s in meant)
+
+
+def _has_bare_negation(sentence: Sentence) -> bool:
+    return sentence.has_kind("not") and sentence.without("harmless").has_kind("not")
 
 
 def _is_marked(sentence: Sentence) -> bool:
@@ -71,17 +131,22 @@ def _is_marked(sentence: Sentence) -> bool:
 def _opens_with_ask(sentence: Sentence) -> bool:
     """Or nearly, as in "Please select" and "For which". A "which" after a comma may open a remark."""
     ask = sentence.has("ask")
+    if ask and sentence.language.verb_last:
+        return True
     lead = sentence.text[: ask.start()].split(":")[-1] if ask else ","
     return len(lead.split()) <= 2 and "," not in lead
 
 
-def _sense(sentence: Sentence) -> Polarity | None:
+def sense_of(sentence: Sentence) -> Polarity | None:
     core = Sentence(_REMARK.sub(" ", sentence.text), sentence.language).without("asides").without("conditions")
     if core.has("odd"):
         return "odd"
     negations = len(core.language["cannot"].findall(core.text))
-    if negations > 1 or core.without("cannot").has("negation"):
+    rest = core.without("cannot")
+    if negations > 1 or rest.has("negation") or (not negations and _has_bare_negation(core)):
         return "odd"
     if negations:
-        return "cannot"
-    return "can" if core.has("can") or sentence.without("asides").has("net") else None
+        # With a "can" of its own, the request's "not" belongs to something else.
+        return "odd" if rest.has("modal") and not core.has("exception") else "cannot"
+    is_about_fitting = core.has_kind("fit") or sentence.without("asides").has("net") or names_a_view(sentence)
+    return "can" if is_about_fitting else None

@@ -3,19 +3,30 @@
 import html
 import re
 import unicodedata
+from collections.abc import Iterator
 from dataclasses import dataclass
 
-from foldwise.prompts.wording import Language, languages
+from foldwise.prompts.wording import Language, languages, unaccented
+from foldwise.tools.questions.spelling import mended
+from foldwise.tools.questions.words import Word, words_of
 
 _CIRCLED = {ord(first) + k: f" #{k + 1} " for first in "①⑴❶➀➊" for k in range(9)}
-_PUNCTUATION = str.maketrans("’‘`´“”–—、【】", "''''\"\"--,()") | {ord("。"): ". "}
+_PUNCTUATION = str.maketrans("’‘`´“”–—‐、【】º", "''''\"\"---,()°") | dict.fromkeys(map(ord, "。।"), ". ")
 _MARKUP = re.compile(r"</?[A-Za-z|][^<>]{0,200}>|!\[[^\]]{0,80}\]\([^)]{0,300}\)|\[(?i:image|img|figure) ?\d{0,2}\]")
 _DECORATION = re.compile(r"\\[A-Za-z]{1,20}|[\\${}*#](?![1-9] )|(?<!_)_{1,2}(?!_)")
 _BLANK = re.compile(r"\( {0,20}\)|_{3,}|\( {0,5}(?=\n|$)")
-_BREAK = re.compile(r"(?<=[?!;])|(?<=\.)(?=\s|[A-Z][a-z]|[^\x00-\x7f])|\n\s*\n|\n(?=[A-Z][a-z])")
-_ABBREVIATION = re.compile(r"\b(figs?|e\.g|i\.e|etc|abb)\.", re.IGNORECASE)
-_GAP_IN_CHINESE = re.compile(r"(?<=[\u4e00-\u9fff]) (?=[\u4e00-\u9fff0-9])|(?<=[0-9]) (?=[\u4e00-\u9fff])")
-_KANA = re.compile(r"[\u3041-\u30ff]")
+_BREAK = re.compile(r"(?<=[?!;])|(?<=\.)(?=\s|[A-Z][a-z]|[^\x00-\x7f])|\n\s*\n|\n(?=[A-Z][a-z]|\d{1,3}[.)] )")
+_ABBREVIATION = re.compile(r"\b(figs?|e\.g|i\.e|etc|abb|mrs?|рис|no(?=\. ?\d))\.", re.IGNORECASE)
+_BARE_NUMBER = re.compile(r"^\s{0,9}(?:Q\W{0,2})?(\d{1,3}) {1,9}(?=[A-Z][a-z]{1,12} [a-z]|[А-Я][а-я]|¿)")
+"""A question's number that has no stop after it."""
+_GAP_IN_CHINESE = re.compile(r"(?<=[\u3041-\u9fff]) (?=[\u3041-\u9fff0-9])|(?<=[0-9]) (?=[\u3041-\u9fff])")
+_CONTRACTION = re.compile(r"\b(ca|wo|[a-z]{2,6}?)n(?: ?['\",;] ?| )t\b")
+_VOWEL_AS_LABEL = re.compile(r"(?<=[^\s.:!?(\"'-] )([AE])(?![\w')]| [A-Z][A-Za-z]|-[A-Za-z]{2})")
+"""A capital inside a sentence is a label. In lower case it would pass for an article."""
+_USUAL_LEAD = 1.5
+"""One word that another language shares does not take a sentence out of the language of its text."""
+_RIVALS = 2
+"""How many other languages are tried on a sentence with unknown words. Each costs the reading of its tables."""
 
 
 @dataclass(frozen=True)
@@ -23,50 +34,87 @@ class Sentence:
     text: str
     language: Language
 
+    @property
+    def words(self) -> tuple[Word, ...]:
+        return words_of(self.text, self.language)
+
     def has(self, key: str) -> re.Match[str] | None:
         return self.language[key].search(self.text)
+
+    def has_kind(self, *kinds: str) -> bool:
+        return any(word.kind in kinds for word in self.words)
 
     def without(self, key: str) -> "Sentence":
         return Sentence(" ".join(self.language[key].sub(" ", self.text).split()), self.language)
 
     def numbers(self, key: str) -> list[int]:
         """The first number inside each match."""
-        values = self.language.numbers | {str(digit): digit for digit in range(1, 10)}
-        words = (re.findall(r"[a-z]+|.", match[0]) for match in self.language[key].finditer(self.text))
-        return [next(values[word] for word in phrase if word in values) for phrase in words]
+        found = (self.language["numeral"].search(match[0]) for match in self.language[key].finditer(self.text))
+        return [self.language.numbers.get(number[0]) or int(number[0]) for number in found if number]
 
 
 def tidy(text: str) -> str:
-    """Without markup, accents or typographic variants. Case and line breaks stay."""
+    """Without markup or typographic variants. Case, accents and line breaks stay."""
     text = _MARKUP.sub(" ", html.unescape(re.sub(r"&#\d{8,}", " ", text)))
-    text = unicodedata.normalize("NFKD", text.translate(_CIRCLED).translate(_PUNCTUATION))
-    text = "".join(letter for letter in text if unicodedata.category(letter) not in ("Mn", "Cf", "Cs"))
-    for language in languages().values():
-        text = text.translate(language.variants)
+    text = unicodedata.normalize("NFKC", text.translate(_CIRCLED).translate(_PUNCTUATION))
+    text = "".join(letter for letter in text if unicodedata.category(letter) not in ("Cf", "Cs"))
     text = re.sub(r"(?<=[a-z])-\n(?=[a-z])", "", "\n".join(text.splitlines()))
     return _BLANK.sub("()", _DECORATION.sub("", text))
 
 
-def plain(text: str) -> str:
+def plain(text: str, language: Language | None = None) -> str:
     """Tidy text as the tables expect it."""
-    text = " ".join(text.casefold().split()).replace("can't", "cannot").replace("won't", "will not")
-    return _GAP_IN_CHINESE.sub("", re.sub(r"n't\b", " not", text))
+    text = _GAP_IN_CHINESE.sub("", _CONTRACTION.sub(_uncontracted, " ".join(text.casefold().split())))
+    return (language or languages_of(text)[0]).spell(text)
+
+
+def _uncontracted(match: re.Match[str]) -> str:
+    return {"ca": "cannot", "wo": "will not"}.get(match[1], f"{match[1]} not")
 
 
 def sentences(text: str) -> list[Sentence]:
-    """The sentences of tidy text. There are none in a language that has no table."""
-    usual = _language(plain(text))
-    if usual is None and len(text.split()) == 1:
-        usual = languages()["en"] if text.isascii() else None
-    if usual is None or len(_KANA.findall(text)) > 3:
-        return []
-    parts = filter(None, map(plain, _BREAK.split(_ABBREVIATION.sub(r"\1", text))))
-    return [Sentence(part, _language(part, usual) or usual) for part in parts]
+    """The sentences of tidy text. One in a language that has no table is all unknown words."""
+    usual, said = languages_of(text)[0], []
+    text = _BARE_NUMBER.sub(r"\1. ", _ABBREVIATION.sub(r"\1", text))
+    for part in filter(str.strip, _BREAK.split(text)):
+        said.append(_read(_VOWEL_AS_LABEL.sub(r"(\1)", part), languages_of(part, usual)))
+    return said
 
 
-def _language(text: str, usual: Language | None = None) -> Language | None:
-    scores = {language: len(language["markers"].findall(text)) for language in languages().values()}
-    # One word that another language shares does not take a sentence out of the language of its text.
-    leads = {language: score + 1.5 * (language is usual and score > 0) for language, score in scores.items()}
-    best = max(leads, key=leads.__getitem__)
-    return best if scores[best] else None
+def _read(text: str, likeliest: list[Language]) -> Sentence:
+    """Common words can point at a sister language. One that knows every word is taken, unless it loses a negation."""
+    first, *others = likeliest
+    sentence = Sentence(plain(text, first), first)
+    if sentence.has_kind("unknown"):
+        for language in others[:_RIVALS]:
+            if language.markers & {word.text for word in sentence.words}:
+                rival = Sentence(plain(text, language), language)
+                if not rival.has_kind("unknown") and rival.has_kind("not") >= sentence.has_kind("not"):
+                    return rival
+    return Sentence(mended(sentence.text, first), first)
+
+
+def capitalised_in(text: str) -> set[str]:
+    """Words that could be names, in lower case. Outside brackets, one that is all capitals is stressed instead."""
+    names = [word for word in re.findall(r"\w+", text) if word.istitle() and not text.istitle()]
+    bracketed = " ".join(re.findall(r"[(\[][^()\[\]]{2,60}", text))
+    names += [word for word in re.findall(r"\w{3,}", bracketed) if word.isupper()]
+    return {unaccented(name.casefold()) for name in names}
+
+
+def languages_of(text: str, usual: Language | None = None) -> list[Language]:
+    """Those that the text could be in, likeliest first. No table is read to tell."""
+    scores = dict(_scores(text.casefold()))
+    if usual in scores and (scores[usual] or max(scores.values()) < 2):
+        scores[usual] += _USUAL_LEAD
+    return sorted(scores, key=lambda language: -scores[language]) or [usual or languages()["en"]]
+
+
+def _scores(text: str) -> Iterator[tuple[Language, float]]:
+    words = re.findall(r"[a-z]{2,}|¿", unaccented(text))
+    for language in languages().values():
+        if language.markers:
+            if words:
+                yield language, sum(word in language.markers for word in words)
+        elif letters := len(re.findall(f"[{language.script}]", text)):
+            yield language, letters * language.weight

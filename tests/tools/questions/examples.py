@@ -47,6 +47,7 @@ CAN = lines("""
     Qual cubo pode ser montado com a planificação mostrada no desenho?
 """)
 CANNOT = lines("""
+    Three of these cubes can be made from the net. Find the other one.
     Which cube CANNOT be made from this net?
     Which cube can’t be folded?
     Which cube can **not** be folded?
@@ -85,14 +86,11 @@ CANNOT = lines("""
 """)
 IN_DOUBT = lines("""
     Which is the odd one out?
-    Three of these cubes can be made from the net. Find the other one.
     Which cube is not impossible to fold?
     Which cube is least likely to come from the net?
     Solve this puzzle.
     Which one?
-    Quale cubo non si può ottenere piegando lo sviluppo?
-    Какой кубик нельзя сложить из развёртки?
-    展開図を組み立ててできない立方体はどれですか。
+    Która kostka nie może powstać z tej siatki?
     Welke kubus kan niet van de uitslag gevouwen worden?
 """)
 STEPS = lines("""

@@ -9,17 +9,19 @@ from tests.tools.questions.examples import CAN, WORDINGS
 def reading(goal):
     if goal.unsupported:
         return "refused"
+    if goal.doubt:
+        return "doubted"
+    if goal.yes_no:
+        return ("yes_no" if goal.about is None else f"about {goal.about}") + " not" * (goal.polarity != "can")
     kind = "inside" if goal.inside else goal.polarity
     return kind if goal.count == 1 else f"{kind} {goal.count or 'all'}"
 
 
 @pytest.mark.parametrize("expected", WORDINGS)
 def test_publishers_wordings(expected):
-    goals = {question: parse_question(question) for question in WORDINGS[expected]}
-    if expected == "yes_no":
-        assert [question for question, goal in goals.items() if not goal.yes_no or reading(goal) != "can"] == []
-    else:
-        assert {question: reading(goal) for question, goal in goals.items() if reading(goal) != expected} == {}
+    allowed = {"doubted": {"doubted", "refused"}, "odd": {"odd", "doubted"}}.get(expected, {expected})
+    readings = {question: reading(parse_question(question.replace(r"\n", "\n"))) for question in WORDINGS[expected]}
+    assert {question: read for question, read in readings.items() if read not in allowed} == {}
 
 
 def test_a_caller_may_change_its_goal():

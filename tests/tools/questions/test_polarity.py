@@ -19,7 +19,8 @@ def test_polarity(question, polarity):
     ("question", "in_doubt"),
     [
         ("Which is the odd one out?", False),
-        ("Three of these cubes can be made from the net. Find the other one.", False),
+        ("Each cube can be made from the net, except one. Which one is it?", False),
+        ("What is a cube?", True),
         ("Choose the correct option.", False),
         ("What is the answer to this puzzle?", False),
         ("Which cube is least likely to come from the net?", True),
@@ -39,7 +40,7 @@ def test_no_question_asks_for_the_odd_one_out(question):
 
 @pytest.mark.parametrize("question", STEPS)
 def test_questions_on_stepped_solids_are_plain(question):
-    assert parse_question(question, None) == Goal(polarity="can")
+    assert parse_question(question, None) == Goal(polarity="can", stepped=True)
 
 
 @pytest.mark.parametrize(
