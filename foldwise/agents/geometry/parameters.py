@@ -22,6 +22,7 @@ class Mismatch:
     exact_cost: float = 0.08  # cost: a sliver that matches worse proves nothing
     unlikely: float = 0.45  # cost beyond a face's best match, from which even an accepted one does not number it
     surely_foreign: float = 1.4  # cost: below it, a face's own pattern may have been missed by a corner set askew
+    marked: float = 1.15  # times a face's least cost: a match within it may be its own, under a pencil mark
     unequal: float = 1.1  # ratio of a face's sides, from which a turned pattern need not look like itself
     uneven_seam: float = 0.1  # of a side: a program draws the two sides of one edge more alike than this
     poor_reading: float = 0.9  # misfit: a figure read this badly neither proves nor disproves anything
@@ -62,4 +63,13 @@ class Zones:
     touching: float = 1.05  # times the worth: a question on an edge that the pattern touches
 
 
-MISMATCH, DETAILS, PASTING, ZONES = Mismatch(), Details(), Pasting(), Zones()
+@dataclass(frozen=True)
+class Seams:
+    inset: float = 0.15  # of the face: clear of the outline, and within the first cube of up to five
+    ruling: float = 0.18  # of the face: narrower dark lines are the gaps between cubes
+    colour: int = 60  # grey levels: a smaller difference is shading
+    length: float = 0.2  # of an edge: a shorter stretch is a ruling that was drawn a little off
+    cost: float = 0.95  # cost: ranks a net with a broken seam behind those that fit, and refutes nothing
+
+
+MISMATCH, DETAILS, PASTING, ZONES, SEAMS = Mismatch(), Details(), Pasting(), Zones(), Seams()

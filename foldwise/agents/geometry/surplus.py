@@ -4,8 +4,9 @@ import math
 
 from foldwise.agents.geometry.evidence import faces_named, finding_on
 from foldwise.agents.geometry.filters import net_reading
-from foldwise.agents.geometry.parameters import MISMATCH
+from foldwise.agents.geometry.parameters import MISMATCH, SEAMS
 from foldwise.agents.geometry.poses import Poses, closest_pose
+from foldwise.agents.geometry.seams import broken_seam, is_built_of_cubes
 from foldwise.schema.candidate import Finding
 from foldwise.schema.case import Case
 from foldwise.schema.goal import Goal
@@ -20,11 +21,29 @@ def without_surplus(case: Case, findings: list[Finding], poses: dict[str, Poses]
     is_surplus = len(fitting) > _most_that_fit(goal, len(findings))
     if not is_surplus and (goal.polarity != "odd" or goal.asks_odd or len(fitting) < 2):
         return findings
+    if 0 < len(broken := _with_broken_seams(case, fitting, poses)) < len(fitting):
+        return [broken.get(finding.option, finding) for finding in findings]
     doubts = [_doubt(case, finding, poses[finding.option]) for finding in fitting]
     # With no question, all but one may be meant to fit, so they are only held against each other.
     bar = 1 + (0 if is_surplus else min(looseness for looseness, _ in doubts))
     doubted = {finding.option: finding for looseness, finding in doubts if looseness >= bar}
     return [doubted.get(finding.option, finding) for finding in findings]
+
+
+def _with_broken_seams(case: Case, fitting: list[Finding], poses: dict[str, Poses]) -> dict[str, Finding]:
+    """Nets that fit what shows of a box of coloured cubes, but could not be the rest of it."""
+    scene, found = case.scene, {}
+    if scene is None or scene.task != "solid_to_net" or scene.reference is None:
+        return {}
+    for finding in fitting:
+        pairing = closest_pose(poses[finding.option]).pairing
+        if is_built_of_cubes(scene.reference, pairing.view) and (
+            faces := broken_seam(scene.options[finding.option], pairing.net)
+        ):
+            reason = Reason("broken_seam", a=faces[0], b=faces[1])
+            doubt = {"status": "open", "evidence": reason, "faces": faces, "cost": SEAMS.cost}
+            found[finding.option] = finding.model_copy(update=doubt)
+    return found
 
 
 def _most_that_fit(goal: Goal, options: int) -> int:

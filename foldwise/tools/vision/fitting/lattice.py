@@ -159,15 +159,24 @@ def _torn(cells: Cells, paper: dict[tuple[int, int], np.ndarray]) -> list[tuple[
 def read_tabbed(tracing: Tracing) -> Iterator[Reading]:
     """The figure as six ruled squares with glue tabs or labels, which spoil its silhouette but not its lines."""
     for grid in _grids(tracing, _drawn_rulings):
-        shares = {cell: mask.mean() for cell, mask in grid.paper(tracing.outline).items()}
+        paper = grid.paper(tracing.outline)
+        shares = {cell: mask.mean() for cell, mask in paper.items()}
         cells = [cell for cell, share in shares.items() if share > GRIDS.widest_tab]
         whole = sum(share >= GRIDS.whole_face for share in shares.values())
         if not len(cells) == whole == 6 or len(landed := _roll_cube(cells, [])) < 6:
+            continue
+        if sum(_is_slab(mask) for cell, mask in paper.items() if cell not in cells) > 1:
             continue
         corners = grid.place(np.array(squares(cells)))
         missing = missing_folds(tracing, corners.ravel(), polygons.following(corners).ravel())
         misfit = GRIDS.tabbed + NETS.decisive_folds * missing + abs(np.log(abs(grid.right / grid.up)))
         yield _reading(tracing, grid, cells, landed, float(misfit))
+
+
+def _is_slab(paper: np.ndarray) -> bool:
+    """Whether a cell's paper is as wide as a face and does not taper as a tab does: the rest of a longer face."""
+    rows = [(way[1:-1, 1:-1].mean(axis=1) > GRIDS.whole_face).mean() for way in (paper, paper.T)]
+    return bool(max(rows) > GRIDS.slab)
 
 
 def _drawn_rulings(tracing: Tracing, axis: complex, widest: float) -> Iterator[Ruling]:

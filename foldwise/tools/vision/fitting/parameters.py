@@ -92,6 +92,7 @@ class GridParameters:
     least_hinge: float = 0.2  # share of a border: with less paper across it, two cells are cut apart
     whole_face: float = 0.88  # share of a cell that a face covers at least
     widest_tab: float = 0.62  # share of a cell that tabs cover at most, so that a seventh square is none
+    slab: float = 0.35  # share of a cell: paper that runs its full width for longer is no tab
     tabbed: float = 0.1  # misfit charged for leaving part of the sheet unexplained
     stub: float = 8  # pixels of a line that are looked for beyond the squares: the tracing's margin holds no more
     stub_inked: float = 0.7  # share of those pixels: a line that overshoots its corner has fewer
