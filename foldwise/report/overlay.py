@@ -12,7 +12,7 @@ from foldwise.tools.vision import store
 
 _SIDE = 900
 """Smaller pictures are enlarged toward this, so that thin marks do not hide them."""
-_READ, _UNREAD, _TEXT = (255, 0, 140), (255, 130, 0), (0, 90, 255)
+_READ, _UNREAD, _TEXT, _SCRIBBLE = (255, 0, 140), (255, 130, 0), (0, 90, 255), (0, 190, 90)
 
 
 def overlay(scene: Scene | None, digest: str) -> np.ndarray:
@@ -53,5 +53,7 @@ def _draw(canvas: np.ndarray, zoom: float, label: str, figure: Figure, numbered:
         cv2.polylines(canvas, [np.round(corners * 16).astype(np.int32)], True, _READ, 2, cv2.LINE_AA, shift=4)
         if reading and numbered and not reading.flaw:
             write(str(reading.numbers[patch.face]), *corners.mean(axis=0))
+    for scribble in figure.scribbles:
+        cv2.polylines(canvas, [np.round(np.array(scribble.points) * zoom).astype(np.int32)], False, _SCRIBBLE, 2)
     found = f"{'no net' if reading.flaw else reading.solid} {reading.misfit:.2f}" if reading else "not read"
     write(found if label == REFERENCE else f"{label}: {found}", left, max(top - 4, 12))

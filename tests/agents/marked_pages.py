@@ -22,7 +22,8 @@ class LabelledPage(Sketch):
 
     def text(self, at, words, size, anchor="mm"):
         if not words.endswith(")"):
-            return super().text(at, words, size, anchor)
+            super().text(at, words, size, anchor)
+            return
         label, is_round = self.printed["abcd".index(words[0])], self.dress in ("ring", "badge")
         if is_round:
             disc = at + 0.8 * size * np.exp(2j * np.pi * np.arange(32) / 32)

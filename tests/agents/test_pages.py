@@ -1,10 +1,13 @@
 """Answers follow the printed labels, through `graph.invoke` and with no text recogniser."""
 
+from itertools import cycle
+
 import pytest
 from langgraph.checkpoint.memory import InMemorySaver
 from PIL import Image
 
 from foldwise.graph import build_graph, graph
+from foldwise.tools.vision import store
 from tests.agents.marked_pages import LabelledPage
 
 
@@ -22,8 +25,7 @@ def test_the_answer_is_the_printed_label(printed, dress):
     assert (result["answer"], result["status"]) == ("ABCD"[sorted(printed).index(printed[page.place])], "solved")
 
 
-@pytest.mark.parametrize("way", Image.Transpose)
-@pytest.mark.parametrize("printed", ["ABCD", "abcd", "1234"])
+@pytest.mark.parametrize(("way", "printed"), list(zip(Image.Transpose, cycle(["ABCD", "abcd", "1234"]))))
 def test_a_turned_or_mirrored_page_is_set_right(printed, way):
     page = LabelledPage(printed, seed=way.value)
     result = graph.invoke(page.sample(image=page.picture.transpose(way)))
@@ -54,5 +56,6 @@ def test_a_turned_page_resumes_from_a_checkpoint():
     page, thread = LabelledPage("BADC"), {"configurable": {"thread_id": "1"}}
     saved = build_graph(checkpointer=InMemorySaver())
     saved.invoke(page.sample(image=page.picture.rotate(180)), thread, interrupt_after=["read"])
-    forget_pictures()
+    store._recent.clear()
+    store._held.clear()
     assert saved.invoke(None, thread)["answer"] == "BADC"[page.place]

@@ -3,7 +3,6 @@
 from collections import defaultdict
 from dataclasses import dataclass
 from functools import cache
-from itertools import islice
 
 import numpy as np
 
@@ -14,6 +13,7 @@ from foldwise.agents.geometry.matches import poses_of
 from foldwise.agents.geometry.parameters import MISMATCH, ZONES
 from foldwise.agents.geometry.poses import Pairing, Pose, Poses, closest_pose, pose_cost
 from foldwise.agents.geometry.slots import middles, shared_sides
+from foldwise.agents.geometry.strays import without_stray_strokes
 from foldwise.agents.geometry.striking import strike
 from foldwise.agents.geometry.surplus import without_surplus
 from foldwise.prompts.templates import Aspect, Template, Zone, templates
@@ -54,12 +54,7 @@ class GeometryConfirmer:
             _confirm_view(option, poses[option]) if poses[option] else _confirm_net(case, option)
             for option in case.candidates
         )
-        findings = [finding for finding in found if finding]
-        rough = any(not pose.pairing.exact for each in poses.values() for pose in islice(each.values(), 1))
-        may_be_none = case.goal.none_label and case.goal.polarity != "cannot"
-        if rough and may_be_none and all(finding.status == "refuted" for finding in findings):
-            # One stray stroke would be enough to make "none of them" the answer, so no cost is offered as proof.
-            return [finding.model_copy(update={"cost": None}) for finding in findings]
+        findings = without_stray_strokes(case, [finding for finding in found if finding], poses)
         return without_surplus(case, findings, poses)
 
 

@@ -32,12 +32,13 @@ class ScribbleParameters:
     elbow: tuple[float, float] = (1.0, 2.7)  # radians by which a tick turns back
     shortest: float = 0.12  # figure sizes within the faces; less is an outline that was fitted badly
     longest: float = 1.5  # figure sizes that are followed one way; ends a ring
-    tail: tuple[float, float] = (0.06, 0.5)  # figure sizes outside; the end of a stroke, not a stub or a rule
+    tail: tuple[float, float] = (0.09, 0.5)  # figure sizes outside; the end of a stroke, not an overshoot or a rule
     chroma: int = 50  # grey levels between channels, from which a pixel has a hue
     tinge: int = 25  # the same for print, whose thin lines may be paler on one figure than on another
     outline: float = 1.0  # figure sizes of pixels along the edges, from which a hue is the outline's own
     stray_pixels: int = 15  # of one hue; fewer are fringes
-    most: int = 16  # starts that are tried on a figure; more lie on a patterned ground
+    crossings: int = 5  # strokes that leave a figure; a cross has four, and squared paper more
+    most: int = 16  # starts that are tried on a figure; four times as many lie on a pattern
 
 
 SCRIBBLES = ScribbleParameters()
@@ -123,7 +124,8 @@ class _Crop:
         near = masks.grow(masks.above(self.faces, 0), self.pen // 2 + SCRIBBLES.beyond - 1)
         ring = masks.grow(near, 1) & ~near
         reach = np.add.outer((-SCRIBBLES.faintest, SCRIBBLES.faintest), self.paper)
-        if (leaving := ring & ~cv2.inRange(self.pixels, *reach)).any():
+        leaving = ring & ~cv2.inRange(self.pixels, *reach)
+        if leaving.any() and cv2.connectedComponents(leaving)[0] - 1 <= SCRIBBLES.crossings:
             yield from ((start, 1) for start in self._strongest(leaving > 0))
         if printed is not None and (foreign := self.hues(self.faces, SCRIBBLES.chroma) & ~_with_like(printed)).any():
             outline = self.hues(self.edges, SCRIBBLES.tinge, SCRIBBLES.outline * self.size)

@@ -13,6 +13,7 @@ from foldwise.tools.vision.page.badges import without_badge
 from foldwise.tools.vision.page.ink import find_ink
 from foldwise.tools.vision.page.paper import paper_around
 from foldwise.tools.vision.page.parameters import FIGURES, FRAMES
+from foldwise.tools.vision.page.rings import without_ring
 
 LINE_ART = Search("nearby", bridge=1, ruled=True)
 """For drawings that are all lines, such as a solid's edges or its view from above."""
@@ -104,7 +105,9 @@ def _in_outline(pixels: np.ndarray, ink: Ink, contour: np.ndarray, search: Searc
     if cv2.contourArea(contour) < FIGURES.dented * cv2.contourArea(hull):
         filled = masks.mended(filled)
     is_frame = cv2.countNonZero(filled) > FRAMES.full * cv2.contourArea(hull) and _is_frame(hull)
-    if is_frame and depth < FRAMES.deepest:
+    if (body := without_ring(filled, ink.mask, hull)) is not None:
+        filled = body
+    elif is_frame and depth < FRAMES.deepest:
         card = filled | masks.inside([hull], filled)
         if inner := _in_frame(pixels, ink, card, search, depth + 1):
             return inner

@@ -77,6 +77,16 @@ class FrameParameters:
 
 
 @dataclass(frozen=True)
+class RingParameters:
+    round: float = 0.7  # of its enclosing circle that a ring fills; spares other outlines the closer look
+    corners: int = 6  # of the silhouette of a box
+    bulge: float = 1.05  # area of the closest polygon with so many, over the outline's; a circle gives 1.1
+    pen: tuple[float, float] = (5, 0.045)  # pixels, or ring sizes; the boldest stroke
+    along: float = 0.35  # of a hole's outline on the ring; a face has only a corner there
+    body: tuple[float, float] = (0.4, 0.92)  # of the ring's area that a figure which touches it fills
+
+
+@dataclass(frozen=True)
 class BadgeParameters:
     notch: tuple[float, float] = (1.5, 0.015)  # pixels, or figure sizes; a shallower notch is a wobble
     bend: float = 0.5  # radians by which the outline turns inward where a badge meets it
@@ -208,4 +218,4 @@ class SplitParameters:
 
 PAPER, INK, FIGURES, FRAMES = PaperParameters(), InkParameters(), FigureParameters(), FrameParameters()
 PHOTO, OCR, LAYER, TEXT = PhotoParameters(), OcrParameters(), LayerParameters(), TextParameters()
-LABELS, BADGES, SPLIT = LabelParameters(), BadgeParameters(), SplitParameters()
+LABELS, BADGES, RINGS, SPLIT = LabelParameters(), BadgeParameters(), RingParameters(), SplitParameters()
