@@ -67,19 +67,19 @@ class Pose:
     def costs(self) -> list[float]:
         return [match.costs.item(self.index(slot)) for slot, match in enumerate(self.pairing.matches)]
 
+    @cached_property
+    def cost(self) -> float:
+        """The worst of all checks. The others rank it among its like, and wrong faces weigh more than wrong turns."""
+        checks = [self.pairing.doubt, self.stretch, *self.costs]
+        worst = max(checks)
+        if worst < REJECT:
+            room = (ACCEPT if worst <= ACCEPT else REJECT) - worst
+            return worst + room * math.tanh((sum(checks) - worst) / 2)
+        return REJECT + math.log(math.prod([fault for fault in checks + 4 * self.identity_costs if fault > 1])) / 4
+
 
 Poses = dict[str, Pose]
 
 
-def pose_cost(pose: Pose) -> float:
-    """The worst of all checks. The others only rank it among its like, and wrong faces weigh more than wrong turns."""
-    checks = [pose.pairing.doubt, pose.stretch, *pose.costs]
-    worst = max(checks)
-    if worst < REJECT:
-        room = (ACCEPT if worst <= ACCEPT else REJECT) - worst
-        return worst + room * math.tanh((sum(checks) - worst) / 2)
-    return REJECT + math.log(math.prod([fault for fault in checks + 4 * pose.identity_costs if fault > 1])) / 4
-
-
 def closest_pose(poses: Poses) -> Pose:
-    return min(poses.values(), key=lambda pose: (pose_cost(pose), sum(pose.costs)))
+    return min(poses.values(), key=lambda pose: (pose.cost, sum(pose.costs)))

@@ -11,7 +11,7 @@ from foldwise.agents.geometry.evidence import finding_on, finding_on_sheet
 from foldwise.agents.geometry.filters import is_sure, net_reading
 from foldwise.agents.geometry.matches import poses_of
 from foldwise.agents.geometry.parameters import MISMATCH, ZONES
-from foldwise.agents.geometry.poses import Pairing, Pose, Poses, closest_pose, pose_cost
+from foldwise.agents.geometry.poses import Pairing, Pose, Poses, closest_pose
 from foldwise.agents.geometry.slots import middles, shared_sides
 from foldwise.agents.geometry.strays import without_stray_strokes
 from foldwise.agents.geometry.striking import strike
@@ -139,7 +139,7 @@ def _doubted(cost: float) -> float:
 
 def _confirm_view(option: str, poses: Poses) -> Finding:
     pose = closest_pose(poses)
-    cost, first = pose_cost(pose), next(iter(poses.values())).pairing
+    cost, first = pose.cost, next(iter(poses.values())).pairing
     # A sliver proves nothing unless it matches exactly, and one face alone places nothing.
     matched = zip(pose.pairing.matches, pose.costs, strict=True)
     legible = sum(not match.seen.illegible or face < MISMATCH.exact_cost for match, face in matched)

@@ -45,7 +45,9 @@ def _arrange(pool: list[Detection], page: Page, goal: Goal) -> Scene | Reason:
     sheets: list[Detection] = []
     for detection in sorted(pool, key=lambda detection: -detection.blob.area):
         sure = [sheet for sheet in sheets if misfit_of(sheet.nets) < PARTS.good]
-        if (not sure or detection.blob.area > PARTS.peer * sure[0].blob.area) and detection.nets:
+        if sure and (detection.blob.area <= PARTS.peer * sure[0].blob.area or _is_plain_view(detection, sure[0])):
+            continue
+        if detection.nets:
             sheets.append(detection)
     if not sheets:
         return _NO_NET
@@ -85,6 +87,12 @@ def _arrange(pool: list[Detection], page: Page, goal: Goal) -> Scene | Reason:
         scene = _page_of_sheets(nets, views, others, solids, goal)
     read = [figure for figure in figures if min(as_net(figure), as_view(figure)) < PARTS.good and not figure.is_block]
     return audited(scene, page, goal, figures, read) if isinstance(scene, Scene) else scene
+
+
+def _is_plain_view(detection: Detection, sheet: Detection) -> bool:
+    """Then it is spared the slow search for a net. A triangle or a parallelogram may be either."""
+    is_telling = detection.convex and detection.corner_count > 4 and not sheet.nets[0].flaw
+    return is_telling and detection.view_misfit(sheet.nets[:1]) < PARTS.good
 
 
 def _page_of_views(net: Detection, views: list[Detection], others: list[Detection], goal: Goal) -> Scene | Reason:

@@ -10,6 +10,8 @@ from foldwise.tools.vision.page.parameters import BADGES
 def without_badge(pixels: np.ndarray, contour: np.ndarray) -> tuple[np.ndarray, bool]:
     """A dense contour with its badge cut off, if it has one, and whether that badge hides part of the figure."""
     area, points = cv2.contourArea(contour), contour.reshape(-1, 2)
+    if area > BADGES.unnotched * cv2.contourArea(cv2.convexHull(contour)):
+        return contour, False
     notches = _notches(points, max(BADGES.notch[0], BADGES.notch[1] * area**0.5))
     for start, stop in zip(notches, np.roll(notches, -1), strict=True) if len(notches) > 1 else ():
         bump, rest = np.split(np.roll(points, -start, axis=0), [(stop - start) % len(points) + 1])
@@ -57,5 +59,7 @@ def _bears_mark(pixels: np.ndarray, bump: np.ndarray) -> bool:
     """The round end of a cylinder's net is blank."""
     x, y, width, height = cv2.boundingRect(bump)
     grey = cv2.cvtColor(pixels[y : y + height, x : x + width], cv2.COLOR_RGB2GRAY)
-    middle = masks.shrink(masks.inside([bump - np.int32((x, y))], grey), round(BADGES.rim * min(width, height)))
+    middle = masks.shrink(
+        masks.inside([bump - np.array((x, y), np.int32)], grey), round(BADGES.rim * min(width, height))
+    )
     return bool(middle.any() and np.ptp(grey[middle > 0]) > BADGES.mark)

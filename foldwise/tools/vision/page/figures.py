@@ -86,7 +86,7 @@ def _in_ink(pixels: np.ndarray, ink: Ink, search: Search, depth: int) -> list[Bl
         row = int(centre.imag * ink.paper.shape[0] / ink.mask.shape[0])
         column = int(centre.real * ink.paper.shape[1] / ink.mask.shape[1])
         part = Ink(ink.strength[window], ink.mask[window], ink.paper[row : row + 1, column : column + 1])
-        found = _in_outline(pixels[window], part, contour - np.int32((x, y)), search, depth)
+        found = _in_outline(pixels[window], part, contour - np.array((x, y), np.int32), search, depth)
         blobs += [replace(blob, outline=blob.outline + complex(x, y)) for blob in found]
     return blobs
 

@@ -89,6 +89,7 @@ class RingParameters:
 @dataclass(frozen=True)
 class BadgeParameters:
     notch: tuple[float, float] = (1.5, 0.015)  # pixels, or figure sizes; a shallower notch is a wobble
+    unnotched: float = 0.98  # of its hull; an outline that fills more is spared the search, for speed
     bend: float = 0.5  # radians by which the outline turns inward where a badge meets it
     smallest: int = 12  # pixels across; a smaller badge holds no label that could be read
     largest: float = 0.3  # of the area of figure and badge together
