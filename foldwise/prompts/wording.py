@@ -25,6 +25,7 @@ CAUSES = (
     "text_choices",
 )
 """Why a question is unsupported: each is the reason `asks_<cause>`. The first that applies is given."""
+_MILD_KINDS = ("talk", "chat", "glue", "then", "must", "which", "option", "figure", "fit")
 _ACCENT = re.compile("[\u0300-\u036f\u093c]")
 
 
@@ -50,13 +51,15 @@ class Language:
     def __getitem__(self, key: str) -> re.Pattern[str]:
         """One pattern for all the phrases under a dotted key. It matches nothing where the table has none."""
         if key not in self._patterns:
-            *sections, name = key.split(".")
-            phrases = (self._table.get(sections[0], {}) if sections else self._table).get(name)
-            phrases = ["<number>"] if key == "numeral" else phrases
-            either = re.sub(r"<([a-z]+)>", self._term, "|".join(phrases)) if phrases else "(?!)"
-            whole = rf"(?<![{self.letters}])(?:{either})(?![{self.letters}])"
-            self._patterns[key] = re.compile(whole if self.spaced else either)
+            self._patterns[key] = re.compile(self._source(key))
         return self._patterns[key]
+
+    def _source(self, key: str) -> str:
+        *sections, name = key.split(".")
+        phrases = (self._table.get(sections[0], {}) if sections else self._table).get(name)
+        phrases = ["<number>"] if key == "numeral" else phrases
+        either = re.sub(r"<([a-z]+)>", self._term, "|".join(phrases)) if phrases else "(?!)"
+        return rf"(?<![{self.letters}])(?:{either})(?![{self.letters}])" if self.spaced else either
 
     def spell(self, text: str) -> str:
         """Lower-case text in the letters that the tables use."""
@@ -101,6 +104,40 @@ class Language:
         if match[1] == "number":
             return f"(?:{'|'.join(self.numbers)}|(?<![0-9#])[1-9](?![0-9]))"
         return f"(?:{self._table['terms'][match[1]]})"
+
+
+class Mixture(Language):
+    """Two languages in one sentence. The phrases of both apply, and a word that they share has its graver kind."""
+
+    def __init__(self, host: Language, guest: Language) -> None:
+        entry = {"letters": host.letters, "spaced": host.spaced and guest.spaced, "verb_last": host.verb_last}
+        super().__init__(f"{host.code}+{guest.code}", entry | {"accents": host._keeps_accents})
+        self._host, self._guest = host, guest
+
+    def _source(self, key: str) -> str:
+        return f"{self._host._source(key)}|{self._guest._source(key)}"
+
+    @cached_property
+    def vocabulary(self) -> dict[str, str]:
+        host, guest = self._host.vocabulary, self._guest.vocabulary
+        shared = {word: max(host[word], guest[word], key=_gravity) for word in host.keys() & guest.keys()}
+        return host | guest | shared
+
+    @cached_property
+    def _table(self) -> dict[str, Any]:
+        host, guest = self._host._table, self._guest._table
+        return (
+            guest | host | {key: host.get(key, {}) | guest.get(key, {}) for key in ("numbers", "positions", "solids")}
+        )
+
+
+def _gravity(kind: str) -> int:
+    return _MILD_KINDS.index(kind) if kind in _MILD_KINDS else len(_MILD_KINDS) + (kind == "not")
+
+
+@cache
+def mixture(host: Language, guest: Language) -> Language:
+    return Mixture(host, guest)
 
 
 def _forms(entry: str) -> list[str]:

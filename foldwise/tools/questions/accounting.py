@@ -4,18 +4,18 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import lru_cache
-from itertools import groupby
+from itertools import groupby, pairwise
 from typing import Literal
 
 from foldwise.prompts.wording import Language
 from foldwise.tools.questions.polarity import VIEWS, Parts, is_about_options, main_requests, sense_of
 from foldwise.tools.questions.spelling import nearly_negates
-from foldwise.tools.questions.text import Sentence
+from foldwise.tools.questions.text import Sentence, capitalised_in, proper_nouns_in
 from foldwise.tools.questions.words import Word
 
 Role = Literal["request", "instruction", "remark", "description"]
 
-_FILLERS = {"glue", "which", "stop"}
+_FILLERS = {"glue", "chat", "which", "stop"}
 _IN_REQUEST = {*_FILLERS, "figure", "option", "fit", "place", "must", "then"}
 _IN_REMARK = {*_IN_REQUEST, "talk", "number", "turn", "part", "relation"}
 _ALLOWED: dict[Role, set[str]] = {
@@ -30,6 +30,9 @@ _CLASHES = [
     ({"turn"}, {"place", "number"}),
 ]
 """Kinds that describe the figures when apart, and together make a demand or a change: "The star must show"."""
+_SMALL_TALK = {"chat", "talk", "number", "unknown"}
+_IN_SMALL_TALK = {*_SMALL_TALK, "glue", "stop", "then", "must", "not"}
+_CLAUSE_ENDS = frozenset(",;:()[]|")
 _SIDE = {"part", "mark", "place", "matters"}
 _READ = {
     "count": {"number", "talk", "matters"},
@@ -37,8 +40,10 @@ _READ = {
     "listed": {"number"},
     "all_that_apply": {"number", "talk", "matters", "mark"},
     "the_rest": {"number", "not", "matters"},
+    "all_but_one": {"number", "not", "matters"},
+    "twice_denied": {"not", "matters", "talk"},
     "odd": {"matters", "relation", "not"},
-    "yes_no": {"not", "talk"},
+    "yes_no": {"not", "talk", "unknown"},
     "none_label": {"not", "label", "talk"},
     "inside": _SIDE,
     "outside": _SIDE,
@@ -52,13 +57,16 @@ _GAP = r"\W{1,5}(?:[^\W\d]{1,8}\W{1,4})?"
 _ROW = re.compile(
     rf"(?<![a-z0-9])(?:a{_GAP}b{_GAP}c(?:{_GAP}d(?:{_GAP}e(?:{_GAP}f(?:{_GAP}g(?:{_GAP}h)?)?)?)?)?"
     rf"|1{_GAP}2{_GAP}3(?:{_GAP}4(?:{_GAP}5(?:{_GAP}6)?)?)?"
+    rf"|p{_GAP}q{_GAP}r(?:{_GAP}s(?:{_GAP}t)?)?|w{_GAP}x{_GAP}y{_GAP}z"
     r"|(?:a|1)\)? ?(?:-|~|〜|to|through|bis|a|à|al|至|到|から|до|đến|sampai|से) ?[(#]? ?[c-i3-9])(?![a-z0-9])"
 )
 """All the labels at once, as in "A, B, C or D" and "1 to 4"."""
 _NOTATION = re.compile(
-    r"^\W{0,3}(?:q\W{0,2})?\d{1,4}[a-z]?(?=[.,):]|$)|^\(?(?:[a-h]|[ivx]{1,4})\)(?= )"
+    r"^\W{0,3}(?:q\W{0,2})?\d{1,4}[a-z]?(?=[.,):]|$)|^(?:0\d|\d{2,3})(?= )|^\(?(?:[a-h]|[ivx]{1,4})\)(?= )"
+    r"|(?<![a-z])(?:n[or]?|n ?°) ?\d{1,4}(?= ?[:.)-])|(?<![a-z0-9])\d{1,2}[a-h](?=[):])"
     r"|(?<![a-z0-9])[23][ -]?d(?![a-z])|\(x\)|\(s\)|abcde?|\d{1,3}(?:[.,]\d)? ?(?:[cdm]m|m)(?![a-z])"
-    r"|(?<=[a-z]{3})7$|©|(?<!\d)20[0-3]\d(?!\d)|[\U0001f600-\U0001f644🙏🤔🎲📦🧊🧩🧠]"
+    r"|(?<=[a-z]{3})7$|©|(?<!\d)20[0-3]\d(?!\d)|"
+    r"[\U0001f600-\U0001f644\U0001f910-\U0001f92f\U0001f970-\U0001f97a\u1100-\u11ff\ufe0f🙏🎲📦🧊🧩🧠💀🔥👇👀✨💡📝🎯^]"
 )
 """A question's number, "3D", a reference called (X), a length, a "?" misread as 7, a year, a friendly emoji."""
 _SOURCE = re.compile(r"^[\W\d]{0,6}[(\[][^()\[\]]{2,40}[)\]]|[(\[][^()\[\]]{0,30}20[0-3]\d[^()\[\]]{0,20}[)\]]")
@@ -72,7 +80,7 @@ class Leftover:
     role: Role
 
 
-def leftovers(parts: Parts, *, stepped: bool, capitalised: set[str]) -> list[Leftover]:
+def leftovers(parts: Parts, *, stepped: bool, stem: str) -> list[Leftover]:
     main = main_requests(parts)
     roles: list[tuple[Sentence, Role]] = [(sentence, "description") for sentence in parts.before]
     roles += [
@@ -85,19 +93,35 @@ def leftovers(parts: Parts, *, stepped: bool, capitalised: set[str]) -> list[Lef
         if sentence.text
         for word in _left_in(sentence, role, stepped)
     ]
-    names = {each.word.text for each in left if _is_name(each, capitalised)}
+    if not left:
+        return []
+    capitalised, proper = capitalised_in(stem), proper_nouns_in(stem)
+    names = {e.word.text for e in left if _is_name(e, capitalised) or _is_in_a_story(e, capitalised, proper)}
     return [each for each in left if each.word.text not in names]
 
 
 def _is_name(leftover: Leftover, capitalised: set[str]) -> bool:
     """Of a person, or of the exam that the question is from."""
     sentence, word = leftover.sentence, leftover.word
+    if word.kind == "talk" and word.start in _covered(_SOURCE, sentence.text):
+        return True
     if word.kind != "unknown" or (word.text.islower() and word.text.rstrip("'") not in capitalised):
         return False
     if leftover.role == "request" and sentence.language.spaced and nearly_negates(word.text, sentence.language):
         return False
     patterns = [sentence.language["name"], *[_SOURCE] * sentence.language.spaced]
     return any(word.start in _covered(pattern, sentence.text) for pattern in patterns)
+
+
+def _is_in_a_story(leftover: Leftover, capitalised: set[str], proper: set[str]) -> bool:
+    """Beside a face or a demand, a name may be that of a picture."""
+    sentence, word = leftover.sentence, leftover.word
+    if leftover.role != "description" or word.kind != "unknown" or sentence.has_kind("must", "part", "mark", "turn"):
+        return False
+    # An opening word is a name before a verb. Before an article it may be a command.
+    opening = [each.kind for each in sentence.words[:2]] if word == sentence.words[0] else []
+    is_subject = opening[1:] == ["fit"] and word.text in capitalised and sentence.language.spaced
+    return not sentence.has_kind("not") and (is_subject or word.text in proper)
 
 
 def _left_in(sentence: Sentence, role: Role, stepped: bool) -> list[Word]:
@@ -107,12 +131,54 @@ def _left_in(sentence: Sentence, role: Role, stepped: bool) -> list[Word]:
         return []  # Most questions end here, before any set phrase is compiled.
     for pattern, kinds in _claims(language, role, stepped):
         words = _recast(words, _covered(pattern, text), kinds, "glue")
+    words = _past_the_row_size(words, language)
+    words = [word for clause in _clauses(words) for word in _past_small_talk(clause, sentence, role)]
     return sorted(_objections(sentence, words, role), key=lambda word: word.start)
+
+
+def _past_the_row_size(words: list[Word], language: Language) -> list[Word]:
+    """In "the four given boxes", the number is that of the options."""
+    sizes = {text for text, size in language.numbers.items() if size in (4, 5)}
+    counted = set()
+    for k, word in enumerate(words):
+        following = [each.kind for each in words[k + 1 : k + 3] if each.kind != "glue"]
+        if word.text in sizes and following[:1] in (["figure"], ["option"]):
+            counted.add(word.start)
+    return _recast(words, frozenset(counted), {"number"}, "glue")
+
+
+def _clauses(words: list[Word]) -> list[list[Word]]:
+    """Each with the stop that ends it."""
+    ends = [k + 1 for k, word in enumerate(words) if word.text in _CLAUSE_ENDS]
+    return [words[start:end] for start, end in pairwise([0, *ends, len(words)]) if start < end]
+
+
+def _past_small_talk(clause: list[Word], sentence: Sentence, role: Role) -> list[Word]:
+    """A clause on homework or the like, which names no figure nor anything on one, may hold any other word."""
+    kinds = {word.kind for word in clause}
+    if "chat" not in kinds:
+        return clause
+    is_on_topic = not kinds <= _IN_SMALL_TALK | ({"fit"} if role != "request" else set())
+    is_a_wish = "must" in kinds and kinds & {"not", "unknown"}
+    if is_on_topic or is_a_wish or sentence.language["net"].search(sentence.text, clause[0].start, clause[-1].end):
+        return _past_run_on(clause) if role == "request" else clause
+    content = [word for word in clause if word.kind not in ("glue", "must", "then")]
+    denials = {word for word, denied in pairwise(content) if word.kind == "not" and denied.kind in _SMALL_TALK}
+    return [word._replace(kind="glue") if word.kind in _SMALL_TALK or word in denials else word for word in clause]
+
+
+def _past_run_on(clause: list[Word]) -> list[Word]:
+    """Small talk may run into a request with no comma. There, only known words are excused."""
+    topic = [k for k, word in enumerate(clause) if word.kind not in _IN_SMALL_TALK]
+    chat = [k for k, word in enumerate(clause) if word.kind == "chat"]
+    start = topic[0] if topic and chat[0] < topic[0] and any(word.kind == "which" for word in clause) else 0
+    stop = next((k for k in chat if topic and k > topic[-1]), len(clause))
+    return [w._replace(kind="glue") if w.kind == "talk" and not start <= k < stop else w for k, w in enumerate(clause)]
 
 
 def _claims(language: Language, role: Role, stepped: bool) -> list[tuple[re.Pattern[str], set[str] | None]]:
     """Phrases, each with the kinds of word in it that need no more thought. None is every kind."""
-    claims = [(language["harmless"], None), (_NOTATION, None), (_ROW, {"label", "number"})]
+    claims = [(language["harmless"], None), (_NOTATION, None), (_ROW, {"label", "number", "talk"})]
     claims += [(language[key], kinds) for key, kinds in _READ.items()]
     claims += [(language[f"solids.{kind}"], {"part", "mark", "number"}) for kind in language.solids]
     if role == "description":
@@ -138,7 +204,8 @@ def _objections(sentence: Sentence, words: list[Word], role: Role) -> set[Word]:
     found = {word for word in words if word.kind not in _ALLOWED[role] and word.kind != "not"}
     negations = [word for word in words if word.kind == "not"]
     is_read = role == "request" or (role != "instruction" and is_about_options(sentence))
-    if is_read and sense_of(sentence) == "cannot" and len(negations) == 1:
+    is_of_one = role != "request" and (sentence.has("all_but_one") or sentence.has("the_one"))
+    if len(negations) == 1 and is_read and (sense_of(sentence) == "cannot" or is_of_one):
         negations = []
     clauses = [list(clause) for is_end, clause in groupby(words, lambda word: word.text in ",;:") if not is_end]
     for clause in clauses if negations else []:
@@ -159,7 +226,7 @@ def _objections(sentence: Sentence, words: list[Word], role: Role) -> set[Word]:
 
 def _asked_place(words: list[Word]) -> set[Word]:
     """In "What ends up on top?" there is no figure for the place to belong to."""
-    content = [word for word in words if word.kind not in ("glue", "stop")]
+    content = [word for word in words if word.kind not in ("glue", "chat", "stop")]
     kinds = [word.kind for word in content]
     return {content[-1]} if kinds[-1:] == ["place"] and not {"figure", "option"} & set(kinds) else set()
 

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Mapping
 from functools import lru_cache
+from itertools import pairwise
 from string import ascii_uppercase
 
 from foldwise.prompts.wording import CAUSES
@@ -15,12 +16,13 @@ from foldwise.tools.questions.doubts import doubt_about, quoted
 from foldwise.tools.questions.polarity import (
     Parts,
     asks_yes_or_no,
+    is_a_leading_question,
     main_requests,
     names_a_view,
     read_polarity,
     split_request,
 )
-from foldwise.tools.questions.text import Sentence, capitalised_in, languages_of, plain, sentences, tidy
+from foldwise.tools.questions.text import Sentence, languages_of, plain, sentences, tidy
 
 _LABEL_RANGE = re.compile(r"(?<![a-z0-9])\(?a\)? ?(?:-|~|to|through) ?\(?([c-i])(?![a-z0-9])")
 _LABEL_ROW = re.compile(r"(?<![a-z0-9])(?:a,b|1,2)(?:,[c-i3-9](?![a-z0-9])){1,7}")
@@ -31,6 +33,8 @@ _ONLY_FOR_NETS = ("removing", "cutting", "path", "part")
 """Causes whose words also occur in questions on stepped solids."""
 _OFF_TOPIC_LENGTH = 20
 """A shorter question, such as "Which one?", need not say what it is about."""
+_SHORT_WORD = 3
+"""In letters. A longer one may be what is asked about, as in "Which cube is flat?"."""
 _BARE_WORDS = 2
 """As in "Which cube?"."""
 
@@ -76,15 +80,19 @@ def _parse(question: str, choices: tuple[tuple[str, str], ...]) -> Goal:
 
 def _account(goal: Goal, stem: str, said: list[Sentence], parts: Parts) -> None:
     """Doubts whatever the reading has not used."""
-    left = leftovers(parts, stepped=goal.stepped, capitalised=capitalised_in(stem))
-    if goal.yes_no and not goal.figure_choices:
+    left = leftovers(parts, stepped=goal.stepped, stem=stem)
+    seeks_none = not any(s.has_kind("which") or s.has("ask") or "()" in s.text for s in parts.requests)
+    if (goal.yes_no or seeks_none) and not goal.figure_choices:
         goal.about, left = _option_asked_about(left)
+        goal.yes_no |= goal.about is not None
     asked = [each.word.kind for each in left if each.role == "request"]
     is_only_polarity = goal.polarity == "odd" and asked == ["not"] * len(left)
     if left and not is_only_polarity:
         goal.doubt = doubt_about(left, stem)
     elif goal.polarity == "odd" and (left or goal.count != 1 or not _leaves_it_open(said)):
         goal.doubt = Reason("unclear_polarity")
+    elif goal.yes_no and is_a_leading_question(parts):
+        goal.doubt, goal.polarity = Reason("unclear_polarity"), "odd"
     has_stated_count = (goal.count or 0) > 1 or any(sentence.has("all_that_apply") for sentence in said)
     if goal.polarity == "can" and {"unknown", "not"} & set(asked) and not has_stated_count:
         goal.polarity = "odd"  # Any such word may be a negation, so the figures make the better guess.
@@ -92,27 +100,27 @@ def _account(goal: Goal, stem: str, said: list[Sentence], parts: Parts) -> None:
 
 def _option_asked_about(left: list[Leftover]) -> tuple[str | None, list[Leftover]]:
     """The one label in "Can cube B be folded?", and what is left without it. "Is B right?" needs another question."""
-    labels = [(each, label) for each in left if each.role == "request" and (label := _label_of(each))]
-    if len(labels) != 1:
+    labels = {each: label for each in left if (label := _label_of(each))}
+    asked = [each for each in labels if each.role == "request"]
+    if len(asked) != 1:
         return None, left
-    ((named, label),) = labels
+    named, label = asked[0], labels[asked[0]]
     request = named.sentence
     is_about_fitting = request.has("net") or request.has("modal") or names_a_view(request)
-    if not is_about_fitting or request.has("verdict") or request.has_kind("must"):
+    judges_an_answer = request.has("verdict") and not request.has("modal")
+    if not is_about_fitting or judges_an_answer or request.has_kind("must"):
         return None, left
-    return label, [each for each in left if each is not named]
+    return label, [each for each in left if labels.get(each) != label]
 
 
 def _label_of(leftover: Leftover) -> str | None:
     word, language = leftover.word, leftover.sentence.language
     if re.fullmatch("[a-h]", word.text):
         return word.text.upper()
-    if re.fullmatch("[1-8]", word.text):
-        numbered = language["numbered"].finditer(leftover.sentence.text)
-        place = int(word.text) if any(match.start() <= word.start <= match.end() for match in numbered) else None
-    else:
-        place = language.positions.get(word.text) if len(word.text) == 1 and word.kind != "number" else None
-    return ascii_uppercase[place - 1] if place else None
+    place = int(word.text) if re.fullmatch("[1-8]", word.text) else language.positions.get(word.text)
+    is_letter = len(word.text) == 1 and word.kind != "number"
+    is_numbered = any(m.start() <= word.start <= m.end() for m in language["numbered"].finditer(leftover.sentence.text))
+    return ascii_uppercase[place - 1] if place and (is_letter or is_numbered) else None
 
 
 def _leaves_it_open(said: list[Sentence]) -> bool:
@@ -122,9 +130,17 @@ def _leaves_it_open(said: list[Sentence]) -> bool:
     rest = [sentence.without("asides").without("ask") for sentence in said]
     if any(s.has("negation") or s.has_kind("place", "fit") for s in rest):
         return False
+    if any(s.has_kind("which") and s.has_kind("chat") and not s.has_kind("figure", "option") for s in said):
+        return False  # "What grade is this?"
     # "What is a cube?" asks something, though in harmless words.
     of_figures = [s for s in said if s.has_kind("figure") and not s.has_kind("option") and not s.has("just_solve")]
-    return all(sum(word.kind != "stop" for word in s.words) <= _BARE_WORDS for s in of_figures)
+    return all(sum(word.kind != "stop" for word in s.words) <= _BARE_WORDS or _is_which_is_it(s) for s in of_figures)
+
+
+def _is_which_is_it(sentence: Sentence) -> bool:
+    kinds = [word.kind for word in sentence.words]
+    is_terse = all(len(word.text) <= _SHORT_WORD for word in sentence.words if word.kind == "glue")
+    return is_terse and kinds.count("figure") == 1 and ("which", "figure") in pairwise(kinds)
 
 
 def _count(said: list[Sentence], parts: Parts) -> int | None:
@@ -224,6 +240,7 @@ def _cause(said: list[Sentence], parts: Parts, offered: Choices, is_steps: bool,
         return "naming" if all(map(_names_a_solid, offered.texts)) else "text_choices"
     is_long = sum(len(sentence.text.encode()) for sentence in said) > _OFF_TOPIC_LENGTH
     is_on_topic = any(s.has("subject") or s.has_kind("figure", "option") for s in said)
+    is_on_topic |= any(s.has_kind("fit") and not s.has_kind("unknown") for s in parts.requests)
     if is_long and any(s.has("ask") for s in said) and not is_on_topic:
         return "other_puzzle"
     return None

@@ -33,6 +33,8 @@ def split_request(sentences: list[Sentence]) -> Parts:
     asking = [s for s in sentences if _is_marked(s) or _opens_with_ask(s)]
     if not any(map(sense_of, asking)):
         asking += [s for s in sentences if s.has("ask") and (not asking or s.has_kind("which"))]
+    if not any(map(sense_of, asking)) and any(s.has("yes_no") and not s.has_kind("which") for s in asking):
+        asking += [s for s in sentences if sense_of(s)][-1:]  # "It can be folded. True or false?"
     asking = [s for s in asking if _is_marked(s) or not s.has("advice")] or asking
     parts, chosen, has_asked = Parts(), set(asking or sentences), False
     for sentence in sentences:
@@ -65,13 +67,26 @@ def _clauses(sentence: Sentence) -> tuple[Sentence, Sentence, Sentence]:
         cut = 0  # "The cube that cannot be made, which is it?"
     instruction = language["instruction"].search(text, start + 1)
     stop = instruction.start() if instruction else len(text)
+    if (comma := text.rfind(",", start, stop)) > 0 and _is_small_talk(Sentence(text[comma:stop], language)):
+        stop = comma
     return Sentence(text[:cut], language), Sentence(text[cut:stop].strip(), language), Sentence(text[stop:], language)
+
+
+def _is_small_talk(clause: Sentence) -> bool:
+    is_asking = clause.has_kind("which", "figure", "option", "label") or clause.has("net") or _is_marked(clause)
+    return clause.has_kind("chat") and not is_asking
 
 
 def main_requests(parts: Parts) -> list[Sentence]:
     """Those that say what is sought. Beside a real question, "Choose the correct option" does not."""
     meant = [request for request in parts.requests if sense_of(request)]
-    return [s for s in meant if sense_of(s) != "can" or _is_marked(s) or s.has("net") or s.has("modal")] or meant
+    return [s for s in meant if sense_of(s) != "can" or _asks_in_earnest(s)] or meant
+
+
+def _asks_in_earnest(request: Sentence) -> bool:
+    """As "Have you got good spatial skills?" does not."""
+    is_banter = request.has_kind("chat") and not request.has_kind("which", "figure", "option", "label")
+    return bool(request.has("net") or (not is_banter and (_is_marked(request) or request.has("modal"))))
 
 
 def read_polarity(parts: Parts) -> Polarity:
@@ -80,8 +95,15 @@ def read_polarity(parts: Parts) -> Polarity:
     stated = [(sentence, sense_of(sentence)) for sentence in parts.preamble]
     of_the_rest = {sense for sentence, sense in stated if sentence.has("the_rest")}
     of_the_one = [sense for s, sense in stated if sense and is_about_options(s) and not s.has("the_rest")]
+    excepted = next(filter(None, map(_of_the_exception, parts.preamble)), None)
+    if excepted and senses <= {"odd"} and _is_bare(parts):
+        return excepted
     if senses == {"odd"} and of_the_rest == {"can"} and _asks_for_the_other(parts):
         return "cannot"
+    if of_the_rest and _is_elliptic(parts):
+        return (
+            "cannot" if of_the_rest == {"can"} or excepted == "cannot" else "odd"
+        )  # "Three can be folded. Which not?"
     if senses == {"can"}:
         return "odd" if "cannot" in of_the_one else "can"  # "One cannot be made. Which could it be?"
     if senses:
@@ -103,7 +125,25 @@ def names_a_view(sentence: Sentence) -> bool:
 
 def is_about_options(statement: Sentence) -> bool:
     """Whether it says how many of them fit or do not."""
-    return any(statement.has(key) for key in ("the_one", "the_rest", "stated_count"))
+    return any(statement.has(key) for key in ("the_one", "the_rest", "all_but_one", "stated_count"))
+
+
+def _of_the_exception(statement: Sentence) -> Polarity | None:
+    """What "All but one can be folded" or "None can, except one" says of that one."""
+    if not statement.has("all_but_one"):
+        return None
+    rest = statement.without("all_but_one")
+    negations = sum(word.kind == "not" for word in rest.words)
+    return None if negations > 1 or not rest.has_kind("fit") else "can" if negations else "cannot"
+
+
+def _is_elliptic(parts: Parts) -> bool:
+    kinds = [word.kind for request in main_requests(parts) for word in request.words]
+    return kinds.count("not") == 1 and not {"fit", "number"} & set(kinds)
+
+
+def _is_bare(parts: Parts) -> bool:
+    return not any(s.has_kind("not") or s.has("net") or s.has("modal") for s in main_requests(parts))
 
 
 def _asks_for_the_other(parts: Parts) -> bool:
@@ -113,11 +153,17 @@ def _asks_for_the_other(parts: Parts) -> bool:
 
 def asks_yes_or_no(parts: Parts) -> bool:
     meant = main_requests(parts)
-    if any(request.without("yes_no").has_kind("which") for request in meant):
+    if any(request.without("yes_no").has_kind("which") for request in meant or parts.requests):
         return False
     if any(sentence.has("yes_no") for sentence in parts.requests + parts.preamble):
         return True
     return bool(meant) and all(s.text.endswith("?") and not s.has("ask") and "()" not in s.text for s in meant)
+
+
+def is_a_leading_question(parts: Parts) -> bool:
+    """To "Can't it be folded?", a yes may mean either."""
+    denying = [s for s in main_requests(parts) if s.text.endswith("?") and s.without("asides").has_kind("not")]
+    return bool(denying) and not any(s.has("asserted") for s in parts.requests + parts.preamble)
 
 
 def _has_bare_negation(sentence: Sentence) -> bool:
@@ -141,9 +187,11 @@ def sense_of(sentence: Sentence) -> Polarity | None:
     core = Sentence(_REMARK.sub(" ", sentence.text), sentence.language).without("asides").without("conditions")
     if core.has("odd"):
         return "odd"
+    if core.has("twice_denied"):
+        return "odd" if core.without("twice_denied").has_kind("not") else "can"
     negations = len(core.language["cannot"].findall(core.text))
     rest = core.without("cannot")
-    if negations > 1 or rest.has("negation") or (not negations and _has_bare_negation(core)):
+    if negations > 1 or rest.has("negation") or _has_bare_negation(rest):
         return "odd"
     if negations:
         # With a "can" of its own, the request's "not" belongs to something else.

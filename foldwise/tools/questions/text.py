@@ -5,26 +5,29 @@ import re
 import unicodedata
 from collections.abc import Iterator
 from dataclasses import dataclass
+from itertools import groupby
 
-from foldwise.prompts.wording import Language, languages, unaccented
-from foldwise.tools.questions.spelling import mended
+from foldwise.prompts.wording import Language, languages, mixture, unaccented
+from foldwise.tools.questions.spelling import mended, nearly_negates
 from foldwise.tools.questions.words import Word, words_of
 
 _CIRCLED = {ord(first) + k: f" #{k + 1} " for first in "①⑴❶➀➊" for k in range(9)}
-_PUNCTUATION = str.maketrans("’‘`´“”–—‐、【】º", "''''\"\"---,()°") | dict.fromkeys(map(ord, "。।"), ". ")
+_PUNCTUATION = str.maketrans("’‘`´“”–—‐、【】º№", "''''\"\"---,()° ") | dict.fromkeys(map(ord, "。।"), ". ")
 _MARKUP = re.compile(r"</?[A-Za-z|][^<>]{0,200}>|!\[[^\]]{0,80}\]\([^)]{0,300}\)|\[(?i:image|img|figure) ?\d{0,2}\]")
 _DECORATION = re.compile(r"\\[A-Za-z]{1,20}|[\\${}*#](?![1-9] )|(?<!_)_{1,2}(?!_)")
 _BLANK = re.compile(r"\( {0,20}\)|_{3,}|\( {0,5}(?=\n|$)")
 _BREAK = re.compile(r"(?<=[?!;])|(?<=\.)(?=\s|[A-Z][a-z]|[^\x00-\x7f])|\n\s*\n|\n(?=[A-Z][a-z]|\d{1,3}[.)] )")
-_ABBREVIATION = re.compile(r"\b(figs?|e\.g|i\.e|etc|abb|mrs?|рис|no(?=\. ?\d))\.", re.IGNORECASE)
+_ABBREVIATION = re.compile(r"\b(figs?|e\.g|i\.e|etc|abb|mrs?|ms|dr|sra?|प्र|рис|n[or]?(?=\. ?\d))\.", re.IGNORECASE)
 _BARE_NUMBER = re.compile(r"^\s{0,9}(?:Q\W{0,2})?(\d{1,3}) {1,9}(?=[A-Z][a-z]{1,12} [a-z]|[А-Я][а-я]|¿)")
 """A question's number that has no stop after it."""
+_NUMBER_SIGN = re.compile(r"^(\W{0,3})n(?:o|r|um|°)\.? ?(\d{1,4})(?![\d-])\.?", re.IGNORECASE)
 _GAP_IN_CHINESE = re.compile(r"(?<=[\u3041-\u9fff]) (?=[\u3041-\u9fff0-9])|(?<=[0-9]) (?=[\u3041-\u9fff])")
-_CONTRACTION = re.compile(r"\b(ca|wo|[a-z]{2,6}?)n(?: ?['\",;] ?| )t\b")
-_VOWEL_AS_LABEL = re.compile(r"(?<=[^\s.:!?(\"'-] )([AE])(?![\w')]| [A-Z][A-Za-z]|-[A-Za-z]{2})")
+_CONTRACTION = re.compile(r"\b(?:(ca|wo|[a-z]{2,6}?)n(?: ?['\",;] ?| )|(is|are|was|does|did|[cw]ould)n)t\b")
+_VOWEL_AS_LABEL = re.compile(r"(?<=[^\s.:!?()\]\"'-] )([AE])(?![\w')]| [A-Z][A-Za-z]|-[A-Za-z]{2})")
 """A capital inside a sentence is a label. In lower case it would pass for an article."""
 _USUAL_LEAD = 1.5
 """One word that another language shares does not take a sentence out of the language of its text."""
+_WORDS_PER_NAME = 4
 _RIVALS = 2
 """How many other languages are tried on a sentence with unknown words. Each costs the reading of its tables."""
 
@@ -69,13 +72,13 @@ def plain(text: str, language: Language | None = None) -> str:
 
 
 def _uncontracted(match: re.Match[str]) -> str:
-    return {"ca": "cannot", "wo": "will not"}.get(match[1], f"{match[1]} not")
+    return {"ca": "cannot", "wo": "will not"}.get(match[1], f"{match[1] or match[2]} not")
 
 
 def sentences(text: str) -> list[Sentence]:
     """The sentences of tidy text. One in a language that has no table is all unknown words."""
     usual, said = languages_of(text)[0], []
-    text = _BARE_NUMBER.sub(r"\1. ", _ABBREVIATION.sub(r"\1", text))
+    text = _BARE_NUMBER.sub(r"\1. ", _ABBREVIATION.sub(r"\1", _NUMBER_SIGN.sub(r"\1\2:", text)))
     for part in filter(str.strip, _BREAK.split(text)):
         said.append(_read(_VOWEL_AS_LABEL.sub(r"(\1)", part), languages_of(part, usual)))
     return said
@@ -85,13 +88,36 @@ def _read(text: str, likeliest: list[Language]) -> Sentence:
     """Common words can point at a sister language. One that knows every word is taken, unless it loses a negation."""
     first, *others = likeliest
     sentence = Sentence(plain(text, first), first)
-    if sentence.has_kind("unknown"):
-        for language in others[:_RIVALS]:
-            if language.markers & {word.text for word in sentence.words}:
-                rival = Sentence(plain(text, language), language)
-                if not rival.has_kind("unknown") and rival.has_kind("not") >= sentence.has_kind("not"):
-                    return rival
-    return Sentence(mended(sentence.text, first), first)
+    if not sentence.has_kind("unknown"):
+        return sentence
+    written = {word.text for word in sentence.words}
+    rivals = [each for each in others[:_RIVALS] if not each.markers or each.markers & written]
+    for language in rivals:
+        rival = Sentence(plain(text, language), language)
+        if not rival.has_kind("unknown") and rival.has_kind("not") >= sentence.has_kind("not"):
+            return rival
+    readings = [Sentence(mended(sentence.text, first), first)]
+    strange = {word.text for word in sentence.words if word.kind == "unknown"}
+    guests = [each for each in others if not each.markers or each.markers & strange]
+    for guest in dict.fromkeys([*guests[:_RIVALS], languages()["en"]]):
+        if guest.code != first.code and _unknown(readings[-1]):
+            both = mixture(first, guest)
+            mixed = Sentence(plain(text, both), both)
+            if _unknown(mixed) < _unknown(sentence) and not _hides_a_slip(sentence, mixed):
+                readings.append(mixed)
+    return min(readings, key=_unknown)
+
+
+def _unknown(sentence: Sentence) -> int:
+    return sum(word.kind == "unknown" for word in sentence.words)
+
+
+def _hides_a_slip(sentence: Sentence, mixed: Sentence) -> bool:
+    """A lone word of another language may be a mistyped negation, as the English "on" is for the Italian "non"."""
+    harmless = {word.text for word in mixed.words if word.kind not in ("unknown", "not")}
+    runs = (list(run) for is_new, run in groupby(sentence.words, lambda word: word.kind == "unknown") if is_new)
+    alone = {run[0].text for run in runs if len(run) == 1} & harmless
+    return any(word.isascii() and nearly_negates(word, sentence.language) for word in alone)
 
 
 def capitalised_in(text: str) -> set[str]:
@@ -102,9 +128,19 @@ def capitalised_in(text: str) -> set[str]:
     return {unaccented(name.casefold()) for name in names}
 
 
+def proper_nouns_in(text: str) -> set[str]:
+    """Words with a capital that neither opens a sentence nor belongs to a title or to German, in lower case."""
+    found = re.findall(r"(?<=[^\W\d] )\w+", _ABBREVIATION.sub(r"\1", text))
+    names = [word for word in found if word.istitle() and len(word) > 1]
+    is_plain = len(names) * _WORDS_PER_NAME <= len(found) and languages_of(text)[0].code != "de"
+    return {unaccented(name.casefold()) for name in names if is_plain}
+
+
 def languages_of(text: str, usual: Language | None = None) -> list[Language]:
     """Those that the text could be in, likeliest first. No table is read to tell."""
     scores = dict(_scores(text.casefold()))
+    if usual and usual.letters.startswith("a-z") and usual.spaced and scores:
+        scores.setdefault(usual, 0)
     if usual in scores and (scores[usual] or max(scores.values()) < 2):
         scores[usual] += _USUAL_LEAD
     return sorted(scores, key=lambda language: -scores[language]) or [usual or languages()["en"]]

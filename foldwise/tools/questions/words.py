@@ -5,11 +5,11 @@ import unicodedata
 from functools import lru_cache
 from typing import NamedTuple
 
-from foldwise.prompts.wording import Language, languages
+from foldwise.prompts.wording import Language
 
 _LETTER = r"(?:(?![\u3040-\u9fff\uac00-\ud7af])[^\W\d_]|[\u0900-\u0963])"
 _SPACED_UNIT = re.compile(rf"{_LETTER}+(?:'(?={_LETTER}))?|\d+|\S")
-_UNSPACED_UNIT = re.compile(r"[a-z]+|\d+|\S")
+_UNSPACED_UNIT = re.compile(r"[a-z]+|[а-я]+|\d+|\S")
 _LONGEST = {True: 4, False: 8}
 """The most words, or characters where a language is not spaced, in one entry of a vocabulary."""
 _LAYOUT = "|<>=~→"
@@ -25,31 +25,37 @@ class Word(NamedTuple):
 
 @lru_cache(1024)
 def words_of(text: str, language: Language) -> tuple[Word, ...]:
-    """The longest entry of the vocabulary is taken at each place."""
+    """The longest entry of the vocabulary is taken at each place, unless it is a filler that strands what follows."""
     units = list((_SPACED_UNIT if language.spaced else _UNSPACED_UNIT).finditer(text))
-    joint, words, at = " " if language.spaced else "", [], 0
+    words, at = [], 0
     while at < len(units):
-        start, phrase, kind, taken = units[at].start(), "", None, 1
-        for length, unit in enumerate(units[at : at + _LONGEST[language.spaced]], 1):
-            if unit[0] == "-" and phrase:
-                continue
-            phrase += joint + unit[0] if phrase else unit[0]
-            if found := language.vocabulary.get(phrase) or language.vocabulary.get(phrase.removesuffix("'")):
-                kind, taken = found, length
-        end = units[at + taken - 1].end()
-        if kind is None or re.fullmatch(r"\([a-h]\)", text[max(start - 1, 0) : end + 1]):
-            kind = _borrowed(text[start:end], language) or _unlisted(text[start:end])
+        entries = _entries(units, at, language)
+        taken, kind = entries[0] if entries else (1, "")
+        if len(entries) > 1 and kind in ("glue", "talk", "chat") and not language.spaced:
+            taken, kind = next((each for each in entries if _goes_on(units, at + each[0], language)), entries[0])
+        start, end = units[at].start(), units[at + taken - 1].end()
+        if not kind or re.fullmatch(r"\([a-h]\)", text[max(start - 1, 0) : end + 1]):
+            kind = _unlisted(text[start:end])
         words.append(Word(text[start:end], kind, start, end))
         at += taken
     return tuple(words)
 
 
-def _borrowed(unit: str, language: Language) -> str | None:
-    """English words for figures and folding turn up in other scripts, where they cannot be taken for another word."""
-    if language.script == "a-z" or not re.fullmatch("[a-z]{3,20}", unit):
-        return None
-    kind = languages()["en"].vocabulary.get(unit)
-    return kind if kind in ("figure", "option", "fit") else None
+def _entries(units: list[re.Match[str]], at: int, language: Language) -> list[tuple[int, str]]:
+    """The length and kind of each that starts here, longest first."""
+    phrase, found = "", []
+    for length, unit in enumerate(units[at : at + _LONGEST[language.spaced]], 1):
+        if unit[0] == "-" and phrase:
+            continue
+        is_apart = phrase and (language.spaced or (phrase[-1] + unit[0]).isascii())
+        phrase += f" {unit[0]}" if is_apart else unit[0]
+        if kind := language.vocabulary.get(phrase) or language.vocabulary.get(phrase.removesuffix("'")):
+            found.append((length, kind))
+    return found[::-1]
+
+
+def _goes_on(units: list[re.Match[str]], at: int, language: Language) -> bool:
+    return at == len(units) or _unlisted(units[at][0]) != "unknown" or bool(_entries(units, at, language))
 
 
 def _unlisted(unit: str) -> str:

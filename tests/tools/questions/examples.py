@@ -86,7 +86,7 @@ CANNOT = lines("""
 """)
 IN_DOUBT = lines("""
     Which is the odd one out?
-    Which cube is not impossible to fold?
+    Which cube is not unlikely to fold?
     Which cube is least likely to come from the net?
     Solve this puzzle.
     Which one?

@@ -16,7 +16,7 @@ from tests.tools.questions.examples import WORDINGS
     [
         ("Which cube can be folded from the net Widdershins?", "unknown_words", "“Widdershins”"),
         ("¿Qué cubo difícilmente sale de la red?", "unknown_words", "“difícilmente”"),
-        ("Which cube 无法 be made?", "unknown_words", "“无法”"),
+        ("Which cube 休想 be made?", "unknown_words", "休"),
         ("Which cube can be made with a blue star showing?", "unchecked_words", "“blue star”"),
         ("Which cube can be made? The arrow must be visible.", "unchecked_words", "“arrow must”"),
     ],
@@ -35,7 +35,7 @@ def test_a_strange_word_anywhere_in_a_request_is_doubted(question, data):
 
 
 def test_an_unknown_word_may_be_a_negation_so_the_figures_decide():
-    assert parse_question("Which cubes kun-nicht be made from the net?").polarity == "odd"
+    assert parse_question("Which cubes kun-nist be made from the net?").polarity == "odd"
 
 
 @pytest.mark.parametrize("say", [str, chinese])

@@ -46,5 +46,5 @@ def test_a_stated_polarity_settles_that_doubt_and_no_other(sample):
     def status(question):
         return graph.invoke(sample | {"question": question}, context=Context(polarity="can"))["status"]
 
-    assert status("Which cube is not impossible to fold?") == "solved"
+    assert status("Which cube is not what cannot be folded?") == "solved"
     assert status("Which cube can be folded with the duck on top?") == "uncertain"

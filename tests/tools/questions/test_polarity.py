@@ -19,7 +19,9 @@ def test_polarity(question, polarity):
     ("question", "in_doubt"),
     [
         ("Which is the odd one out?", False),
-        ("Each cube can be made from the net, except one. Which one is it?", False),
+        ("Which cube is it?", False),
+        ("Which cube is flat?", True),
+        ("What grade is this?", True),
         ("What is a cube?", True),
         ("Choose the correct option.", False),
         ("What is the answer to this puzzle?", False),

@@ -13,12 +13,20 @@ from foldwise.tools.questions.spelling import mended
         ("frorn", "from"),
         ("cannto", "cannot"),
         ("whichcubecannot", "which cube cannot"),
+        ("nto", "not"),
+        ("fall", "fall"),
+        ("off", "off"),
         ("unfit", "unfit"),
         ("ampossible", "ampossible"),
     ],
 )
 def test_slips_are_mended_and_other_words_are_left(typed, meant):
     assert mended(typed, languages()["en"]) == meant
+
+
+@pytest.mark.parametrize(("code", "word"), [("ru", "нее"), ("it", "potevano"), ("id", "buka"), ("fr", "fasse")])
+def test_a_real_word_is_not_mended_into_a_negation(code, word):
+    assert mended(word, languages()[code]) == word
 
 
 def slips(word):
