@@ -63,12 +63,14 @@ _ROW = re.compile(
 """All the labels at once, as in "A, B, C or D" and "1 to 4"."""
 _NOTATION = re.compile(
     r"^\W{0,3}(?:q\W{0,2})?\d{1,4}[a-z]?(?=[.,):]|$)|^(?:0\d|\d{2,3})(?= )|^\(?(?:[a-h]|[ivx]{1,4})\)(?= )"
-    r"|(?<![a-z])(?:n[or]?|n ?°) ?\d{1,4}(?= ?[:.)-])|(?<![a-z0-9])\d{1,2}[a-h](?=[):])"
+    r"|(?<![a-z])(?:n[or]?|n ?°) ?\d{1,4}(?= ?[:.)-])|(?<![a-z0-9])\d{1,2}(?:[a-h](?=[):])|\([a-h]\))"
     r"|(?<![a-z0-9])[23][ -]?d(?![a-z])|\(x\)|\(s\)|abcde?|\d{1,3}(?:[.,]\d)? ?(?:[cdm]m|m)(?![a-z])"
     r"|(?<=[a-z]{3})7$|©|(?<!\d)20[0-3]\d(?!\d)|"
     r"[\U0001f600-\U0001f644\U0001f910-\U0001f92f\U0001f970-\U0001f97a\u1100-\u11ff\ufe0f🙏🎲📦🧊🧩🧠💀🔥👇👀✨💡📝🎯^]"
 )
 """A question's number, "3D", a reference called (X), a length, a "?" misread as 7, a year, a friendly emoji."""
+_MARKS = re.compile(r"[(\[][12]?\d(?:[.,]\d{1,2})? ?[^\W\d]{1,4}\.?(?:[)\]]|$)")
+"""What a question is worth, in any abbreviation."""
 _SOURCE = re.compile(r"^[\W\d]{0,6}[(\[][^()\[\]]{2,40}[)\]]|[(\[][^()\[\]]{0,30}20[0-3]\d[^()\[\]]{0,20}[)\]]")
 """Brackets that open a question or hold a year. A name in them is that of an exam."""
 
@@ -114,14 +116,14 @@ def _is_name(leftover: Leftover, capitalised: set[str]) -> bool:
 
 
 def _is_in_a_story(leftover: Leftover, capitalised: set[str], proper: set[str]) -> bool:
-    """Beside a face or a demand, a name may be that of a picture."""
+    """Beside a demand or a face, a name may be that of a picture."""
     sentence, word = leftover.sentence, leftover.word
-    if leftover.role != "description" or word.kind != "unknown" or sentence.has_kind("must", "part", "mark", "turn"):
+    if leftover.role != "description" or word.kind != "unknown" or sentence.has_kind("must", "turn", "not"):
         return False
     # An opening word is a name before a verb. Before an article it may be a command.
     opening = [each.kind for each in sentence.words[:2]] if word == sentence.words[0] else []
     is_subject = opening[1:] == ["fit"] and word.text in capitalised and sentence.language.spaced
-    return not sentence.has_kind("not") and (is_subject or word.text in proper)
+    return is_subject or (word.text in proper and not sentence.has_kind("part", "mark"))
 
 
 def _left_in(sentence: Sentence, role: Role, stepped: bool) -> list[Word]:
@@ -141,7 +143,7 @@ def _past_the_row_size(words: list[Word], language: Language) -> list[Word]:
     sizes = {text for text, size in language.numbers.items() if size in (4, 5)}
     counted = set()
     for k, word in enumerate(words):
-        following = [each.kind for each in words[k + 1 : k + 3] if each.kind != "glue"]
+        following = [each.kind for each in words[k + 1 : k + 4] if each.kind != "glue"]
         if word.text in sizes and following[:1] in (["figure"], ["option"]):
             counted.add(word.start)
     return _recast(words, frozenset(counted), {"number"}, "glue")
@@ -158,7 +160,7 @@ def _past_small_talk(clause: list[Word], sentence: Sentence, role: Role) -> list
     kinds = {word.kind for word in clause}
     if "chat" not in kinds:
         return clause
-    is_on_topic = not kinds <= _IN_SMALL_TALK | ({"fit"} if role != "request" else set())
+    is_on_topic = not kinds <= _IN_SMALL_TALK | ({"fit"} if role != "request" and "unknown" not in kinds else set())
     is_a_wish = "must" in kinds and kinds & {"not", "unknown"}
     if is_on_topic or is_a_wish or sentence.language["net"].search(sentence.text, clause[0].start, clause[-1].end):
         return _past_run_on(clause) if role == "request" else clause
@@ -179,6 +181,7 @@ def _past_run_on(clause: list[Word]) -> list[Word]:
 def _claims(language: Language, role: Role, stepped: bool) -> list[tuple[re.Pattern[str], set[str] | None]]:
     """Phrases, each with the kinds of word in it that need no more thought. None is every kind."""
     claims = [(language["harmless"], None), (_NOTATION, None), (_ROW, {"label", "number", "talk"})]
+    claims += [(_MARKS, {"number", "unknown", "label", "talk"})]
     claims += [(language[key], kinds) for key, kinds in _READ.items()]
     claims += [(language[f"solids.{kind}"], {"part", "mark", "number"}) for kind in language.solids]
     if role == "description":

@@ -82,7 +82,8 @@ def _account(goal: Goal, stem: str, said: list[Sentence], parts: Parts) -> None:
     """Doubts whatever the reading has not used."""
     left = leftovers(parts, stepped=goal.stepped, stem=stem)
     seeks_none = not any(s.has_kind("which") or s.has("ask") or "()" in s.text for s in parts.requests)
-    if (goal.yes_no or seeks_none) and not goal.figure_choices:
+    is_a_claim = seeks_none and any(request.has("modal") for request in parts.requests)  # "B can be made"
+    if (goal.yes_no or is_a_claim) and not goal.figure_choices:
         goal.about, left = _option_asked_about(left)
         goal.yes_no |= goal.about is not None
     asked = [each.word.kind for each in left if each.role == "request"]
@@ -106,7 +107,8 @@ def _option_asked_about(left: list[Leftover]) -> tuple[str | None, list[Leftover
         return None, left
     named, label = asked[0], labels[asked[0]]
     request = named.sentence
-    is_about_fitting = request.has("net") or request.has("modal") or names_a_view(request)
+    fits = sum(word.kind == "fit" for word in request.words)  # One alone may be the "right" of "Is B right?".
+    is_about_fitting = request.has("net") or request.has("modal") or names_a_view(request) or fits > 1
     judges_an_answer = request.has("verdict") and not request.has("modal")
     if not is_about_fitting or judges_an_answer or request.has_kind("must"):
         return None, left

@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import dataclass, field
+from itertools import dropwhile
 
 from foldwise.schema.goal import Polarity
 from foldwise.tools.questions.text import Sentence
@@ -29,13 +30,14 @@ class Parts:
 
 
 def split_request(sentences: list[Sentence]) -> Parts:
-    """Questions, blanks and commands are requests. Failing those, any sentence that could be one is."""
+    """Questions, blanks and commands are requests. Failing those, the last sentence that could be one is."""
     asking = [s for s in sentences if _is_marked(s) or _opens_with_ask(s)]
     if not any(map(sense_of, asking)):
         asking += [s for s in sentences if s.has("ask") and (not asking or s.has_kind("which"))]
     if not any(map(sense_of, asking)) and any(s.has("yes_no") and not s.has_kind("which") for s in asking):
         asking += [s for s in sentences if sense_of(s)][-1:]  # "It can be folded. True or false?"
     asking = [s for s in asking if _is_marked(s) or not s.has("advice")] or asking
+    asking = asking or [s for s in sentences if sense_of(s)][-1:]
     parts, chosen, has_asked = Parts(), set(asking or sentences), False
     for sentence in sentences:
         if sentence not in chosen:
@@ -162,8 +164,8 @@ def asks_yes_or_no(parts: Parts) -> bool:
 
 def is_a_leading_question(parts: Parts) -> bool:
     """To "Can't it be folded?", a yes may mean either."""
-    denying = [s for s in main_requests(parts) if s.text.endswith("?") and s.without("asides").has_kind("not")]
-    return bool(denying) and not any(s.has("asserted") for s in parts.requests + parts.preamble)
+    asked = [s.without("asides").without("yes_no") for s in main_requests(parts) if s.text.endswith("?")]
+    return any(s.has_kind("not") for s in asked) and not any(s.has("asserted") for s in parts.requests + parts.preamble)
 
 
 def _has_bare_negation(sentence: Sentence) -> bool:
@@ -183,8 +185,34 @@ def _opens_with_ask(sentence: Sentence) -> bool:
     return len(lead.split()) <= 2 and "," not in lead
 
 
+def _without_false_negations(sentence: Sentence) -> Sentence:
+    """Where phrases need not match whole words, a polite word may hold a negation's letters, as "すみません" does."""
+    text, language = sentence.text, sentence.language
+    for word in reversed(() if language.spaced else sentence.words):
+        if word.kind in ("glue", "chat") and language["negation"].search(word.text):
+            text = text[: word.start] + text[word.end :]
+    return Sentence(text, language)
+
+
+def _denies_something_else(request: Sentence) -> bool:
+    """As in "Not sure which cube fits", "Which cube fits, no?" and "made from the net and not from paper"."""
+    kinds = [word.kind for word in request.words if word.kind in ("not", "which", "figure", "option", "fit")]
+    opening = list(dropwhile("fit".__eq__, kinds))
+    if opening[:2] == ["not", "which"] and "fit" in opening:
+        return True
+    negation = next((word for word in request.words if word.kind == "not"), None)
+    if not negation or not request.language.spaced:
+        return False
+    before = [word for word in request.words if word.end <= negation.start]
+    clause = request.text[request.text.rfind(",", 0, negation.start) + 1 :].partition(",")[0]
+    is_apart = "," in request.text[: negation.start] and not Sentence(clause, request.language).has_kind("fit")
+    is_joined = before and request.language["conjunction"].fullmatch(before[-1].text)
+    return bool(is_apart or is_joined) and {"which", "fit"} <= {word.kind for word in before}
+
+
 def sense_of(sentence: Sentence) -> Polarity | None:
     core = Sentence(_REMARK.sub(" ", sentence.text), sentence.language).without("asides").without("conditions")
+    core = _without_false_negations(core)
     if core.has("odd"):
         return "odd"
     if core.has("twice_denied"):
@@ -192,6 +220,8 @@ def sense_of(sentence: Sentence) -> Polarity | None:
     negations = len(core.language["cannot"].findall(core.text))
     rest = core.without("cannot")
     if negations > 1 or rest.has("negation") or _has_bare_negation(rest):
+        return "odd"
+    if negations and not core.has("exception") and _denies_something_else(core):
         return "odd"
     if negations:
         # With a "can" of its own, the request's "not" belongs to something else.

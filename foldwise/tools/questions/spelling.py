@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 from functools import lru_cache
+from itertools import groupby
 from string import ascii_lowercase
 
 from foldwise.prompts.wording import Language
@@ -41,9 +42,9 @@ def _mend(word: str, language: Language) -> str:
         return word
     if len(word) > _LONGEST:
         return _parted(word, language) or word
-    meant = sorted({form for form in _misreadings(word) if form in known})
+    misread = sorted({form for form in _misreadings(word) if form in known})
     slips = sorted({form for form in _finger_slips(word) if form in known})
-    meant = meant or slips or sorted({form for form in _mistypings(word) if form in known})
+    meant = misread or slips or sorted({form for form in _mistypings(word) if form in known})
     kinds = {known[form] for form in meant}
     if kinds == {"not"}:
         is_close_call = any(known.get(form) == "fit" for form in _edits(word))
@@ -52,8 +53,8 @@ def _mend(word: str, language: Language) -> str:
         return meant[0]
     if kinds and (not kinds <= {*_HARMLESS, "talk"} or any(known.get(form) in _GUARDED for form in _edits(word))):
         return word
-    if not slips and len(word) < _SHORTEST_MISSPELT and word.isalpha():
-        # Many short words are one consonant from a filler.
+    if not misread and not slips:
+        # Many real words are one consonant from a filler.
         meant = [form for form in meant if known[form] not in _FILLERS or _consonants(form) == _consonants(word)]
     if meant:
         return min(meant, key=lambda form: (known[form] == "talk", len(form)))
@@ -75,7 +76,8 @@ def _misreadings(word: str) -> Iterator[str]:
 
 
 def _finger_slips(word: str) -> Iterator[str]:
-    """Two letters that have changed places, or one that is doubled. These seldom spell a real word."""
+    """Two letters that have changed places, or one that is doubled or held down. These seldom spell a real word."""
+    yield from (re.sub(r"(.)\1\1+", kept, word) for kept in (r"\1", r"\1\1"))
     for k in range(1, len(word)):
         head, letter, tail = word[:k], word[k], word[k + 1 :]
         yield head + tail[:1] + letter + tail[1:]
@@ -98,8 +100,8 @@ def _mistypings(word: str) -> Iterator[str]:
             yield from (word + dropped for dropped in _alphabet(word))
 
 
-def _consonants(word: str) -> int:
-    return sum(letter not in _VOWELS for letter in word.replace("rn", "m"))
+def _consonants(word: str) -> list[str]:
+    return [letter for letter, _ in groupby(word) if letter not in _VOWELS]
 
 
 def _alphabet(word: str) -> str:

@@ -18,7 +18,9 @@ _DECORATION = re.compile(r"\\[A-Za-z]{1,20}|[\\${}*#](?![1-9] )|(?<!_)_{1,2}(?!_
 _BLANK = re.compile(r"\( {0,20}\)|_{3,}|\( {0,5}(?=\n|$)")
 _BREAK = re.compile(r"(?<=[?!;])|(?<=\.)(?=\s|[A-Z][a-z]|[^\x00-\x7f])|\n\s*\n|\n(?=[A-Z][a-z]|\d{1,3}[.)] )")
 _ABBREVIATION = re.compile(r"\b(figs?|e\.g|i\.e|etc|abb|mrs?|ms|dr|sra?|प्र|рис|n[or]?(?=\. ?\d))\.", re.IGNORECASE)
-_BARE_NUMBER = re.compile(r"^\s{0,9}(?:Q\W{0,2})?(\d{1,3}) {1,9}(?=[A-Z][a-z]{1,12} [a-z]|[А-Я][а-я]|¿)")
+_BARE_NUMBER = re.compile(
+    r"^\s{0,9}(?:Q\W{0,2})?(\d{1,3}) {1,9}(?=[A-Z][a-z]{1,12} [a-z]|[А-Я][а-я]|¿|[こ次下右左図如]|다음|그림)"
+)
 """A question's number that has no stop after it."""
 _NUMBER_SIGN = re.compile(r"^(\W{0,3})n(?:o|r|um|°)\.? ?(\d{1,4})(?![\d-])\.?", re.IGNORECASE)
 _GAP_IN_CHINESE = re.compile(r"(?<=[\u3041-\u9fff]) (?=[\u3041-\u9fff0-9])|(?<=[0-9]) (?=[\u3041-\u9fff])")
