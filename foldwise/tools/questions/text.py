@@ -5,7 +5,7 @@ import re
 import unicodedata
 from collections.abc import Iterator
 from dataclasses import dataclass
-from itertools import groupby
+from itertools import groupby, pairwise
 
 from foldwise.prompts.wording import Language, languages, mixture, unaccented
 from foldwise.tools.questions.spelling import mended, nearly_negates
@@ -119,6 +119,9 @@ def _hides_a_slip(sentence: Sentence, mixed: Sentence) -> bool:
     harmless = {word.text for word in mixed.words if word.kind not in ("unknown", "not")}
     runs = (list(run) for is_new, run in groupby(sentence.words, lambda word: word.kind == "unknown") if is_new)
     alone = {run[0].text for run in runs if len(run) == 1} & harmless
+    joined = (one.text + other.text for one, other in pairwise(sentence.words) if one.text in alone)
+    if "not" in map(sentence.language.vocabulary.get, joined):
+        return True
     return any(word.isascii() and nearly_negates(word, sentence.language) for word in alone)
 
 

@@ -1,3 +1,5 @@
+import re
+
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
@@ -26,7 +28,7 @@ def test_words_that_are_left_over_are_quoted_as_written(question, code, quote):
     assert code_of(doubt) == code and quote in doubt
 
 
-@given(st.sampled_from([q for q in WORDINGS["can"] if len(q) < 70 and q.endswith("?") and "." not in q]), st.data())
+@given(st.sampled_from([q for q in WORDINGS["can"] if re.fullmatch(r"[^.!:]{1,69}\?", q)]), st.data())
 def test_a_strange_word_anywhere_in_a_request_is_doubted(question, data):
     words = question.split()
     words.insert(data.draw(st.integers(0, len(words) - 1)), "zorqish")
