@@ -62,7 +62,9 @@ def tidy(text: str) -> str:
     """Without markup or typographic variants. Case, accents and line breaks stay."""
     text = _MARKUP.sub(" ", html.unescape(re.sub(r"&#\d{8,}", " ", text)))
     text = unicodedata.normalize("NFKC", text.translate(_CIRCLED).translate(_PUNCTUATION))
-    text = "".join(letter for letter in text if unicodedata.category(letter) not in ("Cf", "Cs"))
+    text = "".join(
+        letter for letter in text if letter.isspace() or unicodedata.category(letter) not in ("Cc", "Cf", "Cs")
+    )
     text = re.sub(r"(?<=[a-z])-\n(?=[a-z])", "", "\n".join(text.splitlines()))
     return _BLANK.sub("()", _DECORATION.sub("", text))
 
