@@ -1,7 +1,7 @@
 import re
 
 import pytest
-from hypothesis import given
+from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from foldwise.evals.generators.printing import NEGATIVE, QUESTIONS
@@ -28,6 +28,7 @@ def test_words_that_are_left_over_are_quoted_as_written(question, code, quote):
     assert code_of(doubt) == code and quote in doubt
 
 
+@settings(deadline=None)  # The first question in a language reads its tables.
 @given(st.sampled_from([q for q in WORDINGS["can"] if re.fullmatch(r"[^.!:]{1,69}\?", q)]), st.data())
 def test_a_strange_word_anywhere_in_a_request_is_doubted(question, data):
     words = question.split()
