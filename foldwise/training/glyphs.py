@@ -46,7 +46,7 @@ def _drawn(font: Font, character: str, dress: str, rng: Random) -> np.ndarray:
         for _ in range(rng.randint(1, 4)):
             points = [(rng.uniform(30, 98), rng.uniform(30, 98)) for _ in range(rng.randint(3, 4))]
             rng.choice((other.polygon, other.line, other.line))(points, fill=255, width=rng.randint(2, 6))
-        return np.dstack(planes)
+        return np.asarray(Image.merge("RGB", planes))
     letter.text((x, y), character, 255, font, stroke_width=rng.choice((0, 0, 0, 1)))
     radius = np.hypot(right - left, bottom - top) * rng.uniform(0.56, 0.9)
     frame = middle - radius, middle - radius, middle + radius, middle + radius
@@ -57,7 +57,7 @@ def _drawn(font: Font, character: str, dress: str, rng: Random) -> np.ndarray:
         before, after = (rng.uniform(0, _TIGHTEST) if rng.random() < 0.4 else 0 for _ in range(2))
         (other if dress == "." else brackets).text((x + font.getlength(character) - after, y), dress[-1], 255, font)
         brackets.text((x - font.getlength(dress[:-1]) + before, y), dress[:-1], 255, font)
-    return np.dstack(planes)
+    return np.asarray(Image.merge("RGB", planes))
 
 
 def _example(font: Font, character: str, rng: Random, noise: np.random.Generator) -> list[tuple[np.ndarray, int]]:

@@ -124,7 +124,7 @@ class _Crop:
         near = masks.grow(masks.above(self.faces, 0), self.pen // 2 + SCRIBBLES.beyond - 1)
         ring = masks.grow(near, 1) & ~near
         reach = np.add.outer((-SCRIBBLES.faintest, SCRIBBLES.faintest), self.paper)
-        leaving = ring & ~cv2.inRange(self.pixels, *reach)
+        leaving = ring & cv2.bitwise_not(cv2.inRange(self.pixels, *reach))
         if leaving.any() and cv2.connectedComponents(leaving)[0] - 1 <= SCRIBBLES.crossings:
             yield from ((start, 1) for start in self._strongest(leaving > 0))
         if printed is not None and (foreign := self.hues(self.faces, SCRIBBLES.chroma) & ~_with_like(printed)).any():
@@ -133,7 +133,7 @@ class _Crop:
             within = (foreign & ~_with_like(outline))[hue] & (chroma > SCRIBBLES.chroma)
             within &= (self.faces > 0) & (self.edges == 0)
             # A coloured puzzle may have a wrong option with a symbol of a new colour, but it keeps to its face.
-            yield from ((start, 1 + printed.any()) for start in self._strongest(within))
+            yield from ((start, 2 if printed.any() else 1) for start in self._strongest(within))
 
     def _strongest(self, where: np.ndarray) -> list[complex]:
         """The deepest point of each stretch of thin line there."""
@@ -149,7 +149,7 @@ class _Pen:
 
     def __init__(self, crop: _Crop, start: complex) -> None:
         self.crop, self.start = crop, start
-        ground = np.where(crop.faces[..., None], crop.ground, np.float32(crop.paper))
+        ground = np.where(crop.faces[..., None], crop.ground, np.array(crop.paper, np.float32))
         ink, seen = _at(crop.pixels, start) - ground, crop.pixels - ground
         contrast = np.linalg.norm(ink, axis=2) + 1
         share = (seen * ink).sum(axis=2) / contrast**2
@@ -164,7 +164,7 @@ class _Pen:
         """Empty if the start is only a stub, such as the tip of an outline."""
         shown = np.where(self.hidden, SCRIBBLES.support / 2, self.like)
         back, on = (_at(shown, self.start + sign * _ALL_WAYS[:, None] * self.reach) for sign in (-1, 1))
-        leads_in = _at(self.crop.faces, self.start + _ALL_WAYS[:, None] * 2 * self.reach).any(axis=1)
+        leads_in = _at(self.crop.faces, self.start + _ALL_WAYS[:, None] * 2 * self.reach).max(axis=1) > 0
         way = _ALL_WAYS[best := ((back + on).sum(axis=1) * leads_in).argmax()]
         if not leads_in[best] or back[best, : SCRIBBLES.beyond].mean() < SCRIBBLES.support:
             return np.array([self.start])

@@ -89,8 +89,8 @@ def surprise(patches: np.ndarray) -> np.ndarray:
     values, layers = every_way(patches).reshape(-1, PATCH * PATCH), _layers()
     for k, layer in enumerate(layers):
         values = (np.maximum(values, 0) if k else values) @ layer[:-1] + layer[-1]
-    values = values.reshape(len(patches), ORIENTATIONS, OTHER + 1)
-    return values.max(axis=(1, 2), keepdims=True) - values
+    scores = values.reshape(len(patches), ORIENTATIONS, OTHER + 1)
+    return scores.max(axis=(1, 2), keepdims=True) - scores
 
 
 @cache

@@ -37,7 +37,7 @@ class Glyph:
     @property
     def shows(self) -> bool:
         is_legible = self.box[3] - self.box[1] >= LAYER.smallest
-        return is_legible and np.count_nonzero(self.ink > LAYER.faintest) > LAYER.least_ink * self.ink.size
+        return bool(is_legible and np.count_nonzero(self.ink > LAYER.faintest) > LAYER.least_ink * self.ink.size)
 
 
 def lines_of(letters: Sequence[Glyph]) -> list[Line]:

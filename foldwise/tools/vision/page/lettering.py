@@ -92,7 +92,7 @@ def _marks_around(pixels: np.ndarray, boxes: np.ndarray, size: float, figures: S
     for figure in figures:
         reading = figure.readings[0] if figure.readings else None
         faces = [patch.corners for patch in reading.patches] if reading else []
-        for corners in faces or [np.array(figure.box)[[0, 1, 2, 1, 2, 3, 0, 3]].reshape(4, 2)]:
+        for corners in faces or [np.array(figure.box)[[0, 1, 2, 1, 2, 3, 0, 3]].reshape(4, 2).tolist()]:
             outline = [((np.array(corners) - start) / shrink).round().astype(np.int32)]
             cv2.fillPoly(free, outline, 0)
             cv2.polylines(free, outline, True, 0, round((reading.pen if reading else 0) / shrink) + 3)

@@ -72,7 +72,7 @@ def stands_on_paper(pixels: np.ndarray, blob: Blob) -> bool:
     """Whether there is an even ground around it. A patch of a photograph has none."""
     _, colours = _ring(pixels, blob.outline)
     levels, least = PAPER.ground
-    return np.count_nonzero(abs(np.diff(colours, axis=0)).max(axis=1) < levels) >= least
+    return bool(np.count_nonzero(abs(np.diff(colours, axis=0)).max(axis=1) < levels) >= least)
 
 
 def is_backdrop(pixels: np.ndarray, outline: np.ndarray, paper: Colour) -> bool:
@@ -96,7 +96,7 @@ def is_dark_backdrop(pixels: np.ndarray, outlines: list[np.ndarray], paper: Colo
     corners = [polygons.to_pairs(outline).round().astype(np.int32) for outline in outlines]
     left, top, width, height = cv2.boundingRect(np.concatenate(corners).clip(0))
     window = pixels[top : top + height, left : left + width]
-    within = masks.inside([points - np.int32((left, top)) for points in corners], window[..., 0]) > 0
+    within = masks.inside([points - np.array((left, top), np.int32) for points in corners], window[..., 0]) > 0
     levels, share = PAPER.negative
     return bool((abs(window[within].astype(int) - paper).max(axis=1) < levels).sum() < share * within.sum())
 
