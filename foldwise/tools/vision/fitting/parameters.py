@@ -126,7 +126,9 @@ class ViewParameters:
     plain: float = 0.25  # misfit below which a telling silhouette is not tried with just two faces
     reach: float = 11.0  # px from the camera's place, within which an inner corner is sought
     exact_reach: float = 4.4  # the same, for an exact silhouette
+    loose_reach: float = 26.0  # the same, where the silhouette is not telling and so hides the perspective
     apex_reach: float = 42.0  # px from the middle of a flat silhouette, within which its apex is sought
+    upright: float = 0.15  # log stretch: forgiven a pyramid whose apex is up, and charged to one whose apex is down
     hidden_reach: float = 6.0  # px, for the corner at the back, whose dashes are easily lost among patterns
     pull: float = 1.2e-3  # pull: keeps a corner off nearby patterns
     loose_pull: float = 4e-4  # the same, where the silhouette is not telling

@@ -8,6 +8,7 @@ import numpy as np
 
 from foldwise.schema.scene import Reading
 from foldwise.tools.geometry import polygons
+from foldwise.tools.geometry.cameras import distortion
 from foldwise.tools.geometry.catalogue import solid_of, typical_of
 from foldwise.tools.geometry.mesh import Solid
 from foldwise.tools.geometry.visibility import Aspect, Edges, aspects
@@ -53,6 +54,7 @@ def _search(views: list["_View"], silhouettes: Silhouettes, bridged: bool) -> li
                     missing = view.tracing.missing(outer, polygons.following(outer), VIEWS.full_crease)
                     misfit += VIEWS.bridge + VIEWS.undrawn_bridge * float(missing.max())
                 if misfit <= DETECTIONS.readable:
+                    corners = view.right_way_up(corners)
                     readings.append(view.reading(corners, misfit, view.dashed(corners)))
     return readings
 
@@ -116,6 +118,8 @@ class _View:
             self._move(corners, aspect.creases, aspect.silhouette[k], track, pull=1e-5)
         pull = VIEWS.pull + VIEWS.exact_pull / (1 + (loose / VIEWS.exact) ** 2) if self.telling else VIEWS.loose_pull
         near = VIEWS.exact_reach * _SMALL_GRID if self.telling and loose < VIEWS.exact else VIEWS.reach * _GRID
+        if not (self.telling or aspect.flat):
+            near = VIEWS.loose_reach * _WIDE_GRID
         if aspect.flat and aspect.inner:
             # The camera cannot say where what rises above a flat silhouette is, so it is sought as a whole.
             tried = corners[:, None].repeat(len(_WIDE_GRID), axis=1)
@@ -136,6 +140,21 @@ class _View:
         missing = tracing.missing(starts, ends, VIEWS.full_crease)
         creases = missing.mean() + VIEWS.worst_crease * missing.max() + VIEWS.few_creases / len(aspect.creases)
         return projected, float(creases + stray)
+
+    def right_way_up(self, corners: np.ndarray) -> np.ndarray:
+        """Two sides of a pyramid fit with its apex at either end of their crease. Proportions decide, or gravity."""
+        solid, outer = self.solid, self.aspect.silhouette
+        if len(outer) != 4 or len(self.aspect.faces) != 2:
+            return corners
+        foot, apex = sorted(self.aspect.creases[0], key=lambda vertex: len(solid.corners[vertex]))
+        if len(solid.corners[foot]) == len(solid.corners[apex]):
+            return corners
+
+        def oddness(way: np.ndarray) -> float:
+            falling = np.sin(np.angle(way[apex] - way[foot]))
+            return distortion(solid, outer, way[outer], list(self.aspect.faces)) + VIEWS.upright * falling
+
+        return min(corners, project(solid, outer, np.roll(corners[outer], 2)), key=oddness)
 
     def _move(self, corners: np.ndarray, edges: Edges, vertex: int, places: np.ndarray, pull: float) -> float:
         """Put a vertex where its edges are best drawn, preferring to stay near. Returns their best support."""
