@@ -5,6 +5,7 @@ what is at each place, and `reach`, the most of it nearby. Two patterns differ w
 """
 
 from dataclasses import dataclass
+from functools import cache
 from typing import Any
 
 import cv2
@@ -12,8 +13,10 @@ import numpy as np
 
 from foldwise.tools.vision.matching.parameters import FEATURES
 
-SIZE, HALF = 40, 20
-"""Pixels across a rectified pattern, and across its tones and lines."""
+SIZE = 40
+"""Pixels across a rectified square, or a symbol by itself. Tones and lines have half of any pattern's size."""
+TRIANGLE_SIZE = 60
+"""A triangle leaves its symbol little more than half of its width, so it needs more pixels for as close a look."""
 PLANES = 6
 """Of every channel. For lines they are directions 30 degrees apart, which squares and triangles map to each other."""
 FULL = 200
@@ -25,24 +28,28 @@ _SQUARE = np.ones((3, 3), np.uint8)
 _OPPONENT = np.array([(0.3, 0.45, 0.25), (-0.7, 0.7, 0), (-0.35, -0.35, 0.7)], np.float32)
 """Ink in red, green and blue to darkness, red against green, and yellow against blue."""
 _NEUTRAL = np.array([0, 0.5, 0.5], np.float32)[:, None, None]
-_NOISE = np.repeat(FULL * np.array(FEATURES.noise), PLANES * np.square([SIZE, HALF, HALF])).astype(np.uint8)
 
 
-def _matrix(weights: Any) -> np.ndarray:
-    """A filter along one axis, as a matrix."""
-    return cv2.filter2D(np.eye(SIZE, dtype=np.float32), -1, np.array(weights, np.float32).reshape(-1, 1))
+@cache
+class _Filters:
+    """Filters along one axis of a pattern of this size, as matrices."""
 
+    def __init__(self, size: int) -> None:
+        def matrix(weights: Any) -> np.ndarray:
+            return cv2.filter2D(np.eye(size, dtype=np.float32), -1, np.array(weights, np.float32).reshape(-1, 1))
 
-_HALVE = np.eye(HALF, dtype=np.float32).repeat(2, axis=1) / 2
-_SMOOTH = _matrix(cv2.getGaussianKernel(5, FEATURES.blur[0]))
-_TONE, _LINE = (_HALVE @ _matrix(cv2.getGaussianKernel(7, sigma)) for sigma in FEATURES.blur[1:])
-_NEAR = _matrix(np.ones(9)) + 1e-4
-_SLOPE, _ACROSS = _matrix([-0.5, 0, 0.5]), _matrix([0.25, 0.5, 0.25])
+        self.halve = np.eye(size // 2, dtype=np.float32).repeat(2, axis=1) / 2
+        self.smooth = matrix(cv2.getGaussianKernel(5, FEATURES.blur[0]))
+        self.tone, self.line = (self.halve @ matrix(cv2.getGaussianKernel(7, sigma)) for sigma in FEATURES.blur[1:])
+        self.near = matrix(np.ones(9)) + 1e-4
+        self.slope, self.across = matrix([-0.5, 0, 0.5]), matrix([0.25, 0.5, 0.25])
+        places = PLANES * np.square([size, size // 2, size // 2])
+        self.noise = np.repeat(FULL * np.array(FEATURES.noise), places).astype(np.uint8)
 
 
 @dataclass(frozen=True)
 class Channels:
-    """Bytes, flat along the last axis: the fine channel as (PLANES, SIZE, SIZE), then tones and lines at HALF."""
+    """Bytes, flat along the last axis: the fine channel as (PLANES, y, x), then tones and lines at half its size."""
 
     values: np.ndarray
     reach: np.ndarray
@@ -59,51 +66,56 @@ class Pattern:
     """Where the pattern shows."""
     plain: bool = False
     overlooked: np.ndarray | None = None
-    """Lines that do not count: (PLANES, HALF * HALF)."""
+    """Lines that do not count: (PLANES, places at half the size)."""
 
 
 @dataclass(frozen=True, eq=False)
 class Descriptor:
     smooth: np.ndarray
-    """Darkness and two hues, slightly blurred: (SIZE, SIZE, 3)."""
+    """Darkness and two hues, slightly blurred: (y, x, 3)."""
     known: np.ndarray
     channels: Channels
 
 
 def describe(patterns: list[Pattern]) -> list[Descriptor]:
-    """The patterns are so small that they are best worked on together."""
+    """The patterns, all of one size, are so small that they are best worked on together."""
     count, known = len(patterns), np.array([pattern.known for pattern in patterns])
+    size = known.shape[-1]
+    filters = _Filters(size)
     images = np.array([cv2.split(pattern.image) for pattern in patterns]).reshape(count, 3, -1)
     images /= np.array([pattern.light for pattern in patterns], np.float32)[..., None]
-    colour = _spread((_OPPONENT @ (1 - np.minimum(images, 1))).reshape(count, 3, SIZE, SIZE), known[:, None])
+    colour = _spread((_OPPONENT @ (1 - np.minimum(images, 1))).reshape(count, 3, size, size), known[:, None])
     colour[:, 0] *= (1 + FEATURES.pale_boost) / (colour[:, 0] + FEATURES.pale_boost)
-    smooth = _filtered(colour, _SMOOTH)
+    smooth = _filtered(colour, filters.smooth)
     fine = _both_signs(smooth)
     # Hatching and stipple blur into a tone. Erosion, which is dilation of the other sign, wipes single strokes off.
-    tones = _both_signs(_filtered(colour, _TONE))
+    tones = _both_signs(_filtered(colour, filters.tone))
     near_tones = _dilated(tones, _SQUARE)
     broad = FULL - np.roll(near_tones, PLANES // 2, axis=1)
     lines, near_lines = _lines(smooth, known, patterns)
     # Unknown places claim nothing and allow anything.
-    whole, half = (np.uint8(255) * mask[:, None] for mask in (known, _filtered(known.astype(np.float32), _HALVE) > 0.6))
+    halved = _filtered(known.astype(np.float32), filters.halve) > 0.6
+    whole, half = (np.uint8(255) * mask[:, None] for mask in (known, halved))
     values = _joined(fine & whole, broad & half, lines & half)
     reach = _joined(_dilated(fine, _SQUARE) | ~whole, near_tones | ~half, near_lines | ~half)
-    values = np.maximum(values, _NOISE) - _NOISE
+    values = np.maximum(values, filters.noise) - filters.noise
     return [Descriptor(cv2.merge(list(smooth[k])), known[k], Channels(values[k], reach[k])) for k in range(count)]
 
 
 def _spread(planes: np.ndarray, known: np.ndarray) -> np.ndarray:
     """Paint what is not known over with the colours next to it, so that it does not blur into the rest."""
-    weight = known.astype(np.float32)
+    weight, near = known.astype(np.float32), _Filters(known.shape[-1]).near
     planes *= weight
-    return planes + _filtered(planes, _NEAR) * ((1 - weight) / (_filtered(weight, _NEAR) + 1e-9))
+    return planes + _filtered(planes, near) * ((1 - weight) / (_filtered(weight, near) + 1e-9))
 
 
 def _lines(smooth: np.ndarray, known: np.ndarray, patterns: list[Pattern]) -> tuple[np.ndarray, np.ndarray]:
-    dx, dy = _filtered(smooth, _SLOPE, _ACROSS), _filtered(smooth, _ACROSS, _SLOPE)
+    filters = _Filters(size := known.shape[-1])
+    dx, dy = _filtered(smooth, filters.slope, filters.across), _filtered(smooth, filters.across, filters.slope)
     xx, xy, yy = (np.einsum("ncyx,ncyx->nyx", *pair) for pair in ((dx, dx), (dx, dy), (dy, dy)))
     weight = known / (np.sqrt(xx + yy) + 1e-6)
-    doubled = _filtered(np.stack([(xx - yy) * weight, 2 * xy * weight], axis=1), _LINE).reshape(len(patterns), 2, -1)
+    doubled = _filtered(np.stack([(xx - yy) * weight, 2 * xy * weight], axis=1), filters.line)
+    doubled = doubled.reshape(len(patterns), 2, -1)
     length = np.sqrt((doubled * doubled).sum(axis=1, keepdims=True)) + 1e-6
     tuned = _TUNING @ (doubled / length)
     faintest = np.array([FEATURES.ripple if each.plain else FEATURES.faintest_line for each in patterns], np.float32)
@@ -113,7 +125,7 @@ def _lines(smooth: np.ndarray, known: np.ndarray, patterns: list[Pattern]) -> tu
     for directions, pattern in zip(values, patterns, strict=True):
         if pattern.overlooked is not None:
             directions *= ~pattern.overlooked
-    shape = len(patterns), PLANES, HALF, HALF
+    shape = len(patterns), PLANES, size // 2, size // 2
     return _as_bytes(values).reshape(shape), _dilated(_as_bytes(reach).reshape(shape), _ROUND)
 
 

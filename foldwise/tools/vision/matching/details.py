@@ -1,16 +1,20 @@
 """Telling apart patterns that are alike at a glance, such as two smiling faces, when the drawing is exact enough."""
 
+from functools import cache
+
 import cv2
 import numpy as np
 
 from foldwise.tools.geometry import polygons
-from foldwise.tools.vision.matching.descriptors import SIZE
 from foldwise.tools.vision.matching.distances import GRID, ReferenceFaces
 from foldwise.tools.vision.matching.parameters import FEATURES
 from foldwise.tools.vision.matching.rectified import RectifiedFace
 
-_Y, _X = np.mgrid[-1 : 1 : SIZE * 1j, -1 : 1 : SIZE * 1j].astype(np.float32)[..., None].repeat(3, axis=-1)
-_TINTS = [np.tile(0.05 * channel, (SIZE, SIZE, 1)) for channel in np.eye(3, dtype=np.float32)]
+
+@cache
+def _ramps_and_tints(size: int) -> tuple[np.ndarray, list[np.ndarray]]:
+    ramps = np.mgrid[-1 : 1 : size * 1j, -1 : 1 : size * 1j].astype(np.float32)[..., None].repeat(3, axis=-1)
+    return ramps, [np.tile(0.05 * channel, (size, size, 1)) for channel in np.eye(3, dtype=np.float32)]
 
 
 def residuals(
@@ -25,19 +29,20 @@ def residuals(
     known = descriptor.known & (drawn[..., 3].min(axis=0) > 0.9)
     if known.sum() < GRID**2:
         return np.zeros((len(tied), GRID, GRID)), 0.0
-    seen = descriptor.smooth
+    seen, size = descriptor.smooth, len(known)
+    ramps, tints = _ramps_and_tints(size)
     dx, dy, xx, yy = (
         cv2.Sobel(seen, cv2.CV_32F, x, y, scale=0.125 * (x + y)) for x, y in ((1, 0), (0, 1), (2, 0), (0, 2))
     )
     inside = cv2.cvtColor(known.astype(np.float32), cv2.COLOR_GRAY2RGB)
     pattern = cv2.subtract(seen, cv2.mean(seen, known.view(np.uint8))) * inside  # type: ignore[call-overload]
-    shifts = [slope * across for slope in (dx, dy) for across in (1, _X, _Y)]
-    changes = [*shifts, xx, yy, np.sqrt(dx * dx + dy * dy) / 2, 0.2 * pattern, *_TINTS]
+    shifts = [slope * across for slope in (dx, dy) for across in (1, *ramps)]
+    changes = [*shifts, xx, yy, np.sqrt(dx * dx + dy * dy) / 2, 0.2 * pattern, *tints]
     basis = np.array(changes).reshape(len(changes), -1) * inside.ravel()
     gaps = ((drawn[..., :3] - seen) * inside).reshape(len(tied), -1)
     energy = float(np.vdot(pattern, pattern))
     normal = basis @ basis.T + FEATURES.stiffness * (energy + 1) * np.eye(len(changes))
     gaps -= polygons.solve(normal, (basis @ gaps.T).astype(float)).T.astype(np.float32) @ basis
-    squares = cv2.resize((gaps * gaps).reshape(-1, 3 * SIZE), (GRID, GRID * len(tied)), interpolation=cv2.INTER_AREA)
-    blocks = squares.reshape(-1, GRID, GRID) * 3 * (SIZE // GRID) ** 2
+    squares = cv2.resize((gaps * gaps).reshape(-1, 3 * size), (GRID, GRID * len(tied)), interpolation=cv2.INTER_AREA)
+    blocks = squares.reshape(-1, GRID, GRID) * 3 * (size // GRID) ** 2
     return blocks * GRID**2 / known.sum(), float(np.sqrt(energy / known.sum()))

@@ -1,12 +1,12 @@
 """Comparing one face of a view with the faces of a net, in every turn and mirrored."""
 
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cache, cached_property
 
 import cv2
 import numpy as np
 
-from foldwise.tools.vision.matching.descriptors import FULL, HALF, PLANES, SIZE, Channels, Descriptor
+from foldwise.tools.vision.matching.descriptors import FULL, PLANES, Channels, Descriptor
 from foldwise.tools.vision.matching.parameters import CHARGES, FEATURES, LIGHT
 from foldwise.tools.vision.matching.rectified import Part, RectifiedFace, descriptors_of
 from foldwise.tools.vision.matching.symbols import Symbol
@@ -14,9 +14,6 @@ from foldwise.tools.vision.matching.symmetries import symmetry_indices, symmetry
 
 GRID = 5
 """Differences are kept for GRID x GRID blocks of the view's face."""
-_STEP = HALF // GRID
-_BLOCK_MEANS = np.tile(np.eye(GRID, dtype=np.float32).repeat(_STEP, axis=0), (_STEP, 1)) / (FULL * _STEP**2)
-"""Takes one row of blocks to their means."""
 
 
 @dataclass(frozen=True)
@@ -58,7 +55,8 @@ class ReferenceFaces:
 
     def _turn(self, faces: list[RectifiedFace], part: Part) -> Channels:
         """One row for each face in each symmetry."""
-        order, descriptors = symmetry_indices(self._sides, part == "symbol"), descriptors_of(faces, self.shaded, part)
+        descriptors = descriptors_of(faces, self.shaded, part)
+        order = symmetry_indices(self._sides, len(descriptors[0].known), part == "symbol")
         values = np.array([descriptor.channels.values for descriptor in descriptors]).take(order, axis=1)
         reach = np.array([descriptor.channels.reach for descriptor in descriptors]).take(order, axis=1)
         return Channels(values.reshape(-1, order.shape[1]), reach.reshape(-1, order.shape[1]))
@@ -66,8 +64,9 @@ class ReferenceFaces:
     def turned_image(self, row: int, symmetry: int, of_symbol: bool) -> np.ndarray:
         """One face's smooth colours, and as a fourth plane its known places, turned onto the view."""
         descriptor = self.faces[row].descriptor(self.shaded, "symbol" if of_symbol else "whole")
-        image, to_net = np.dstack([descriptor.smooth, descriptor.known]), symmetry_maps(self._sides, SIZE, of_symbol)
-        return cv2.warpAffine(image, to_net[symmetry], (SIZE, SIZE), flags=cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP)
+        size = len(descriptor.known)
+        image, to_net = np.dstack([descriptor.smooth, descriptor.known]), symmetry_maps(self._sides, size, of_symbol)
+        return cv2.warpAffine(image, to_net[symmetry], (size, size), flags=cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP)
 
     def apart(self, tied: np.ndarray, first: int, of_symbol: bool) -> np.ndarray:
         """How far each tied face, in each tied symmetry, is from the `first`: next to 0 for the same pattern."""
@@ -117,10 +116,10 @@ class ReferenceFaces:
 
     def _measure(self, descriptor: Descriptor, references: Channels) -> tuple[np.ndarray, np.ndarray]:
         """Differences (channel, face, symmetry, GRID, GRID), and their sum (face, symmetry)."""
-        unturned = symmetry_indices(self._sides, False)[0]
+        unturned = symmetry_indices(self._sides, len(descriptor.known), False)[0]
         values, reach = descriptor.channels.values.take(unturned), descriptor.channels.reach.take(unturned)
         blocks = _differences(Channels(values, reach), references)
-        known = max(np.count_nonzero(descriptor.known) / SIZE**2, CHARGES.least_known)
+        known = max(np.count_nonzero(descriptor.known) / descriptor.known.size, CHARGES.least_known)
         scale = np.array(FEATURES.weights, np.float32) / (known / CHARGES.usual_known) ** 0.5
         blocks = blocks.reshape(3, -1, 2 * self._sides, GRID, GRID) * scale[:, None, None, None, None]
         return blocks, np.sqrt(np.einsum("lftyx,lftyx->lft", blocks, blocks)).sum(axis=0, dtype=float) / GRID
@@ -137,6 +136,13 @@ class ReferenceFaces:
         return CHARGES.liberty * abs(skews - seen.skew) ** 2
 
 
+@cache
+def _block_means(places: int) -> np.ndarray:
+    """Takes one row of blocks, of a channel with this many places, to their means."""
+    step = round(places**0.5) // GRID
+    return np.tile(np.eye(GRID, dtype=np.float32).repeat(step, axis=0), (step, 1)) / (FULL * step**2)
+
+
 def _differences(seen: Channels, references: Channels) -> np.ndarray:
     """Mean excess in each block, from 0 to 1: (channel, reference, GRID, GRID)."""
     excess = np.maximum(references.values, seen.reach)
@@ -144,5 +150,6 @@ def _differences(seen: Channels, references: Channels) -> np.ndarray:
     lacking = np.maximum(references.reach, seen.values)
     lacking -= references.reach
     worst = np.maximum(excess, lacking, out=excess).reshape(len(excess), PLANES, -1).max(axis=1)
-    rows = worst.reshape(-1, len(_BLOCK_MEANS)).astype(np.float32) @ _BLOCK_MEANS
+    means = _block_means(worst.shape[1] // 3)
+    rows = worst.reshape(-1, len(means)).astype(np.float32) @ means
     return rows.reshape(-1, 3, GRID, GRID).swapaxes(0, 1)

@@ -9,7 +9,7 @@ import numpy as np
 from foldwise.schema.scene import Reading
 from foldwise.tools.geometry import polygons
 from foldwise.tools.vision.faces import frame, mapping
-from foldwise.tools.vision.matching.descriptors import ANGLES, SIZE
+from foldwise.tools.vision.matching.descriptors import ANGLES
 from foldwise.tools.vision.matching.parameters import MARGINS
 
 _INSETS = np.arange(-2, 7)
@@ -42,18 +42,18 @@ class Border:
 
 
 @lru_cache(maxsize=512)
-def border(margins: tuple[float, ...]) -> Border:
-    clearance = depths(len(margins), SIZE) - np.array(margins, np.float32)[:, None, None]
-    parallel = np.cos(2 * (ANGLES[:, None] - np.angle(polygons.inward_normals(frame(len(margins), SIZE))))) > 0.4
+def border(margins: tuple[float, ...], size: int) -> Border:
+    clearance = depths(len(margins), size) - np.array(margins, np.float32)[:, None, None]
+    parallel = np.cos(2 * (ANGLES[:, None] - np.angle(polygons.inward_normals(frame(len(margins), size))))) > 0.4
     hugging = parallel.astype(np.float32) @ (clearance[:, ::2, ::2] < MARGINS.hugging).reshape(len(margins), -1) > 0
     inset = clearance.min(axis=0)
     return Border(inset, inset > 0, inset < MARGINS.ring, hugging)
 
 
 @cache
-def _rails(sides: int) -> tuple[np.ndarray, np.ndarray]:
+def _rails(sides: int, size: int) -> tuple[np.ndarray, np.ndarray]:
     """Points along each side at each of the insets, for `cv2.remap`, and the margin that would hide a line there."""
-    corners = frame(sides, SIZE)
+    corners = frame(sides, size)
     along = corners[:, None] + (polygons.following(corners) - corners)[:, None] * np.linspace(0.14, 0.86, 12)
     points = along + (_INSETS[:, None, None] + 0.5) * polygons.inward_normals(corners)[:, None]
     return polygons.to_pairs(points.reshape(len(_INSETS), -1)), (_INSETS[2:-2, None] + 2.2) / _height(corners)
@@ -61,7 +61,7 @@ def _rails(sides: int) -> tuple[np.ndarray, np.ndarray]:
 
 def second_outlines(image: np.ndarray, sides: int) -> np.ndarray:
     """For each side, the margin that hides a line running all along it: a tile's own rim, or an edge a little off."""
-    points, margins = _rails(sides)
+    points, margins = _rails(sides, len(image))
     grey = cv2.cvtColor(image, cv2.COLOR_RGB2GRAY)
     light = cv2.remap(grey, points, None, cv2.INTER_LINEAR, None, cv2.BORDER_REPLICATE)  # type: ignore[call-overload]
     outer, inner = light[:-4] - light[2:-2], light[4:] - light[2:-2]
@@ -70,16 +70,16 @@ def second_outlines(image: np.ndarray, sides: int) -> np.ndarray:
     return ((ridges.reshape(len(ridges), sides, -1).mean(axis=2) > MARGINS.ridge_length) * margins).max(axis=0)
 
 
-def stray_lines(reading: Reading, face: int, width: float) -> np.ndarray | None:
+def stray_lines(reading: Reading, face: int, width: float, size: int) -> np.ndarray | None:
     """Where the cuts between a face's flaps, or dashed hidden edges, run across it, `width` pixels wide."""
     pieces = [patch.corners for patch in reading.patches if patch.face == face]
     lines = [[*reading.sheet, reading.sheet[0]]] if len(pieces) > 1 else reading.hidden_edges
     if not lines:
         return None
-    mask = np.zeros((SIZE, SIZE), np.uint8)
+    mask = np.zeros((size, size), np.uint8)
     for corners in map(polygons.to_complex, pieces):
         # The map is made affine, so that points far outside the face stay in front of its horizon.
-        to_frame = mapping(corners[:3], frame(len(corners), SIZE)[:3])[:2]
+        to_frame = mapping(corners[:3], frame(len(corners), size)[:3])[:2]
         drawn = [np.round(16 * cv2.transform(np.array([line]), to_frame)).astype(np.int32) for line in lines]
         cv2.polylines(mask, drawn, False, 1, max(1, round(width)), shift=4)
     return mask > 0

@@ -9,7 +9,7 @@ import numpy as np
 from foldwise.schema.scene import Figure, Reading
 from foldwise.tools.geometry import polygons
 from foldwise.tools.vision.faces import frame, straighten
-from foldwise.tools.vision.matching.descriptors import SIZE, Descriptor, Pattern, describe
+from foldwise.tools.vision.matching.descriptors import SIZE, TRIANGLE_SIZE, Descriptor, Pattern, describe
 from foldwise.tools.vision.matching.margins import border, depths, second_outlines, stray_lines
 from foldwise.tools.vision.matching.marks import Marks, contrast_with
 from foldwise.tools.vision.matching.parameters import INK, LIGHT, MARGINS
@@ -26,20 +26,21 @@ class RectifiedFace:
         patch = next(patch for patch in reading.patches if patch.face == face)
         self.corners = corners = polygons.to_complex(patch.corners)
         self.sides = len(corners)
+        self.size = size = TRIANGLE_SIZE if self.sides == 3 else SIZE
         heights = abs(((corners - corners[:, None]) * polygons.inward_normals(corners).conj()[:, None]).real).max(1)
         heights = np.maximum(heights, 1)
         self.narrowest = float(heights.min())
         """The face's least width in the picture."""
         self.room = max(self.narrowest - reading.pen, 1) * (0.67 if self.sides == 3 else 1)
         """The width of the largest circle that its outline leaves free."""
-        self.image = self._warp(frame(self.sides, SIZE))
+        self.image = straighten(figure, reading, face, frame(self.sides, size), size)
         margins = np.minimum((reading.pen / 2 + 1) / heights + MARGINS.slack, MARGINS.widest * self.sides)
         if reading.misfit > MARGINS.exact_misfit:
             margins = np.maximum(margins, second_outlines(self.image, self.sides))
-        self._border = border(tuple(round(200 * margin) / 200 for margin in margins.tolist()))
+        self._border = border(tuple(round(200 * margin) / 200 for margin in margins.tolist()), size)
         self.known = self._border.inside
         """Where the outline does not cover the pattern."""
-        stray = stray_lines(reading, face, SIZE * (reading.pen + 1.5) * self.sides / heights.sum() + 1)
+        stray = stray_lines(reading, face, size * (reading.pen + 1.5) * self.sides / heights.sum() + 1, size)
         if stray is not None and (self.known & ~stray).sum() > MARGINS.least_left * self.known.sum():
             self.known = self.known & ~stray
         self.descriptors: dict[tuple[bool, Part], Descriptor] = {}
@@ -62,7 +63,7 @@ class RectifiedFace:
 
     @cached_property
     def marks(self) -> Marks:
-        return Marks(self.image, self.known, self.ground, depths(self.sides, SIZE))
+        return Marks(self.image, self.known, self.ground, depths(self.sides, self.size))
 
     @cached_property
     def _surround(self) -> np.ndarray | None:
@@ -126,13 +127,15 @@ class RectifiedFace:
     def _pattern(self, shaded: bool, part: Part) -> Pattern:
         light = self.light if shaded else _WHITE
         if symbol := None if part == "whole" else self.symbol if part == "symbol" else self.pasted:
-            return Pattern(symbol.image, light, np.ones_like(self.known))
+            return Pattern(symbol.image, light, np.ones((SIZE, SIZE), bool))
         return Pattern(self.image, light, self.known, self.marks.plain, self._border.hugging)
 
 
 def descriptors_of(faces: list[RectifiedFace], shaded: bool, part: Part = "whole") -> list[Descriptor]:
-    if new := [face for face in dict.fromkeys(faces) if (shaded, part) not in face.descriptors]:
-        for face, descriptor in zip(new, describe([face._pattern(shaded, part) for face in new]), strict=True):
+    new = [face for face in dict.fromkeys(faces) if (shaded, part) not in face.descriptors]
+    for size in {face.size for face in new}:
+        alike = [face for face in new if face.size == size]
+        for face, descriptor in zip(alike, describe([face._pattern(shaded, part) for face in alike]), strict=True):
             face.descriptors[shaded, part] = descriptor
     return [face.descriptors[shaded, part] for face in faces]
 

@@ -36,7 +36,8 @@ class Stencil:
 
     def cut(self, warp: Callable[[np.ndarray], np.ndarray], drawn: np.ndarray | None = None) -> Symbol:
         """`warp` shows the face with given corners. With `drawn`, its corners on the page, the face's slant is kept."""
-        corners, hull = frame(self.sides, SIZE), self.hull
+        size = len(self.known)
+        corners, hull = frame(self.sides, size), self.hull
         if drawn is not None:
             hull = polygons.to_complex(cv2.perspectiveTransform(polygons.to_pairs(hull)[None], mapping(corners, drawn)))
             corners = drawn
@@ -49,7 +50,7 @@ class Stencil:
         radii = abs(polygons.resample(rounded(hull), 32))
         target = _MIDDLE + rounded(corners) * (INK.radius * SIZE) / (0.6 * radii.max() + 0.4 * radii.mean())
         known = self.known.view(np.uint8) * np.uint8(255)
-        outside = cv2.warpPerspective(known, mapping(frame(self.sides, SIZE), target), (SIZE, SIZE)) < 230
+        outside = cv2.warpPerspective(known, mapping(frame(self.sides, size), target), (SIZE, SIZE)) < 230
         image = warp(target)
         image[outside] = self.surround
-        return Symbol((centre - corners.mean()) / SIZE, float(np.sqrt(abs(polygons.area(hull)))), skew, image)
+        return Symbol((centre - corners.mean()) / size, float(np.sqrt(abs(polygons.area(hull)))), skew, image)

@@ -14,7 +14,7 @@ def test_depth_runs_from_each_side_to_the_far_one():
 
 
 def test_each_side_has_its_own_margin():
-    rows, columns = border((0.25, 0.1, 0.05, 0.0)).inside.nonzero()
+    rows, columns = border((0.25, 0.1, 0.05, 0.0), 40).inside.nonzero()
     assert (rows.max(), columns.max(), rows.min(), columns.min()) == (29, 35, 2, 0)
 
 
