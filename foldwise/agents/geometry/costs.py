@@ -55,7 +55,13 @@ def usual_distance(best: dict[RectifiedFace, float]) -> float:
     return min(distances[int(MISMATCH.usual_rank * len(distances))], cap, MISMATCH.noisiest)
 
 
-def match_face(distances: Distances, best: float, usual: float, pasted: bool) -> Match:
+def neatest_view(views: list[dict[RectifiedFace, float]]) -> float:
+    """How far off the worst face of the best view is. However many faces are wrong, it shows the draughtsman's care."""
+    patterned = ([distance for face, distance in view.items() if not face.marks.plain] for view in views)
+    return min((max(distances) for distances in patterned if len(distances) > 1), default=np.inf)
+
+
+def match_face(distances: Distances, best: float, usual: float, neatest: float, pasted: bool) -> Match:
     """`best` is the face's least distance to any net of the puzzle."""
     face = distances.face
     floor = MISMATCH.floor * (1 + (MISMATCH.sliver / face.room) ** 4)
@@ -66,6 +72,8 @@ def match_face(distances: Distances, best: float, usual: float, pasted: bool) ->
     blocks = np.zeros_like(distances.tones)
     if usual < DETAILS.rough and face.narrowest > DETAILS.narrowest and not (pasted or face.marks.plain):
         costs, blocks = _with_details(distances, costs)
+    if neatest < MISMATCH.exact and face.narrowest > DETAILS.narrowest and not (pasted or face.marks.plain):
+        _doubt_likeness(distances, costs, blocks, neatest)
     return Match(face, distances.references.rows, costs, distances.tones + blocks, distances.lines + blocks)
 
 
@@ -93,3 +101,23 @@ def _with_details(distances: Distances, costs: np.ndarray) -> tuple[np.ndarray, 
         costs[tied] = np.maximum(costs[tied], np.minimum(np.sqrt(squares - squares.min()) / allowed, distinct))
         where[tied] = np.sqrt(blocks)
     return costs, where
+
+
+def _doubt_likeness(distances: Distances, costs: np.ndarray, where: np.ndarray, neatest: float) -> None:
+    """In place. Among exact faces, one that only comes near the net's is another pattern, as a 3 is to an 8."""
+    face, references = distances.face, distances.references
+    near = DETAILS.near_square if face.sides == 4 else DETAILS.same
+    if not (tied := (costs < REJECT) & (distances.distance > near)).any():
+        return
+    index = np.argwhere(tied.reshape(len(tied), -1))
+    blocks, contrast = residuals(face, references, index, False, DETAILS.grain)
+    shares = np.sqrt(blocks.mean(axis=(1, 2))) / (contrast + DETAILS.faint)
+    moved = (distances.distance < references.as_drawn(face)[1].reshape(tied.shape))[tied]
+    if moved.any():
+        alone, contrast = residuals(face, references, index[moved], True, DETAILS.grain)
+        shares[moved] = np.minimum(shares[moved], np.sqrt(alone.mean(axis=(1, 2))) / (contrast + DETAILS.faint))
+    allowed = (DETAILS.unlike + DETAILS.unlike_of_neatest * neatest) * (1 + (MISMATCH.blurred / face.room) ** 2)
+    if face.marks.one_ink and face.marks.thin:
+        allowed *= DETAILS.strokes
+    costs[tied] = np.maximum(costs[tied], (shares / allowed) ** 2)
+    where[tied] = np.sqrt(blocks)

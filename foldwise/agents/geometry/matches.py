@@ -7,7 +7,7 @@ from itertools import product
 import numpy as np
 
 from foldwise.agents.geometry import pasting
-from foldwise.agents.geometry.costs import match_face, usual_distance
+from foldwise.agents.geometry.costs import match_face, neatest_view, usual_distance
 from foldwise.agents.geometry.parameters import MISMATCH
 from foldwise.agents.geometry.poses import Pairing, Pose, Poses
 from foldwise.schema.candidate import REJECT
@@ -76,13 +76,16 @@ def _poses(scene: Scene, inside: bool) -> dict[str, Poses]:
     pasted = _allow_pasting(pairs, leading)
     best = {face: float(each.distance.min()) for face, each in _closest(pairs).items()}
     usual = usual_distance({face: best[face] for face in _closest(leading)})
+    neatest = min(usual, neatest_view([{face: best[face] for face in pair.seen.values()} for pair in leading]))
     exact = usual < MISMATCH.exact and sum(d < MISMATCH.exact for d in best.values()) > MISMATCH.exact_share * len(best)
     for pair in pairs:
         n, v = pair.ranks
         # A rival reading whose faces match nothing must not pass for being no worse than their own best.
         leader = next((other for other in leading if (other.option, other.ranks) == (pair.option, (n, 0))), pair)
         bar = max(best[face] for face in leader.seen.values())
-        matches = [match_face(each, min(best[each.face], bar), usual, each.face in pasted) for each in pair.distances]
+        matches = [
+            match_face(each, min(best[each.face], bar), usual, neatest, each.face in pasted) for each in pair.distances
+        ]
         pairing = Pairing(pair.net, pair.view, matches, pair.extra_misfit / MISMATCH.worse_reading, exact)
         poses[pair.option] |= {f"{n}.{v}.{k}": pose for k, pose in enumerate(_place(pairing, inside))}
     return poses

@@ -38,6 +38,12 @@ class Details:
     same: float = 0.002  # distance: closer patterns in one ink are spared the closer look, for speed
     distinct_symbols: float = 0.008  # distance: two coloured symbols of the net that are closer are copies
     distinct_faces: float = 0.025  # distance: the same for any other two patterns
+    near_square: float = 0.018  # distance: four sides leave a pattern more room, so another one is further off
+    unlike: float = 0.17  # of the face's contrast: what is left unexplained of another pattern
+    unlike_of_neatest: float = 10  # times the neatest view's distance: added to that
+    strokes: float = 1.6  # times as much is allowed of hairlines, hatching and stipple, which no two drawings share
+    grain: float = 1.2  # pixels of a rectified face: a finer difference is the printer's
+    faint: float = 0.02  # root mean square colour: added to the contrast, so that noise on a pale face does not count
 
 
 @dataclass(frozen=True)

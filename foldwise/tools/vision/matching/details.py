@@ -18,11 +18,12 @@ def _ramps_and_tints(size: int) -> tuple[np.ndarray, list[np.ndarray]]:
 
 
 def residuals(
-    face: RectifiedFace, references: ReferenceFaces, tied: np.ndarray, of_symbol: bool
+    face: RectifiedFace, references: ReferenceFaces, tied: np.ndarray, of_symbol: bool, grain: float = 0
 ) -> tuple[np.ndarray, float]:
     """Mean squared difference in each block (ties, GRID, GRID) from each tied (row, symmetry), and the face's contrast.
 
-    Whatever a slight shift, stretch, blur, bolder pen or change of light explains is left out.
+    Whatever a slight shift, stretch, blur, bolder pen or change of light explains is left out, and so is anything finer
+    than `grain` pixels.
     """
     descriptor = face.descriptor(references.shaded, "symbol" if of_symbol else "whole")
     drawn = np.array([references.turned_image(row, symmetry, of_symbol) for row, symmetry in tied.tolist()])
@@ -43,6 +44,8 @@ def residuals(
     energy = float(np.vdot(pattern, pattern))
     normal = basis @ basis.T + FEATURES.stiffness * (energy + 1) * np.eye(len(changes))
     gaps -= polygons.solve(normal, (basis @ gaps.T).astype(float)).T.astype(np.float32) @ basis
+    if grain:
+        gaps = np.array([cv2.GaussianBlur(gap.reshape(seen.shape), (0, 0), grain) for gap in gaps])
     squares = cv2.resize((gaps * gaps).reshape(-1, 3 * size), (GRID, GRID * len(tied)), interpolation=cv2.INTER_AREA)
     blocks = squares.reshape(-1, GRID, GRID) * 3 * (size // GRID) ** 2
     return blocks * GRID**2 / known.sum(), float(np.sqrt(energy / known.sum()))

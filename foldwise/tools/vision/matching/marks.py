@@ -24,6 +24,10 @@ class Marks:
         self._image, self._ground = image, ground
         self.plain = bool(np.count_nonzero(self._ink) < INK.speck)
 
+    def cover(self, part: np.ndarray) -> float:
+        """The share of a part of the face that is inked."""
+        return np.count_nonzero(self._ink & part) / max(np.count_nonzero(self._known & part), 1)
+
     @cached_property
     def hue(self) -> complex:
         """Which way the marks' colour leaves the ground's, whatever the pen's width: 0 for grey, up to 1 in size."""

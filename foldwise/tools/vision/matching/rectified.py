@@ -83,8 +83,10 @@ class RectifiedFace:
 
     @property
     def hue(self) -> complex | None:
-        """That of its marks, if they lie on a light ground."""
-        return self.marks.hue if self.bears_symbol and self.ground is self._surround else None
+        """That of its marks, if they lie on a light ground. Pale patches all along the outline may be either."""
+        if not self.bears_symbol or self.ground is not self._surround:
+            return None
+        return self.marks.hue if self.marks.cover(self._border.ring) < 1 - INK.surround_share else None
 
     @property
     def bears_symbol(self) -> bool:
@@ -109,7 +111,7 @@ class RectifiedFace:
         """Whether it has a symbol, and not just a line or a small patch that runs into the outline."""
         if self._stencil is None:
             return False
-        x, y = polygons.to_pairs(self._stencil.hull.round()).astype(int).clip(0, SIZE - 1).T
+        x, y = polygons.to_pairs(self._stencil.hull.round()).astype(int).clip(0, self.size - 1).T
         return bool(self._border.inset[y, x].min() > MARGINS.slack)
 
     @cached_property

@@ -76,3 +76,13 @@ def test_no_camera_explains_a_corner_that_is_out_of_place():
     points = CUBE.vertices @ CAMERA
     points[6] += 30
     assert abs(project(CUBE, list(range(8)), points) - points).max() > 10
+
+
+@pytest.mark.parametrize("eye", [(1, 0.8, 0.2), (1, 0.6, 0.3), (0.7, 1, 0.1)])
+def test_two_sides_of_a_pyramid_are_read_with_the_apex_up(eye):
+    faces = list(view(solid := make_solid("square_pyramid"), eye)[0].values())
+    reading = best(read_view(traced(faces), net_of(solid, "square_pyramid")))
+    assert len(faces) == len(reading.patches) == 2
+    for patch in reading.patches:
+        apex = np.argmax([len(solid.corners[vertex]) for vertex in solid.faces[patch.face]])
+        assert patch.corners[apex][1] == pytest.approx(faces[0].imag.min(), abs=2)

@@ -24,6 +24,6 @@ def test_a_line_is_a_second_outline_only_if_it_runs_all_along_a_side():
 
 
 def test_hidden_edges_are_masked_where_they_cross():
-    assert stray_lines(figure()[1], 0, 3) is None
-    mask = stray_lines(figure(hidden_edges=[((40, 0), (40, 120))])[1], 0, 3)
+    assert stray_lines(figure()[1], 0, 3, 40) is None
+    mask = stray_lines(figure(hidden_edges=[((40, 0), (40, 120))])[1], 0, 3, 40)
     assert mask[:, 9:11].all() and not mask[:, 13:].any()

@@ -34,3 +34,9 @@ def test_a_symbol_needs_one_colour_around_it():
 def test_only_a_patterned_sliver_is_illegible():
     sliver = SQUARE.real * 0.12 + 40 + 1j * SQUARE.imag
     assert face(DISC, corners=sliver).illegible and not face(corners=sliver).illegible and not face(DISC).illegible
+
+
+def test_pale_patches_along_the_outline_are_no_symbol_with_a_hue():
+    pink = (255, 200, 232)
+    assert face(DISC, ink=pink).hue is not None
+    assert face(box(0, 0, 0.4, 1), ink=pink).hue is None

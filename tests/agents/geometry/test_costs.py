@@ -1,0 +1,40 @@
+"""Near matches on faces drawn by hand: another pattern in an exact puzzle, and a slip in a rough one."""
+
+import numpy as np
+import pytest
+
+from foldwise.agents.geometry.costs import match_face, neatest_view
+from foldwise.schema.candidate import ACCEPT, REJECT
+from tests.tools.vision.matching.drawn import DISC, ELL, TRIANGLE, face, references
+
+LEANING = np.array([15 + 110j, 105 + 95j, 40 + 10j])
+
+
+def tilted_square(degrees, corners):
+    """In the middle of an even triangle, whose height is 0.87 of its side."""
+    square = 0.22 * np.exp(1j * np.radians(45 + degrees + 90 * np.arange(4)))
+    return face(0.5 + square.real + 1j * (1 / 3 + square.imag / 0.87), corners=corners, ink="red")
+
+
+def cost(seen, drawn, usual=0.0, neatest=0.0):
+    distances = references(drawn).compare(seen, loosely=False)
+    return match_face(distances, distances.distance.min(), usual, neatest, pasted=False).costs[0, 0, 0]
+
+
+def test_a_triangle_seen_at_a_slant_matches_its_net():
+    assert cost(tilted_square(0, LEANING), tilted_square(0, TRIANGLE)) < 0.1
+
+
+@pytest.mark.parametrize("usual", [0.0, 0.03])
+def test_a_turn_that_no_symmetry_gives_is_a_mismatch_if_any_view_is_exact(usual):
+    assert cost(tilted_square(15, LEANING), tilted_square(0, TRIANGLE), usual) >= REJECT
+
+
+def test_the_same_turn_passes_where_every_view_is_rough():
+    assert cost(tilted_square(15, LEANING), tilted_square(0, TRIANGLE), usual=0.03, neatest=0.03) <= ACCEPT
+
+
+def test_only_a_view_with_two_patterns_shows_how_neat_the_drawing_is():
+    plain, ell, disc = face(), face(ELL), face(DISC)
+    assert neatest_view([{plain: 0, ell: 0}]) == np.inf
+    assert neatest_view([{plain: 0, ell: 0}, {ell: 0.02, disc: 0.01}, {ell: 0, disc: 0.3}]) == 0.02
