@@ -79,6 +79,8 @@ class FrameParameters:
 @dataclass(frozen=True)
 class RingParameters:
     round: float = 0.7  # of its enclosing circle that a ring fills; spares other outlines the closer look
+    full: float = 0.95  # of its hull that a ring fills; a net has notches
+    deepest: float = 0.22  # ring sizes; of the paper between ring and figure
     corners: int = 6  # of the silhouette of a box
     bulge: float = 1.05  # area of the closest polygon with so many, over the outline's; a circle gives 1.1
     pen: tuple[float, float] = (5, 0.045)  # pixels, or ring sizes; the boldest stroke
