@@ -95,7 +95,7 @@ class BadgeParameters:
     bend: float = 0.5  # radians by which the outline turns inward where a badge meets it
     smallest: int = 12  # pixels across; a smaller badge holds no label that could be read
     largest: float = 0.3  # of the area of figure and badge together
-    ragged: tuple[float, float] = (0.6, 0.05)  # pixels, or radii, by which a disc strays; a square strays 0.1
+    ragged: tuple[float, float] = (0.6, 0.028)  # pixels, or radii, by which a disc strays; a hexagon strays 0.04
     sweep: float = 2.8  # radians of a disc that show; a rounded corner has fewer
     oblong: float = 1.35  # ratio of a square badge's sides
     full: float = 0.8  # of its rectangle, that a square badge fills with its corners rounded
