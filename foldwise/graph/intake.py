@@ -8,8 +8,9 @@ from typing import Any
 from langchain_core.runnables import RunnableConfig, ensure_config
 from langgraph.graph.state import CompiledStateGraph
 from langgraph.types import Command
-from pydantic import TypeAdapter, ValidationError
+from pydantic import BaseModel, TypeAdapter, ValidationError
 
+from foldwise.graph.hosts import TOOL_DESCRIPTION, ToolArguments, is_nested, sample_in
 from foldwise.graph.state import Sample
 from foldwise.schema.errors import ConfigurationError, PuzzleError
 from foldwise.schema.page import Line
@@ -24,10 +25,12 @@ class Admitted(dict):
     """A sample with digests for pictures. The pictures stay in the store while `held` is alive."""
 
     held: list[store.Picture]
+    id: str | None
+    """For the trace's metadata. It is no key, so it never enters the state."""
 
 
 def admit(sample: Any) -> Admitted:
-    """Check a sample and load its pictures. Its id, key and metadata stop here."""
+    """Check a sample and load its pictures. Its key and metadata stop here."""
     if isinstance(sample, Admitted):
         return sample
     lines = None
@@ -55,7 +58,7 @@ def admit(sample: Any) -> Admitted:
             lines=_LINES.dump_python(lines or [], mode="json"),
         )
     )
-    admitted.held = held
+    admitted.held, admitted.id = held, puzzle.id
     return admitted
 
 
@@ -63,26 +66,39 @@ class PuzzleGraph(CompiledStateGraph[Any, Any, Any, Any]):
     """`invoke`, `batch`, `astream_events` and the rest all come through `stream` or `astream`."""
 
     def stream(self, input: Any, config: RunnableConfig | None = None, **options: Any) -> Iterator[Any]:  # type: ignore[override]
-        sample, _held = self._prepare(input, config)
+        sample, config, _held = self._prepare(input, config)
         yield from super().stream(sample, config, **options)
 
     async def astream(self, input: Any, config: RunnableConfig | None = None, **options: Any) -> AsyncIterator[Any]:  # type: ignore[override]
-        sample, _held = await asyncio.to_thread(self._prepare, input, config)
+        sample, config, _held = await asyncio.to_thread(self._prepare, input, config)
         async with aclosing(super().astream(sample, config, **options)) as chunks:  # type: ignore[type-var]
             async for chunk in chunks:
                 yield chunk
 
-    def _prepare(self, sample: Any, config: RunnableConfig | None) -> tuple[Any, list[store.Picture]]:
+    def get_input_schema(self, config: RunnableConfig | None = None) -> type[BaseModel]:
+        """LangChain makes a tool's arguments from this. From `Sample` it would require every one of them."""
+        return ToolArguments
+
+    def as_tool(self, args_schema: Any = None, *, description: str | None = None, **options: Any) -> Any:  # type: ignore[override]
+        return super().as_tool(args_schema, description=description or TOOL_DESCRIPTION, **options)
+
+    def _prepare(
+        self, sample: Any, config: RunnableConfig | None
+    ) -> tuple[Any, RunnableConfig | None, list[store.Picture]]:
         if not isinstance(config, Mapping | None):
             raise ConfigurationError("the second argument is a config dict; give a Context as context=...")
         saved = self._has_checkpointer(config)
         if saved and (sample is None or isinstance(sample, Command)):
-            return sample, []
+            return sample, config, []
+        if not isinstance(sample, Admitted | Puzzle) and is_nested(config):
+            sample = sample_in(sample)
         admitted = admit(sample)
+        if admitted.id:
+            config = {**(config or {}), "metadata": {"puzzle": admitted.id, **((config or {}).get("metadata") or {})}}
         if saved:
             for picture in admitted.held:
                 store.persist(picture)
-        return dict(admitted), admitted.held
+        return dict(admitted), config, admitted.held
 
     def _has_checkpointer(self, config: RunnableConfig | None) -> bool:
         """Its own, or a parent graph's, which shows only when the state is looked up."""

@@ -40,7 +40,7 @@ def _picture(value: object) -> PictureSource:
     raise ValueError(f"a picture is a path, bytes, a data URL or a PIL image, not {type(value).__name__}")
 
 
-_Picture = Annotated[
+PictureField = Annotated[
     PictureSource,
     PlainValidator(_picture),
     WithJsonSchema({"type": "string", "description": "A picture's path or data URL."}),
@@ -52,9 +52,9 @@ class Puzzle(BaseModel):
 
     model_config = ConfigDict(extra="forbid", coerce_numbers_to_str=True, hide_input_in_errors=True)
 
-    image: _Picture | None = None
-    reference: _Picture | None = None
-    options: dict[str, _Picture] = {}
+    image: PictureField | None = None
+    reference: PictureField | None = None
+    options: dict[str, PictureField] = {}
     """Label to picture. A list is labelled A, B, ..."""
     question: str | None = None
     choices: dict[str, str] = {}
