@@ -29,7 +29,7 @@ def command(
         from foldwise.app.routes import create_app
         from foldwise.graph import Context
 
-        context = Context(engine=engine, model=model, verifier=verifier, policy=policy)  # type: ignore[arg-type]
+        context = Context(engine=engine, model=model, **options.roles(None, verifier, policy))  # type: ignore[arg-type]
         server = server_for(create_app(context, host, ocr))
         typer.echo(f"Foldwise is at {address_of(listener)} (Ctrl+C stops it)")
         if not is_loopback(listener.getsockname()[0]):

@@ -142,10 +142,13 @@ def _span(fewest: int, most: int) -> str:
 def _table(summaries: list[dict[str, Any]]) -> str:
     from foldwise.evals.reporting import tables
 
+    note = [tables.UNCONFIRMED] * tables.is_unconfirmed(summaries)
     if len(summaries) > 1:
-        return f"{tables.comparison_table(summaries).text()}\n\n{tables.cost_table(summaries).text()}"
+        errors = tables.error_table(summaries)
+        lines = [tables.comparison_table(summaries).text(), *note, "", tables.cost_table(summaries).text()]
+        return "\n".join(lines + ["", errors.text()] * bool(errors.rows))
     facts = [f"{heading}: {fact}" for heading, fact in tables.facts(summaries[0]).items()]
-    return "\n".join([tables.accuracy_table(summaries[0]).text(), "", *facts])
+    return "\n".join([tables.accuracy_table(summaries[0]).text(), *note, "", *facts])
 
 
 def _warn(summaries: list[dict[str, Any]], by: Sequence[str]) -> None:

@@ -17,7 +17,7 @@ Model = Annotated[
     typer.Option("--model", metavar="PROVIDER:NAME", help="A chat model that reads pictures. Needs the models extra."),
 ]
 Verifier = Annotated[
-    str | None,
+    Many,
     typer.Option("--verifier", metavar="NAME", help="Who answers the checklist: geometry, model or a plug-in."),
 ]
 Policy = Annotated[
@@ -43,10 +43,21 @@ def pairs(flag: str, written: Many, example: str) -> dict[str, str]:
     return found
 
 
-def roles(written: Many, verifier: str | None, policy: str | None) -> dict[str, str]:
+def last_verifier(written: Many) -> str | None:
+    if written and written[1:]:
+        typer.echo(
+            f"foldwise: warning: --verifier was given {len(written)} times, and only the last, {written[-1]!r:.80}, "
+            "is used. To compare verifiers, use: foldwise eval-verifier SET --verifier A --verifier B --out DIR",
+            err=True,
+        )
+    return written[-1] if written else None
+
+
+def roles(written: Many, verifiers: Many, policy: str | None) -> dict[str, str]:
     """The fields of `Context` that `--role`, `--verifier` and `--policy` set."""
     from foldwise.agents.roles import ROLES
 
+    verifier = last_verifier(verifiers)
     named = pairs("--role", [*(written or ()), *([f"verifier={verifier}"] if verifier else ())], "fuser=model")
     if unknown := named.keys() - ROLES.keys():
         raise ConfigurationError(f"--role {min(unknown)[:60]!r}: the roles are {', '.join(ROLES)}")

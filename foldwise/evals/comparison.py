@@ -8,7 +8,7 @@ from foldwise.evals.journal import Journal
 from foldwise.evals.methods.method import Method, MethodName, as_method
 from foldwise.evals.metrics import Summary
 from foldwise.evals.reporting.pages import write_comparison
-from foldwise.evals.reporting.tables import comparison_table
+from foldwise.evals.reporting.tables import UNCONFIRMED, comparison_table, is_unconfirmed
 from foldwise.evals.runner import REPORT, SUMMARY, SUMMARY_VERSION, Evaluation, Options, write_summary
 from foldwise.schema.errors import ConfigurationError
 from foldwise.tools.files import write_text
@@ -47,8 +47,11 @@ class Comparison:
             for evaluation in self.evaluations:
                 summary = summaries[evaluation.out.name] = evaluation.run()
                 headline = {name: summary[name] for name in ("method", "count", "right", "accuracy", "interval")}
+                headline["accuracy_unconfirmed"] = summary["accuracy_unconfirmed"]
                 self.journal.append({"id": evaluation.out.name, **headline})
             write_summary(self.out / SUMMARY, {"version": SUMMARY_VERSION, "methods": summaries})
-            write_text(self.out / TABLE, comparison_table(list(summaries.values())).markdown() + "\n")
+            listed = list(summaries.values())
+            note = f"\n{UNCONFIRMED}\n" * is_unconfirmed(listed)
+            write_text(self.out / TABLE, f"{comparison_table(listed).markdown()}\n{note}")
             write_comparison(self.out / REPORT, summaries)
         return summaries

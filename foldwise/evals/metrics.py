@@ -6,10 +6,10 @@ import statistics
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
-from typing import Any
+from typing import Any, get_args
 
 from foldwise.evals.datasets.row import column_name, plain
-from foldwise.evals.prediction import SCORED, Prediction
+from foldwise.evals.prediction import SCORED, ErrorKind, Prediction
 from foldwise.schema.result import Usage
 
 GROUPS = ("difficulty", "solid", "texture", "task", "question", "category", "level", "split")
@@ -50,20 +50,27 @@ class Tally:
     outcomes: Counter[str] = field(default_factory=Counter)
     solved: Counter[bool] = field(default_factory=Counter)
     circular: Counter[bool] = field(default_factory=Counter)
+    unconfirmed: Counter[str] = field(default_factory=Counter)
 
     def add(self, prediction: Prediction) -> None:
         self.outcomes[prediction.outcome] += 1
+        if prediction.unconfirmed:
+            self.unconfirmed[prediction.unconfirmed.outcome] += 1
         if prediction.status == "solved":
             self.solved[prediction.outcome == "right"] += 1
         if prediction.circular:
             self.circular[prediction.circular.right] += 1
 
     def figures(self) -> Summary:
-        figures = rate(self.outcomes["right"], self.outcomes.total())
-        figures |= {outcome: self.outcomes[outcome] for outcome in SCORED}
+        figures, unconfirmed = _scored(self.outcomes), _scored(self.unconfirmed)
+        figures |= {"accuracy_unconfirmed": unconfirmed["accuracy"], "unconfirmed": unconfirmed}
         figures["solved"] = rate(self.solved[True], self.solved.total())
         figures["circular"] = rate(self.circular[True], self.circular.total()) if self.circular else None
         return figures
+
+
+def _scored(outcomes: Counter[str]) -> Summary:
+    return rate(outcomes["right"], outcomes.total()) | {outcome: outcomes[outcome] for outcome in SCORED}
 
 
 def summarize(predictions: Iterable[Prediction], by: Sequence[str] = ()) -> Summary:
@@ -73,6 +80,8 @@ def summarize(predictions: Iterable[Prediction], by: Sequence[str] = ()) -> Summ
     spellings: dict[tuple[str, str], str] = {}
     outcomes: Counter[str] = Counter()
     stages: Counter[str] = Counter()
+    kinds: Counter[str] = Counter()
+    fallbacks: Counter[str] = Counter()
     failures: Counter[str] = Counter()
     usage: Counter[str] = Counter()
     seconds: list[float] = []
@@ -93,6 +102,9 @@ def summarize(predictions: Iterable[Prediction], by: Sequence[str] = ()) -> Summ
             note("disputed", prediction, prediction.dispute)
         if prediction.key_removed_by:
             stages[prediction.key_removed_by] += 1
+        if prediction.diagnosis:
+            kinds[prediction.diagnosis.kind] += 1
+        fallbacks.update(sorted({fallback.kind for fallback in prediction.fallbacks}))
         if prediction.outcome not in ("invalid", "failed"):
             seconds.append(prediction.seconds)
         if prediction.outcome in SCORED:
@@ -110,6 +122,8 @@ def summarize(predictions: Iterable[Prediction], by: Sequence[str] = ()) -> Summ
             if 0 < len(tallies) <= MAX_GROUP_VALUES
         },
         "key_removed_by": dict(stages.most_common()),
+        "error_kinds": {kind: kinds[kind] for kind in get_args(ErrorKind)} if kinds else {},
+        "fallbacks": dict(fallbacks.most_common()),
         "seconds": _times(seconds),
         "usage": {name: usage[name] for name in Usage.model_fields},
         "failures": dict(failures.most_common()),

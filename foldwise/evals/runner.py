@@ -19,8 +19,9 @@ from foldwise.evals.parallel import check_workers, default_workers, parallel_map
 from foldwise.evals.prediction import Prediction
 from foldwise.evals.progress import progress_bar
 from foldwise.evals.reporting.pages import write_report
-from foldwise.evals.scoring import Numbered, Scorer, broken, can_rotate, digest, invalid
+from foldwise.evals.scoring import Numbered, Scorer, broken, can_rotate, digest, has_guests, invalid
 from foldwise.schema.errors import ConfigurationError, FoldwiseError, PuzzleError, reworded
+from foldwise.tools.environment import traced_pictures
 from foldwise.tools.files import write_text
 
 SUMMARY_VERSION = 1
@@ -86,6 +87,7 @@ class Evaluation:
         if puzzles.resolve() in (output.resolve() for output in self.journal.outputs):
             raise ConfigurationError(f"{puzzles} would be written over: choose another --out")
         self.journal.check()
+        traced_pictures()  # A wrong value would otherwise fail every puzzle.
         self.failed_before: set[str] = set()
         self.plan = self._plan()
         if options.scheduler is None and self._workers() > 1:
@@ -153,19 +155,30 @@ class Evaluation:
             summary = {"version": SUMMARY_VERSION, "foldwise": version("foldwise"), "method": self.method.label}
             summary |= {"settings": self.settings, "puzzles": str(self.puzzles), "where": dict(self.options.where)}
             summary |= summarize(self.predictions(), self.options.by)
+            whole = summary["unconfirmed"]["count"] == summary["count"]  # Rows of the first release lack it.
+            summary["leading"] = "accuracy_unconfirmed" if whole and has_guests(solver_for(self.method)) else "accuracy"
             write_summary(self.out / SUMMARY, summary)
-            rows = (row for _, row in self.selected() if isinstance(row, Row))
-            write_report(self.out / REPORT, summary, self.predictions(), rows, self.options.max_misses)
+            self.report(summary)
         return summary
+
+    def report(self, summary: Summary, logged: Mapping[str, str] | None = None) -> None:
+        """`logged` gives, by a puzzle's id, the address of its run in an experiment."""
+        rows = (row for _, row in self.selected() if isinstance(row, Row))
+        write_report(self.out / REPORT, summary, self.predictions(), rows, self.options.max_misses, logged or {})
 
     def _predict(self) -> None:
         options, journal = self.options, self.journal
-        outcomes = Counter(record["outcome"] for record in journal.rows())
+        guests = has_guests(solver_for(self.method))
+
+        def outcome_of(record: Record) -> str:
+            return ((guests and record.get("unconfirmed")) or record)["outcome"]
+
+        outcomes = Counter(map(outcome_of, journal.rows()))
         with progress_bar(self.method.label, self.plan.rows, len(journal.done), show=options.progress) as advance:
 
             def write(prediction: Prediction) -> None:
-                journal.append(prediction.model_dump())
-                outcomes[prediction.outcome] += 1
+                journal.append(record := prediction.model_dump())
+                outcomes[outcome_of(record)] += 1
                 advance(", ".join(f"{count} {outcome}" for outcome, count in outcomes.most_common()))
 
             def jobs() -> Iterator[Numbered]:
@@ -179,8 +192,9 @@ class Evaluation:
                             write(invalid(number, BadRow(row.place, str(error), row.id)))
 
             workers, streak = self._workers(), 0
-            method = _for_workers(self.method, workers) if workers > 1 or options.scheduler else self.method
-            scorer = Scorer(method, options.circular, options.audit)
+            elsewhere = workers > 1 or bool(options.scheduler)
+            method = _for_workers(self.method, workers) if elsewhere else self.method
+            scorer = Scorer(method, options.circular, options.audit, in_worker=elsewhere)
             results = parallel_map(scorer, jobs(), workers=workers, scheduler=options.scheduler, on_crash=broken)
             with closing(results):
                 for prediction in results:

@@ -3,20 +3,30 @@
 import hashlib
 import json
 import time
+import traceback
 from dataclasses import dataclass, replace
 from typing import Any
 
+from foldwise.agents.watching import Watch, watching
+from foldwise.evals import traces
 from foldwise.evals.datasets import BadRow, Row
 from foldwise.evals.datasets.row import picture_bytes
+from foldwise.evals.error_kinds import Miss, diagnose
 from foldwise.evals.methods.method import Method
-from foldwise.evals.methods.solvers import Solver, solver_for
-from foldwise.evals.prediction import ENDPOINT_FAILURES, Attempt, Circular, Outcome, Prediction
+from foldwise.evals.methods.solvers import GraphSolver, Solver, solver_for
+from foldwise.evals.prediction import ENDPOINT_FAILURES, Attempt, Circular, Outcome, Prediction, Trace, Unconfirmed
+from foldwise.evals.unconfirmed import is_guest_run, unconfirmed
+from foldwise.evals.workings import workings
+from foldwise.schema.case import Case
 from foldwise.schema.errors import PuzzleError
 from foldwise.schema.result import Usage
 from foldwise.tools.questions import parse_question
 
 GEOMETRY = Method("geometry")
 Numbered = tuple[int, Row]
+FRAMES, TRACEBACK_CHARACTERS = 5, 4000
+"""How much of a traceback's end is kept."""
+_ERRED = ("wrong", "unanswered")
 
 
 def digest(row: Row) -> str:
@@ -28,8 +38,9 @@ def invalid(number: int, row: BadRow) -> Prediction:
     return Prediction(id=row.id or f"({row.place})", number=number, place=row.place, outcome="invalid", error=row.error)
 
 
-def broken(job: Numbered, error: str = "every worker that tried this puzzle died") -> Prediction:
-    return _prediction(job, outcome="unscored" if job[1].answer is None else "failed", error=error)
+def broken(job: Numbered, error: str = "every worker that tried this puzzle died", **fields: Any) -> Prediction:
+    outcome: Outcome = "unscored" if job[1].answer is None else "failed"
+    return _prediction(job, outcome=outcome, unconfirmed=Unconfirmed(outcome=outcome), error=error, **fields)
 
 
 def _prediction(job: Numbered, **fields: Any) -> Prediction:
@@ -44,40 +55,90 @@ class Scorer:
     method: Method
     circular: bool = False
     audit: bool = True
+    in_worker: bool = False
 
     def __call__(self, job: Numbered) -> Prediction:
         number, row = job
-        solver = solver_for(self.method)
+        solver, watch, trace = solver_for(self.method), Watch(), traces.new_trace()
         try:
-            return _prediction(job, **self._mark(solver, row))
+            return _prediction(job, trace=trace, **self._mark(solver, row, watch, trace))
         except PuzzleError as error:
             return invalid(number, BadRow(row.place, str(error), row.id))
         except Exception as error:  # A method may be anyone's code, and one puzzle must not end the run.
-            return broken(job, f"{type(error).__name__}: {error}"[:1000])
+            frames = "".join(traceback.format_exception(error, limit=-FRAMES))[-TRACEBACK_CHARACTERS:]
+            so_far = self._workings(watch, None)
+            return broken(job, f"{type(error).__name__}: {error}"[:1000], traceback=frames, trace=trace, **so_far)
+        finally:
+            if trace and self.in_worker:
+                traces.flush()
 
-    def _mark(self, solver: Solver, row: Row) -> dict[str, Any]:
+    def _mark(self, solver: Solver, row: Row, watch: Watch, trace: Trace | None) -> dict[str, Any]:
         blind = replace(row, answer=None, metadata={})
         start = time.perf_counter()
-        first = solver.attempt(blind)
+        with watching(watch):
+            first = self._attempt(solver, blind, trace)
         fields: dict[str, Any] = first.model_dump(include={"answer", "status", "confidence", "rationale", "verdicts"})
         fields["seconds"] = round(time.perf_counter() - start, 4)
+        final, alone, unaided = None, first.answer, None
+        if isinstance(solver, GraphSolver):
+            final, config = first.run.case, traces.config_for(row, self.method.label)
+            alone, unaided = unconfirmed(first.run, watch, solver.context, config)
+            first.usage, first.failures = unaided.usage, unaided.failures
         attempts = [first]
         if self.circular and can_rotate(row):
-            answers = [first.answer]
-            while len(answers) < len(row.options) and self._accepts(answers[-1], row.answer):
-                shown, origin = rotated(blind, len(answers))
-                attempts.append(solver.attempt(shown))
-                answers.append(_relabelled(attempts[-1].answer, origin))
-            fields["circular"] = Circular(right=self._accepts(answers[-1], row.answer), answers=answers)
+            fields["circular"] = self._rotations(solver, blind, row.answer, attempts)
         failures = [failure for attempt in attempts for failure in attempt.failures]
         error = next((failure.message for failure in failures if failure.kind in ENDPOINT_FAILURES), None)
-        outcome = self._outcome(first, row.answer, error)
-        if row.answer is not None and outcome in ("wrong", "unanswered"):
-            fields["key_removed_by"] = key_removed_by(first, row.answer, _asked_about(row))
-        if row.answer is not None and self.audit:
-            fields["dispute"] = dispute(first if self.method == GEOMETRY else _geometry(blind), row.answer)
+        outcome, outcome_alone = (self._outcome(answer, row.answer, error) for answer in (first.answer, alone))
+        if row.answer is not None:
+            answer, missed = first.answer, None
+            if outcome in _ERRED:
+                fields["key_removed_by"], missed = key_removed_by(first, row.answer, _asked_about(row)), final
+            if outcome_alone in _ERRED and has_guests(solver):  # It is their miss, even if `confirm` mended it.
+                answer, missed = alone, unaided
+            fields |= self._against_geometry(first, row, row.answer, watch, answer, missed)
         usage = {name: sum(getattr(attempt.usage, name) for attempt in attempts) for name in Usage.model_fields}
+        fields |= self._workings(watch, final) | {"unconfirmed": Unconfirmed(answer=alone, outcome=outcome_alone)}
         return fields | {"outcome": outcome, "error": error, "failures": failures, "usage": usage}
+
+    def _rotations(self, solver: Solver, blind: Row, key: str | None, attempts: list[Attempt]) -> Circular:
+        """Adds to `attempts`, which hold the first."""
+        answers = [attempts[0].answer]
+        while len(answers) < len(blind.options) and self._accepts(answers[-1], key):
+            shown, origin = rotated(blind, len(answers))
+            attempts.append(self._attempt(solver, shown, rotation=len(answers)))
+            answers.append(_relabelled(attempts[-1].answer, origin))
+        return Circular(right=self._accepts(answers[-1], key), answers=answers)
+
+    def _attempt(self, solver: Solver, row: Row, trace: Trace | None = None, rotation: int = 0) -> Attempt:
+        config = traces.config_for(row, self.method.label, trace, rotation)
+        if isinstance(solver, GraphSolver):
+            return solver.attempt(row, config)
+        with traces.around(row, config) as outputs:
+            attempt = solver.attempt(row)
+            outputs |= {"answer": attempt.answer, "status": attempt.status, "rationale": attempt.rationale}
+        return attempt
+
+    def _workings(self, watch: Watch, final: Case | None) -> dict[str, Any]:
+        """Someone's own function may run the graph any number of times, so its turns tell no one story."""
+        try:
+            return workings(watch, final) if self.method.uses_graph else {"fallbacks": watch.fallbacks}
+        except Exception as error:  # Whatever a plug-in returned, its record must not cost the answer.
+            return {"notes": [f"The stages could not be recorded: {error!r:.300}"]}
+
+    def _against_geometry(
+        self, first: Attempt, row: Row, key: str, watch: Watch, answer: str | None, missed: Case | None
+    ) -> dict[str, Any]:
+        """The audit, and the diagnosis of the case that `missed`, which needs geometry's run even with no audit."""
+        if not self.audit and missed is None:
+            return {}
+        geometry = first if self.method == GEOMETRY else _geometry(row)
+        disputed = dispute(geometry, key)
+        fields: dict[str, Any] = {"dispute": disputed if self.audit else None}
+        if missed is not None:
+            solved = geometry.run and geometry.run.case
+            fields["diagnosis"] = diagnose(Miss(answer, key, missed, watch, row.metadata, solved, bool(disputed)))
+        return fields
 
     def _accepts(self, answer: str | None, key: str | None) -> bool:
         if answer is None or key is None:
@@ -85,17 +146,22 @@ class Scorer:
         given, wanted = set(answer.split(",")), set(key.split(","))
         return given >= wanted if self.method.extraction == "paper" else given == wanted
 
-    def _outcome(self, attempt: Attempt, key: str | None, error: str | None) -> Outcome:
+    def _outcome(self, answer: str | None, key: str | None, error: str | None) -> Outcome:
         if key is None:
             return "unscored"
-        if attempt.answer is None:
+        if answer is None:
             return "failed" if error else "unanswered"
-        return "right" if self._accepts(attempt.answer, key) else "wrong"
+        return "right" if self._accepts(answer, key) else "wrong"
+
+
+def has_guests(solver: Solver) -> bool:
+    """Whether a plug-in or a model plays a role in the graph."""
+    return isinstance(solver, GraphSolver) and is_guest_run(solver.context)
 
 
 def _geometry(row: Row) -> Attempt:
     try:
-        return solver_for(GEOMETRY).attempt(row)
+        return traces.untraced(lambda: solver_for(GEOMETRY).attempt(row))
     except Exception:  # A fault in the audit must not cost an answer that was paid for.
         return Attempt()
 

@@ -10,6 +10,7 @@ from pydantic import TypeAdapter, ValidationError
 
 from foldwise.agents.resolving import engine_of
 from foldwise.agents.roles import ROLES
+from foldwise.agents.watching import current_watch
 from foldwise.graph.context import Context, context_of
 from foldwise.graph.findings import record
 from foldwise.graph.state import State, case_of, update
@@ -22,14 +23,23 @@ from foldwise.schema.result import Failure
 def call(role: str, case: Case, context: Context, *arguments: Any) -> tuple[Any, str]:
     """What the role returns, or None if it could not act, and the engine that it belongs to."""
     implementation = context.implementation(role, handed_over=case.prior is not None)
-    engine, method = engine_of(implementation), ROLES[role].method
+    engine = engine_of(implementation)
+    if (watch := current_watch()) is None:
+        return _act(role, implementation, engine, case, arguments), engine
+    with watch.turn(role, engine, case, arguments) as turn:
+        turn.word = _act(role, implementation, engine, case, arguments)
+    return turn.word, engine
+
+
+def _act(role: str, implementation: Any, engine: str, case: Case, arguments: tuple[Any, ...]) -> Any:
+    method = ROLES[role].method
     if engine == "geometry" and case.scene is None and role not in ("reader", "fuser"):
         case.notes.append(Reason("geometry_absent", stage=method))
-        return None, engine
+        return None
     given = (case, *arguments) if "case" in ROLES[role].hints else arguments
     standing = {label: candidate.model_copy() for label, candidate in case.candidates.items()}
     try:
-        return attempt(method, case, lambda: _checked(role, getattr(implementation, method)(*given)), engine), engine
+        return attempt(method, case, lambda: _checked(role, getattr(implementation, method)(*given)), engine)
     finally:
         case.candidates = standing  # Only findings change an option.
 

@@ -6,6 +6,7 @@ from langgraph.runtime import Runtime
 
 from foldwise.agents.decision import settled
 from foldwise.agents.families import family_of
+from foldwise.agents.watching import fell_back
 from foldwise.graph.calling import attempt
 from foldwise.graph.context import Context, context_of
 from foldwise.graph.state import State, case_of, state_of, update
@@ -21,6 +22,8 @@ def hand_over(state: State, runtime: Runtime[Context]) -> State:
     case, context = case_of(state), context_of(runtime)
     context.require_client()
     case.prior = case.candidates if context.resolved_engine == "hybrid" else {}
+    if context.resolved_engine == "hybrid":
+        fell_back("handed_over", "Geometry proved no answer, so the model took over.", "hand_over")
     case.clues, case.asked = None, []
     if case.scene and case.scene.is_lone and not case.cause:
         case.cause = Reason("no_options")
@@ -69,6 +72,7 @@ def _find_options(case: Case, context: Context) -> None:
         case.candidates = {label: Candidate() for label in labels}
         # A question about a lone net, such as which face lies opposite another, gains from its exact folding.
         if not (goal.unsupported and case.scene and case.scene.is_lone):
+            fell_back("reading_dropped", f"The model goes by the pictures alone, with options {labels}.", "hand_over")
             case.scene, case.topology, case.exact_topology = None, {}, False
 
 

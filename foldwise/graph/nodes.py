@@ -7,6 +7,8 @@ from langgraph.runtime import Runtime
 from foldwise.agents.decision import decide
 from foldwise.agents.families import family_of
 from foldwise.agents.pages import choices_printed, labelled
+from foldwise.agents.watching import fell_back
+from foldwise.graph.attachments import attach_pictures
 from foldwise.graph.calling import call
 from foldwise.graph.context import Context, context_of
 from foldwise.graph.state import Sample, State, case_of, state_of, update
@@ -26,6 +28,7 @@ def read(state: Sample, runtime: Runtime[Context]) -> State:
     """Writes every key, so that a second puzzle on a checkpointed thread starts clean."""
     context = context_of(runtime)
     pictures = Pictures(image=state.get("image"), reference=state.get("reference"), options=state.get("options", {}))
+    attach_pictures(pictures)
     question, choices = state.get("question", ""), state.get("choices", {})
     goal = _goal(question, choices, context)
     lines = [Line(line["text"], tuple(line["box"])) for line in state.get("lines", [])]
@@ -79,6 +82,7 @@ def fuse(state: State, runtime: Runtime[Context]) -> State:
     case = case_of(state)
     if case.prior and not any(c.engine not in (None, "geometry") for c in case.candidates.values()):
         case.candidates = case.prior  # The model's stages added nothing, so geometry's ranking stands.
+        fell_back("geometry_stands", "The model's stages decided nothing, so geometry's ranking stands.", "fuse")
     proposal, failures = decide(case), len(case.failures)
     word, fuser = call("fuser", case, context_of(runtime), proposal.model_copy())
     if len(case.failures) > failures:

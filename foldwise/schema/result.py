@@ -38,6 +38,15 @@ class Failure(BaseModel):
     message: str
 
 
+class Fallback(BaseModel):
+    """A place where a run did something other than what was asked of it."""
+
+    kind: str
+    detail: str
+    stage: str | None = None
+    round: int | None = None
+
+
 class Decision(Reasoned):
     answer: str | None = None
     status: Status = "unanswered"

@@ -1,6 +1,7 @@
 """The real LangSmith client against a loopback server."""
 
 import json
+import re
 import uuid
 from email import message_from_bytes
 from urllib.parse import urlsplit
@@ -39,13 +40,18 @@ class LangSmith(LoopbackServer):
                 return self.datasets[-1]
             case "GET", ["examples"]:
                 listed = [{"id": id, "dataset_id": self.datasets[0]["id"], "created_at": NOW} for id in self.examples]
+                for example in listed:
+                    link = {"presigned_url": f"{self.url}/file", "mime_type": "image/png"}
+                    held = [field for field in self.examples[example["id"]] if field.startswith("attachment.")]
+                    example["attachment_urls"] = dict.fromkeys(held, link)
                 return listed if "offset=0" in path else []
-            case "POST", [*_, "examples"]:
+            case "POST" | "PATCH", [*_, "examples"]:
                 form = message_from_bytes(f"content-type: {headers['content-type']}\r\n\r\n".encode() + body)
                 for part in form.get_payload():
                     id, _, field = part.get_param("name", header="content-disposition").partition(".")
-                    assert field not in self.examples.setdefault(id, {})
-                    self.examples[id][field] = json.loads(part.get_payload(decode=True))
+                    is_picture, data = field.startswith("attachment."), part.get_payload(decode=True)
+                    assert field not in self.examples.setdefault(id, {}) or (method == "PATCH" and not is_picture)
+                    self.examples[id][field] = data if is_picture else json.loads(data)
                 return {"count": len(self.examples), "example_ids": list(self.examples)}
             case "GET", ["sessions"]:
                 return self.sessions
@@ -86,6 +92,26 @@ def test_two_methods_become_two_experiments_on_the_same_examples(tmp_path, serve
     logged = [(keys[run["reference_example_id"]], run["outputs"]["answer"], scores[run["id"]]) for run in server.runs]
     assert logged == [("A", "A", 1), ("B", "B", 1), ("C", "C", 1), ("A", "A", 1), ("B", "A", 0), ("C", "A", 0)]
     assert [run["session_id"] for run in server.runs] == [s["id"] for s in server.sessions for _ in range(3)]
+
+
+def test_the_report_links_each_miss_to_its_run_which_carries_its_id(tmp_path, server):
+    evaluation = finished(numbered(tmp_path, 2), always_a)
+    Experiments("cubes").log(evaluation)
+    assert [run["extra"]["metadata"]["puzzle"] for run in server.runs] == ["p0", "p1"]
+    links = re.findall(r'href="(http[^"]*)"', (evaluation.out / "report.html").read_text())
+    assert len(links) == 1 and f"/projects/p/{server.sessions[0]['id']}/r/{server.runs[1]['id']}" in links[0]
+
+
+def test_an_example_gets_its_pictures_once_and_only_when_asked(tmp_path, server, monkeypatch):
+    def pictures():
+        return [sum(field.startswith("attachment.") for field in example) for example in server.examples.values()]
+
+    Experiments("cubes").log(finished(numbered(tmp_path, 1), darkest))
+    assert pictures() == [0]
+    monkeypatch.setenv("FOLDWISE_TRACE_PICTURES", "true")
+    for function in (darkest, always_a):  # The server refuses a picture that it has.
+        Experiments("cubes").log(finished(numbered(tmp_path, 2), function))
+        assert pictures() == [5, 5]
 
 
 @pytest.mark.parametrize("route", ["/datasets", "/runs/batch"])

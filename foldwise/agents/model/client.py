@@ -22,9 +22,11 @@ from foldwise.agents.model.cache import ReplyCache
 from foldwise.agents.model.connection import Attempt, Connection
 from foldwise.agents.model.messages import Part
 from foldwise.agents.model.settings import ChatSettings
+from foldwise.agents.watching import fell_back
 from foldwise.prompts.model import prompt
 from foldwise.schema.errors import ModelError
 from foldwise.schema.result import Usage
+from foldwise.tools.environment import traced_pictures
 from foldwise.tools.vision.store import cache_folder
 
 Reply = TypeVar("Reply", bound=BaseModel)
@@ -75,6 +77,10 @@ class ChatClient:
         while usage.calls < settings.max_calls:
             composed = pictures > (self._max_images or pictures)
             dropped = set(self._connection.dropped)
+            if composed:
+                fell_back("one_sheet", f"The {pictures} pictures were sent as one sheet.")
+            if dropped:
+                fell_back("setting_dropped", f"The server refuses {', '.join(sorted(dropped))}: it was not sent.")
             attempt = self._attempt(
                 [*(messages.compose(parts) if composed else parts), *reminder], schema, system, usage
             )
@@ -91,6 +97,7 @@ class ChatClient:
                     pause = settings.backoff * 2**retries * random.uniform(1, 1.25)
                     time.sleep(min(max(pause, error.retry_after), _LONGEST_WAIT))
                 retries += 1
+                fell_back("retried", f"Attempt {retries} failed: {error.message}")
             else:
                 raise error
         last = f"; the last failed: {error}" if error else ""
@@ -102,7 +109,8 @@ class ChatClient:
             _limiter(self._connection.endpoint, self.name, rate).acquire()
         callbacks = get_callback_manager_for_config(ensure_config())
         callbacks.add_metadata({"ls_model_name": self.name, "ls_model_type": "chat"}, inherit=False)
-        shown = messages.for_trace(parts, system, previews=not usage.calls and bool(callbacks.handlers))
+        previews = not usage.calls and bool(callbacks.handlers) and traced_pictures() is None
+        shown = messages.for_trace(parts, system, previews)
         (run,) = callbacks.on_chat_model_start({"name": self.name}, [shown], name=self.name)
         attempt = self._connection.attempt(messages.for_model(parts, system), schema)
         if attempt.error is None and parse(attempt.text, schema) is None:

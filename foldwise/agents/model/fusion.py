@@ -9,6 +9,7 @@ from foldwise.agents.model.messages import Part
 from foldwise.agents.model.pictures import puzzle_parts
 from foldwise.agents.model.replies import Conclusion
 from foldwise.agents.model.role import ModelRole, as_json, briefing, findings_json, question_part
+from foldwise.agents.watching import fell_back
 from foldwise.prompts.model import prompt
 from foldwise.schema.case import Case
 from foldwise.schema.errors import ModelError
@@ -24,7 +25,10 @@ class ModelFuser(ModelRole):
         if proposal.answer and settled(case) and not case.goal.doubt:
             parts = [question_part(case), prompt("fuse", findings=findings, answer=as_json(proposal.answer))]
             answer, rationale = self._conclude(case, parts, proposal.answer.split(","))
-            return proposal.model_copy(update={"rationale": rationale}) if answer == proposal.answer else proposal
+            if answer == proposal.answer:
+                return proposal.model_copy(update={"rationale": rationale})
+            fell_back("rule_stands", "The model did not give the stages' answer, so its rationale was set aside.")
+            return proposal
         allowed, count = allowed_answers(case)
         task = prompt("fuse_open", findings=findings, allowed=as_json(allowed), count=count or "one or more")
         shown = [label for label in case.candidates if label in allowed] or list(case.candidates)
@@ -34,12 +38,14 @@ class ModelFuser(ModelRole):
             if not error.reply:
                 raise
             # Small models manage no JSON at all, and are still owed one plain question.
+            fell_back("plain_question", "The model wrote no JSON, so it was asked in plain words.")
             plain = prompt("fuse_plain", allowed=", ".join(allowed), count=count or "one or more")
             rationale = self.chat.ask(
                 [*puzzle_parts(case, shown), question_part(case), plain], usage=case.usage
             ).strip()
             answer = extract_answer(rationale, allowed, several=True)
         if answer is None or (count not in (None, len(answer.split(","))) and answer != case.goal.none_label):
+            fell_back("rule_stands", "The model named no answer that was open to it, so the decision rule's stands.")
             return proposal
         guess = confidence(solved=False, margin=None, chance=1 / max(len(case.candidates), 2))
         return Decision(answer=answer, status="uncertain", confidence=guess, rationale=rationale)
@@ -50,6 +56,7 @@ class ModelFuser(ModelRole):
         except ModelError as error:
             # A model that cannot write JSON may still declare an answer.
             if answer := extract_answer(error.reply, labels, several=True):
+                fell_back("answer_from_prose", "The model wrote no JSON, so the answer was read from its prose.")
                 return answer, error.reply.strip()
             raise
         answer = extract_answer(f"Answer: {reply.answer or ''}", labels, several=True)

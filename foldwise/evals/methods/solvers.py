@@ -5,12 +5,15 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Protocol
 
+from langchain_core.runnables import RunnableConfig
+
 from foldwise.agents.decision import wants_fit
 from foldwise.agents.resolving import load_plugin
 from foldwise.evals.datasets import Row
 from foldwise.evals.datasets.keys import read_key
 from foldwise.evals.methods.method import ABLATIONS, Method
 from foldwise.evals.prediction import Attempt
+from foldwise.evals.unconfirmed import may_fuse_twice
 from foldwise.graph import Context
 from foldwise.graph.context import Ablation
 from foldwise.graph.intake import admit
@@ -68,21 +71,22 @@ def _context(method: Method) -> Context:
 class GraphSolver:
     context: Context
 
-    def attempt(self, row: Row) -> Attempt:
-        run = solve(row.sample(), self.context, {"metadata": {"puzzle": row.id}})
+    def attempt(self, row: Row, config: RunnableConfig | None = None) -> Attempt:
+        run = solve(row.sample(), self.context, config)
         case = run.case
         sure = case.scene is not None and case.scene.doubt is None and case.cause is None and case.prior is None
         proved = [label for label, candidate in case.candidates.items() if candidate.proved]
         # With no question, what is asked for is only known once every option is.
         sure = sure and (case.goal.polarity != "odd" or len(proved) == len(case.candidates))
-        return Attempt(**run.result, wants_fit=wants_fit(case), proved=proved if sure else [])
+        return Attempt(**run.result, wants_fit=wants_fit(case), proved=proved if sure else [], run=run)
 
     def calls(self) -> tuple[int, int]:
         """A role that a model plays makes one call a turn."""
         context, engine = self.context, self.context.resolved_engine
+        fewest, most = self._pass(handed_over=engine != "geometry")
+        most += may_fuse_twice(context)
         if engine == "geometry":
-            return self._pass(handed_over=False)
-        fewest, most = self._pass(handed_over=True)
+            return fewest, most
         most += 1  # to count the options on a page that geometry cannot read
         if engine == "hybrid":
             fewest, before = self._pass(handed_over=False)

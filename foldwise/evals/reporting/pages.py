@@ -1,6 +1,6 @@
 """HTML reports. Each is one file with no script, and asks nothing of the network."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from functools import cache
 from itertools import islice
@@ -22,7 +22,6 @@ from foldwise.tools.loading import load_pixels
 PAGE_SIDE = 900
 FIGURE_SIDES = (170, 360)
 """A separate figure is shown at half its size, within these bounds."""
-MISSES = ("wrong", "unanswered", "failed")
 REPLY_CHARACTERS = 6000
 
 
@@ -35,19 +34,26 @@ class Card:
 
 
 def write_report(
-    path: Path, summary: Summary, predictions: Iterable[Prediction], rows: Iterable[Row], max_misses: int
+    path: Path,
+    summary: Summary,
+    predictions: Iterable[Prediction],
+    rows: Iterable[Row],
+    max_misses: int,
+    logged: Mapping[str, str],
 ) -> None:
     """Both streams are in the data set's order."""
     shown: dict[str, Prediction] = {}
     total = 0
     for prediction in predictions:
-        if prediction.outcome in MISSES or prediction.dispute:
+        if prediction.is_miss(tables.is_unconfirmed([summary])) or prediction.dispute:
             total += 1
             if len(shown) < max_misses:
                 shown[prediction.id] = prediction
     cards = _cards(shown, islice((row for row in rows if row.id in shown), len(shown)))
     anchors = {id: prediction.number for id, prediction in shown.items()}
-    _write(path, "report.html", summary=summary, cards=cards, anchors=anchors, total=total)
+    diagnosed = [(id, prediction.diagnosis.kind) for id, prediction in shown.items() if prediction.diagnosis]
+    kinds = {kind: ids for kind in tables.ERROR_KINDS if (ids := [id for id, found in diagnosed if found == kind])}
+    _write(path, "report.html", summary=summary, cards=cards, anchors=anchors, total=total, kinds=kinds, logged=logged)
 
 
 def write_comparison(path: Path, summaries: dict[str, Summary]) -> None:

@@ -7,9 +7,19 @@ from dataclasses import dataclass
 from rich.cells import cell_len
 
 from foldwise.evals.metrics import CROSSED, Summary, value_order
+from foldwise.evals.prediction import MISSES
 
 SHOWN_LINES = 10
 MAX_COLUMNS = 12
+ERROR_KINDS = {
+    "topology": "topology inference",
+    "texture": "texture-relation inference",
+    "perception": "visual perception",
+    "logic": "logical consistency",
+    "unsorted": "unsorted",
+}
+"""With their names in the SpatialQA paper."""
+UNCONFIRMED = "Unconfirmed: what the roles achieve with no help from geometry's confirm, which follows them."
 
 
 @dataclass(frozen=True)
@@ -46,19 +56,31 @@ def interval(figures: Summary) -> str:
     return "-".join(map(percent, figures["interval"])) if figures["interval"] else "-"
 
 
+def is_unconfirmed(summaries: Sequence[Summary]) -> bool:
+    """Whether that figure leads. It does for all the methods of a table or for none, so that a column compares."""
+    whole = all(summary["unconfirmed"]["count"] == summary["count"] for summary in summaries)
+    return whole and any(summary["leading"] == "accuracy_unconfirmed" for summary in summaries)
+
+
+def leading(figures: Summary | None, unconfirmed: bool) -> Summary:
+    return {} if not figures else figures["unconfirmed"] if unconfirmed else figures
+
+
 def accuracy_table(summary: Summary) -> Table:
-    circular = summary["circular"] is not None
+    circular, unconfirmed = summary["circular"] is not None, is_unconfirmed([summary])
 
     def row(name: str, figures: Summary) -> list[str]:
-        cells = [name, f"{figures['count']:,}", percent(figures["accuracy"]), interval(figures)]
-        cells += [f"{figures[outcome]:,}" for outcome in ("wrong", "unanswered", "failed")]
+        first = leading(figures, unconfirmed)
+        cells = [name, f"{first['count']:,}", percent(first["accuracy"]), interval(first)]
+        cells += [f"{first[outcome]:,}" for outcome in MISSES] + [percent(figures["accuracy"])] * unconfirmed
         return cells + [percent((figures["circular"] or {}).get("accuracy"))] * circular
 
     rows = [row("overall", summary)]
     for group, values in summary["by"].items():
         if len(values) > 1 or next(iter(values.values()))["count"] < summary["count"]:
             rows += [row(f"{group}: {value}", figures) for value, figures in values.items()]
-    header = ["", "Puzzles", "Right %", "95% interval", "Wrong", "Unanswered", "Failed"]
+    header = ["", "Puzzles", "Unconfirmed %" if unconfirmed else "Right %", "95% interval"]
+    header += ["Wrong", "Unanswered", "Failed"] + ["With confirm %"] * unconfirmed
     return Table(header + ["Circular %"] * circular, rows)
 
 
@@ -76,34 +98,60 @@ def comparison_columns(summaries: Sequence[Summary]) -> tuple[str, list[str]]:
 def comparison_table(summaries: Sequence[Summary]) -> Table:
     group, values = comparison_columns(summaries)
     circular = any(summary["circular"] for summary in summaries)
-    header = ["Method", *(value[:1].upper() + value[1:] for value in values), "Overall", "95% interval"]
+    unconfirmed = is_unconfirmed(summaries)
+    header = ["Method", *(value[:1].upper() + value[1:] for value in values)]
+    header += ["Overall unconfirmed", "95% interval", "With confirm"] if unconfirmed else ["Overall", "95% interval"]
     rows = []
     for summary in summaries:
-        parts = summary["by"].get(group, {})
-        row = [summary["method"], *(percent(parts.get(value, {}).get("accuracy")) for value in values)]
-        row += [percent(summary["accuracy"]), interval(summary)]
+        parts, first = summary["by"].get(group, {}), leading(summary, unconfirmed)
+        row = [summary["method"], *(percent(leading(parts.get(v), unconfirmed).get("accuracy")) for v in values)]
+        row += [percent(first["accuracy"]), interval(first)] + [percent(summary["accuracy"])] * unconfirmed
         rows.append(row + [percent((summary["circular"] or {}).get("accuracy"))] * circular)
     return Table(header + ["Circular"] * circular, rows)
 
 
 def cost_table(summaries: Sequence[Summary]) -> Table:
-    rows = []
+    rows, unconfirmed = [], is_unconfirmed(summaries)
     for summary in summaries:
-        misses = [f"{summary[outcome]:,}" for outcome in ("wrong", "unanswered", "failed")]
+        misses = [f"{leading(summary, unconfirmed)[outcome]:,}" for outcome in MISSES]
         seconds = f"{summary['seconds']['median']:.2f}" if summary["seconds"] else "-"
         usage = [f"{summary['usage'][name]:,}" for name in ("calls", "input_tokens", "output_tokens")]
         rows.append([summary["method"], *misses, seconds, *usage])
     return Table(["Method", "Wrong", "Unanswered", "Failed", "Median s", "Calls", "Tokens in", "Tokens out"], rows)
 
 
+def error_kinds(summary: Summary) -> dict[str, int]:
+    return {ERROR_KINDS[kind]: count for kind, count in summary["error_kinds"].items()}
+
+
+def error_table(summaries: Sequence[Summary]) -> Table:
+    """It has a row for each method with stages that missed anything."""
+    rows = [[s["method"], *map("{:,}".format, s["error_kinds"].values())] for s in summaries if s["error_kinds"]]
+    return Table(["Kinds of error", *(kind.capitalize() for kind in ERROR_KINDS)], rows)
+
+
 def facts(summary: Summary) -> dict[str, str]:
     """The figures that fit no table, under their headings."""
     found = {}
-    for heading, figures in (("Right among solved", summary["solved"]), ("Circular", summary["circular"])):
+    unconfirmed = summary["unconfirmed"]
+    # A method that has no `confirm` would only repeat its accuracy.
+    tells_more = unconfirmed["right"] != summary["right"] or summary["settings"]["method"] == "geometry"
+    for heading, figures in (
+        ("Right without confirm", tells_more and not is_unconfirmed([summary]) and unconfirmed),
+        ("Right among solved", summary["solved"]),
+        ("Circular", summary["circular"]),
+    ):
         if figures and figures["count"]:
             share = f"{percent(figures['accuracy'])}% ({interval(figures)})"
             found[heading] = f"{figures['right']:,} of {figures['count']:,}, {share}"
-    for heading, counts in (("Key removed by", summary["key_removed_by"]), ("Failed calls", summary["failures"])):
+    if earlier := summary["count"] - unconfirmed["count"]:
+        found["Not measured without confirm"] = f"{earlier:,} from an earlier release; --overwrite runs them again"
+    for heading, counts in (
+        ("Kinds of error", {name: count for name, count in error_kinds(summary).items() if count}),
+        ("Key removed by", summary["key_removed_by"]),
+        ("Puzzles with fallbacks", summary["fallbacks"]),
+        ("Failed calls", summary["failures"]),
+    ):
         if counts:
             found[heading] = ", ".join(f"{name} {count:,}" for name, count in counts.items())
     if times := summary["seconds"]:

@@ -1,5 +1,6 @@
 """LangSmith, switched on by its usual variables, against a loopback receiver."""
 
+import asyncio
 import json
 import logging
 import os
@@ -15,23 +16,35 @@ from langchain_core.tracers.langchain import wait_for_all_tracers
 from langsmith import run_trees, utils
 
 from foldwise.graph import graph
+from foldwise.tools.vision import store
 from tests.agents.model.conftest import puzzle
 from tests.agents.model.oracle import Oracle
 from tests.agents.model.servers import ChatServer, LoopbackServer, http
 
 KEY = "sk-not-a-real-key-0123456789"
+PROJECT, TENANT = (f"00000000-0000-4000-8000-00000000000{k}" for k in (1, 2))
+NOW = "2026-01-01T00:00:00Z"
 
 
 class Receiver(LoopbackServer):
     def __init__(self):
         self.received, self.runs = b"", defaultdict(dict)
+        self.attachments, self.projects = [], []
 
     def answer(self, method, path, headers, body):
+        if path.startswith("/sessions"):
+            if method == "POST":
+                made = {"id": PROJECT, "tenant_id": TENANT, "start_time": NOW, "reference_dataset_id": None}
+                self.projects.append(json.loads(body) | made)
+            return 200, {}, self.projects if method == "GET" else self.projects[-1]
         if path.endswith("/runs/multipart"):
             self.received += body
             form = BytesParser().parsebytes(f"content-type: {headers['content-type']}\r\n\r\n".encode() + body)
             for part in form.get_payload():
-                _, run, *field = part.get_param("name", header="content-disposition").split(".")
+                kind, run, *field = part.get_param("name", header="content-disposition").split(".")
+                if kind == "attachment":
+                    self.attachments.append((run, field[0], part.get_payload(decode=True)))
+                    continue
                 value = json.loads(part.get_payload(decode=True))
                 self.runs[run].update({field[0]: value} if field else value)
         return 200 if method == "GET" else 202, {}, {}
@@ -70,6 +83,29 @@ def test_a_geometry_run_is_one_light_trace_with_no_picture(receiver):
     verified = nodes["verify"]["outputs"]
     assert (verified["round"], verified["candidates"]["D"]["stage"]) == (1, "verify")
     assert len(receiver.received) < 1_000_000 and b"base64" not in receiver.received
+
+
+def test_every_run_carries_the_samples_id_and_never_its_key(receiver):
+    sample = puzzle().sample | {"id": "puzzle-7", "answer": "SECRET", "metadata": {"hint": "SECRET"}}
+    graph.invoke(sample, {"metadata": {"user": "me"}})
+    receiver.children()
+    said = {(run["extra"]["metadata"]["puzzle"], run["extra"]["metadata"]["user"]) for run in receiver.runs.values()}
+    assert said == {("puzzle-7", "me")} and b"SECRET" not in receiver.received and not receiver.attachments
+
+
+@pytest.mark.parametrize("wanted", ["true", "false"])
+def test_pictures_are_attached_once_or_not_sent_at_all(receiver, monkeypatch, wanted):
+    monkeypatch.setenv("FOLDWISE_TRACE_PICTURES", wanted)
+    sample = puzzle().sample
+    sample["options"] = dict(zip(["A", "B", "C", "4. 甲"], sample["options"].values(), strict=True))
+    with ChatServer(lambda request: http(401)) as server:
+        asyncio.run(graph.ainvoke(sample, context=server.context(engine="geometry", verifier="model")))
+    receiver.children()
+    attached = {name: (receiver.runs[run]["name"], store.add(data).digest) for run, name, data in receiver.attachments}
+    names = ["reference", "A", "B", "C", "picture_5"] * (wanted == "true")
+    pictures = [sample["reference"], *sample["options"].values()]
+    assert attached == {name: ("read", store.add(data).digest) for name, data in zip(names, pictures, strict=False)}
+    assert len(receiver.attachments) == len(names) and server.requests and b";base64," not in receiver.received
 
 
 @pytest.mark.parametrize("wire", ["openai", "gemini"])
