@@ -28,4 +28,5 @@ def attach_pictures(pictures: Pictures) -> None:
     run = get_current_run_tree()
     if run is not None and traced_pictures() and not run.metadata.get(ATTACHED):
         named = {"image": pictures.image, "reference": pictures.reference, **pictures.options}
-        run.attachments.update(attachments((name, store.get(digest)) for name, digest in named.items() if digest))
+        found = attachments((name, store.get(digest)) for name, digest in named.items() if digest)
+        run.attachments = found  # type: ignore[assignment]
