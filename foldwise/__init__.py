@@ -6,9 +6,10 @@ from foldwise.schema.errors import ConfigurationError, FoldwiseError, PuzzleErro
 from foldwise.tools.lazy import lazy_names
 
 if TYPE_CHECKING:
+    from foldwise.agents.crops import Crops, crops
     from foldwise.schema.puzzle import Puzzle
 
-__all__ = ["ConfigurationError", "FoldwiseError", "Puzzle", "PuzzleError"]
+__all__ = ["ConfigurationError", "Crops", "FoldwiseError", "Puzzle", "PuzzleError", "crops"]
 
 # So that `foldwise --help` does not wait for pydantic.
-__getattr__ = lazy_names(__name__, Puzzle="schema.puzzle")
+__getattr__ = lazy_names(__name__, Crops="agents.crops", Puzzle="schema.puzzle", crops="agents.crops")

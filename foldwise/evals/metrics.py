@@ -24,7 +24,7 @@ _FIRST = ("easy", "medium", "hard", "train", "val", "test")
 Summary = dict[str, Any]
 
 
-def wilson(right: int, count: int) -> tuple[float, float]:
+def wilson(right: float, count: float) -> tuple[float, float]:
     """The 95% score interval, which stays within 0 to 1 and has a width even when every answer is right."""
     centre = (right + Z_95**2 / 2) / (count + Z_95**2)
     half = Z_95 * math.sqrt(right * (count - right) / count + Z_95**2 / 4) / (count + Z_95**2)

@@ -1,9 +1,11 @@
 """A verifier that errs as a vision model does, at no cost and the same way every time."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
+from pathlib import Path
 from random import Random
 
 from foldwise.agents.geometry.verifier import GeometryVerifier
+from foldwise.evals.verifiers.profiles import Profile, read_profile
 from foldwise.schema.candidate import Finding
 from foldwise.schema.case import Case
 from foldwise.schema.checklist import Question
@@ -26,11 +28,29 @@ class FallibleVerifier:
         if not (self.miss >= 0 and self.false_alarm >= 0 and self.miss + self.false_alarm <= 1):
             raise ConfigurationError("miss and false_alarm are shares of the questions, together at most 1")
 
+    @staticmethod
+    def from_profile(path: str | Path, seed: int = 0) -> "FallibleVerifier":
+        """One that errs on each template as often as the verifier that `foldwise eval-verifier` measured."""
+        profile = read_profile(Path(path).expanduser())
+        return _Profiled(min(profile.miss, 1 - profile.false_alarm), profile.false_alarm, seed, profile=profile)
+
+    def _rates(self, question: Question) -> tuple[float, float]:
+        return self.miss, self.false_alarm
+
     def verify(self, case: Case, checklist: list[Question]) -> list[Finding]:
         puzzle = f"{self.seed}/{case.pictures.model_dump_json()}"
         draws = {question: Random(f"{puzzle}/{question.model_dump_json()}").random() for question in checklist}
-        alarmed = dict.fromkeys(question.option for question, draw in draws.items() if draw < self.false_alarm)
-        answered = [question for question, draw in draws.items() if draw < 1 - self.miss]
+        alarmed = dict.fromkeys(question.option for question, draw in draws.items() if draw < self._rates(question)[1])
+        answered = [question for question, draw in draws.items() if draw < 1 - self._rates(question)[0]]
         findings = [found for found in GeometryVerifier().verify(case, answered) if found.option not in alarmed]
         evidence = Reason("false_alarm")
         return findings + [Finding(option=option, status="refuted", evidence=evidence) for option in alarmed]
+
+
+@dataclass(frozen=True)
+class _Profiled(FallibleVerifier):
+    profile: Profile = field(kw_only=True, hash=False)
+
+    def _rates(self, question: Question) -> tuple[float, float]:
+        rates = self.profile.templates.get(question.template, self.profile)
+        return rates.miss, rates.false_alarm

@@ -61,14 +61,16 @@ class Data(Section):
 class Reward(Section):
     weights: Weights = Weights()
     verifier: str = "geometry"
-    """"fallible", or whatever `Context(verifier=...)` takes by name."""
+    """"fallible", "profile:FILE", or whatever `Context(verifier=...)` takes by name."""
     fallible: FallibleVerifier = FallibleVerifier()
     threads: int | None = Field(default=None, ge=1, le=1024)
     processes: int = Field(default=1, ge=1, le=256)
     resident_puzzles: PositiveInt = 1024
 
     def context(self, rounds: int, verifier: str | None = None) -> Context:
-        name = verifier or self.verifier
+        name: Any = verifier or self.verifier
+        if name.startswith("profile:"):
+            name = FallibleVerifier.from_profile(name.removeprefix("profile:"), self.fallible.seed)
         settings = ChatSettings.from_environment()
         return Context(
             verifier=self.fallible if name == "fallible" else name,

@@ -29,6 +29,8 @@ class Item:
     """Left, top, right and bottom of each figure in its picture."""
     reasons: dict[str, str] = field(default_factory=dict)
     """For each label, why it fits or does not, as the rest of a sentence."""
+    plan: Any = field(default=None, repr=False, compare=False)
+    """What the family drew the pictures from: for a folding puzzle, its `Plan`."""
 
     def __post_init__(self) -> None:
         self.wording, self.question = self.question, str(self.question)  # Only the first stays a `Reason`.

@@ -105,4 +105,5 @@ def make(settings: Settings, rng: Random, split: str) -> Item:
         manner = replace(manner, inside=False, habits=[habit for habit in manner.habits if habit != "folds_upward"])
     item = print_plan(found, manner, rng)
     item.metadata |= described
+    item.plan = found
     return item

@@ -1,14 +1,16 @@
 """Whether a view fits a net, proved by trying every placement, and what is wrong with one that does not."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
 from itertools import combinations, product
 
+import numpy as np
+
 from foldwise.tools.geometry.mesh import Solid
 from foldwise.tools.geometry.placements import Placement, loose_placements, placements
 from foldwise.tools.render.cameras import Sight
-from foldwise.tools.render.looks import Outline, differences
+from foldwise.tools.render.looks import Outline, differences, differing, grid
 from foldwise.tools.render.marks import Mark
 
 FAULTS = ("foreign", "opposite", "swapped", "turned", "mirrored")
@@ -64,9 +66,17 @@ class Comparison:
 
     def gap(self, shown: int, placement: Placement) -> float:
         """How much one visible face differs from the face that the placement puts there."""
-        face, n = placement.faces[shown], len(self.solid.faces[shown])
-        mark = self.marks[face]
-        return self._row(shown, face)[(mark.turn - placement.turns[shown]) % n + n * mark.mirrored]
+        return self._row(shown, placement.faces[shown])[self._way(shown, placement)]
+
+    def gap_points(self, shown: int, placement: Placement) -> np.ndarray:
+        """Where on the flat face that difference lies."""
+        mark, outline = self.marks[placement.faces[shown]], _outlines(self.solid)[shown]
+        ways = differing(self.view.marks[shown], mark.pattern, mark.file, outline)
+        return grid(outline)[ways[self._way(shown, placement)]]
+
+    def _way(self, shown: int, placement: Placement) -> int:
+        mark, n = self.marks[placement.faces[shown]], len(self.solid.faces[shown])
+        return (mark.turn - placement.turns[shown]) % n + n * mark.mirrored
 
     def differs(self, placement: Placement) -> bool:
         return any(self.gap(shown, placement) >= 1 for shown in self.view.sight.areas)
@@ -88,12 +98,17 @@ class Comparison:
             for shown in self.view.sight.areas
         }
 
+    def in_order(self, shown: Iterable[int]) -> list[Placement]:
+        """The placements that bring the right patterns under these visible faces, however they are turned."""
+        alike = {face: self._alike[face] for face in shown}
+        return [each for each in loose_placements(self.solid.faces) if all(each.faces[f] in alike[f] for f in alike)]
+
     def fault(self) -> Fault:
         """The coarsest thing wrong with a view that `is_wrong`, whatever edit made it."""
         alike = self._alike
         if strangers := tuple(shown for shown in alike if not alike[shown]):
             return Fault("foreign", strangers)
-        ordered = [each for each in loose_placements(self.solid.faces) if all(each.faces[f] in alike[f] for f in alike)]
+        ordered = self.in_order(alike)
         if not ordered:
             for a, b in combinations(alike, 2):
                 pairs = {(min(pair), max(pair)) for pair in product(alike[a], alike[b]) if pair[0] != pair[1]}

@@ -76,6 +76,10 @@ def _thumbnail(picture: Picture, is_page: bool) -> str | None:
     return data_url(picture_file(image, "WEBP", quality=75, method=2), "webp")
 
 
+def write_verifiers(path: Path, **values: Any) -> None:
+    _write(path, "verifiers.html", thumbnail=_thumbnail, **values)
+
+
 @cache
 def _environment() -> Environment:
     loader = PackageLoader(__package__, "templates")

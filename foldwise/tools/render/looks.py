@@ -19,15 +19,20 @@ _SIDE = 48
 _SAMPLES = 24
 
 
-@lru_cache(maxsize=512)
-def _lookups(face: Outline, symbol: bool) -> np.ndarray:
-    """For each way that a pattern can lie, the pixel of it under each of a grid of points on the face."""
+def grid(face: Outline) -> np.ndarray:
+    """The points at which a face is compared."""
     corners = np.array(face)
     xs, ys = (np.linspace(axis.min(), axis.max(), 2 * _SAMPLES + 1)[1::2] for axis in (corners.real, corners.imag))
     points = (xs + 1j * ys[:, None]).ravel()
     sides = np.roll(corners, -1) - corners
     # What lies under the outline cannot be seen.
-    points = points[(((points[:, None] - corners) * sides.conj()).imag / abs(sides)).min(axis=1) > 0.02]
+    return points[(((points[:, None] - corners) * sides.conj()).imag / abs(sides)).min(axis=1) > 0.02]
+
+
+@lru_cache(maxsize=512)
+def _lookups(face: Outline, symbol: bool) -> np.ndarray:
+    """For each way that a pattern can lie, the pixel of it under each point of the grid."""
+    corners, points = np.array(face), grid(face)
     ways = [onto_face(corners, turn, mirrored, symbol) for mirrored in (False, True) for turn in range(len(face))]
     spots = np.array([apply(_to_pixels(len(face), symbol) @ np.linalg.inv(way), points) for way in ways])
     x, y = (np.clip(np.rint(axis), 0, _SIDE - 1).astype(np.int32) for axis in (spots.real, spots.imag))
@@ -54,9 +59,14 @@ def _samples(pattern: str, file: bytes, face: Outline) -> np.ndarray:
 @lru_cache(maxsize=8192)
 def differences(mark: Mark, pattern: str, file: bytes, face: Outline) -> tuple[float, ...]:
     """The share of the face where the mark differs from the pattern: in each turn, then in each mirrored turn."""
+    return tuple(differing(mark, pattern, file, face).mean(axis=1).tolist())
+
+
+def differing(mark: Mark, pattern: str, file: bytes, face: Outline) -> np.ndarray:
+    """For each of those ways, whether they differ at each point of the grid."""
     own, own_low, own_high = _samples(mark.pattern, mark.file, face)[
         :, mark.turn % len(face) + len(face) * mark.mirrored
     ]
     other, low, high = _samples(pattern, file, face)
     differs = (own < low) | (own > high) | (other < own_low) | (other > own_high)
-    return tuple((differs.view(np.uint32) != 0).mean(axis=1).tolist())
+    return differs.view(np.uint32) != 0

@@ -50,6 +50,11 @@ def face_picture(figure: Figure, reading: Reading, face: int, size: int = 128) -
     corners = polygons.to_complex(next(patch for patch in reading.patches if patch.face == face).corners)
     turns = [np.roll(frame(len(corners), size), turn) for turn in range(len(corners))]
     target = max(turns, key=lambda turned: np.vdot(turned - turned.mean(), corners - corners.mean()).real)
+    return face_at(figure, reading, face, target, size)
+
+
+def face_at(figure: Figure, reading: Reading, face: int, target: np.ndarray, size: int) -> np.ndarray:
+    """One face as RGB bytes, with its corners at `target` and white around it."""
     inside = cv2.fillConvexPoly(np.zeros((size, size), np.uint8), np.round(polygons.to_pairs(target)).astype(int), 1)
     return np.where(inside[..., None], straighten(figure, reading, face, target, size) * 255, 255).astype(np.uint8)
 

@@ -1,0 +1,83 @@
+"""`foldwise eval-verifier`."""
+
+import json
+import sys
+from pathlib import Path
+from typing import Annotated
+
+import typer
+from typer import Argument, Option
+
+from foldwise.cli import options
+from foldwise.cli.evaluate import ASK_ABOVE_CALLS
+from foldwise.cli.interruption import resumable
+from foldwise.cli.options import Many
+
+VERIFIER_HELP = "geometry, provider:model, module:object or a plug-in's name. Give several to compare."
+
+
+def command(
+    puzzles: Annotated[Path, Argument(help="A folder from `foldwise generate`, or any set that `eval` reads.")],
+    verifier: Annotated[list[str], Option(metavar="NAME", help=VERIFIER_HELP)],
+    out: Annotated[Path, Option(metavar="DIR", help="Where to write. The same command resumes a run there.")],
+    checklist: Annotated[
+        str, Option(metavar="heuristic|random", help="The graph's own questions, or some of every template.")
+    ] = "heuristic",
+    policy: options.Policy = None,
+    icons: Annotated[Path | None, Option(metavar="DIR", help="Your own icons, if the set was made with them.")] = None,
+    chat: Annotated[Many, Option(metavar="KEY=VALUE", help="A chat setting, as in max_tokens=2000.")] = None,
+    split: Annotated[str | None, Option(metavar="NAME", help="Short for --where split=NAME.")] = None,
+    where: Annotated[Many, Option(metavar="KEY=VALUE", help="Only puzzles with this metadata. Repeatable.")] = None,
+    limit: Annotated[int | None, Option(metavar="N", help="Only the first N puzzles.")] = None,
+    by: Annotated[Many, Option(metavar="KEY", help="Also report by this metadata field.")] = None,
+    workers: options.Workers = None,
+    max_mistakes: Annotated[int, Option(metavar="N", min=0, help="How many of each kind the report shows.")] = 100,
+    dry_run: Annotated[bool, Option("--dry-run", help="Count the puzzles and model calls, and stop.")] = False,
+    yes: Annotated[bool, Option("--yes", "-y", help="Do not ask before making many model calls.")] = False,
+    overwrite: Annotated[bool, Option("--overwrite", help="Discard an earlier run in DIR.")] = False,
+    as_json: Annotated[bool, Option("--json", help="Print each verifier's figures in place of the tables.")] = False,
+) -> None:
+    """Put the same checklist questions to several verifiers, and compare their precision and recall."""
+    from foldwise.evals.reporting.tables import listing, printable
+    from foldwise.evals.runner import REPORT, Options
+    from foldwise.evals.verifiers import tables
+    from foldwise.evals.verifiers.run import Trial
+
+    settings = Options(
+        limit=limit,
+        where=options.pairs("--where", where, "difficulty=easy") | ({"split": split} if split else {}),
+        by=by or (),
+        workers=workers,
+        overwrite=overwrite,
+        max_misses=max_mistakes,
+        progress=True,
+    )
+    written = options.pairs("--chat", chat, "max_tokens=2000")
+    chosen = {name: None if value.lower() == "none" else value for name, value in written.items()}
+    trial = Trial(puzzles, out, verifier, settings, checklist=checklist, policy=policy, icons=icons, chat=chosen)
+    plan = f"{trial.pending:,} puzzles to run"
+    plan += f", {trial.total - trial.pending:,} already done" * (trial.pending < trial.total)
+    plan += f"; expect up to {trial.model_calls:,} model calls, before retries" * bool(trial.model_calls)
+    typer.echo(plan, err=not dry_run)
+    if dry_run:
+        return
+    if trial.model_calls > ASK_ABOVE_CALLS and not yes and sys.stdin.isatty():
+        typer.confirm(f"Make up to {trial.model_calls:,} model calls?", abort=True, err=True)
+    with resumable():
+        summary = trial.run()
+    verifiers = summary["verifiers"]
+    shown = "\n\n".join(table.text() for table in (*tables.headline(verifiers), tables.in_brief(verifiers)))
+    typer.echo(json.dumps(verifiers, indent=2) if as_json else shown + "\n")
+    typer.echo("\n".join(tables.notes(summary)), err=as_json)
+    warnings = listing("Invalid rows", summary["invalid"])
+    for name, figures in verifiers.items():
+        if figures["failed"]:
+            again = f", of which the same command retries {figures['to_retry']:,}" * bool(figures["to_retry"])
+            example = printable(next(iter(figures["failures"])))[:200]
+            warnings.append(f"{name} failed on {figures['failed']:,} questions{again}. Most often: {example}")
+    for name in by or ():
+        if name not in next(iter(verifiers.values()))["by"]:
+            warnings.append(f"--by {name}: no puzzle with questions has that field, or it has too many values")
+    typer.echo("\n".join([*warnings, f"Report: {out / REPORT}"]), err=True)
+    if any(figures["to_retry"] for figures in verifiers.values()):
+        raise typer.Exit(1)
