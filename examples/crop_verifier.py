@@ -7,7 +7,7 @@ from foldwise.schema.candidate import Finding
 
 
 class Pixels:
-    limit = 0.3
+    limit = 0.4
 
     def features(self, crop):
         """A vector for each spot. Dividing by the lightest colour takes out the shading of a view."""
@@ -27,7 +27,7 @@ class Pixels:
 class Encoder(Pixels):
     """Needs torch and transformers, and downloads 88 MB once."""
 
-    limit = 0.8
+    limit = 0.65
 
     def __init__(self, name="facebook/dinov2-small"):
         from transformers import AutoModel

@@ -47,6 +47,8 @@ class Answer(BaseModel):
     id: str
     puzzle: str
     verifier: str
+    code: str | None = None
+    """A digest of a plug-in's source file."""
     number: int
     """The question's place among the puzzle's `probes`."""
     truth: Truth

@@ -1,5 +1,8 @@
 """Run verifiers over a data set, and write their findings, figures, error profiles and mistakes."""
 
+import hashlib
+import inspect
+import logging
 import math
 import pickle
 import re
@@ -28,6 +31,7 @@ from foldwise.evals.verifiers.mistakes import write_page
 from foldwise.evals.verifiers.origins import Origins
 from foldwise.evals.verifiers.profiles import profile_of
 from foldwise.evals.verifiers.records import FORMAT, Answer, Sheet, key
+from foldwise.graph import Context
 from foldwise.schema.errors import ConfigurationError, PuzzleError, reworded
 from foldwise.tools.files import write_text
 
@@ -37,6 +41,8 @@ FAILURES_IN_A_ROW = 10
 USUAL_OPTIONS = 4
 SHOWN_FAILURES = 5
 MAX_MISTAKES = 100
+
+log = logging.getLogger(__name__)
 
 
 def compare_verifiers(
@@ -53,6 +59,17 @@ def compare_verifiers(
     """
     options = options or Options(max_misses=MAX_MISTAKES)
     return Trial(Path(puzzles), Path(out), verifiers, options, **choices).run()["verifiers"]
+
+
+def _code(context: Context) -> str | None:
+    """Tuning a plug-in and running the same command again must not pass off the old figures as new ones."""
+    if context.engine_for("verifier", False) != "plugin":
+        return None
+    try:
+        source = Path(inspect.getfile(context.implementation("verifier").verify)).read_bytes()
+    except (TypeError, OSError):
+        return None
+    return hashlib.sha256(source).hexdigest()[:8]
 
 
 class Trial:
@@ -107,6 +124,10 @@ class Trial:
                 with reworded(ValueError, f"{self.journal.path} is damaged (", "): add --overwrite"):
                     self._remember((Sheet if record.get("kind") == "puzzle" else Answer).model_validate(record))
         contexts = self.examiner.contexts().verifiers
+        self.codes = {name: _code(context) for name, context in contexts.items()}
+        earlier = {(answer.verifier, answer.code) for answers in self.answers.values() for answer in answers.values()}
+        for name in sorted({name for name, code in earlier if self.codes.get(name, code) != code}):
+            log.warning("The file of %s has changed, and its earlier answers are kept: --overwrite asks again", name)
         models = [name for name in self.names if contexts[name].engine_for("verifier", False) == "model"]
         for row in self._rows(self.invalid):
             self.total += 1
@@ -192,11 +213,12 @@ class Trial:
             for sheet, answers, files in results:
                 for name, content in files.items():
                     (self.out / CROPS / name).write_bytes(content)
+                for answer in answers:
+                    answer.code = self.codes[answer.verifier]
+                    streaks[answer.verifier] = streaks[answer.verifier] + 1 if answer.error == "endpoint" else 0
                 for line in (sheet, *answers):
                     self.journal.append(line.model_dump(mode="json"))
                     self._remember(line)
-                for answer in answers:
-                    streaks[answer.verifier] = streaks[answer.verifier] + 1 if answer.error == "endpoint" else 0
                 advance()
 
     def _summary(self) -> tuple[Summary, list[Asked]]:
