@@ -64,7 +64,8 @@ class Origins:
                 self.obstacle = "the set was made with your own icons, and --icons does not name their folder"
             else:
                 given = {field.name: made[field.name] for field in fields(Settings) if field.name in made}
-                self._settings, self._seed = Settings(**given | {"icons": own_icons}), made["seed"]
+                given["icons"] = own_icons
+                self._settings, self._seed = Settings(**given), made["seed"]
                 slots = Contents(made["counts"], made["quotas"]).slots() if made["quotas"] else ()
                 self._levels = {(slot.split, slot.index): slot.difficulty for slot in slots}
         except (OSError, ValueError, KeyError, TypeError, AttributeError):

@@ -216,7 +216,8 @@ class Trial:
                 for answer in answers:
                     answer.code = self.codes[answer.verifier]
                     streaks[answer.verifier] = streaks[answer.verifier] + 1 if answer.error == "endpoint" else 0
-                for line in (sheet, *answers):
+                lines: list[Sheet | Answer] = [sheet, *answers]
+                for line in lines:
                     self.journal.append(line.model_dump(mode="json"))
                     self._remember(line)
                 advance()

@@ -48,7 +48,7 @@ def make_sheet(row: Row, origin: Origin | None, run: Run | None, context: Contex
         if isinstance(found := judge(question), str):
             left_out[found] += 1
             continue
-        texture = known.get("texture")
+        texture = known.get("texture", "")
         groups = {
             "template": question.template,
             "texture": texture if texture in get_args(TextureType) else _clue(case, question).texture,
