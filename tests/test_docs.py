@@ -40,7 +40,7 @@ def check_set_up(code):
 
 
 def check_commands(code):
-    for line in re.findall(r"(?:^|[\s/])foldwise ([a-z]+ [^|>&\n]*)", code.replace("\\\n", " ")):
+    for line in re.findall(r"(?:^|[\s/])foldwise ([a-z][a-z-]* [^|>&\n]*)", code.replace("\\\n", " ")):
         name, *arguments = shlex.split(line, comments=True)
         get_command(cli).commands[name].make_context(name, arguments)
 

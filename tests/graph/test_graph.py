@@ -214,9 +214,9 @@ def test_what_cannot_be_answered_says_why(script):
 
 
 def test_a_question_that_is_not_understood_is_never_solved(script):
-    puzzle = sample("Какой кубик можно сложить из развёртки?")
+    puzzle = sample("Ποιος κύβος φτιάχνεται από το ανάπτυγμα;")
     result = graph.invoke(puzzle)
-    assert (result["answer"], result["status"]) == ("C", "uncertain") and "not clear" in result["rationale"]
+    assert (result["answer"], result["status"]) == ("C", "uncertain") and "not understood" in result["rationale"]
     assert graph.invoke(puzzle, context=Context(polarity="can"))["status"] == "solved"
 
 

@@ -27,7 +27,7 @@ FOLDING = custom_item(["opposite", "turned", None, "mirrored"]).sample
 NETS = make_item(Settings(solids=("cube",), questions=("is_a_net",)), seed=5)
 STEPS = make_item(Settings(family="steps", questions=("top_view",)), seed=1)
 GAP = with_a_gap()
-UNCLEAR = FOLDING | {"question": "Какой кубик можно сложить из развёртки?"}
+UNCLEAR = FOLDING | {"question": "Ποιος κύβος φτιάχνεται από το ανάπτυγμα;"}
 
 
 def assigned(thing, field, value):

@@ -188,6 +188,7 @@ def _claims(language: Language, role: Role, stepped: bool) -> list[tuple[re.Patt
         claims += [(language["thing"], {"unknown"}), (language["as_drawn"], {"not", "relation"})]
     if stepped:
         claims += [(language[f"views.{view}"], _OF_A_VIEW) for view in _VIEW_PHRASES]
+        claims += [(language["views.angle"], {"mark"})]  # The degree sign.
     return claims
 
 

@@ -209,7 +209,7 @@ def test_hybrid_hands_over_with_geometrys_findings():
 
 
 def test_hybrid_lets_the_model_read_a_question_that_was_not_understood():
-    sample = puzzle().sample | {"question": "Какой из кубиков нельзя сложить, потому что узор повёрнут?"}
+    sample = puzzle().sample | {"question": "Ποιος κύβος δεν φτιάχνεται από το ανάπτυγμα;"}
     result, _ = run(sample, except_for("Conclusion", {"rationale": "D is turned.", "answer": "D"}), engine="hybrid")
     assert (result["answer"], result["status"], result["engine"]) == ("D", "uncertain", "model")
 
