@@ -1,0 +1,40 @@
+"""What a model's free reply answers, for trainers and harnesses that give us only its text and the key."""
+
+import re
+from collections.abc import Sequence
+from itertools import groupby
+from string import ascii_uppercase
+
+from foldwise.agents.model.answers import extract_answer
+
+_WORD = re.compile(r"[^\W_]+")
+_TAGGED = re.compile(r"<answer>((?:(?!</?answer>).)*)|\\boxed\{([^}]*)", re.I | re.S)
+_BREAK = re.compile(r"\n|answers?\b|\\boxed", re.I)
+_JOINTS = {"and", "are", "final", "is", "maybe", "option", "options", "or", "text", "the"}
+
+
+def declared_answer(reply: str, key: str, labels: Sequence[str] = ()) -> str | None:
+    """In the key's form, so that it is right if it equals the key.
+
+    A model in training finds every loophole, so thinking that never ends declares nothing, and nor does a hedge.
+    """
+    said = reply.rpartition("</think>")[2]
+    if "<think>" in said and "<answer>" not in said:
+        return None
+    labels = labels or (("yes", "no") if key in ("yes", "no") else tuple(ascii_uppercase))
+    answer = extract_answer(reply, labels, several=True)
+    return None if answer is None or _hedges(said, set(labels) - {*answer.split(","), "I"}, set(labels)) else answer
+
+
+def _hedges(text: str, others: set[str], labels: set[str]) -> bool:
+    """Whether the last tag names one of the `others` too, or the last bare list of labels does."""
+    if any(others.intersection(_WORD.findall("".join(tagged))) for tagged in _TAGGED.findall(text)[-1:]):
+        return True
+    lines = [set(_WORD.findall(line)) for line in _BREAK.split(text)]
+    runs = groupby(lines, lambda words: all(word.lower() in _JOINTS for word in words - labels))
+    lists = [named for bare, run in runs if bare and (named := [words & labels for words in run if words & labels])]
+    if not lists:
+        return False
+    last, named = lists[-1][-1], set().union(*lists[-1])
+    # One other label on an earlier line is a correction. Two or more are a list.
+    return bool(named - others) and (bool(last & others and last - others) or len(named & others) > 1)
