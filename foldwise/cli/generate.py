@@ -56,7 +56,9 @@ def command(
     layout: Annotated[str | None, Option(metavar="separate|page", help="[default: separate]")] = None,
     style: Annotated[str, Option(metavar="clean|exam|stress", help="How the puzzles are drawn.")] = "clean",
     habits: Annotated[Many, _list("--habits", help="Only these habits of the stress style.")] = None,
-    formats: Annotated[Many, _list("--format", "--formats", help="tsv, parquet: beside the JSONL.")] = None,
+    formats: Annotated[
+        Many, _list("--format", "--formats", help="tsv, parquet, chat (for TRL): beside the JSONL.")
+    ] = None,
     worksheet: Annotated[
         Path | None, Option(metavar="FILE.pdf", help="Puzzles to print, an answer key and nets to cut out.")
     ] = None,

@@ -31,7 +31,7 @@ def export(
     A bad row, such as one whose key is outside its options, raises `PuzzleError`, and no file is left.
     """
     path = Path(destination)
-    write = {".tsv": _write_tsv, ".parquet": _write_parquet, ".jsonl": _write_jsonl}.get(path.suffix.lower())
+    write = {".tsv": _write_tsv, ".parquet": write_parquet, ".jsonl": _write_jsonl}.get(path.suffix.lower())
     if write is None:
         raise ConfigurationError(f"{path} must end in .tsv, .parquet or .jsonl")
     if path.exists() and not overwrite:
@@ -114,16 +114,24 @@ def _problem(row: Row) -> str:
     return "\n".join(filter(None, [lead, row.question, *options, *(f"{k}. {v}" for k, v in row.choices.items())]))
 
 
-def _write_parquet(rows: Rows, path: Path) -> None:
+def write_parquet(
+    rows: Rows,
+    path: Path,
+    columns: Mapping[str, Any] | None = None,
+    cells: Callable[[Row], dict[str, Any]] = lambda row: {"problem": _problem(row)},
+) -> None:
+    """`columns`, with their Arrow types, take the place of `problem`, and `cells` fills them."""
     with needs_extra("parquet"):
         import pyarrow as pa
         from pyarrow.parquet import ParquetWriter
     plain = {name for row in rows() for name, value in _plain_columns(row).items() if value and name in row.metadata}
-    texts = ["id", "problem", "answer", "question", "options", *(n for n in PLAIN_COLUMNS if n in plain), "metadata"]
+    texts = ["answer", "question", "options", *(n for n in PLAIN_COLUMNS if n in plain), "metadata"]
     features = {"images": [{"_type": "Image"}]}  # so that `datasets` decodes them
     schema = pa.schema(
         [
             ("images", pa.list_(pa.struct([("bytes", pa.binary()), ("path", pa.string())]))),
+            ("id", pa.string()),
+            *(columns or {"problem": pa.string()}).items(),
             *((name, pa.string()) for name in texts),
             ("format_version", pa.int32()),
         ],
@@ -131,7 +139,7 @@ def _write_parquet(rows: Rows, path: Path) -> None:
     )
     records = (
         {"images": [{"bytes": picture_bytes(picture), "path": None} for _, picture in row.pictures()]}
-        | {"id": row.id, "problem": _problem(row), "answer": row.answer, "question": row.question}
+        | {"id": row.id, **cells(row), "answer": row.answer, "question": row.question}
         | {"options": _json(_option_cells(row)), "metadata": _json(row.metadata), "format_version": FORMAT_VERSION}
         | _plain_columns(row)
         for row in rows()

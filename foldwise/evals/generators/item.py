@@ -1,6 +1,7 @@
 """One generated puzzle, of any family, held in memory."""
 
 import hashlib
+from collections.abc import Callable
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -31,6 +32,8 @@ class Item:
     """For each label, why it fits or does not, as the rest of a sentence."""
     plan: Any = field(default=None, repr=False, compare=False)
     """What the family drew the pictures from: for a folding puzzle, its `Plan`."""
+    solution: Callable[["Item"], list[str]] | None = field(default=None, compare=False, repr=False)
+    """Works the puzzle through from its pictures, a paragraph at a time. Only chat sets pay for it."""
 
     def __post_init__(self) -> None:
         self.wording, self.question = self.question, str(self.question)  # Only the first stays a `Reason`.

@@ -1,6 +1,7 @@
 """From a plan to an item: its pictures, its key and the record of what was drawn."""
 
 from dataclasses import replace
+from functools import partial
 from random import Random
 from typing import Any
 
@@ -10,6 +11,7 @@ from foldwise.evals.generators.habits import Manner
 from foldwise.evals.generators.item import PAGE, Item
 from foldwise.evals.generators.plans import Figure, Net, Plan, level
 from foldwise.evals.generators.proof import View, sources
+from foldwise.evals.generators.reasoning.folding import solution
 from foldwise.evals.generators.reasons import reason
 from foldwise.evals.generators.settings import LABELS
 from foldwise.schema.reason import Reason
@@ -160,4 +162,5 @@ def print_plan(plan: Plan, manner: Manner, rng: Random) -> Item:
         item.boxes[name] = left, top, int(outline.real.max() + pen / 2) + 2, int(outline.imag.max() + pen / 2) + 2
     reference = item.readings.get(REFERENCE)
     item.reasons = {label: reason(plan, k, item.readings[label], reference) for k, label in enumerate(labels)}
+    item.solution = partial(solution, plan)
     return item

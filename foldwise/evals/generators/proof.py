@@ -78,6 +78,15 @@ class Comparison:
         mark, n = self.marks[placement.faces[shown]], len(self.solid.faces[shown])
         return (mark.turn - placement.turns[shown]) % n + n * mark.mirrored
 
+    def matching_turns(self, shown: int, face: int) -> list[int]:
+        """Each turn, as a placement counts it, in which `face` could pass for the visible one."""
+        gaps = self._turns(shown, face)
+        return [turn for turn in range(len(gaps)) if gaps[(self.marks[face].turn - turn) % len(gaps)] < 1]
+
+    def is_copy(self, shown: int, face: int) -> bool:
+        """Whether the visible face has exactly that face's pattern, in some turn or mirror image."""
+        return min(self._row(shown, face)) < SAME
+
     def differs(self, placement: Placement) -> bool:
         return any(self.gap(shown, placement) >= 1 for shown in self.view.sight.areas)
 
@@ -90,7 +99,7 @@ class Comparison:
         return all(map(self.differs, loose_placements(self.solid.faces)))
 
     @cached_property
-    def _alike(self) -> dict[int, list[int]]:
+    def alike(self) -> dict[int, list[int]]:
         """For each visible face, the faces with its pattern in any turn or mirror image."""
         faces = self.solid.faces
         return {
@@ -105,7 +114,7 @@ class Comparison:
 
     def fault(self) -> Fault:
         """The coarsest thing wrong with a view that `is_wrong`, whatever edit made it."""
-        alike = self._alike
+        alike = self.alike
         if strangers := tuple(shown for shown in alike if not alike[shown]):
             return Fault("foreign", strangers)
         ordered = self.in_order(alike)

@@ -1,15 +1,16 @@
 """Writing a set of puzzles to a folder: in parallel, the same for any number of workers, and resumable."""
 
 import hashlib
-from collections.abc import Sequence
+from collections.abc import Callable, Generator, Iterator, Sequence
 from contextlib import closing
 from dataclasses import asdict, replace
 from functools import partial
-from itertools import islice
+from itertools import chain, islice
 from pathlib import Path
 from typing import Any
 
 from foldwise.evals.datasets import export
+from foldwise.evals.generators.chat import worked, write_chat
 from foldwise.evals.generators.families import VERSION, item_id, make_item
 from foldwise.evals.generators.item import PAGE, SPLITS, UNSPLIT
 from foldwise.evals.generators.presets import Contents, Slot
@@ -22,7 +23,8 @@ from foldwise.schema.scene import REFERENCE
 from foldwise.tools.files import write_text
 from foldwise.tools.render.artwork import credits
 
-FORMATS = ("jsonl", "tsv", "parquet")
+_SUFFIXES = {"tsv": "tsv", "parquet": "parquet", "chat": "chat.parquet"}
+FORMATS = ("jsonl", *_SUFFIXES)
 ROWS = "puzzles.jsonl"
 _CREDITS = "CREDITS.md"
 _BATCH = 16
@@ -63,7 +65,7 @@ def _identity(settings: Settings, seed: int, contents: Contents) -> dict[str, An
 def _exports(contents: Contents, formats: Sequence[str]) -> dict[str, str]:
     """The split that goes in each extra file."""
     names = {split: "puzzles" if split == UNSPLIT else split for split, count in contents.counts.items() if count}
-    return {f"{name}.{form}": split for form in formats if form != "jsonl" for split, name in names.items()}
+    return {f"{name}.{_SUFFIXES[form]}": split for form in formats if form != "jsonl" for split, name in names.items()}
 
 
 def write_set(
@@ -82,21 +84,24 @@ def write_set(
     folder = Path(folder)
     check("format", tuple(formats), FORMATS)
     check_workers(workers)
-    if "parquet" in formats:
+    if {"parquet", "chat"} & set(formats):
         with needs_extra("parquet"):
             import pyarrow  # noqa: F401 (fail now, not after the drawing)
     # Settings that cannot work fail here, before the folder is touched.
     _made(settings, seed, list(islice(contents.slots(), 1)))
-    outputs = ["images", _CREDITS, *(f"{name}.{form}" for name in ("puzzles", *SPLITS) for form in FORMATS[1:])]
+    if "chat" in formats:
+        worked(settings, seed, list(islice(contents.slots(), 1)))
+
+    def spread(task: Callable[..., list[Any]], slots: Iterator[Slot], count: int) -> Generator[list[Any], None, None]:
+        batches, used = iter(lambda: list(islice(slots, _BATCH)), []), min(workers, max(1, count // (2 * _BATCH)))
+        return parallel_map(partial(task, settings, seed), batches, workers=used, scheduler=scheduler, ordered=True)
+
+    outputs = ["images", _CREDITS, *(f"{name}.{end}" for name in ("puzzles", *SPLITS) for end in _SUFFIXES.values())]
     identity, keep = _identity(settings, seed, contents), partial(_has_pictures, folder)
     with Journal(folder / ROWS, identity, outputs=outputs, overwrite=overwrite, keep=keep) as journal:
         earlier = len(journal.done)
         missing = (slot for slot in contents.slots() if item_id(seed, slot.split, slot.index) not in journal.done)
-        batches = iter(lambda: list(islice(missing, _BATCH)), [])
-        workers = min(workers, max(1, (contents.total - earlier) // (2 * _BATCH)))
-        results = parallel_map(
-            partial(_made, settings, seed), batches, workers=workers, scheduler=scheduler, ordered=True
-        )
+        results = spread(_made, missing, contents.total - earlier)
         with closing(results), reworded(OSError, f"cannot write to {folder}: ", ". The same command resumes"):
             write_text(folder / _CREDITS, credits())
             with progress_bar("Generating", contents.total, earlier, show=progress) as advance:
@@ -110,6 +115,13 @@ def write_set(
             order = list(contents.counts)
             journal.sort(lambda row: (order.index(row["metadata"]["split"]), int(row["id"].rpartition("-")[2])))
         for name, split in _exports(contents, formats).items():
-            if not (folder / name).exists():
+            if (folder / name).exists():
+                continue
+            if not name.endswith(_SUFFIXES["chat"]):
                 export(folder / ROWS, folder / name, where={"split": split})
+                continue
+            count = contents.counts[split]
+            results = spread(worked, (slot for slot in contents.slots() if slot.split == split), count)
+            with closing(results), progress_bar(f"Writing {name}", count, 0, show=progress) as advance:
+                write_chat(folder / ROWS, folder / name, split, chain.from_iterable(results), advance)
     return contents.total - earlier

@@ -5,12 +5,14 @@ The options are made first, as equals, and the key is then drawn by lot. So noth
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import partial
 from random import Random
 
 import numpy as np
 from PIL import Image
 
 from foldwise.evals.generators.item import Item, belongs_to
+from foldwise.evals.generators.reasoning.steps import solution
 from foldwise.evals.generators.settings import LABELS, Settings
 from foldwise.evals.generators.step_shapes import SETTINGS, Setting, edited, fingerprint, mirrored, random_shape
 from foldwise.schema.errors import ConfigurationError
@@ -81,7 +83,9 @@ def make(settings: Settings, rng: Random, split: str) -> Item:
         "setting": "-".join(str(len(level)) for level in solid.corners),
         **solid.model_dump(mode="json"),
     }
-    return Item(kind.wording, LABELS[plan.key], {name: _png(lines) for name, lines in figures.items()}, metadata)
+    pictures = {name: _png(lines) for name, lines in figures.items()}
+    worked = partial(solution, plan.shapes, plan.drawings, kind.right)
+    return Item(kind.wording, LABELS[plan.key], pictures, metadata, solution=worked)
 
 
 def make_plan(settings: Settings, rng: Random, split: str) -> Plan:

@@ -54,6 +54,10 @@ class Posed:
         texts = [_SLOT.sub(lambda slot: self.question * (slot[0] == "{question}"), t).strip() for t in (before, after)]
         return [*filter(None, texts[:1]), *self.images, *filter(None, texts[1:])]
 
+    def direct(self) -> list[Part]:
+        """As `direct` asks it. Chat sets ask the same, so that a model is evaluated as it was trained."""
+        return self.fill(prompt(Direct.template, answer_form=self.answer_form))
+
 
 class Direct:
     """Reason, then answer, as the SpatialQA paper asks of every model; or the user's own prompt."""

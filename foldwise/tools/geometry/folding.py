@@ -43,7 +43,7 @@ def roll(net: nx.Graph, solid: Solid, start: Side = (0, 0)) -> dict[int, Side]:
     return landed
 
 
-def _congruent(polygon: np.ndarray, face: np.ndarray) -> bool:
+def congruent(polygon: np.ndarray, face: np.ndarray) -> bool:
     lengths = [abs(each[:, None] - each) for each in (polygon, face)]
     return len(polygon) == len(face) and np.allclose(lengths[0], lengths[1], atol=EXACT)
 
@@ -55,7 +55,7 @@ def fold(net: nx.Graph, solid: Solid) -> dict[int, Side] | None:
     for start in across(solid.faces):
         landed = roll(net, solid, start)
         if len({face for face, _ in landed.values()}) == len(net) and all(
-            _congruent(net.nodes[node]["corners"], np.roll(solid.flat_faces[face], -turn))
+            congruent(net.nodes[node]["corners"], np.roll(solid.flat_faces[face], -turn))
             for node, (face, turn) in landed.items()
         ):
             return landed
