@@ -2,15 +2,16 @@
 
 import re
 from collections.abc import Sequence
-from itertools import groupby
+from itertools import chain, groupby
 from string import ascii_uppercase
 
 from foldwise.agents.model.answers import extract_answer
 
 _WORD = re.compile(r"[^\W_]+")
 _TAGGED = re.compile(r"<answer>((?:(?!</?answer>).)*)|\\boxed\{([^}]*)", re.I | re.S)
-_BREAK = re.compile(r"\n|answers?\b|\\boxed", re.I)
-_JOINTS = {"and", "are", "final", "is", "maybe", "option", "options", "or", "text", "the"}
+_MARK = re.compile(r"answers?\b|\\boxed", re.I)
+_DECLARING = "answer"
+_JOINTS = {_DECLARING, "and", "are", "final", "is", "maybe", "option", "options", "or", "text", "the"}
 
 
 def declared_answer(reply: str, key: str, labels: Sequence[str] = ()) -> str | None:
@@ -30,11 +31,12 @@ def _hedges(text: str, others: set[str], labels: set[str]) -> bool:
     """Whether the last tag names one of the `others` too, or the last bare list of labels does."""
     if any(others.intersection(_WORD.findall("".join(tagged))) for tagged in _TAGGED.findall(text)[-1:]):
         return True
-    lines = [set(_WORD.findall(line)) for line in _BREAK.split(text)]
-    runs = groupby(lines, lambda words: all(word.lower() in _JOINTS for word in words - labels))
-    lists = [named for bare, run in runs if bare and (named := [words & labels for words in run if words & labels])]
+    lines = [_WORD.findall(line) for line in _MARK.sub(f"\n{_DECLARING}\n", text).splitlines()]
+    runs = groupby(lines, lambda words: all(word in labels or word.lower() in _JOINTS for word in words))
+    lists = [words for bare, run in runs if bare and labels.intersection(words := [*chain.from_iterable(run)])]
     if not lists:
         return False
-    last, named = lists[-1][-1], set().union(*lists[-1])
-    # One other label on an earlier line is a correction. Two or more are a list.
-    return bool(named - others) and (bool(last & others and last - others) or len(named & others) > 1)
+    declarations = [labels.intersection(words) for _, words in groupby(lists[-1], _DECLARING.__eq__)]
+    last, named = [each for each in declarations if each][-1], labels.intersection(lists[-1])
+    # One other label in a declaration of its own is corrected by the last. Two or more are a list.
+    return bool(last & others and last - others) or (len(named & others) > 1 and bool(named - others))

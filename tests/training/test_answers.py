@@ -50,6 +50,7 @@ def test_a_list_of_every_letter_gets_nothing(form, joint):
         "<answer>A (or else B)</answer>",
         "<answer>A, E</answer>",
         "Answer: A-D",
+        "The cubes that cannot be folded from the net are:\nA\nB",
         "<think>So far the answer is B, but",
         "B has a star, and C has a dot.",
         "",
