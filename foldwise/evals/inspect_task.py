@@ -104,6 +104,6 @@ def _sample(row: "Row", template: str | None) -> Sample:
         ContentText(text=block["text"]) if "text" in block else ContentImage(image=block["image_url"]["url"])
         for block in blocks
     ]
-    metadata = {name: value for name, value in row.metadata.items() if isinstance(value, str | int | float)}
-    metadata |= {"foldwise_labels": posed.labels}
+    plain = {name: value for name, value in row.metadata.items() if isinstance(value, str | int | float)}
+    metadata = {**plain, "foldwise_labels": posed.labels}
     return Sample(input=[ChatMessageUser(content=content)], target=row.answer, id=row.id, metadata=metadata)

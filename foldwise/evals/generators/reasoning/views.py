@@ -133,9 +133,9 @@ class Argument:
             f, g = match[face], match[other]
             shown = [(turn + side) % len(self.solid.faces[f]) for turn in self.comparison.matching_turns(face, f)]
             if all(self.glued[f, k][0] != g for k in shown):
-                own, neighbour = self.flat.named([f]), self.flat.named([g])
+                name, neighbour = self.flat.named([f]), self.flat.named([g])
                 if f not in self.flat.sides:
-                    return f"the flaps of {own} close with its pattern turned another way against {neighbour}"
+                    return f"the flaps of {name} close with its pattern turned another way against {neighbour}"
                 return (
                     f"going by the pattern, {neighbour} lies along {self.flat.side(f, *shown)} here, "
                     f"while folding brings it to {self._seam(f, g)}"
