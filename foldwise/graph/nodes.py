@@ -17,11 +17,13 @@ from foldwise.schema.candidate import Candidate
 from foldwise.schema.case import Case, Pictures
 from foldwise.schema.goal import Goal
 from foldwise.schema.page import UNREAD, Line
-from foldwise.schema.reason import Reason
+from foldwise.schema.reason import Reason, code_of
 from foldwise.schema.result import Decision, Result, Usage, Verdict
 from foldwise.tools.questions import doubt_against, parse_question
 
 _NO_RESULT = Result()
+_UNREAD_WORDING = ("unclear_polarity", "unknown_words", "print_unread")
+"""A caller who gives the polarity has read the question for us. A condition that we did read still counts."""
 
 
 def read(state: Sample, runtime: Runtime[Context]) -> State:
@@ -53,7 +55,7 @@ def _goal(question: str, choices: dict[str, str], context: Context) -> Goal:
     if UNREAD in question:  # The missing word may be "not".
         goal.doubt, goal.polarity = Reason("print_unread"), "odd" if goal.count == 1 else goal.polarity
     goal.asks_odd |= context.polarity == "odd"
-    if context.polarity:  # The caller has said what is asked.
+    if context.polarity and code_of(goal.doubt) in _UNREAD_WORDING:
         goal.doubt = None
     return goal.model_copy(update={name: value for name, value in overrides.items() if value is not None})
 

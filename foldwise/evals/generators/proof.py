@@ -109,7 +109,7 @@ class Comparison:
 
     def in_order(self, shown: Iterable[int]) -> list[Placement]:
         """The placements that bring the right patterns under these visible faces, however they are turned."""
-        alike = {face: self._alike[face] for face in shown}
+        alike = {face: self.alike[face] for face in shown}
         return [each for each in loose_placements(self.solid.faces) if all(each.faces[f] in alike[f] for f in alike)]
 
     def fault(self) -> Fault:

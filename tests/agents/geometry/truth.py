@@ -64,7 +64,7 @@ class ViewTruth:
         self.view, self.solid, self.drawn = view, view.sight.solid, drawn
         self.is_decided = card.fits is not None
         self.comparison = Comparison(view, net.marks)
-        self.alike = self.comparison._alike
+        self.alike = self.comparison.alike
         self.same = {
             seen: [face for face in faces if min(self.comparison._row(seen, face)) < SAME]
             for seen, faces in self.alike.items()
