@@ -6,7 +6,7 @@ import numpy as np
 from PIL import Image
 
 from foldwise.agents.geometry.matches import poses_of
-from foldwise.agents.geometry.poses import Pairing, Pose, pose_cost
+from foldwise.agents.geometry.poses import Pairing, Pose
 from foldwise.agents.geometry.slots import middles, shared_sides
 from foldwise.schema.candidate import REJECT
 from foldwise.schema.case import Case
@@ -40,7 +40,7 @@ def crops(case: Case, question: Question, size: int = 128) -> Crops:
     """
     if not isinstance(size, int) or size not in SIZES:
         raise ConfigurationError(f"size is a whole number of pixels from {SIZES[0]} to {SIZES[-1]}, not {size!r}")
-    pose, slot, neighbour = min(spots(case, question), key=lambda at: (at.pose.costs[at.face], pose_cost(at.pose)))
+    pose, slot, neighbour = min(spots(case, question), key=lambda at: (at.pose.costs[at.face], at.pose.cost))
     assert case.scene and (view := case.scene.view(question.option)) and (net := case.scene.net(question.option))
     pairing, placement = pose.pairing, pose.placement
     patch = pairing.view.patches[slot]
