@@ -23,6 +23,8 @@ class Pairing:
     """The cost of preferring these readings to the best ones."""
     exact: bool
     """Whether the whole puzzle is drawn so exactly that a mismatch cannot be the draughtsman's."""
+    noisy: bool = False
+    """Whether even its true matches are so far off that costs have no scale to go by."""
 
     @cached_property
     def strangeness(self) -> float:
@@ -67,11 +69,14 @@ class Pose:
     def costs(self) -> list[float]:
         return [match.costs.item(self.index(slot)) for slot, match in enumerate(self.pairing.matches)]
 
+    @property
+    def worst(self) -> float:
+        return max(self.pairing.doubt, self.stretch, *self.costs)
+
     @cached_property
     def cost(self) -> float:
         """The worst of all checks. The others rank it among its like, and wrong faces weigh more than wrong turns."""
-        checks = [self.pairing.doubt, self.stretch, *self.costs]
-        worst = max(checks)
+        checks, worst = [self.pairing.doubt, self.stretch, *self.costs], self.worst
         if worst < REJECT:
             room = (ACCEPT if worst <= ACCEPT else REJECT) - worst
             return worst + room * math.tanh((sum(checks) - worst) / 2)

@@ -13,9 +13,9 @@ from foldwise.agents.geometry.matches import poses_of
 from foldwise.agents.geometry.parameters import MISMATCH, ZONES
 from foldwise.agents.geometry.poses import Pairing, Pose, Poses, closest_pose
 from foldwise.agents.geometry.slots import middles, shared_sides
-from foldwise.agents.geometry.strays import without_stray_strokes
 from foldwise.agents.geometry.striking import strike
 from foldwise.agents.geometry.surplus import without_surplus
+from foldwise.agents.geometry.unchecked import without_unchecked
 from foldwise.prompts.templates import Aspect, Template, Zone, templates
 from foldwise.schema.candidate import ACCEPT, REJECT, Finding
 from foldwise.schema.case import Case
@@ -54,8 +54,7 @@ class GeometryConfirmer:
             _confirm_view(option, poses[option]) if poses[option] else _confirm_net(case, option)
             for option in case.candidates
         )
-        findings = without_stray_strokes(case, [finding for finding in found if finding], poses)
-        return without_surplus(case, findings, poses)
+        return without_unchecked(case, without_surplus(case, [each for each in found if each], poses), poses)
 
 
 def _checks(question: Question, pairings: dict[str, Pairing]) -> list[tuple[str, _Check]]:
@@ -144,7 +143,8 @@ def _confirm_view(option: str, poses: Poses) -> Finding:
     matched = zip(pose.pairing.matches, pose.costs, strict=True)
     legible = sum(not match.seen.illegible or face < MISMATCH.exact_cost for match, face in matched)
     guessed = cost <= ACCEPT and legible < 2
-    if guessed or max(first.net.misfit, first.view.misfit) >= MISMATCH.poor_reading:
+    slight = REJECT <= pose.worst < MISMATCH.slight and not first.exact
+    if guessed or slight or first.noisy or max(first.net.misfit, first.view.misfit) >= MISMATCH.poor_reading:
         cost = _doubted(cost)
     return finding_on(option, poses, "confirmed" if cost <= ACCEPT else "open" if cost < REJECT else "refuted", cost)
 

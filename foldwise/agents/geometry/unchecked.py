@@ -1,0 +1,38 @@
+"""Answers that one misjudged option would change. Elsewhere it takes two, since the question says how many fit."""
+
+from operator import le
+
+from foldwise.agents.geometry.parameters import MISMATCH
+from foldwise.agents.geometry.poses import Pose, Poses
+from foldwise.schema.candidate import ACCEPT, Finding
+from foldwise.schema.case import Case
+
+
+def without_unchecked(case: Case, findings: list[Finding], poses: dict[str, Poses]) -> list[Finding]:
+    """A finding that such an answer cannot rest on keeps its standing, and loses the cost that backs it."""
+    goal, scene = case.goal, case.scene
+    sizes = {len(figures) for figures in goal.figure_choices.values()}
+    any_number = goal.count is None or len(sizes) > 1 or goal.about is not None or len(findings) == 1
+    if scene is None or not (any_number or goal.none_label):
+        return findings
+    # With "none of them" on offer, the count still checks the options that are not sought, unless all are such.
+    sought = "refuted" if goal.polarity == "cannot" else "confirmed"
+    is_none = bool(goal.none_label) and not any(finding.status == sought for finding in findings)
+
+    def is_unsure(finding: Finding) -> bool:
+        if not (own := poses[finding.option]) or not (any_number or is_none or finding.status == sought):
+            return False
+        pairing = next(iter(own.values())).pairing
+        # Other solids show smaller and more slanted faces, on which a rough drawing is misjudged far more often.
+        if not pairing.exact and (is_none or pairing.net.solid != "cube"):
+            return finding.status != "open"
+        is_marked = any(figure and figure.scribbles for figure in (scene.reference, scene.options[finding.option]))
+        return finding.status == "refuted" and (is_marked or any(map(_fits_but_for_marks, own.values())))
+
+    return [each.model_copy(update={"cost": None}) if is_unsure(each) else each for each in findings]
+
+
+def _fits_but_for_marks(pose: Pose) -> bool:
+    """A face that was drawn on is like none of the net's, yet still most like its own."""
+    nearest = (max(ACCEPT, MISMATCH.marked * match.costs.min()) for match in pose.pairing.matches)
+    return max(pose.pairing.doubt, pose.stretch) <= ACCEPT and all(map(le, pose.costs, nearest))
