@@ -23,6 +23,7 @@ class Mismatch:
     unlikely: float = 0.45  # cost beyond a face's best match, from which even an accepted one does not number it
     surely_foreign: float = 1.4  # cost: below it, a face's own pattern may have been missed by a corner set askew
     slight: float = 1.5  # cost: in a rough drawing, most refutations of an option that fits stay below it
+    slight_turn: float = 1.17  # the same for a whole pose, where the right faces show and one is turned at a cost of 2
     marked: float = 1.15  # times a face's least cost: a match within it may be its own, under a pencil mark
     unequal: float = 1.1  # ratio of a face's sides, from which a turned pattern need not look like itself
     uneven_seam: float = 0.1  # of a side: a program draws the two sides of one edge more alike than this

@@ -143,7 +143,7 @@ def _confirm_view(option: str, poses: Poses) -> Finding:
     matched = zip(pose.pairing.matches, pose.costs, strict=True)
     legible = sum(not match.seen.illegible or face < MISMATCH.exact_cost for match, face in matched)
     guessed = cost <= ACCEPT and legible < 2
-    slight = REJECT <= pose.worst < MISMATCH.slight and not first.exact
+    slight = not first.exact and cost >= REJECT and (pose.worst < MISMATCH.slight or cost < MISMATCH.slight_turn)
     if guessed or slight or first.noisy or max(first.net.misfit, first.view.misfit) >= MISMATCH.poor_reading:
         cost = _doubted(cost)
     return finding_on(option, poses, "confirmed" if cost <= ACCEPT else "open" if cost < REJECT else "refuted", cost)
