@@ -44,6 +44,10 @@ def check(name: str, requirement: str | Path, folder: Path) -> None:
 
     (folder / "book.pdf").write_bytes(b"%PDF-1.4\n")
     complaint = run(folder, programs / "foldwise", "solve", "book.pdf", exit_code=2).stderr
+    expect(complaint.count("\n") == 1 and "damaged" in complaint, f"a broken PDF gave {complaint!r}")
+
+    (folder / "photo.heic").write_bytes(b"\0\0\0\x18ftypheic\0\0\0\0mif1heic")
+    complaint = run(folder, programs / "foldwise", "solve", "photo.heic", exit_code=2).stderr
     expect(complaint.count("\n") == 1 and "'app' extra" in complaint, f"a missing extra gave {complaint!r}")
 
     run(folder, programs / "pip", "install", ROOT / "examples" / "verifier_plugin")
