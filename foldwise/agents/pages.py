@@ -5,7 +5,7 @@ from string import ascii_uppercase
 from foldwise.schema.case import Case, Pictures
 from foldwise.schema.page import Lettering, Line, Page
 from foldwise.schema.puzzle import MAX_OPTIONS
-from foldwise.schema.reason import Reason
+from foldwise.schema.reason import Reason, code_of, together
 from foldwise.schema.scene import Figure, Scene
 from foldwise.tools.questions.choices import read_choices
 from foldwise.tools.questions.text import tidy
@@ -35,12 +35,23 @@ def labelled(scene: Scene, case: Case) -> Scene:
     if not case.pictures.image or list(scene.options) != list(ascii_uppercase[: len(scene.options)]):
         return scene
     page, scene = page_in(case, case.pictures.image), without_buttons(scene)
+    placed = scene.options
     in_words = read_choices({label: tidy(text) for label, text in case.choices.items()}).named
     # Choices such as "1 and 3" have letters of their own, and count the figures by their printed numbers.
     points = bool(case.goal.figure_choices)
     scene, note = apply_labels(scene, _labels(page, scene), [] if points else list(in_words))
     case.notes += [note] if note and not points else []
+    if case.goal.ordinal:
+        _follow_place(case, placed, scene)
     return scene
+
+
+def _follow_place(case: Case, placed: dict[str, Figure], scene: Scene) -> None:
+    """Where labels are out of order or the page was set right, "the second cube" may not be B."""
+    goal, figure = case.goal, placed.get(case.goal.about or "")
+    label = next((label for label, each in scene.options.items() if each is figure), goal.about)
+    if label != goal.about or any(code_of(note) in ("page_turned", "page_mirrored") for note in case.notes):
+        goal.about, goal.doubt = label, together(goal.doubt, Reason("place_or_label", word=goal.ordinal))
 
 
 def set_right(case: Case, scene: Scene | None) -> Case | None:

@@ -19,6 +19,8 @@ class Goal(Reasoned):
     """The wording asks for yes or no. It counts when there is a single candidate, or with `about`."""
     about: str | None = None
     """The option that a yes-or-no question names, as in "Can cube B be folded?"."""
+    ordinal: str | None = None
+    """The word that names that option by its place, as in "Can the second cube be folded?"."""
     stepped: bool = False
     """The wording asks for a view, a rotation or the missing piece of a solid, and mentions no net."""
     inside: bool = False

@@ -41,6 +41,16 @@ def test_a_page_that_lost_its_first_option_keeps_its_labels_and_names_the_loss()
     assert "No option is labelled A" in result["rationale"]
 
 
+@pytest.mark.parametrize(
+    ("printed", "turn", "status"), [("ABCD", 0, "solved"), ("DCBA", 0, "uncertain"), ("ABCD", 180, "uncertain")]
+)
+def test_an_ordinal_counts_places_and_is_doubted_where_labels_differ(printed, turn, status):
+    page = LabelledPage(printed)
+    question = f"Can the {('first', 'second', 'third', 'fourth')[page.place]} cube be folded?"
+    result = graph.invoke(page.sample(image=page.picture.rotate(turn), question=question))
+    assert (result["answer"], result["status"]) == ("yes", status)
+
+
 def test_a_repeated_label_is_named():
     result = graph.invoke(LabelledPage("ABBD").sample())
     assert result["status"] == "uncertain" and "More than one option is labelled B" in result["rationale"]

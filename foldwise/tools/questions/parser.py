@@ -84,7 +84,9 @@ def _account(goal: Goal, stem: str, said: list[Sentence], parts: Parts) -> None:
     seeks_none = not any(s.has_kind("which") or s.has("ask") or "()" in s.text for s in parts.requests)
     is_a_claim = seeks_none and any(request.has("modal") for request in parts.requests)  # "B can be made"
     if (goal.yes_no or is_a_claim) and not goal.figure_choices:
-        goal.about, left = _option_asked_about(left)
+        goal.about, rest = _option_asked_about(left)
+        goal.ordinal = next((each.word.text for each in left if each not in rest and len(each.word.text) > 1), None)
+        left = rest
         goal.yes_no |= goal.about is not None
     asked = [each.word.kind for each in left if each.role == "request"]
     is_only_polarity = goal.polarity == "odd" and asked == ["not"] * len(left)
