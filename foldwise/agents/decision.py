@@ -31,19 +31,20 @@ def decide(case: Case) -> Decision:
     candidates = case.candidates
     if _nothing_to_go_on(case):
         return Decision(rationale=explain_no_answer(case))
+    deciding = {k: c for k, c in candidates.items() if case.goal.about not in candidates or k == case.goal.about}
     certain = (
         case.scene is not None
         and case.scene.doubt is None
         and case.cause is None
         and case.goal.doubt is None
         and not case.prior
-        and all(c.proved for c in candidates.values())
+        and all(c.proved for c in deciding.values())
     )
     fitting = wants_fit(case)
     answer, exact, chosen = _answer(case, fitting)
-    # A "can" puzzle whose wrong options slipped through looks just like a "cannot" puzzle.
-    ambiguous = _is_unasked(case) and not (fitting and exact)
-    margin = _margin(candidates, chosen, fitting)
+    # A "can" puzzle whose wrong options slipped through looks just like a "cannot" puzzle, as any pair does.
+    ambiguous = _is_unasked(case) and not (fitting and exact and len(candidates) > 2)
+    margin = _margin(deciding, chosen, fitting)
     if margin is not None and (ambiguous or case.goal.doubt or (case.scene and case.scene.doubt)):
         margin = min(margin, _DOUBTED_MARGIN)
     solved = certain and exact and not ambiguous and not _close_call(candidates.values())
@@ -53,7 +54,7 @@ def decide(case: Case) -> Decision:
     return Decision(
         answer=answer,
         status="solved" if solved else "uncertain",
-        confidence=confidence(solved, margin, 1 / max(len(candidates), 2)),
+        confidence=confidence(solved, margin, 1 / max(len(deciding), 2)),
         rationale=explain(case, answer, remarks, solved=solved),
     )
 

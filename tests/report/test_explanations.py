@@ -81,7 +81,7 @@ def test_a_sentence_of_someone_elses_is_left_alone(text):
 
 def test_a_doubt_about_the_wording_is_shown(cube):
     story = story_of({**cube.sample, "question": "Mikä kuutio voidaan taitella tästä verkosta?"})
-    assert story.status == "uncertain" and "whether the question asks" in story.cautions[0]
+    assert story.status == "uncertain" and "were not understood" in story.cautions[0]
     assert_all_in_chinese(story)
 
 

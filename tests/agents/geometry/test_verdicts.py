@@ -141,6 +141,10 @@ def test_a_fault_that_the_first_checklist_misses_takes_a_second_round():
     assert {1, 2} <= {result["rounds"] for result in results}
 
 
+def test_a_pair_with_no_question_may_be_asked_either_way():
+    assert outcome(custom_item([None, "opposite"]).sample | {"question": ""}) == ("A", "uncertain")
+
+
 def test_an_option_that_alone_does_not_fit_is_proved_only_if_that_was_asked():
     sample = custom_item([None, "opposite", None, None]).sample | {"question": ""}
     assert outcome(sample) == ("B", "uncertain")

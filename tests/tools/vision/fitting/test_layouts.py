@@ -84,10 +84,10 @@ def test_a_lost_option_is_named(change, place, code, where):
 def test_a_second_net_is_left_over():
     site = Site(puzzle("can")).figures()
     site.pen.line(
-        [(60 + 40 * k, 60 + 40 * j) for k, j in ((0, 0), (4, 0), (4, 1), (1, 1), (1, 2), (0, 2), (0, 0))], 0, 2
+        [(60 + 50 * k, 60 + 50 * j) for k, j in ((0, 0), (4, 0), (4, 1), (1, 1), (1, 2), (0, 2), (0, 0))], 0, 2
     )
     for k in range(4):
-        site.pen.rectangle((60 + 40 * k, 60, 100 + 40 * k, 100), None, 0, 2)
+        site.pen.rectangle((60 + 50 * k, 60, 110 + 50 * k, 110), None, 0, 2)
     assert read(site.image).doubt.code == "figure_left_over"
 
 

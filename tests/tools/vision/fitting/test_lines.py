@@ -4,6 +4,7 @@ import numpy as np
 from foldwise.schema.candidate import ACCEPT, REJECT
 from foldwise.tools.vision.fitting.lines import Pose, closest, match
 from foldwise.tools.vision.fitting.strokes import find_strokes
+from foldwise.tools.vision.page.reading import new_page
 
 FRAME = [(0, 0, 20, 0), (20, 0, 20, 20), (20, 20, 0, 20), (0, 20, 0, 0)]
 PLAN = [*FRAME, (8, 0, 8, 20), (0, 12, 20, 12)]
@@ -13,7 +14,7 @@ NOOK = [(14, 0, 14, 4), (14, 4, 20, 4)]
 def strokes(lines, across=8, down=8):
     pixels = np.full((260, 260, 3), 255, np.uint8)
     cv2.polylines(pixels, np.int32(np.reshape(lines, (-1, 2, 2)) * (across, down) + 15), False, (0, 0, 0))
-    return find_strokes(pixels)
+    return find_strokes(new_page(pixels))
 
 
 def test_a_drawing_matches_its_own_lines_and_not_those_one_cell_off():
