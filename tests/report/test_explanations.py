@@ -80,7 +80,7 @@ def test_a_sentence_of_someone_elses_is_left_alone(text):
 
 
 def test_a_doubt_about_the_wording_is_shown(cube):
-    story = story_of({**cube.sample, "question": "Mikä kuutio voidaan taitella tästä verkosta?"})
+    story = story_of({**cube.sample, "question": "Ποιος κύβος φτιάχνεται από το ανάπτυγμα;"})
     assert story.status == "uncertain" and "were not understood" in story.cautions[0]
     assert_all_in_chinese(story)
 

@@ -8,7 +8,7 @@ import numpy as np
 from foldwise.schema.page import Box, Line
 from foldwise.schema.reason import Reason, code_of, together
 from foldwise.schema.scene import Scene
-from foldwise.tools.geometry.boxes import gap
+from foldwise.tools.geometry.boxes import gap, middle
 from foldwise.tools.vision.page.parameters import LABELS
 
 _SIDES = np.array([1j, -1j, -1, 1, -1 - 1j, -1 + 1j, 1 - 1j, 1 + 1j])
@@ -33,12 +33,18 @@ def apply_labels(scene: Scene, lines: Sequence[Line], text_choices: Sequence[str
     if repeated:
         return _doubted(scene, Reason("label_repeated", labels=repeated)), None
 
+    is_reordered = any(name not in (None, place) for name, place in zip(names, expected, strict=True))
+    if is_reordered and not all(mark is None or _has_neighbour(mark, found) for mark in found):
+        return _doubted(scene, Reason("labels_unclear", labels=read)), None  # A watermark has letters too.
+
     missing, doubt = [label for label in expected if label not in names], None
     if None in names:
         unlabelled = names.index(None)
         # Labels that are complete without this figure, and out of step with it, suggest that it is no option.
         if missing == expected[-1:] and missing[0] != expected[unlabelled]:
             doubt = Reason("figure_without_label", label=missing[0])
+        elif is_reordered:  # Then the others may have been read on the wrong side of their figures.
+            doubt = Reason("labels_unclear", labels=read)
         names[unlabelled] = missing.pop()
     elif code_of(scene.doubt) in _MISCOUNTS:
         scene = scene.model_copy(update={"doubt": None})  # With every label read, nothing depends on counting figures.
@@ -108,6 +114,12 @@ def distances_from_sides(figures: np.ndarray, marks: np.ndarray) -> np.ndarray:
 
 def _middles(boxes: np.ndarray) -> np.ndarray:
     return (boxes[:, :2] + boxes[:, 2:]) @ (0.5, 0.5j)
+
+
+def _has_neighbour(mark: Line, found: list[Line | None]) -> bool:
+    """Whether another label is in its row or its column, on a page that may be tilted."""
+    steps = [middle(other.box) - middle(mark.box) for other in found if other and other != mark]
+    return any(min(abs(step.real), abs(step.imag)) < mark.height + LABELS.slope * abs(step) for step in steps)
 
 
 def _is_in_line(mark: Line, found: list[Line | None]) -> bool:

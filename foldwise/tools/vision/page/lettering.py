@@ -59,7 +59,9 @@ def _assign(distances: np.ndarray, letters: np.ndarray, doubts: np.ndarray) -> t
     costs = np.where(readable, distances + LABELS.per_nat * doubts, missing)
     nearest, own = costs.argmin(axis=2), costs.min(axis=2)
     repeated = ((letters[nearest][:, :, None] == letters[nearest][:, None]) & (own[:, :, None] > own[:, None])).any(2)
-    totals = np.where(repeated, missing, own).sum(axis=1)
+    # In a row, each label also stands on the far side of the option before its own, but the first does not.
+    has_first = ((letters[nearest] == 0) & (own < missing)).any(axis=1)
+    totals = np.where(repeated, missing, own).sum(axis=1) + LABELS.no_first * ~has_first
     side = totals.argmin()
     return float(totals[side]), np.unique(nearest[side][own[side] < missing])
 

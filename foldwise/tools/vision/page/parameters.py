@@ -187,6 +187,8 @@ class LabelParameters:
     per_nat: float = 0.15  # option sizes; what a nat of surprise costs beside a label's distance
     size_ratio: float = 1.7  # of the largest label to the usual one; a is smaller than d, and brackets may join
     turned: float = 0.5  # option sizes; the cost of believing that the page is not upright
+    no_first: float = 2.0  # option sizes; the cost of believing that the first label is not printed
+    slope: float = 0.05  # of the way to the next label, by which it may be out of line
     spare: int = 3  # labels beyond the count of options that may be printed, since some may be cut off
     button: float = 0.85  # of the smallest option; a quiz's buttons are smaller
     buttons_alike: float = 1.1  # largest button over smallest

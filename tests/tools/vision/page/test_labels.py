@@ -15,7 +15,8 @@ from foldwise.tools.vision.page.labels import apply_labels
         ("DCBA", (112, 50), [3, 2, 1, 0], "ABCD", None),
         ("2413", (50, 115), [2, 0, 3, 1], "ABCD", None),
         ("QPRS", (50, 115), [1, 0, 2, 3], "ABCD", None),
-        ("B DC", (50, 115), [1, 0, 3, 2], "ABCD", None),
+        ("B DC", (50, 115), [1, 0, 3, 2], "ABCD", "labels_unclear"),
+        ("BCD ", (112, 50), [3, 0, 1, 2], "ABCD", "labels_unclear"),
         ("A  D", (50, 115), [0, 1, 2, 3], "ABCD", None),
         ("D  A", (50, 115), [0, 1, 2, 3], "ABCD", "labels_unclear"),
         ("BBDC", (50, 115), [0, 1, 2, 3], "ABCD", "label_repeated"),
@@ -33,6 +34,14 @@ def test_printed_labels(printed, offset, places, labels, doubt):
     assert list(scene.options) == list(labels)
     assert [figure.box[0] // 130 for figure in scene.options.values()] == places
     assert [part.code for part in (scene.doubt.params["parts"] if scene.doubt else [])] == [doubt] * bool(doubt)
+
+
+def test_letters_that_are_out_of_line_change_no_order():
+    figures = {label: Figure(picture="", box=(130 * k, 0, 130 * k + 100, 100)) for k, label in enumerate("ABCD")}
+    tops = 107, 107, 150, 107
+    lines = [Line(text, (130 * k + 42, tops[k], 130 * k + 58, tops[k] + 16)) for k, text in enumerate("CBAD")]
+    scene, _ = apply_labels(Scene(task="valid_net", options=figures), lines)
+    assert scene.options == figures and scene.doubt
 
 
 @pytest.mark.parametrize(("printed", "is_doubted"), [("ABCD", False), ("ABC", True)])
