@@ -7,6 +7,7 @@ import pytest
 from PIL import Image
 
 from foldwise import ConfigurationError, PuzzleError
+from foldwise.agents.geometry.poses import Pose
 from foldwise.cli import main
 from foldwise.evals import Options, compare_verifiers
 from foldwise.evals.generators import Settings
@@ -77,7 +78,8 @@ def test_geometry_and_the_example_have_over_nine_tenths_of_both(measured, name):
 
 
 def test_the_truth_does_not_come_from_geometry(cubes, tmp_path, measured, monkeypatch):
-    monkeypatch.setattr("foldwise.agents.geometry.poses.Pose.costs", property(lambda pose: pose.identity_costs))
+    monkeypatch.setattr(Pose, "costs", property(lambda pose: pose.identity_costs))
+    monkeypatch.setattr(Pose, "cost", property(Pose.cost.func))  # Poses are kept, and later tests meet them again.
     blind = compare_verifiers(cubes, tmp_path / "blind", ["geometry"], Options(limit=3))["geometry"]
     sighted = compare_verifiers(cubes, shutil.copytree(measured[0], tmp_path / "old"), ["geometry"], Options(limit=3))
     assert blind["recall"] == 0 and blind["mismatches"] == sighted["geometry"]["mismatches"] > 0
@@ -154,7 +156,7 @@ def test_a_real_set_counts_only_what_geometry_solves_as_keyed(cubes, measured, t
     rows[2]["answer"], rows[3]["answer"] = "AB"[rows[2]["answer"] == "A"], None
     (real / "puzzles.jsonl").write_text("\n".join([*map(json.dumps, rows), "{"]), "utf-8")
     code, printed, said = command(real, "--verifier", "geometry", "--out", tmp_path / "out")
-    assert code == 0 and "line 5" in said
+    assert code == 0 and "line 5" in said, said
     for text in (printed, (tmp_path / "out" / "table.md").read_text("utf-8")):
         assert "for 2 puzzles" in text and "favours geometry" in text and "no run.json" in text
         assert "1 were solved against their key; 1 had no key" in text
