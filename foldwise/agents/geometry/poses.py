@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from foldwise.agents.geometry.costs import Match
+from foldwise.agents.geometry.parameters import MISMATCH
 from foldwise.agents.geometry.slots import slot_names
 from foldwise.schema.candidate import ACCEPT, REJECT
 from foldwise.schema.scene import Reading
@@ -70,13 +71,17 @@ class Pose:
         return [match.costs.item(self.index(slot)) for slot, match in enumerate(self.pairing.matches)]
 
     @property
-    def worst(self) -> float:
-        return max(self.pairing.doubt, self.stretch, *self.costs)
+    def is_slightly_off(self) -> bool:
+        """Whether it is a mismatch that a rough draughtsman might have drawn."""
+        worst = max(self.pairing.doubt, self.stretch, *self.costs)
+        is_slight = worst < MISMATCH.slight or self.cost < MISMATCH.slight_turn
+        return worst >= REJECT and is_slight and not self.pairing.exact
 
     @cached_property
     def cost(self) -> float:
         """The worst of all checks. The others rank it among its like, and wrong faces weigh more than wrong turns."""
-        checks, worst = [self.pairing.doubt, self.stretch, *self.costs], self.worst
+        checks = [self.pairing.doubt, self.stretch, *self.costs]
+        worst = max(checks)
         if worst < REJECT:
             room = (ACCEPT if worst <= ACCEPT else REJECT) - worst
             return worst + room * math.tanh((sum(checks) - worst) / 2)

@@ -3,7 +3,7 @@
 from operator import le
 
 from foldwise.agents.geometry.parameters import MISMATCH
-from foldwise.agents.geometry.poses import Pose, Poses
+from foldwise.agents.geometry.poses import Pose, Poses, closest_pose
 from foldwise.schema.candidate import ACCEPT, Finding
 from foldwise.schema.case import Case
 
@@ -27,7 +27,8 @@ def without_unchecked(case: Case, findings: list[Finding], poses: dict[str, Pose
         if not pairing.exact and (is_none or pairing.net.solid != "cube"):
             return finding.status != "open"
         is_marked = any(figure and figure.scribbles for figure in (scene.reference, scene.options[finding.option]))
-        return finding.status == "refuted" and (is_marked or any(map(_fits_but_for_marks, own.values())))
+        may_fit = closest_pose(own).is_slightly_off or any(map(_fits_but_for_marks, own.values()))
+        return finding.status == "refuted" and (is_marked or may_fit)
 
     return [each.model_copy(update={"cost": None}) if is_unsure(each) else each for each in findings]
 

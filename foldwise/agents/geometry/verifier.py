@@ -143,7 +143,8 @@ def _confirm_view(option: str, poses: Poses) -> Finding:
     matched = zip(pose.pairing.matches, pose.costs, strict=True)
     legible = sum(not match.seen.illegible or face < MISMATCH.exact_cost for match, face in matched)
     guessed = cost <= ACCEPT and legible < 2
-    slight = not first.exact and cost >= REJECT and (pose.worst < MISMATCH.slight or cost < MISMATCH.slight_turn)
+    # To mislead, it needs a wrong option to be accepted too, which on a cube's large faces is very rare.
+    slight = pose.is_slightly_off and first.net.solid != "cube"
     if guessed or slight or first.noisy or max(first.net.misfit, first.view.misfit) >= MISMATCH.poor_reading:
         cost = _doubted(cost)
     return finding_on(option, poses, "confirmed" if cost <= ACCEPT else "open" if cost < REJECT else "refuted", cost)

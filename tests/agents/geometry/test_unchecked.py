@@ -1,0 +1,22 @@
+"""Rough drawings prove less, most of all where one misjudged option would change the answer."""
+
+import pytest
+
+from foldwise.evals.generators import Settings, make_item
+from foldwise.graph import graph
+
+ROUGH = ("constant_pen", "jpeg")
+
+
+def status(solid, seed, **more):
+    settings = Settings(solids=solid, questions="can", style="stress", habits=ROUGH, layout="separate")
+    item = make_item(settings, seed, "test", 0)
+    result = graph.invoke(item.sample | more)
+    assert result["answer"] == item.answer
+    return result["status"]
+
+
+@pytest.mark.parametrize(("solid", "seed", "with_none"), [("cube", 1, "solved"), ("tetrahedron", 1, "uncertain")])
+def test_with_none_of_them_on_offer_a_rough_fit_is_proof_only_on_a_cube(solid, seed, with_none):
+    assert status(solid, seed) == "solved"
+    assert status(solid, seed, choices={"E": "None of the above"}) == with_none
