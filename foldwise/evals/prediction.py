@@ -30,7 +30,7 @@ class Attempt(BaseModel):
     """The options that geometry decided, even if what remains is not what was asked for."""
     usage: Usage = Usage()
     failures: list[Failure] = []
-    run: Any = Field(None, exclude=True)
+    run: Any = Field(default=None, exclude=True)
     """The graph's `Run`, for a method that has stages."""
 
 

@@ -152,7 +152,8 @@ class Evaluation:
                 (self.out / stale).unlink(missing_ok=True)
             self._predict()
             self.journal.sort(lambda record: record["number"])
-            summary = {"version": SUMMARY_VERSION, "foldwise": version("foldwise"), "method": self.method.label}
+            summary: Summary = {"version": SUMMARY_VERSION, "foldwise": version("foldwise")}
+            summary["method"] = self.method.label
             summary |= {"settings": self.settings, "puzzles": str(self.puzzles), "where": dict(self.options.where)}
             summary |= summarize(self.predictions(), self.options.by)
             whole = summary["unconfirmed"]["count"] == summary["count"]  # Rows of the first release lack it.

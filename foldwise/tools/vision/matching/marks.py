@@ -26,7 +26,7 @@ class Marks:
 
     def cover(self, part: np.ndarray) -> float:
         """The share of a part of the face that is inked."""
-        return np.count_nonzero(self._ink & part) / max(np.count_nonzero(self._known & part), 1)
+        return int(np.count_nonzero(self._ink & part)) / max(int(np.count_nonzero(self._known & part)), 1)
 
     @cached_property
     def hue(self) -> complex:
