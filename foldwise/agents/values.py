@@ -46,7 +46,7 @@ def judge_choices(case: Case, spell: Spelling = values_in) -> list[Finding]:
     case.candidates = {label: Candidate() for label in texts}
     if case.scene and not any(map(all, agreement.values())):
         is_unmatched = bool(texts) and not any(map(any, agreement.values()))
-        doubt = _doubt_about_none(case, answers, read, is_open and has_undecided, spell) if is_unmatched else None
+        doubt = _doubt_about_none(answers, read, is_open and has_undecided, spell) if is_unmatched else None
         if is_open and has_undecided and any(p.search(choices.stem.casefold()) for p in phrase("common", "tentative")):
             doubt = together(doubt, Reason("choices_tentative"))
         case.scene.doubt = together(case.scene.doubt, _doubt_about_pictures(case, choices, answers), doubt)
@@ -98,7 +98,7 @@ def _judged(label: str, text: str, agrees: list[bool], has_undecided: bool) -> F
 
 
 def _doubt_about_none(
-    case: Case, answers: list[Answer], said: dict[str, list[str]], is_undecided: bool, spell: Spelling
+    answers: list[Answer], said: dict[str, list[str]], is_undecided: bool, spell: Spelling
 ) -> str | None:
     """No choice matches. That proves "none of these" only if none could be the answer in other words, or part of it."""
     written = {canonical(each) for values in said.values() for each in values}

@@ -9,13 +9,12 @@ from foldwise.report.parts import Model
 from foldwise.report.pointers import Rows, cube
 
 Cell = tuple[int, int, int]
-Role = Literal["seen", "hidden", "possible", "added", "marked"]
+Role = Literal["seen", "hidden", "possible", "added"]
 LEGEND: dict[Role, str] = {
     "seen": "In sight",
     "hidden": "Hidden",
     "possible": "May be there",
     "added": "Added",
-    "marked": "Marked",
 }
 
 
@@ -33,7 +32,6 @@ LOOKS = {
     "right": looking((1, 0, 0)),
     "top": looking((0, 0, 1), (0, 1, 0)),
     "bottom": looking((0, 0, -1), (0, -1, 0)),
-    "isometric": looking((1, -1, 1)),
     "oblique": looking((0.45, -1, 0.42)),
 }
 

@@ -39,7 +39,7 @@ def illustrate(story: Story, case: Case, scene: Scene) -> None:
             held = Folded(net, readings[0], ask).stances()[0]
     inside, front, top = bool(ask and ask.is_inside), held.get("front"), held.get("top")
     if model := folding(figure, net, names, marked=marked, badges=False, inside=inside, front=front, top=top):
-        story.viewer = Viewer(model, "The net, folding", "Fold")
+        story.viewer = Viewer(model, "The net, folding")
     for card in story.cards:
         if card.label in scene.options:
             card.panels = [figure_panel(scene.options[card.label], "As drawn")]

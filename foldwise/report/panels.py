@@ -123,12 +123,11 @@ def net_numbers(net: Reading) -> list[int]:
     return [net.numbers[patch.face] for patch in net.patches]
 
 
-def net_faces(net: Reading, marked: Collection[int] = ()) -> list[Face]:
-    """`marked` holds faces by their number."""
+def net_faces(net: Reading) -> list[Face]:
     if not net.patches or net.solid in CURVED:
         return []
     return [
-        Face(points(outline), str(number), point(badge), _net_radius(net), number in marked, paper=net.sheet)
+        Face(points(outline), str(number), point(badge), _net_radius(net), paper=net.sheet)
         for outline, badge, number in zip(_outlines(net), net_badges(net), net_numbers(net), strict=True)
     ]
 

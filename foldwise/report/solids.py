@@ -55,11 +55,9 @@ def standing(
     solid: Solid,
     prints: Mapping[int, Print],
     *,
-    marked: Collection[str] = (),
     badges: bool = False,
     front: int | None = None,
     top: int | None = None,
-    of: str = "",
 ) -> Model:
     """A solid of which no net was drawn. A face with no print is left open. A slider would unfold it."""
     faces = sorted(prints)
@@ -71,7 +69,7 @@ def standing(
     hinges, flat = laid_flat(solid, faces, folds, folds, faces.index(front) if front in faces else 0)
     patches = [Patch(face=faces[k], corners=list(map(point, _PIXELS * flat[k].conj()))) for k in sorted(flat)]
     sheet = Sheet(None, Reading(solid=POLYHEDRON, mesh=solid.mesh, patches=patches), False, solid, hinges, flat)
-    model = sheet.model(marked=marked, names={face: each.name for face, each in prints.items()}, badges=badges, of=of)
+    model = sheet.model(names={face: each.name for face, each in prints.items()}, badges=badges)
     model = _held(sheet, model, front, top)
     on_screen = sheet.folded @ np.transpose(model["end"])
     for piece, index in zip(model["pieces"], hinges, strict=True):

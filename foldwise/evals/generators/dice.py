@@ -86,11 +86,11 @@ def _value(question: str, difficulty: str, count: int, rng: Random) -> Plan | No
 
     if not (views := views_until(die, enough, _VIEWS[difficulty], rng)):
         return None
-    listed = [Reason("dice_name", name=name) if theme == "colours" else name for name in names]
+    listed = [Reason("faces_name", name=name) if theme == "colours" else name for name in names]
     given = Reason("dice_ask_given", labels=listed)
     wording = Reason("all", parts=[given, Reason(f"dice_ask_{question[4:]}", a=listed[a], b=listed[b])])
     views += [(a, b, 6)] * (question == "die_missing")
-    texts = [Reason("dice_name", name=text) if text in _COLOURS else text for text in texts]
+    texts = [Reason("faces_name", name=text) if text in _COLOURS else text for text in texts]
     return Plan(wording, theme, [*names, "?"], views, key, texts) if len(views) <= 4 else None
 
 

@@ -117,13 +117,13 @@ def make(settings: Settings, rng: Random, split: str) -> Item:
     if difficulty == "easy" and settings.options > _FEW:
         level = replace(level, coloured=LEVELS["medium"].coloured)
     while item is None:
-        studio = Studio(_style(question, settings.scale, rng), level, rng, rng.choice(list(PAINTS)))
+        studio = Studio(_style(question, rng), level, rng, rng.choice(list(PAINTS)))
         item = _ITEMS.get(question, _matching)(question, studio, settings.options, split)
     item.metadata |= {"question": question, "difficulty": difficulty, "solid": "stack"}
     return item
 
 
-def _style(question: str, scale: float, rng: Random) -> StackStyle:
+def _style(question: str, rng: Random) -> StackStyle:
     """Never isometric: there a cube that overhangs may be at any depth."""
     style = random_style(np.random.default_rng(rng.getrandbits(32)))
     axes = rng.choice(
@@ -133,7 +133,7 @@ def _style(question: str, scale: float, rng: Random) -> StackStyle:
         ]
     )
     palette = rng.choice(_LIGHTS) if question == "coloured_piece" else style.palette
-    return replace(style, axes=axes, palette=palette, ground="", edge=style.edge * scale, pen=style.pen * scale)
+    return replace(style, axes=axes, palette=palette, ground="")
 
 
 def _form(solid: Stack) -> Form:

@@ -72,20 +72,20 @@ def make(settings: Settings, rng: Random, split: str) -> Item:
     question, difficulty = rng.choice(settings.questions or QUESTIONS), rng.choice(settings.difficulties)
     stacks: list[Stack] = []
     while not stacks:
-        draft = _draft(question, settings.scale, rng)
+        draft = _draft(question, rng)
         stacks = _candidates(draft, difficulty, settings.options, rng, split)
     item = _item(draft, stacks, rng.randrange(len(stacks)), rng)
     item.metadata |= {"question": question, "difficulty": difficulty, "solid": "stack"}
     return item
 
 
-def _draft(question: str, scale: float, rng: Random) -> Draft:
+def _draft(question: str, rng: Random) -> Draft:
     given = rng.choice(_GIVEN.get(question, [()]))
     side = rng.choice(["front", "left", "right", "back"]) if not given else "front" if "left" in given else "left"
     style = random_style(np.random.default_rng(rng.getrandbits(32)))
     # A square front needs no arrow.
     axes = oblique(rng.uniform(38, 52), rng.uniform(0.45, 0.6))
-    style = replace(style, axes=axes, ground="", edge=style.edge * scale, pen=style.pen * scale)
+    style = replace(style, axes=axes, ground="")
     pen = Style(pen=style.pen, ink=style.ink, gaps=rng.choice([0, 0, 0, 1]), seed=style.seed)
     return Draft(question, given, side, style, pen, round(0.9 * style.edge), rng.choice([WHITE, style.palette[1]]))
 

@@ -4,7 +4,7 @@ Each option has a stack of its own, made like the others. The one that is drawn 
 """
 
 from collections.abc import Callable
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from math import prod
 from random import Random
 
@@ -59,7 +59,6 @@ def make(settings: Settings, rng: Random, split: str) -> Item:
     item = None
     while item is None:
         style = random_style(np.random.default_rng(rng.getrandbits(32)), marked=side in SIGHTS)
-        style = replace(style, edge=style.edge * settings.scale, pen=style.pen * settings.scale)
         build = _view_item if side in SIGHTS else _count_item
         item = build(side, LEVELS[difficulty], style, settings.options, rng, split)
     item.metadata |= {"question": question, "difficulty": difficulty, "solid": "stack"}

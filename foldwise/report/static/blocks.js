@@ -8,7 +8,6 @@
     hidden: { colour: "#d9dce3", hatched: true },
     possible: { colour: "#ffffff", sign: "?", opacity: 0.55 },
     added: { colour: "#ffe3b3", sign: "+" },
-    marked: { colour: "#ffc9c4", sign: "×" },
   };
   const SQUARE = [[0, 0], [1, 0], [1, 1], [0, 0], [1, 1], [0, 1]];
 

@@ -50,11 +50,11 @@ def loose_placements(faces: Faces, mirrored: bool = False) -> tuple[Placement, .
 
 
 @lru_cache(maxsize=256)
-def correspondence(faces: Faces, onto: Faces, mirrored: bool = False) -> Placement | None:
+def correspondence(faces: Faces, onto: Faces) -> Placement | None:
     """One way to lay a solid on another whose faces meet in the same way, if they do."""
     if sorted(map(len, faces)) != sorted(map(len, onto)):
         return None
-    found = (_spread(faces, onto, g, turn, mirrored) for g, face in enumerate(onto) for turn in range(len(face)))
+    found = (_spread(faces, onto, g, turn, False) for g, face in enumerate(onto) for turn in range(len(face)))
     return next(filter(None, found), None)
 
 

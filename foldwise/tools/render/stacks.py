@@ -40,11 +40,11 @@ def oblique(degrees: float = 45, depth: float = 0.5) -> Axes:
     return 1, depth * complex(np.exp(-1j * np.radians(degrees))), -1j
 
 
-def axonometric(turn: float, tilt: float, roll: float = 0) -> Axes:
-    """From `turn` degrees to the right of the front and `tilt` degrees above, on paper turned by `roll`."""
-    a, rise, spin = np.radians(turn), np.sin(np.radians(tilt)), np.exp(1j * np.radians(roll))
+def axonometric(turn: float, tilt: float) -> Axes:
+    """From `turn` degrees to the right of the front and `tilt` degrees above."""
+    a, rise = np.radians(turn), np.sin(np.radians(tilt))
     right, back = np.cos(a) + 1j * np.sin(a) * rise, np.sin(a) - 1j * np.cos(a) * rise
-    return complex(right * spin), complex(back * spin), complex(-1j * np.cos(np.radians(tilt)) * spin)
+    return complex(right), complex(back), complex(-1j * np.cos(np.radians(tilt)))
 
 
 @dataclass(frozen=True)

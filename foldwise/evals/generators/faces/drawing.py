@@ -29,8 +29,8 @@ def _written(text: str, slant: float, thinning: int) -> Art:
     return Art(picture=cv2.cvtColor(255 - ink, cv2.COLOR_GRAY2RGB), symbol=True)
 
 
-def _art(theme: str, name: str, paint: str = "black") -> Art:
-    return art({"colours": f"wash:{name}", "pips": f"pips:{name}", "symbols": f"shape:{name}/{paint}"}[theme], 4)
+def _art(theme: str, name: str) -> Art:
+    return art({"colours": f"wash:{name}", "pips": f"pips:{name}", "symbols": f"shape:{name}/black"}[theme], 4)
 
 
 def _printed(blank: Drawing, arts: dict[int, tuple[Art, complex]], style: Style) -> Drawing:

@@ -70,9 +70,10 @@ def test_a_caption_and_a_label_are_left_out():
 
 
 def test_on_a_ruled_board_only_shaded_cells_count():
-    assert read_squares(draw_squares({(1, 1), (2, 1), (3, 3)}, fill=FILLS[1], grid=(4, 4)).pixels).cells == at_origin(
-        {(1, 1), (2, 1), (3, 3)}
-    )
+    shaded = {(1, 1), (2, 1), (3, 3)}
+    ruling, figure = draw_squares(set(np.ndindex(4, 4))).pixels, draw_squares(shaded, fill=FILLS[1]).pixels
+    pixels = np.minimum(ruling, np.pad(figure, ((0, 32), (32, 0), (0, 0)), constant_values=255))
+    assert read_squares(pixels).cells == at_origin(shaded)
 
 
 def test_a_hole_shows_only_among_shaded_cells():

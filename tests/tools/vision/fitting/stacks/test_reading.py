@@ -54,7 +54,11 @@ def test_an_unmarked_isometric_drawing_has_two_fronts():
     assert at_origin(turned(STAIRS, reading.other_front)) == at_origin(turned(STAIRS, -1))
 
 
-@pytest.mark.parametrize("axes", [axonometric(25, -30, 12), axonometric(-60, 28, -20)])
+def rolled(axes, degrees):
+    return tuple(np.multiply(axes, np.exp(1j * np.radians(degrees))))
+
+
+@pytest.mark.parametrize("axes", [rolled(axonometric(25, -30), 12), rolled(axonometric(-60, 28), -20)])
 def test_a_freely_turned_piece_keeps_its_hand(axes):
     seen = read_stack(draw_stack(SCREW, StackStyle(axes))).seen
     assert seen in {at_origin(turned(SCREW, turn)) for turn in range(4)}
