@@ -5,7 +5,8 @@ from string import ascii_uppercase
 from langgraph.runtime import Runtime
 
 from foldwise.agents.decision import settled
-from foldwise.agents.families import family_of, kinds
+from foldwise.agents.families import family_of
+from foldwise.agents.families.reader import claimant
 from foldwise.agents.watching import fell_back
 from foldwise.graph.calling import attempt
 from foldwise.graph.context import Context, context_of
@@ -26,16 +27,11 @@ def hand_over(state: State, runtime: Runtime[Context]) -> State:
     if context.resolved_engine == "hybrid":
         fell_back("handed_over", "Geometry proved no answer, so the model took over.", "hand_over")
     case.clues, case.asked = None, []
-    if case.scene is None and not _has_stages(case):
+    if case.scene is None and not claimant(case).has_roles:
         case.goal.unsupported = case.goal.unsupported or Reason("unsupported", why=Reason("asks_other_kind"))
     elif family_of(case.scene).has_roles:
         _ready_for_stages(case, context)
     return {**state_of(case), "checklist": [], "plan": context.plan(True, case.round)}
-
-
-def _has_stages(case: Case) -> bool:
-    """Of a puzzle that was not read: whether the family that claims it most has stages for a model to play."""
-    return max(kinds(), key=lambda kind: (kind.claim(case), kind.has_roles)).has_roles
 
 
 def _ready_for_stages(case: Case, context: Context) -> None:
