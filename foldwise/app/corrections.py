@@ -9,12 +9,12 @@ from pydantic import BaseModel, FiniteFloat
 
 from foldwise.agents.pages import labelled
 from foldwise.agents.roles import Reader
-from foldwise.report.panels import point, points
 from foldwise.schema.case import Case
 from foldwise.schema.errors import PuzzleError
 from foldwise.schema.reason import Reason
 from foldwise.schema.scene import CURVED, POLYHEDRON, REFERENCE, Figure, Point, Reading, Scene
 from foldwise.tools.geometry import polygons
+from foldwise.tools.geometry.points import point, rounded
 from foldwise.tools.vision import store
 
 _SAME_CORNER = 1.5
@@ -90,7 +90,7 @@ def editable(scene: Scene, label: str) -> Reading | None:
     own, other = np.reshape(figure.box, (2, 2)), np.reshape(model.box, (2, 2))
     for patch in reading.patches:
         fitted = (np.array(patch.corners) - other[0]) * (own[1] - own[0]) / (other[1] - other[0]) + own[0]
-        patch.corners = points(polygons.to_complex(fitted))
+        patch.corners = rounded(polygons.to_complex(fitted))
     return reading
 
 
@@ -128,7 +128,7 @@ def _moved(figure: Figure, reading: Reading, moves: list[Move]) -> Reading:
         # A face may be concave from the start, or so narrow that it hardly turns.
         if (after * np.sign(before) < np.minimum(abs(before), 4)).any():
             raise PuzzleError("A corner was moved so far that a face caves in. Move it back and solve again.")
-        patch.corners = points(corners[face], 2)
+        patch.corners = rounded(corners[face], 2)
         patch.behind = [_shifted(cover, moves, _SAME_CORNER) for cover in patch.behind]
     return corrected
 

@@ -4,11 +4,13 @@ from collections.abc import Collection, Iterable, Mapping, Sequence
 from typing import Literal
 
 import numpy as np
+from numpy.typing import ArrayLike
 
 from foldwise.report.parts import Model
 from foldwise.report.pointers import Rows, cube
+from foldwise.tools.geometry.stack_sight import line_of_sight
+from foldwise.tools.geometry.stacks import Cell
 
-Cell = tuple[int, int, int]
 Role = Literal["seen", "hidden", "possible", "added"]
 LEGEND: dict[Role, str] = {
     "seen": "In sight",
@@ -23,6 +25,16 @@ def looking(toward: Sequence[float], up: Sequence[float] = (0, 0, 1)) -> Rows:
     right = np.cross(up, toward)
     rows = np.array([right, np.cross(toward, right), toward])
     return (rows / np.linalg.norm(rows, axis=1, keepdims=True)).round(5).tolist()
+
+
+def as_drawn(axes: np.ndarray) -> Rows:
+    """The way that a drawing with these axes looks at its stack."""
+    return looking(line_of_sight(axes).tolist())
+
+
+def after_turns(look: ArrayLike, quarters: int) -> np.ndarray:
+    """The way to look at a model that shows it turned so far anticlockwise, as seen from above."""
+    return np.array(look) @ np.linalg.matrix_power([[0, -1, 0], [1, 0, 0], [0, 0, 1]], quarters)
 
 
 LOOKS = {

@@ -6,12 +6,12 @@ from foldwise.agents.faces.named.asks import ask_of
 from foldwise.agents.faces.named.folded import Folded, Unanswerable
 from foldwise.agents.faces.named.names import readings_in, title
 from foldwise.report import pointers
-from foldwise.report.panels import figure_panel, named_panel
+from foldwise.report.panels import named_panel, show_options
 from foldwise.report.parts import Story, Viewer
-from foldwise.report.pointers import Pointer, Term
+from foldwise.report.pointers import Pointer, Term, facts_of
 from foldwise.report.solids import folding
 from foldwise.schema.case import Case
-from foldwise.schema.reason import Reason, code_of
+from foldwise.schema.reason import code_of
 from foldwise.schema.scene import Scene
 
 _TERMS: dict[str | None, Term] = {
@@ -40,14 +40,13 @@ def illustrate(story: Story, case: Case, scene: Scene) -> None:
     inside, front, top = bool(ask and ask.is_inside), held.get("front"), held.get("top")
     if model := folding(figure, net, names, marked=marked, badges=False, inside=inside, front=front, top=top):
         story.viewer = Viewer(model, "The net, folding")
+    show_options(story, scene)
     for card in story.cards:
-        if card.label in scene.options:
-            card.panels = [figure_panel(scene.options[card.label], "As drawn")]
         if named := _faces_in(card.sentence):
             card.pointer = Pointer(list(map(pointers.face, named)))
 
 
 def _faces_in(step: str) -> list[str]:
-    facts = step.params if isinstance(step, Reason) else {}
+    facts = facts_of(step)
     named = [*(facts[slot] for slot in ("face", "a", "b") if slot in facts), *facts.get("faces", ())]
     return list(dict.fromkeys(map(str, named)))

@@ -8,21 +8,19 @@ from foldwise.agents.geometry.matches import poses_of
 from foldwise.agents.geometry.slots import shared_sides
 from foldwise.agents.geometry.topology import topology_of
 from foldwise.report import pointers
+from foldwise.report.marks import view_faces
 from foldwise.report.net_pointers import pointer_for
-from foldwise.report.panels import around, figure_panel, named_panel, view_faces
+from foldwise.report.panels import around, figure_panel, named_panel
 from foldwise.report.parts import Card, Panel, Spot, Story, Viewer
-from foldwise.report.sheets import hinged
+from foldwise.report.sheets import PARTLY_FOLDED, hinged
 from foldwise.report.twins import side_by_side
-from foldwise.schema.candidate import Standing
 from foldwise.schema.case import Case
 from foldwise.schema.reason import Reason, code_of
 from foldwise.schema.scene import CURVED, POLYHEDRON, REFERENCE, Figure, Scene
 from foldwise.tools.geometry.catalogue import solid_of
 
-_PARTLY_FOLDED = 0.36
 _BEYOND = 0.4
 """The margin round a figure that was only partly read, as a share of its size."""
-_STANDINGS: dict[bool | None, Standing] = {True: "confirmed", False: "refuted", None: "open"}
 
 
 def as_answered(case: Case, scene: Scene) -> Scene:
@@ -41,7 +39,7 @@ def as_answered(case: Case, scene: Scene) -> Scene:
 def illustrate(story: Story, case: Case, scene: Scene) -> None:
     shared = as_answered(case, scene).net(REFERENCE)
     if sheet := hinged(shared, shared.readings[0], case.goal.inside) if shared and shared.readings else None:
-        story.viewer = Viewer(sheet.model(), "The net, folding", position=_PARTLY_FOLDED)
+        story.viewer = Viewer(sheet.model(), "The net, folding", position=PARTLY_FOLDED)
     if REFERENCE in case.topology and (case.exact_topology or case.prior is None):
         story.opposite = case.topology[REFERENCE].opposite
         if shared and shared is not scene.reference:
@@ -55,7 +53,7 @@ def illustrate(story: Story, case: Case, scene: Scene) -> None:
         net, view = scene.net(card.label), scene.view(card.label)
         placed = {key: pose for key, pose in poses.get(card.label, {}).items() if pose.pairing.view.patches}
         if net and view and placed:
-            _place(card, net, view, evidence_for(placed, _STANDINGS[card.fits]), scene.task == "solid_to_net")
+            _place(card, net, view, evidence_for(placed, card.standing), scene.task == "solid_to_net")
         elif net and net is not scene.reference:
             _fold(card, net, case.goal.inside)
         elif view:

@@ -6,8 +6,8 @@ from foldwise.agents.faces.outlines.common import Work
 from foldwise.report import pointers
 from foldwise.report.panels import figure_panel, named_panel
 from foldwise.report.parts import Spot, Story, Viewer
-from foldwise.report.pointers import Pointer
-from foldwise.report.sheets import TILT
+from foldwise.report.pointers import Pointer, facts_of
+from foldwise.report.sheets import PARTLY_FOLDED, TILT
 from foldwise.report.solids import Print, folding, standing
 from foldwise.schema.case import Case
 from foldwise.schema.reason import code_of
@@ -15,8 +15,6 @@ from foldwise.schema.scene import CURVED, Figure, Reading, Scene
 from foldwise.tools.geometry import polygons
 from foldwise.tools.geometry.catalogue import solid_of
 from foldwise.tools.geometry.mesh import across
-
-_PARTLY_FOLDED = 0.36
 
 
 def illustrate(story: Story, case: Case, scene: Scene) -> None:
@@ -48,7 +46,7 @@ def _net(story: Story, figure: Figure, net: Reading, work: Work) -> None:
     names = work.names or {face: str(number) for face, number in net.numbers.items()}
     _show(story, figure, net, names=work.names)
     if model := folding(figure, net, work.names):
-        story.viewer = Viewer(model, "The net, folding", position=_PARTLY_FOLDED)
+        story.viewer = Viewer(model, "The net, folding", position=PARTLY_FOLDED)
     if net.solid in CURVED:
         return
     faces = [names[f] for f, face in enumerate(solid_of(net).faces) if set(work.vertices) <= set(face)]
@@ -92,7 +90,7 @@ def _squares(story: Story, figure: Figure, work: Work) -> None:
     ]
     if model := folding(figure, work.net, marked=added, badges=False):
         caption = "The net, folding" if work.net.flaw else "One way that folds"
-        story.viewer = Viewer(model, caption, position=_PARTLY_FOLDED)
+        story.viewer = Viewer(model, caption, position=PARTLY_FOLDED)
     _point(story, Pointer([pointers.face(name) for name in added or range(1, len(work.net.patches) + 1)]))
 
 
@@ -102,7 +100,7 @@ def _open_nets(story: Story, scene: Scene) -> None:
         if card.fits is None or not figure.readings:
             card.panels = [figure_panel(figure, "As drawn")]
             continue
-        net, facts = figure.readings[0], getattr(card.sentence, "params", {})
+        net, facts = figure.readings[0], facts_of(card.sentence)
         marked = [str(facts[slot]) for slot in "ab"] if code_of(card.sentence) == "outline_same_face" else []
         card.panels = [named_panel(figure, net, caption="As drawn", marked=marked, of=card.label)]
         if model := folding(figure, net, marked=marked, of=card.label):

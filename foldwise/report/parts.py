@@ -6,6 +6,7 @@ from statistics import fmean
 from typing import Any
 
 from foldwise.report.pointers import Pointer, face
+from foldwise.schema.candidate import Standing
 from foldwise.schema.scene import Point
 
 Box = tuple[float, float, float, float]
@@ -86,6 +87,10 @@ class Card:
     """What the sentence is about, on this card and on the puzzle."""
     text: str = ""
     """Of a choice that is no picture."""
+
+    @property
+    def standing(self) -> Standing:
+        return "open" if self.fits is None else "confirmed" if self.fits else "refuted"
 
 
 @dataclass

@@ -4,30 +4,26 @@ import numpy as np
 
 from foldwise.agents.stacks.layout import squares_of
 from foldwise.agents.stacks.verdicts import Shown, Work
-from foldwise.report.cubes import LOOKS, Role, cubes, looking
-from foldwise.report.panels import figure_panel
-from foldwise.report.parts import Panel, Spot, Story, Viewer
-from foldwise.report.pointers import Pointer, Term, cube
+from foldwise.report.cubes import LOOKS, Role, as_drawn, cubes
+from foldwise.report.panels import add_spots, show_options
+from foldwise.report.parts import Spot, Story, Viewer
+from foldwise.report.pointers import VIEW_TERMS, Pointer, cube
 from foldwise.report.stacks import cube_spots
 from foldwise.schema.case import Case
 from foldwise.schema.reason import Reason, code_of
 from foldwise.schema.scene import Figure, Scene
 from foldwise.tools.geometry.boxes import middle
 from foldwise.tools.geometry.projections import SIDES
-from foldwise.tools.geometry.stack_sight import line_of_sight
 from foldwise.tools.geometry.stacks import Cell
 from foldwise.tools.vision.fitting.stacks.reading import stack_in
 
-_TERMS: dict[str, Term] = {"front": "Front view", "left": "Left view", "right": "Right view", "top": "Top view"}
 _APART = 2.5
 """Cube edges by which a piece is lifted out."""
 
 
 def illustrate(story: Story, case: Case, scene: Scene) -> None:
     work = Work.model_validate(case.work)
-    for card in story.cards:
-        if card.label in scene.options:
-            card.panels = [figure_panel(scene.options[card.label], "As drawn")]
+    show_options(story, scene)
     if not case.value and story.answer is not None:
         story.working = list(work.working)
     if work.stack:
@@ -39,14 +35,6 @@ def _roles(stack: Shown) -> dict[Cell, Role]:
     roles |= dict.fromkeys(stack.possible, "possible")
     roles |= dict.fromkeys(stack.piece, "added")
     return roles
-
-
-def _mark(panels: list[Panel], figure: Figure, spots: list[Spot]) -> None:
-    centre = middle(figure.box)
-    for panel in panels:
-        x, y, width, height = panel.box
-        if panel.picture == figure.picture and x < centre.real < x + width and y < centre.imag < y + height:
-            panel.spots += spots
 
 
 def _square_spots(figure: Figure, cells: list[Cell], side: str) -> list[Spot]:
@@ -66,7 +54,7 @@ def _flat(story: Story, scene: Scene, work: Work, stack: Shown) -> None:
     cells = [*stack.cubes, *stack.possible]
     for figure, side in zip([scene.reference, *scene.givens], work.sides, strict=False):
         if figure:
-            _mark(story.panels, figure, _square_spots(figure, cells, side))
+            add_spots(story.panels, figure.picture, middle(figure.box), _square_spots(figure, cells, side))
     side, front = work.asked or next(iter(work.sides), "front"), LOOKS["front"][2]
     model = cubes(_roles(stack), end=LOOKS[side], front=front)
     caption = "The stack of the plan" if scene.task == "plan_heights" else "A stack with these views"
@@ -75,7 +63,7 @@ def _flat(story: Story, scene: Scene, work: Work, stack: Shown) -> None:
     for step in story.working:
         if code_of(step) in ("view_has_columns", "view_is_plan") and isinstance(step, Reason):
             named = step.params["view"].code.removesuffix("_sight")
-            story.pointers[step] = Pointer(keys, _TERMS.get(named, ""), LOOKS[named])
+            story.pointers[step] = Pointer(keys, VIEW_TERMS.get(named, ""), LOOKS[named])
         elif code_of(step) in ("plan_read", "views_read", "cubes_exactly"):
             story.pointers[step] = Pointer(keys)
         elif code_of(step) == "cubes_between":
@@ -85,17 +73,18 @@ def _flat(story: Story, scene: Scene, work: Work, stack: Shown) -> None:
             model = cubes(_roles(own), end=LOOKS[side], front=front, of=card.label)
             card.viewer = Viewer(model, "A stack with these views", "Turn", position=0.0)
         elif work.asked and card.label in scene.options:
-            card.pointer = Pointer(keys, _TERMS.get(side, ""), LOOKS[side])
+            card.pointer = Pointer(keys, VIEW_TERMS.get(side, ""), LOOKS[side])
 
 
 def _pieces(story: Story, scene: Scene, work: Work, stack: Shown) -> None:
     figure = [scene.reference, *scene.givens][work.given] if scene.reference else scene.options.get(work.model or "")
     reading = figure and stack_in(figure)
-    start = looking(line_of_sight(reading.axes).tolist()) if reading else LOOKS["oblique"]
+    start = as_drawn(reading.axes) if reading else LOOKS["oblique"]
     keys = [cube(*cell) for cell in stack.cubes]
     if figure and reading:
         spots = [spot for spot in cube_spots(reading) if spot.key in keys]
-        _mark([*story.panels, *(panel for card in story.cards for panel in card.panels)], figure, spots)
+        panels = [panel for part in story.parts for panel in part.panels]
+        add_spots(panels, figure.picture, middle(figure.box), spots)
     if stack.piece:
         away = np.mean(stack.piece, axis=0) - np.mean(stack.cubes, axis=0) + (0, 0, 0.1)
         model = cubes(_roles(stack), start, piece=stack.piece, slide=_APART * away / np.linalg.norm(away))
@@ -108,7 +97,7 @@ def _pieces(story: Story, scene: Scene, work: Work, stack: Shown) -> None:
     for card in story.cards:
         own, drawn = work.options.get(card.label), card.label in scene.options and stack_in(scene.options[card.label])
         if own and drawn and not own.piece:
-            look = np.array(looking(line_of_sight(drawn.axes).tolist()))
+            look = np.array(as_drawn(drawn.axes))
             if own.turn:
                 model = cubes(own.cubes, (look @ np.transpose(own.turn)).tolist(), start, of=card.label)
                 card.viewer = Viewer(model, "The option, turning onto the solid", "Turn", position=0.0)

@@ -1,7 +1,9 @@
 """What a sentence is about. Panels and models carry the same keys, so choosing the sentence lights them all."""
 
 from dataclasses import dataclass
-from typing import Literal
+from typing import Any, Literal
+
+from foldwise.schema.reason import Reason
 
 Term = Literal[
     "",
@@ -16,6 +18,7 @@ Term = Literal[
     "Top view",
 ]
 """What teachers call the method."""
+VIEW_TERMS: dict[str, Term] = {"front": "Front view", "left": "Left view", "right": "Right view", "top": "Top view"}
 Rows = list[list[float]]
 """A way to look at a model: the directions in it that point right, up and toward the viewer."""
 
@@ -26,6 +29,11 @@ class Pointer:
     term: Term = ""
     look: Rows | None = None
     """Without it, a model turns to wherever the keys show best."""
+
+
+def facts_of(sentence: str) -> dict[str, Any]:
+    """Empty for someone else's words."""
+    return sentence.params if isinstance(sentence, Reason) else {}
 
 
 def face(name: object, of: str = "") -> str:

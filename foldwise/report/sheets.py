@@ -13,7 +13,8 @@ import numpy as np
 from foldwise.agents.geometry.poses import Pose
 from foldwise.report import pointers
 from foldwise.report.badges import carried
-from foldwise.report.panels import around, names_of, net_badges, point, points, seams_of
+from foldwise.report.marks import names_of, net_badges, seams_of
+from foldwise.report.panels import around
 from foldwise.report.parts import Model
 from foldwise.schema.candidate import REJECT
 from foldwise.schema.scene import CURVED, Figure, Patch, Reading
@@ -21,7 +22,10 @@ from foldwise.tools.geometry import polygons
 from foldwise.tools.geometry.catalogue import solid_of
 from foldwise.tools.geometry.irregular_faces import inset, is_concave, roomiest, triangles
 from foldwise.tools.geometry.mesh import Solid, across
+from foldwise.tools.geometry.points import point, rounded
 
+PARTLY_FOLDED = 0.36
+"""Where the slider starts on the puzzle's own net."""
 _JOINED = 0.4
 """Two sides are one fold if their ends, together, are within this share of their length."""
 _BORDER = 0.04
@@ -87,11 +91,11 @@ class Sheet:
                 "name": "" if is_curved else numbers[index],
                 "key": "" if is_curved else pointers.face(numbers[index], of),
                 "seams": [] if is_curved else seams_of(self.solid, patch.face, names or self.net.numbers, of),
-                "corners": points(flat, 4),
+                "corners": rounded(flat, 4),
                 "normal": normals[patch.face].round(3).tolist(),
-                "inner": points(inner, 4),
+                "inner": rounded(inner, 4),
                 "triangles": tiles,
-                "pixels": points(np.append(drawn, [carried(place, flat, drawn) for place in inner])),
+                "pixels": rounded(np.append(drawn, [carried(place, flat, drawn) for place in inner])),
                 "badge": point(badge, 3) if badges else None,
                 "marked": numbers[index] in marked,
                 "edges": [side for side, other in enumerate(neighbours) if {patch.face, other} == joined],
@@ -104,7 +108,7 @@ class Sheet:
             "kind": "sheet",
             "picture": self.figure and self.figure.picture,
             "box": self.figure and around(self.figure),
-            "outline": points(polygons.to_complex(self.net.sheet)),
+            "outline": rounded(polygons.to_complex(self.net.sheet)),
             "inside": self.inside,
             "pieces": pieces,
             "end": turn.round(4).tolist(),

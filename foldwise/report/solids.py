@@ -8,13 +8,13 @@ import networkx as nx
 import numpy as np
 
 from foldwise.report.badges import carried
-from foldwise.report.panels import point
 from foldwise.report.parts import Model
 from foldwise.report.sheets import TILT, Sheet, hinged, laid_flat
 from foldwise.schema.scene import POLYHEDRON, Figure, Patch, Point, Reading
 from foldwise.tools.geometry import polygons
 from foldwise.tools.geometry.irregular_faces import is_concave, roomiest
 from foldwise.tools.geometry.mesh import Solid, across
+from foldwise.tools.geometry.points import point
 
 _PIXELS = 100
 """Along a unit edge of a net that was never drawn."""

@@ -8,26 +8,22 @@ import numpy as np
 from foldwise.agents.stacks.drawn import Study, block_for, study_of
 from foldwise.agents.stacks.layout import squares_of
 from foldwise.agents.stacks.views import flat_view
-from foldwise.report.cubes import LOOKS, Role, cubes, looking
-from foldwise.report.panels import figure_panel
+from foldwise.report.cubes import LOOKS, Role, after_turns, as_drawn, cubes
+from foldwise.report.panels import add_spots, show_options
 from foldwise.report.parts import Card, Panel, Spot, Story, Viewer
-from foldwise.report.pointers import Pointer, Term, cube
+from foldwise.report.pointers import VIEW_TERMS, Pointer, cube, facts_of
 from foldwise.schema.case import Case
 from foldwise.schema.reason import Reason, code_of
 from foldwise.schema.scene import Figure, Scene
+from foldwise.tools.geometry.boxes import middle
 from foldwise.tools.geometry.polygons import to_pairs
-from foldwise.tools.geometry.stack_sight import corners_in_view, far_to_near, line_of_sight
+from foldwise.tools.geometry.stack_sight import corners_in_view, far_to_near
 from foldwise.tools.geometry.stacks import Cell, Stack, array_of, moved, turned
 from foldwise.tools.vision.fitting.stacks.reading import StackReading
 
-_TERMS: dict[str, Term] = {"front": "Front view", "left": "Left view", "right": "Right view", "top": "Top view"}
-_QUARTER_TURN = np.array([[0, -1, 0], [1, 0, 0], [0, 0, 1]])
-
 
 def illustrate(story: Story, case: Case, scene: Scene) -> None:
-    cards = [card for card in story.cards if card.label in scene.options]
-    for card in cards:
-        card.panels = [figure_panel(scene.options[card.label], "As drawn")]
+    cards = show_options(story, scene)
     if (study := study_of(case)) is None:
         return
     if not case.value and story.answer is not None:
@@ -45,13 +41,13 @@ def illustrate(story: Story, case: Case, scene: Scene) -> None:
             roles |= dict.fromkeys(other.cubes - roles.keys(), "possible")
     roles |= dict.fromkeys(whole.unseen, "hidden")
     roles |= dict.fromkeys(whole.sight.seen, "seen")
-    _mark_cubes(story, study)
+    add_spots(story.panels, study.figure.picture, middle(study.reading.box), cube_spots(study.reading))
 
     def look(side: str) -> list[list[float]]:
         """The model stays as it was drawn, so a front on its other side turns the viewer."""
-        return (np.array(LOOKS[side]) @ np.linalg.matrix_power(_QUARTER_TURN, turn)).tolist()
+        return after_turns(LOOKS[side], turn).tolist()
 
-    start = looking(line_of_sight(study.reading.axes).tolist())
+    start = as_drawn(study.reading.axes)
     if side:
         model = cubes(roles, start, look(side), front=look("front")[2])
         story.viewer = Viewer(model, Reason("slide_to", view=Reason(f"stack_view_{side}")), "Turn", position=0.0)
@@ -74,17 +70,17 @@ def illustrate(story: Story, case: Case, scene: Scene) -> None:
             story.pointers[step] = Pointer(pointed)
         elif isinstance(step, Reason) and step.code == "stack_view_size":
             named = step.params["view"].code.removeprefix("stack_view_")
-            story.pointers[step] = Pointer(present, _TERMS.get(named, ""), look(named))
+            story.pointers[step] = Pointer(present, VIEW_TERMS.get(named, ""), look(named))
     for card in cards:
-        if named := isinstance(card.sentence, Reason) and card.sentence.params.get("side"):
-            card.pointer = Pointer(present, _TERMS.get(named, ""), look(named))
+        if named := facts_of(card.sentence).get("side"):
+            card.pointer = Pointer(present, VIEW_TERMS.get(named, ""), look(named))
             if card.fits is False:
                 _ring_extra(card.panels[0], scene.options[card.label], turned(whole.cubes, turn), named)
 
 
 def _behind(card: Card, study: Study) -> tuple[int, str]:
     """Which of the possible stacks this option is a view of, and from where."""
-    facts = card.sentence.params if isinstance(card.sentence, Reason) else {}
+    facts = facts_of(card.sentence)
     return facts.get("stack", 0) % len(study.stacks), facts.get("side", study.sides[0])
 
 
@@ -101,16 +97,6 @@ def cube_spots(reading: StackReading) -> list[Spot]:
             if len(part) > 2:
                 spots.append(Spot(cube(x, y, z), [(across + left, down + top) for across, down in part.tolist()]))
     return spots
-
-
-def _mark_cubes(story: Story, study: Study) -> None:
-    """On whichever panel shows the stack."""
-    (left, top, right, bottom), spots = study.reading.box, cube_spots(study.reading)
-    for panel in story.panels:
-        x, y, width, height = panel.box
-        holds = x < (left + right) / 2 < x + width and y < (top + bottom) / 2 < y + height
-        if panel.picture == study.figure.picture and holds:
-            panel.spots += spots
 
 
 def _ring_extra(panel: Panel, figure: Figure, stack: Stack, side: str) -> None:

@@ -2,13 +2,15 @@
 
 import numpy as np
 
-from foldwise.report.panels import figure_panel, points
+from foldwise.report.cubes import after_turns
+from foldwise.report.panels import figure_panel, show_options
 from foldwise.report.parts import Model, Panel, Spot, Story, Viewer
-from foldwise.report.pointers import Pointer, Term, place
+from foldwise.report.pointers import VIEW_TERMS, Pointer, facts_of, place
 from foldwise.schema.case import Case
 from foldwise.schema.reason import Reason
 from foldwise.schema.scene import Figure, Point, Scene
 from foldwise.schema.steps import Target
+from foldwise.tools.geometry.points import rounded
 from foldwise.tools.geometry.voxel_views import isometric
 from foldwise.tools.geometry.voxels import complement, height_map
 from foldwise.tools.vision import store
@@ -22,32 +24,28 @@ _FLAT = {
     "left": np.array([[0, 1, 0], [0, 0, 1], [1, 0, 0]]),
     "right": np.array([[-1, 0, 0], [0, 0, 1], [0, 1, 0]]),
 }
-_TERMS: dict[str, Term] = {"top": "Top view", "left": "Left view", "right": "Right view"}
-_QUARTER_TURN = np.array([[0, -1, 0], [1, 0, 0], [0, 0, 1]])
 _RING = 0.13
 """The mark's radius, as a share of the drawing's size."""
 
 
 def illustrate(story: Story, case: Case, scene: Scene) -> None:
-    close = trimmed(scene).options
-    cards = {card.label: card for card in story.cards if card.label in scene.options}
-    for label, card in cards.items():
-        card.panels = [figure_panel(close[label], "As drawn")]
+    close = trimmed(scene)
+    cards = {card.label: card for card in show_options(story, close)}
     if case.steps is None or case.steps.shape is None:
         return
     heights, targets = height_map(case.steps.shape), case.steps.targets
     shown = usual = next((target for target in targets if not target.borderline), None)
     for label, card in cards.items():
-        facts = card.sentence.params if isinstance(card.sentence, Reason) else {}
+        facts = facts_of(card.sentence)
         if target := next((each for each in targets if each.name == facts.get("view")), usual):
             where = _inward(facts["where"]) if "where" in facts else None
             slider = None if target.view == "completion" else "Turn"
             caption = Reason("compare_with", view=target.name)
             card.viewer = Viewer(_model(heights, target) | {"ring": where, "key": place(label)}, caption, slider)
-            card.panels = [_ringed(close[label], where, place(label))]
+            card.panels = [_ringed(close.options[label], where, place(label))]
             if "view" in facts:
                 keys = [place(label)] if where else []
-                card.pointer = Pointer(keys, _TERMS.get(target.view, ""), card.viewer.model["end"])
+                card.pointer = Pointer(keys, VIEW_TERMS.get(target.view, ""), card.viewer.model["end"])
             shown = target if card.fits else shown
 
     model = _model(heights, shown)
@@ -83,7 +81,7 @@ def _ringed(figure: Figure, where: Point | None, key: str) -> Panel:
         centre = round(left + where[0] * (right - left), 1), round(top + where[1] * (bottom - top), 1)
         radius = round(_RING * max(right - left, bottom - top), 1)
         panel.rings.append((centre, radius))
-        panel.spots.append(Spot(key, points(complex(*centre) + radius * 1j ** np.linspace(0, 4, 24, endpoint=False))))
+        panel.spots.append(Spot(key, rounded(complex(*centre) + radius * 1j ** np.linspace(0, 4, 24, endpoint=False))))
     return panel
 
 
@@ -91,7 +89,7 @@ def _model(heights: np.ndarray, target: Target | None) -> Model:
     end, is_rest = _MAIN, target is not None and target.view == "completion"
     if target and target.view == "rotation":
         quarters = next((k for k in range(4) if _same_lines(isometric(heights, k), target)), 0)
-        end = _MAIN @ np.linalg.matrix_power(_QUARTER_TURN, quarters)
+        end = after_turns(_MAIN, quarters)
     elif target:
         end = _FLAT.get(target.view, _MAIN)
     return {

@@ -10,7 +10,6 @@ from foldwise.report.net_pointers import pointer_for
 from foldwise.report.panels import named_panel
 from foldwise.report.parts import Card, Story
 from foldwise.report.pointers import face
-from foldwise.schema.candidate import Standing
 from foldwise.schema.case import Case
 from foldwise.schema.reason import Reason
 from foldwise.schema.scene import Figure, Scene
@@ -21,8 +20,7 @@ def side_by_side(story: Story, case: Case, scene: Scene, fold: Callable[[Card, F
     poses = poses_of(case)
     for card in story.cards:
         fold(card, scene.options[card.label], case.goal.inside)
-        standing: Standing = "open" if card.fits is None else "confirmed" if card.fits else "refuted"
-        _add_model(card, scene, evidence_for(own, standing) if (own := poses.get(card.label)) else None)
+        _add_model(card, scene, evidence_for(own, card.standing) if (own := poses.get(card.label)) else None)
 
 
 def _add_model(card: Card, scene: Scene, evidence: Evidence | None) -> None:

@@ -17,7 +17,8 @@ from foldwise.evals.generators.settings import LABELS
 from foldwise.schema.reason import Reason
 from foldwise.schema.scene import REFERENCE, Reading
 from foldwise.tools.geometry.mesh import Solid
-from foldwise.tools.render.figures import FACE_IN_VIEW, Drawing, as_points, draw_sheet, draw_view, encode
+from foldwise.tools.geometry.points import rounded
+from foldwise.tools.render.figures import FACE_IN_VIEW, Drawing, draw_sheet, draw_view, encode
 from foldwise.tools.render.marks import area
 from foldwise.tools.render.pages import compose, draw_words, framed
 from foldwise.tools.render.sheets import Piece, is_clear, sheet, slit_sheet, split_face
@@ -170,7 +171,7 @@ def print_plan(plan: Plan, manner: Manner, rng: Random) -> Item:
             mesh=solids[name].mesh if plan.body.form else None,
             patches=drawn[name].patches,
             pen=pen,
-            sheet=[] if whole else as_points(outline),
+            sheet=[] if whole else rounded(outline, 2),
         )
         left, top = int(outline.real.min() - pen / 2), int(outline.imag.min() - pen / 2)
         item.boxes[name] = left, top, int(outline.real.max() + pen / 2) + 2, int(outline.imag.max() + pen / 2) + 2

@@ -6,9 +6,10 @@ from dataclasses import dataclass, field, replace
 import cv2
 import numpy as np
 
-from foldwise.schema.scene import Patch, Point
+from foldwise.schema.scene import Patch
 from foldwise.tools.geometry.mesh import Solid
 from foldwise.tools.geometry.nets import Hinges
+from foldwise.tools.geometry.points import rounded
 from foldwise.tools.geometry.polygons import in_reading_order
 from foldwise.tools.geometry.tolerances import EXACT
 from foldwise.tools.render.cameras import Sight
@@ -42,11 +43,7 @@ class Drawing:
 
     @property
     def patches(self) -> list[Patch]:
-        return [Patch(face=face, corners=as_points(corners)) for face, corners in self.faces]
-
-
-def as_points(points: np.ndarray) -> list[Point]:
-    return [(round(point.real, 2), round(point.imag, 2)) for point in points.tolist()]
+        return [Patch(face=face, corners=rounded(corners, 2)) for face, corners in self.faces]
 
 
 def encode(pixels: np.ndarray, jpeg_quality: int | None = None) -> bytes:

@@ -12,10 +12,11 @@ from foldwise.agents.values import Spelling
 from foldwise.schema.case import Case
 from foldwise.schema.page import Page
 from foldwise.schema.reason import Reason
-from foldwise.schema.scene import Figure, Patch, Point, Reading, Scene
+from foldwise.schema.scene import Figure, Patch, Reading, Scene
 from foldwise.schema.value import Value, joined
 from foldwise.tools.geometry import boxes, polygons
 from foldwise.tools.geometry.catalogue import make_solid
+from foldwise.tools.geometry.points import rounded
 from foldwise.tools.geometry.polyominoes import Cell, fault_of, in_reading_order, is_joined, landings, places_around
 from foldwise.tools.questions.choices import offered, values_in
 from foldwise.tools.vision import store
@@ -91,7 +92,7 @@ def answer(case: Case, scene: Scene, ask: SquareAsk) -> tuple[Value | Reason, Wo
     net = as_net(grid, results[fitting[0]] if fitting else given)
     working = _working(ask, {cell: faults[cell] for cell in scopes[0]}, names)
     value = Value(possible=possible, any_one=possible != [[NOTHING]], working=working)
-    return value, Work(doubts=[*doubts], net=net, squares=[_outline(grid, cell) for cell in fitting])
+    return value, Work(doubts=[*doubts], net=net, squares=[rounded(grid.corners[cell], 2) for cell in fitting])
 
 
 def _chosen(case: Case) -> list[str]:
@@ -164,10 +165,6 @@ def _givens(grid: Squared, marks: _Marks, ask: SquareAsk) -> list[set[Cell]]:
     ways = [grid.shaded, grid.outlined, grid.drawn - set(marks) if ask.adds else grid.drawn]
     found = [cells for cells in ways if len(cells) == _given_count(ask) and is_joined(cells)]
     return [cells for k, cells in enumerate(found) if cells not in found[:k]]
-
-
-def _outline(grid: Squared, cell: Cell) -> list[Point]:
-    return [(round(z.real, 2), round(z.imag, 2)) for z in grid.corners[cell].tolist()]
 
 
 def as_net(grid: Squared, cells: list[Cell]) -> Reading:

@@ -12,6 +12,7 @@ from foldwise.schema.scene import Patch, Reading
 from foldwise.tools.geometry import polygons
 from foldwise.tools.geometry.catalogue import make_solid
 from foldwise.tools.geometry.folding import roll
+from foldwise.tools.geometry.points import rounded
 from foldwise.tools.vision.fitting.named_parameters import PANES
 from foldwise.tools.vision.page import masks
 
@@ -105,10 +106,7 @@ def _folded(panes: list[_Pane], scale: float) -> Reading | None:
         (face, (np.roll(panes[k].corners, turn) + 0.5 + 0.5j) * scale - 0.5 - 0.5j)
         for k, (face, turn) in landed.items()
     ]
-    patches = [
-        Patch(face=face, corners=[(round(z.real, 2), round(z.imag, 2)) for z in corners.tolist()])
-        for face, corners in polygons.in_reading_order(faces)
-    ]
+    patches = [Patch(face=face, corners=rounded(corners, 2)) for face, corners in polygons.in_reading_order(faces)]
     return Reading(
         solid=kind, shape=shape, mesh=make_solid(kind, shape).mesh, patches=patches, misfit=PANES.misfit, pen=2 * scale
     )
