@@ -54,3 +54,8 @@ def belongs_to(split: str, content: str) -> bool:
     The content alone picks one of the `SPLITS`, so workers that never talk cannot put one puzzle in two.
     """
     return split not in SPLITS or SPLITS[hashlib.sha256(content.encode()).digest()[0] % len(SPLITS)] == split
+
+
+def verdicts(reasons: dict[str, str]) -> list[str]:
+    """An item's `reasons` as the sentences of a worked solution."""
+    return [f"Option {label} {reason}." for label, reason in reasons.items()]

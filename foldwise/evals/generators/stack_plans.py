@@ -12,14 +12,15 @@ from random import Random
 
 import numpy as np
 
-from foldwise.evals.generators.item import PAGE, Item, belongs_to
+from foldwise.evals.generators.item import PAGE, Item, belongs_to, verdicts
 from foldwise.evals.generators.settings import LABELS, Settings
-from foldwise.evals.generators.stack_shapes import in_a_row, is_plain, png, random_stack
+from foldwise.evals.generators.stack_shapes import cubes_of, in_a_row, is_plain, random_stack
 from foldwise.evals.generators.stacks import view_of
 from foldwise.schema.reason import Reason
 from foldwise.schema.scene import REFERENCE
 from foldwise.tools.geometry.stacks import Cell, Stack, at_origin, pieces, size_of, turned
 from foldwise.tools.render.canvas import Style
+from foldwise.tools.render.figures import png
 from foldwise.tools.render.marks import WHITE, Colour
 from foldwise.tools.render.squares import draw_squares
 from foldwise.tools.render.stacks import StackStyle, draw_stack, oblique, random_style
@@ -203,6 +204,5 @@ def _item(draft: Draft, stacks: list[Stack], key: int, rng: Random) -> Item:
     reasons: dict[str, str] = {
         k: Reason(f"key_{name}_{'right' if k == labels[key] else 'wrong'}", view=view) for k in labels
     }
-    worked = [*map(str, steps), *(f"Option {label} {reason}." for label, reason in reasons.items())]
-    facts = {"cubes": sorted(map(list, stack))}
-    return Item(wording, labels[key], pictures, facts, choices, reasons=reasons, solution=lambda _: worked)
+    worked = [*map(str, steps), *verdicts(reasons)]
+    return Item(wording, labels[key], pictures, cubes_of(stack), choices, reasons=reasons, solution=lambda _: worked)

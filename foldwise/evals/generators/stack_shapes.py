@@ -4,9 +4,7 @@ from itertools import product
 from random import Random
 
 import numpy as np
-from PIL import Image
 
-from foldwise.tools.files import picture_file
 from foldwise.tools.geometry.stack_sight import hidden_cells, line_of_sight, shown
 from foldwise.tools.geometry.stacks import STEPS, Cell, Stack, array_of, at_origin, from_heights, size_of
 
@@ -43,15 +41,22 @@ def is_plain(stack: Stack, axes: np.ndarray, *, counted: bool) -> bool:
     cells = array_of(stack)
     share = shown(cells, stack, axes).sum(axis=1)
     is_top = np.array([(x, y, z + 1) not in stack for x, y, z in cells.tolist()])
-    if ((share < CLEAR) & is_top).any():
-        return False
-    seen = cells[share > 0]
-    apart = (seen[:, None] - seen).reshape(-1, 3)
-    off = abs((apart[abs(apart).sum(axis=1) > 1] @ axes)[:, None] - np.r_[axes, 0])
-    if (off < SAME_PLACE).any():
+    if ((share < CLEAR) & is_top).any() or seem_to_touch(cells[share > 0], axes):
         return False
     box = product(*map(range, size_of(stack)))
     return counted or hidden_cells(stack, axes, CLEAR, margin=0).isdisjoint(box)
+
+
+def seem_to_touch(cells: np.ndarray, axes: np.ndarray) -> bool:
+    """Whether two cubes that do not touch are drawn as if they did."""
+    apart = (cells[:, None] - cells).reshape(-1, 3)
+    off = abs((apart[abs(apart).sum(axis=1) > 1] @ axes)[:, None] - np.r_[axes, 0])
+    return bool((off < SAME_PLACE).any())
+
+
+def cubes_of(stack: Stack) -> dict[str, object]:
+    """For an item's metadata."""
+    return {"cubes": sorted(map(list, stack))}
 
 
 def in_a_row(pictures: list[np.ndarray], gap: int) -> np.ndarray:
@@ -59,7 +64,3 @@ def in_a_row(pictures: list[np.ndarray], gap: int) -> np.ndarray:
     height = max(len(each) for each in pictures)
     spaced = [np.pad(each, ((height - len(each), 0), (0, gap), (0, 0)), constant_values=255) for each in pictures]
     return np.hstack(spaced)[:, :-gap]
-
-
-def png(pixels: np.ndarray) -> bytes:
-    return picture_file(Image.fromarray(pixels), "PNG", compress_level=3)

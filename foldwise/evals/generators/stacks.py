@@ -12,11 +12,12 @@ import numpy as np
 
 from foldwise.evals.generators.item import PAGE, Item, belongs_to
 from foldwise.evals.generators.settings import LABELS, Settings
-from foldwise.evals.generators.stack_shapes import is_plain, png, random_stack
+from foldwise.evals.generators.stack_shapes import cubes_of, is_plain, random_stack
 from foldwise.schema.reason import Reason
 from foldwise.schema.scene import REFERENCE
 from foldwise.tools.geometry.stacks import Cell, Stack, size_of
 from foldwise.tools.render.canvas import Style
+from foldwise.tools.render.figures import png
 from foldwise.tools.render.marks import WHITE
 from foldwise.tools.render.squares import draw_squares
 from foldwise.tools.render.stacks import StackStyle, draw_stack, random_style
@@ -101,7 +102,7 @@ def _view_item(side: str, level: Level, style: StackStyle, options: int, rng: Ra
         ),
     ]
     wording = Reason("stack_ask_view", count=count, view=name)
-    return Item(wording, LABELS[key], pictures, _facts(stack), reasons=reasons, solution=lambda _: steps)
+    return Item(wording, LABELS[key], pictures, cubes_of(stack), reasons=reasons, solution=lambda _: steps)
 
 
 def _count_item(kind: str, level: Level, style: StackStyle, options: int, rng: Random, split: str) -> Item | None:
@@ -128,7 +129,9 @@ def _count_item(kind: str, level: Level, style: StackStyle, options: int, rng: R
     else:
         wording, reasons[key] = Reason("stack_ask_count"), Reason("stack_key_count", _layers(stack).params)
     pictures, texts = {PAGE: png(draw_stack(stack, style))}, {label: str(value) for label, value in choices.items()}
-    return Item(wording, key, pictures, _facts(stack), texts, reasons=reasons, solution=lambda _: list(map(str, steps)))
+    return Item(
+        wording, key, pictures, cubes_of(stack), texts, reasons=reasons, solution=lambda _: list(map(str, steps))
+    )
 
 
 def _belongs(stack: Stack, split: str) -> bool:
@@ -137,7 +140,3 @@ def _belongs(stack: Stack, split: str) -> bool:
 
 def _layers(stack: Stack) -> Reason:
     return Reason("stack_layers", layers=np.bincount([z for _, _, z in stack]).tolist(), count=len(stack))
-
-
-def _facts(stack: Stack) -> dict[str, object]:
-    return {"cubes": sorted(map(list, stack))}

@@ -9,7 +9,6 @@ from functools import partial
 from random import Random
 
 import numpy as np
-from PIL import Image
 
 from foldwise.evals.generators.item import Item, belongs_to
 from foldwise.evals.generators.reasoning.steps import solution
@@ -18,9 +17,9 @@ from foldwise.evals.generators.step_shapes import SETTINGS, Setting, edited, fin
 from foldwise.schema.errors import ConfigurationError
 from foldwise.schema.scene import REFERENCE
 from foldwise.schema.steps import Shape
-from foldwise.tools.files import picture_file
 from foldwise.tools.geometry.voxel_views import distance, isometric, left_view, right_view, top_view
 from foldwise.tools.geometry.voxels import complement, height_map
+from foldwise.tools.render.figures import png
 from foldwise.tools.render.lines import picture
 
 Drawer = Callable[[np.ndarray], np.ndarray]
@@ -83,7 +82,7 @@ def make(settings: Settings, rng: Random, split: str) -> Item:
         "setting": "-".join(str(len(level)) for level in solid.corners),
         **solid.model_dump(mode="json"),
     }
-    pictures = {name: _png(lines) for name, lines in figures.items()}
+    pictures = {name: png(picture(lines)) for name, lines in figures.items()}
     worked = partial(solution, plan.shapes, plan.drawings, kind.right)
     return Item(kind.wording, LABELS[plan.key], pictures, metadata, solution=worked)
 
@@ -125,7 +124,3 @@ def _options(
             if len(options) == count:
                 return options
     return []
-
-
-def _png(lines: np.ndarray) -> bytes:
-    return picture_file(Image.fromarray(picture(lines)), "PNG", compress_level=3)

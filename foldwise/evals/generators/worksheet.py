@@ -2,7 +2,7 @@
 
 import io
 from dataclasses import replace
-from itertools import groupby, islice
+from itertools import groupby
 from pathlib import Path
 
 import numpy as np
@@ -12,15 +12,11 @@ from foldwise.evals.generators.families import make_item
 from foldwise.evals.generators.item import PAGE, Item
 from foldwise.evals.generators.presets import Contents
 from foldwise.evals.generators.settings import LABELS, Settings, check
+from foldwise.evals.generators.tabs import is_slit, seams_of, tabs_for
 from foldwise.schema.errors import ConfigurationError, needs_extra
-from foldwise.schema.scene import REFERENCE, Reading
+from foldwise.schema.scene import REFERENCE
 from foldwise.tools.files import write_bytes
-from foldwise.tools.geometry.catalogue import solid_of
-from foldwise.tools.geometry.irregular_faces import depths, inset, overlap, room_near
-from foldwise.tools.geometry.mesh import across
-from foldwise.tools.geometry.nets import Hinges
-from foldwise.tools.geometry.polygons import following
-from foldwise.tools.render.marks import area
+from foldwise.tools.geometry.irregular_faces import room_near
 
 with needs_extra("app"):
     from reportlab.lib.pagesizes import A4, LETTER
@@ -44,45 +40,10 @@ LARGEST = 0.6
 """Points to a pixel of a puzzle that is one picture. More would blur it."""
 ICON_CREDIT = "Icons: Twemoji, by Twitter, Inc. and other contributors, CC BY 4.0"
 
-Cut = tuple[int, complex, complex]
-"""A face, and the ends of one of its sides."""
-
 
 def _corners(points: list[tuple[float, float]], origin: complex, scale: float) -> np.ndarray:
     """Pixels of a picture whose top left is at `origin`, as points on the page."""
     return origin + (np.array(points) + 0.5) @ np.array([1, -1j]) * scale
-
-
-def _seams(reading: Reading, faces: dict[int, np.ndarray], hinges: Hinges) -> list[list[Cut]]:
-    """Each two cuts that join."""
-    return [
-        [(face, faces[face][side], following(faces[face])[side]) for face, side in ((f, k), (g, j))]
-        for (f, k), (g, j) in across(solid_of(reading).faces).items()
-        if f < g and (f, g) not in hinges
-    ]
-
-
-def _tabs(seams: list[list[Cut]], faces: dict[int, np.ndarray], crowded: bool) -> list[np.ndarray]:
-    """A glue tab for each seam. On a `crowded` net it goes on the side that has room, if either has."""
-
-    def tab(face: int, start: complex, end: complex) -> np.ndarray:
-        along = (end - start) / abs(end - start) * min(16, abs(end - start) / 5)
-        out = along * -1j * np.sign(area(faces[face]))
-        return np.array([start, start + 1.5 * along + out, end - 1.5 * along + out, end])
-
-    tabs: list[np.ndarray] = []
-    for seam in seams:
-        both = (tab(*cut) for cut in seam)
-        free = (t for t in both if not crowded or not any(overlap(inset(t, 0.5), p) for p in (*faces.values(), *tabs)))
-        tabs += islice(free, 1)
-    return tabs
-
-
-def _is_slit(cut: Cut, faces: dict[int, np.ndarray]) -> bool:
-    """Whether another face touches it, so that it would pass for a fold."""
-    face, start, end = cut
-    along = start + np.linspace(0.1, 0.9, 5) * (end - start)
-    return any(depths(along, corners).max() > -0.5 for other, corners in faces.items() if other != face)
 
 
 def _runs(text: str, font: str) -> list[tuple[str, str]]:
@@ -226,16 +187,16 @@ class _Book:
         self.pdf.saveState()
         if "patterns" in item.metadata and not reading.sheet:
             net = item.plan.reference if name == REFERENCE else item.plan.options[LABELS.index(name)]
-            seams = _seams(reading, faces, net.unfolding.hinges)
+            seams = seams_of(reading, faces, net.unfolding.hinges)
             self.pdf.setFillGray(0.88)
             self.pdf.setLineWidth(0.5)
-            self.pdf.drawPath(self.path(_tabs(seams, faces, irregular)), fill=1, fillMode=1)
+            self.pdf.drawPath(self.path(tabs_for(seams, faces, irregular)), fill=1, fillMode=1)
         self.pdf.setLineWidth(reading.pen * scale)
         self.pdf.setLineJoin(1)
         self.pdf.clipPath(self.path(paper), stroke=1, fillMode=1)
         self.picture(image, centre, scale)
         self.pdf.restoreState()
-        if slits := [cut for seam in seams for cut in seam if irregular and _is_slit(cut, faces)]:
+        if slits := [cut for seam in seams for cut in seam if irregular and is_slit(cut, faces)]:
             self.pdf.setLineWidth(max(3, 3 * reading.pen * scale))
             self.pdf.lines([(start.real, start.imag, end.real, end.imag) for _, start, end in slits])
         cut, fold = ("the outside and along the thick lines", "others") if slits else ("the outside", "lines")

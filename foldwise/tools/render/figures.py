@@ -5,8 +5,10 @@ from dataclasses import dataclass, field, replace
 
 import cv2
 import numpy as np
+from PIL import Image
 
 from foldwise.schema.scene import Patch
+from foldwise.tools.files import picture_file
 from foldwise.tools.geometry.mesh import Solid
 from foldwise.tools.geometry.nets import Hinges
 from foldwise.tools.geometry.points import rounded
@@ -50,6 +52,11 @@ def encode(pixels: np.ndarray, jpeg_quality: int | None = None) -> bytes:
     """RGB pixels as a PNG file, or as a JPEG of the given quality."""
     suffix, settings = (".jpg", [cv2.IMWRITE_JPEG_QUALITY, jpeg_quality]) if jpeg_quality else (".png", _FAST_PNG)
     return cv2.imencode(suffix, cv2.cvtColor(pixels, cv2.COLOR_RGB2BGR), settings)[1].tobytes()
+
+
+def png(pixels: np.ndarray) -> bytes:
+    """As the generators of solids of cubes write their pictures, which may be grey."""
+    return picture_file(Image.fromarray(pixels), "PNG", compress_level=3)
 
 
 def _canvas(points: np.ndarray, style: Style, stray: float) -> tuple[Canvas, np.ndarray]:
@@ -117,14 +124,20 @@ def draw_net(solid: Solid, hinges: Hinges, marks: Sequence[Mark] = (), style: St
     return draw_sheet(sheet(solid, hinges), marks, style)
 
 
+def printed(blank: Drawing, arts: dict[int, tuple[Art, complex]], style: Style) -> Drawing:
+    """Each face's art, with its size and turn as a share of the room."""
+    canvas = Canvas(blank.pixels.shape[1], blank.pixels.shape[0], style)
+    for face, corners in blank.faces:
+        centre, radius = incircle(corners)
+        canvas.face(corners, arts[face][0], similarity(arts[face][1] * radius, centre, flip=True))
+    return replace(blank, pixels=np.minimum(blank.pixels, canvas.finish()))
+
+
 def draw_numbered_net(solid: Solid, hinges: Hinges, size: int = 360) -> Drawing:
     """Faces numbered from 1 in reading order: face `drawing.faces[k][0]` shows k + 1."""
     blank = draw_net(solid, hinges, style=Style(size))
-    canvas = Canvas(blank.pixels.shape[1], blank.pixels.shape[0], Style())
-    for number, (_, corners) in enumerate(blank.faces, 1):
-        centre, radius = incircle(corners)
-        canvas.face(corners, art(f"glyph:{number}", 4), similarity(0.65 * radius, centre, flip=True))
-    return replace(blank, pixels=np.minimum(blank.pixels, canvas.finish()))
+    numbers = {face: (art(f"glyph:{number}", 4), 0.65 + 0j) for number, (face, _) in enumerate(blank.faces, 1)}
+    return printed(blank, numbers, Style())
 
 
 def _by_hand(matrix: np.ndarray, pattern: Art, corners: np.ndarray, habit: str) -> np.ndarray:

@@ -38,6 +38,11 @@ def write(pixels: np.ndarray, text: str, size: int, left: int, top: int) -> None
     np.minimum(region, 255 - ink[: region.shape[0], : region.shape[1], None], out=region)
 
 
+def write_centred(pixels: np.ndarray, text: str, size: int, middle: complex) -> None:
+    height, width = lettering(text, size).shape
+    write(pixels, text, size, round(middle.real - width / 2), round(middle.imag - height / 2))
+
+
 def wrap(text: str, size: int, width: int) -> list[str]:
     lines: list[str] = []
     for word in text.split():

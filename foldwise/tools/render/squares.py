@@ -6,11 +6,10 @@ import numpy as np
 
 from foldwise.tools.geometry.folding import squares
 from foldwise.tools.geometry.projections import Square
-from foldwise.tools.render.artwork import lettering
 from foldwise.tools.render.canvas import Canvas, Style
 from foldwise.tools.render.figures import Drawing
 from foldwise.tools.render.marks import WHITE, Art, Colour, Shape
-from foldwise.tools.render.pages import write
+from foldwise.tools.render.pages import write_centred
 
 _MARGIN = 6
 _TEXT = 0.55
@@ -39,6 +38,5 @@ def draw_squares(
     canvas.edges(sorted(sides, key=lambda side: (side[0].real, side[0].imag, side[1].real)))
     pixels, size = canvas.finish(), round(_TEXT * unit)
     for cell, text in (texts or {}).items():
-        middle, ink = place(np.array(complex(*cell) + 0.5 + 0.5j)), lettering(text, size)
-        write(pixels, text, size, round(middle.real - ink.shape[1] / 2), round(middle.imag - ink.shape[0] / 2))
+        write_centred(pixels, text, size, complex(place(np.array(complex(*cell) + 0.5 + 0.5j))))
     return Drawing(pixels)

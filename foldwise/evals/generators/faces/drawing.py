@@ -9,9 +9,9 @@ import numpy as np
 from foldwise.evals.generators.faces.nets import NamedNet
 from foldwise.tools.geometry.folding import squares
 from foldwise.tools.render.artwork import SIDE, lettering
-from foldwise.tools.render.canvas import Canvas, Style
-from foldwise.tools.render.figures import Drawing, draw_sheet
-from foldwise.tools.render.marks import Art, incircle, similarity
+from foldwise.tools.render.canvas import Style
+from foldwise.tools.render.figures import Drawing, draw_sheet, printed
+from foldwise.tools.render.marks import Art
 from foldwise.tools.render.patterns import art
 from foldwise.tools.render.sheets import loose_sheet, sheet
 
@@ -31,15 +31,6 @@ def _written(text: str, slant: float, thinning: int) -> Art:
 
 def _art(theme: str, name: str) -> Art:
     return art({"colours": f"wash:{name}", "pips": f"pips:{name}", "symbols": f"shape:{name}/black"}[theme], 4)
-
-
-def _printed(blank: Drawing, arts: dict[int, tuple[Art, complex]], style: Style) -> Drawing:
-    """Each face's art, with its size and turn as a share of the room."""
-    canvas = Canvas(blank.pixels.shape[1], blank.pixels.shape[0], style)
-    for face, corners in blank.faces:
-        centre, radius = incircle(corners)
-        canvas.face(corners, arts[face][0], similarity(arts[face][1] * radius, centre, flip=True))
-    return replace(blank, pixels=np.minimum(blank.pixels, canvas.finish()))
 
 
 def draw_named_net(net: NamedNet, rng: Random, *, is_turned: bool) -> Drawing:
@@ -63,9 +54,9 @@ def draw_named_net(net: NamedNet, rng: Random, *, is_turned: bool) -> Drawing:
             # Turned, these would be other letters.
             may_turn = is_turned and net.theme == "capitals" and not set(net.names) & set("CMNUWZ")
             arts[face] = _written(name, slant, thinning), size * 1j ** (rng.randrange(4) * may_turn)
-    return _printed(blank, arts, replace(style, ink=_INKS[0]))
+    return printed(blank, arts, replace(style, ink=_INKS[0]))
 
 
 def draw_face(theme: str, name: str) -> Drawing:
     style = Style(size=_OPTION)
-    return _printed(draw_sheet(loose_sheet(squares([(0, 0)])), style=style), {0: (_art(theme, name), 0.85)}, style)
+    return printed(draw_sheet(loose_sheet(squares([(0, 0)])), style=style), {0: (_art(theme, name), 0.85)}, style)

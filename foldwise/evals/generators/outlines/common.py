@@ -6,18 +6,17 @@ from typing import Any
 
 import numpy as np
 
-from foldwise.evals.generators.item import PAGE, Item
+from foldwise.evals.generators.item import PAGE, Item, verdicts
 from foldwise.evals.generators.settings import LABELS
 from foldwise.schema.reason import Reason
 from foldwise.tools.geometry import polygons
 from foldwise.tools.geometry.catalogue import KINDS, make_solid, prism, pyramid, ring
 from foldwise.tools.geometry.mesh import Solid
 from foldwise.tools.geometry.nets import random_net, unfold
-from foldwise.tools.render.artwork import lettering
 from foldwise.tools.render.canvas import Canvas, Style, fill
 from foldwise.tools.render.figures import encode
 from foldwise.tools.render.marks import BLACK, WHITE, Colour
-from foldwise.tools.render.pages import write
+from foldwise.tools.render.pages import write_centred
 from foldwise.tools.render.sheets import cuts_and_folds, is_clear, loose_sheet
 
 PALE: tuple[Colour, ...] = ((225, 225, 225), (190, 215, 245), (250, 220, 150), (190, 230, 190))
@@ -78,10 +77,7 @@ class Paper:
         self.lines(folds, self.style.dashed)
 
     def label(self, text: str, middle: complex, size: float) -> None:
-        (height, width), place = lettering(text, round(size * self.unit)).shape, self.at(middle)
-        write(
-            self._ground, text, round(size * self.unit), round(place.real - width / 2), round(place.imag - height / 2)
-        )
+        write_centred(self._ground, text, round(size * self.unit), self.at(middle))
 
     def file(self) -> bytes:
         return encode(np.minimum(self._ground, self._canvas.finish()))
@@ -101,9 +97,5 @@ def explained(item: Item, labels: str, reasons: Sequence[str]) -> Item:
         label: Reason("outline_key_right" if label == item.answer else "outline_key_wrong", why=why)
         for label, why in zip(labels, reasons, strict=True)
     }
-    item.solution = _solution
+    item.solution = lambda own: verdicts(own.reasons)
     return item
-
-
-def _solution(item: Item) -> list[str]:
-    return [f"Option {label} {reason}." for label, reason in item.reasons.items()]
