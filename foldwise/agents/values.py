@@ -32,12 +32,12 @@ def judge_choices(case: Case, spell: Spelling = values_in) -> list[Finding]:
     findings = []
     for label, text in texts.items():
         if meanings[label] == "undecided":
-            findings.append(_finding(label, is_open, Reason("choice_undecided" if is_open else "choice_decided")))
+            findings.append(decided(label, is_open, Reason("choice_undecided" if is_open else "choice_decided")))
         elif is_all:
             fits = meanings[label] == "all"
-            findings.append(_finding(label, fits, Reason("choice_right" if fits else "choice_in_part", text=text)))
+            findings.append(decided(label, fits, Reason("choice_right" if fits else "choice_in_part", text=text)))
         elif meanings[label] == "all" and not all(map(any, agreement.values())):
-            findings.append(_finding(label, False, Reason("choice_wrong", text=text)))
+            findings.append(decided(label, False, Reason("choice_wrong", text=text)))
         elif label in read:
             findings.append(_judged(label, text, agreement[label], has_undecided))
         else:
@@ -92,7 +92,7 @@ def _agreement(
 def _judged(label: str, text: str, agrees: list[bool], has_undecided: bool) -> Finding:
     if all(agrees) or not any(agrees) or has_undecided:
         code = "choice_right" if all(agrees) else "choice_possible" if any(agrees) else "choice_wrong"
-        return _finding(label, all(agrees), Reason(code, text=text))
+        return decided(label, all(agrees), Reason(code, text=text))
     cost = ACCEPT + (REJECT - ACCEPT) * (1 + agrees.index(True)) / (2 + len(agrees))
     return Finding(option=label, status="open", cost=cost, evidence=Reason("choice_possible", text=text))
 
@@ -120,7 +120,8 @@ def _doubt_about_pictures(case: Case, choices: Offered, answers: list[Answer]) -
     return Reason("choices_pictured") if labels and not is_label else None
 
 
-def _finding(label: str, fits: bool, evidence: str) -> Finding:
+def decided(label: str, fits: bool, evidence: str) -> Finding:
+    """An option that is proved right or wrong, with nothing in between."""
     return Finding(
         option=label, status="confirmed" if fits else "refuted", cost=0 if fits else _WRONG, evidence=evidence
     )

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 
 from foldwise.agents.faces.dice.asking import STANDARD_TOTAL, Asked
-from foldwise.agents.faces.dice.naming import MARK, USUAL_LABELS, Views
+from foldwise.agents.faces.dice.naming import MARK, USUAL_LABELS, Views, unmarked
 from foldwise.schema.reason import Reason
 from foldwise.tools.geometry.dice import OPPOSITE, SIDES, UNSEEN, Die, dice_showing, landings
 
@@ -28,7 +28,7 @@ class Deduction:
 def deduce(views: Views, sides: list[dict[str, int]], asked: Asked, *, mirrored: bool = False) -> Deduction:
     """`sides` says for each view which face is its top, its front and so on."""
     found = Deduction(views, is_mirrored=mirrored)
-    known = [{face: name for face, name in view.items() if name != MARK} for view in views]
+    known = unmarked(views)
     seen = {name for view in known for name in view.values()}
     for labels in _label_sets(seen, asked, found):
         found.dice += [die for die in dice_showing(known, labels, mirrored) if _obeys(die, asked)]

@@ -1,9 +1,10 @@
 """Questions whose options are pictures, and whether some views are of one die."""
 
 from foldwise.agents.faces.dice.asking import Asked
-from foldwise.agents.faces.dice.comparing import compare_views, findings_of, standard_findings
+from foldwise.agents.faces.dice.comparing import compare_views, findings_of
 from foldwise.agents.faces.dice.pictured import pictured_findings
 from foldwise.agents.faces.dice.seeing import givens_of
+from foldwise.agents.faces.dice.standard import standard_findings
 from foldwise.schema.candidate import ACCEPT, REJECT, Finding
 from foldwise.schema.case import Case
 from foldwise.schema.reason import Reason

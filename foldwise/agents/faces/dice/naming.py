@@ -67,6 +67,11 @@ def read_names(figures: list[Figure], asked: Asked) -> Named:
     return Named(readings, tuple(whole[0]), is_clear, naming.needs_ocr)
 
 
+def unmarked(views: Views) -> Views:
+    """Without the face that bears the question mark."""
+    return [{face: name for face, name in view.items() if name != MARK} for view in views]
+
+
 def bears_names(view: Figure) -> bool:
     """A quick look at one view, which spares reading patterns as if they were print."""
     faces = (Face(view, patch) for patch in view.readings[0].patches)

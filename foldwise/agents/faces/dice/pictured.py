@@ -4,7 +4,7 @@ import numpy as np
 
 from foldwise.agents.faces.dice.asking import Asked
 from foldwise.agents.faces.dice.comparing import Comparison, finding
-from foldwise.agents.faces.dice.likeness import by_patterns, rectified
+from foldwise.agents.faces.dice.patterns import by_patterns, rectified
 from foldwise.agents.faces.dice.seeing import givens_of
 from foldwise.schema.candidate import ACCEPT, REJECT, Finding
 from foldwise.schema.reason import Reason

@@ -6,8 +6,9 @@ from itertools import combinations
 
 from foldwise.agents.faces.dice.asking import Asked
 from foldwise.agents.faces.dice.deducing import Deduction, deduce
-from foldwise.agents.faces.dice.likeness import by_names, by_patterns, rectified
-from foldwise.agents.faces.dice.naming import MARK, Named, Views, read_names
+from foldwise.agents.faces.dice.likeness import by_names
+from foldwise.agents.faces.dice.naming import MARK, Named, Views, read_names, unmarked
+from foldwise.agents.faces.dice.patterns import by_patterns, rectified
 from foldwise.agents.faces.dice.seeing import faces_of, givens_of, outlines_of
 from foldwise.schema.candidate import REJECT
 from foldwise.schema.case import Case
@@ -101,7 +102,6 @@ def _why_opposite(a: str, b: str, views: Views, asked: Asked) -> Reason:
             return Reason(
                 "dice_shared_edge", a=asked.shown(a), b=asked.shown(b), faces=sorted(map(asked.shown, first & second))
             )
-    known = [{face: name for face, name in view.items() if name != MARK} for view in views]
-    loose = dice_showing(known, (a, b), mirrored=True)
+    loose = dice_showing(unmarked(views), (a, b), mirrored=True)
     needs_order = not (asked.has_rule or all(die.opposite(a) == b for die in loose))
     return Reason("dice_by_order" if needs_order else "dice_opposite", a=asked.shown(a), b=asked.shown(b))

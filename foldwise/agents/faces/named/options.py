@@ -4,6 +4,7 @@ from foldwise.agents.faces.named.answers import Outcome, pair_name
 from foldwise.agents.faces.named.asks import Ask
 from foldwise.agents.faces.named.names import Faces, inscriptions_of, meant, title
 from foldwise.agents.faces.named.wording import choice_names, look_of, place_of
+from foldwise.agents.values import decided
 from foldwise.schema.candidate import ACCEPT, REJECT, Finding
 from foldwise.schema.reason import Reason
 from foldwise.schema.scene import Figure, Scene
@@ -56,13 +57,12 @@ def judge_pictures(scene: Scene, net: Figure, outcome: Outcome, faces: Faces) ->
         other, nearest = min(((far, face) for face, far in apart.items() if face not in outcome.faces), default=(1, 0))
         if right < OPTIONS.alike and right + OPTIONS.lead < other:
             evidence = Reason("faces_option_shows", face=title(min(outcome.faces, key=apart.__getitem__), faces))
-            findings.append(Finding(option=label, status="confirmed", cost=0, evidence=evidence))
+            findings.append(decided(label, True, evidence))
         elif other < OPTIONS.alike and other + OPTIONS.lead < right:
             evidence = Reason("faces_option_other", face=title(nearest, faces))
-            findings.append(Finding(option=label, status="refuted", cost=2 * REJECT, evidence=evidence))
+            findings.append(decided(label, False, evidence))
         elif right > OPTIONS.unlike:
-            evidence = Reason("faces_option_foreign")
-            findings.append(Finding(option=label, status="refuted", cost=2 * REJECT, evidence=evidence))
+            findings.append(decided(label, False, Reason("faces_option_foreign")))
         else:
             cost = ACCEPT + (REJECT - ACCEPT) * (0.1 + 0.8 * right / OPTIONS.unlike)
             findings.append(Finding(option=label, status="open", cost=cost, evidence=Reason("faces_option_unsure")))

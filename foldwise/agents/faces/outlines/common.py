@@ -64,6 +64,11 @@ def against_stated(net: Reading, stated: Sequence[str]) -> Reason | None:
     return Reason("outline_other_solid", stated=other, solid=usual_name(names)) if other else None
 
 
+def as_written(names: Sequence[str], text: str) -> list[str]:
+    """Labels that were taken in lower case, as the text has them."""
+    return [name.upper() if name.upper() in text else name for name in names]
+
+
 def spelt(guesses: Sequence[Guess]) -> list[str | None]:
     """Labels, with None for print that is none. Where most are capitals, so are c, s and the others of one shape."""
     names = [guess.name if guess.sort in ("letter", "number", "word") else None for guess in guesses]

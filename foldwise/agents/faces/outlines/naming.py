@@ -59,10 +59,7 @@ def answer(case: Case, scene: Scene, ask: SolidAsk) -> tuple[Value | Reason, Wor
         doubts += [Reason("outline_net_or_solid")] * (not is_view and not ask.is_of_solid)
     else:
         possible, doubt = _named(case, ask, ways, best if not is_view else None)
-        given = {
-            name for text in offered(case.question, case.choices).texts.values() for name in spell_solid(text) or ()
-        }
-        working += [Reason("outline_narrowest")] * (len(given & set(ways[0])) > 1)
+        working += [Reason("outline_narrowest")] * (len(_offered_names(case) & set(ways[0])) > 1)
         doubts.append(doubt)
     possible = [list(each) for each in dict.fromkeys(map(tuple, possible))]
     doubts += [Reason("outline_proportions")] * (len(possible) > 1)
@@ -73,15 +70,18 @@ def spelling(ask: SolidAsk) -> Spelling:
     return partial(_spell_counts, ask.parts) if ask.parts else spell_solid
 
 
+def _offered_names(case: Case) -> set[str]:
+    return {name for text in offered(case.question, case.choices).texts.values() for name in spell_solid(text) or ()}
+
+
 def _named(
     case: Case, ask: SolidAsk, ways: list[list[str]], net: Reading | None
 ) -> tuple[list[list[str]], Reason | None]:
-    texts = offered(case.question, case.choices).texts
-    if not texts:
+    if not offered(case.question, case.choices).texts:
         names = [usual_name(each) for each in ways]
         written = [[in_chinese(name) if ask.in_chinese else name.replace("_", " ")] for name in names]
         return written, Reason("outline_nameless") if names[0] in _VAGUE else None
-    given = {name for text in texts.values() for name in spell_solid(text) or ()}
+    given = _offered_names(case)
     chosen = [[next((name for name in names if name in given), usual_name(names))] for names in ways]
     near = [name for name in (loosest_names(net) if net else ()) if name in given]
     if near and not ask.goal.none_label and given.isdisjoint(name for (name,) in chosen):

@@ -7,7 +7,15 @@ from string import ascii_uppercase
 
 import numpy as np
 
-from foldwise.agents.faces.outlines.common import NOTHING, Work, against_stated, sole_page, spelt, under_every
+from foldwise.agents.faces.outlines.common import (
+    NOTHING,
+    Work,
+    against_stated,
+    as_written,
+    sole_page,
+    spelt,
+    under_every,
+)
 from foldwise.agents.faces.outlines.questions import SeamAsk
 from foldwise.agents.values import Spelling
 from foldwise.schema.case import Case
@@ -59,7 +67,7 @@ def answer(case: Case, scene: Scene, ask: SeamAsk) -> tuple[Value | Reason, Work
     places = sides if by_sides else corners
     named, unsure = _assigned(_captions(scene.reference.picture, net), places, typical_side(net))
     chosen = [name for text in offered(case.question, case.choices).texts.values() for name in _labels(ask, text)]
-    hinted = [name.upper() if name.upper() in case.question else name for name in ask.names]
+    hinted = as_written(ask.names, case.question)
     readings = read_together([as_label(caption.inscription) for caption in named.values()], hinted, chosen).readings
 
     def find(labels: list[str | None]) -> list[int] | None:
@@ -134,7 +142,7 @@ def _labels(ask: SeamAsk, text: str) -> list[str]:
     """Those that a choice uses, as it writes them."""
     values = [] if ask.counts or offered("", {"A": text}).meanings else _spell(ask, text) or []
     names = [name for value in values for name in (re.findall(r"\D\d?", value) if len(ask.names) == 2 else [value])]
-    return [name.upper() if name.upper() in text else name for name in names]
+    return as_written(names, text)
 
 
 def _captions(digest: str, net: Reading) -> list[Caption]:

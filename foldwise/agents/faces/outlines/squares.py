@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from foldwise.agents.faces.outlines.common import NOTHING, Work, sole_page, spelt, under_every
+from foldwise.agents.faces.outlines.common import NOTHING, Work, as_written, sole_page, spelt, under_every
 from foldwise.agents.faces.outlines.questions import SquareAsk
 from foldwise.agents.pages import page_in
 from foldwise.agents.values import Spelling
@@ -102,8 +102,7 @@ def _chosen(case: Case) -> list[str]:
 
 
 def _readings(case: Case, marks: list[Inscription], expected: list[str]) -> Sequence[Sequence[Guess]]:
-    written = f"{case.question} {case.choices}"
-    hints = [name.upper() if name.upper() in written else name for name in expected]
+    hints = as_written(expected, f"{case.question} {case.choices}")
     return read_together(list(map(as_label, marks)), offered=hints).readings if marks else [()]
 
 
