@@ -12,7 +12,7 @@ from foldwise.schema.errors import PuzzleError
 from foldwise.schema.page import Box, Line
 from foldwise.schema.puzzle import MAX_OPTIONS
 from foldwise.schema.scene import REFERENCE, Scene
-from foldwise.tools.geometry.boxes import around
+from foldwise.tools.geometry.boxes import around, shorter_side
 from foldwise.tools.vision import store
 from foldwise.tools.vision.page.glyphs import oriented
 from foldwise.tools.vision.page.reading import page_of
@@ -134,16 +134,11 @@ def _cut(tiles: Sequence[Tile], boxes: list[Box]) -> tuple[Image.Image, tuple[in
 def _piece(tiles: Sequence[Tile], box: Box) -> tuple[Box, np.ndarray]:
     """From the tile that has most of the box."""
     shares = [(tile, _shared(box, tile.box)) for tile in tiles]
-    tile, (left, top, right, bottom) = max(shares, key=lambda share: _width(share[1]))
-    if _width((left, top, right, bottom)) < _SMALLEST:
+    tile, (left, top, right, bottom) = max(shares, key=lambda share: shorter_side(share[1]))
+    if shorter_side((left, top, right, bottom)) < _SMALLEST:
         raise PuzzleError("A figure's box is too small, or lies off the picture.")
     pixels = tile.picture.pixels[top - tile.top : bottom - tile.top, left - tile.left : right - tile.left]
     return (left, top, right, bottom), pixels
-
-
-def _width(box: Box) -> int:
-    """The narrower way."""
-    return min(box[2] - box[0], box[3] - box[1])
 
 
 def _shared(box: Box, other: Box) -> Box:

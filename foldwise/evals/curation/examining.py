@@ -24,6 +24,7 @@ from foldwise.schema.errors import FoldwiseError
 from foldwise.schema.reason import Reason, together
 from foldwise.schema.scene import REFERENCE
 from foldwise.tools.files import picture_file
+from foldwise.tools.geometry.boxes import around
 from foldwise.tools.vision import store
 from foldwise.tools.vision.page.finding import Found, find_puzzles
 from foldwise.tools.vision.page.parameters import SPLIT
@@ -150,8 +151,7 @@ def _around_figures(case: Case, digest: str) -> tuple[int, int, int, int] | None
     if not case.scene or not case.scene.options or case.pictures.image != digest:
         return None
     figures = filter(None, [case.scene.reference, *case.scene.givens, *case.scene.options.values()])
-    lefts, tops, rights, bottoms = zip(*(figure.box for figure in figures), strict=True)
-    return min(lefts), min(tops), max(rights), max(bottoms)
+    return around(figure.box for figure in figures)
 
 
 def _solid(case: Case) -> str | None:

@@ -3,6 +3,8 @@
 from collections.abc import Callable, Iterable, Sequence
 from typing import TypeVar
 
+import numpy as np
+
 from foldwise.schema.page import Box
 
 Item = TypeVar("Item")
@@ -17,6 +19,20 @@ def around(boxes: Iterable[Box]) -> Box:
 
 def middle(box: Box) -> complex:
     return complex(box[0] + box[2], box[1] + box[3]) / 2
+
+
+def corners(box: Box) -> np.ndarray:
+    """Anticlockwise on the screen, from the lower left."""
+    left, top, right, bottom = box
+    return np.array([left, right, right, left]) + 1j * np.array([bottom, bottom, top, top])
+
+
+def longer_side(box: Box) -> int:
+    return max(box[2] - box[0], box[3] - box[1])
+
+
+def shorter_side(box: Box) -> int:
+    return min(box[2] - box[0], box[3] - box[1])
 
 
 def gap(first: Box, second: Box) -> complex:

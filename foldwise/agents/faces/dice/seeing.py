@@ -80,7 +80,7 @@ def _left_over(page: Page, cubes: Cubes) -> Reason | None:
     used = [view.blob.box for view in cubes.views]
     least = PARTS.like_ink[0] * min(min(view.blob.size) for view in cubes.views)
     spare = [peer.blob.box for peer in cubes.peers]
-    spare += [box for box in page.leftovers(used).tolist() if min(box[2] - box[0], box[3] - box[1]) > least]
+    spare += [box for box in page.leftovers(used).tolist() if boxes.shorter_side(box) > least]
     spare = [box for box in spare if all(boxes.gap(box, view) for view in used)]
     if not spare:
         return None

@@ -40,10 +40,7 @@ def read(case: Case, ask: SquareAsk) -> Scene | Reason | None:
         return Reason("outline_other_squares", count=_given_count(ask))
     points = np.concatenate([grid.corners[cell] for cell in marks] or [np.array([boxes.middle(grid.box)])])
     labelled = int(points.real.min()), int(points.imag.min()), int(points.real.max()), int(points.imag.max())
-    box, least = (
-        boxes.around([grid.box, labelled]),
-        SOLE.lost_ink * max(grid.box[2] - grid.box[0], grid.box[3] - grid.box[1]),
-    )
+    box, least = boxes.around([grid.box, labelled]), SOLE.lost_ink * boxes.longer_side(grid.box)
     others = [each for each in page.leftovers([box]) if min(each[2:] - each[:2]) > least and (each[:2] > box[:2]).any()]
     doubt = left_over(page, tuple(others[0].tolist())) if others else None
     return Scene(task="squares", reference=Figure(picture=page.picture, box=box), doubt=doubt)

@@ -9,7 +9,7 @@ import numpy as np
 
 from foldwise.schema.page import Box, Page, Search
 from foldwise.schema.scene import Figure, Patch, Reading
-from foldwise.tools.geometry.boxes import gap, rows
+from foldwise.tools.geometry.boxes import gap, longer_side, rows, shorter_side
 from foldwise.tools.vision.fitting.detections import Detection
 from foldwise.tools.vision.fitting.nets import misfit_of
 from foldwise.tools.vision.fitting.parameters import DETECTIONS
@@ -74,14 +74,14 @@ def flats_on(page: Page, cubes: Sequence[Figure] = ()) -> list[list[Figure]]:
     outlines = [each for each in masks.outlines(mask, cv2.RETR_LIST) if cv2.contourArea(each, oriented=True) < 0]
     blots = {_box(outline, shrink): _is_square(outline) for outline in outlines}
     boxes = [box for box in blots if not any(gap(box, cube.box) == 0 for cube in cubes)]
-    boxes = sorted(boxes, key=_size, reverse=True)[: DICE.most_blots]
-    size = max((_size(cube.box) for cube in cubes), default=min(page.box[2:]))
-    boxes = [box for box in boxes if min(box[2] - box[0], box[3] - box[1]) > DICE.slender * _size(box)]
+    boxes = sorted(boxes, key=longer_side, reverse=True)[: DICE.most_blots]
+    size = max((longer_side(cube.box) for cube in cubes), default=min(page.box[2:]))
+    boxes = [box for box in boxes if shorter_side(box) > DICE.slender * longer_side(box)]
     squares = [box for box in boxes if blots[box]]
     boxes = [box for box in boxes if not any(_frames(box, square, boxes) for square in squares)]
     outer = [box for box in boxes if not any(_holds(other, box) for other in boxes)]
-    kept = [box for box in outer if _size(box) > DICE.least_flat * size and not any(_words(box, outer))]
-    kept = [box for box in kept if _size(box) > DICE.like_flats * max(map(_size, kept))]
+    kept = [box for box in outer if longer_side(box) > DICE.least_flat * size and not any(_words(box, outer))]
+    kept = [box for box in kept if longer_side(box) > DICE.like_flats * max(map(longer_side, kept))]
     is_framed = all(blots[box] for box in kept)
     return [[_flat(page, box, is_framed) for box in row] for row in rows(kept, lambda box: box)]
 
@@ -89,10 +89,6 @@ def flats_on(page: Page, cubes: Sequence[Figure] = ()) -> list[list[Figure]]:
 def _box(outline: np.ndarray, shrink: int) -> Box:
     x, y, width, height = (shrink * each for each in cv2.boundingRect(outline))
     return x, y, x + width, y + height
-
-
-def _size(box: Box) -> int:
-    return max(box[2] - box[0], box[3] - box[1])
 
 
 def _is_square(outline: np.ndarray) -> bool:
@@ -107,23 +103,25 @@ def _frames(box: Box, square: Box, blots: list[Box]) -> bool:
     """A square is the face itself, and no symbol, if it is large or has a symbol of its own."""
     if not _holds(box, square):
         return False
-    return _size(square) > DICE.framed * _size(box) or any(_holds(square, blot) for blot in blots)
+    return longer_side(square) > DICE.framed * longer_side(box) or any(_holds(square, blot) for blot in blots)
 
 
 def _words(box: Box, boxes: list[Box]) -> Iterator[Box]:
     """Its neighbours in a line of text."""
     for other in boxes:
         apart = gap(box, other)
-        is_alike = other != box and _size(other) > DICE.like_flats * _size(box)
-        if is_alike and not apart.imag and apart.real < DICE.letter_gap * _size(box):
+        is_alike = other != box and longer_side(other) > DICE.like_flats * longer_side(box)
+        if is_alike and not apart.imag and apart.real < DICE.letter_gap * longer_side(box):
             yield other
 
 
 def _flat(page: Page, box: Box, is_framed: bool) -> Figure:
     left, top, right, bottom = box
-    half = complex(right - left - 2, bottom - top - 2) / 2 if is_framed else DICE.around * _size(box) * (1 + 1j) / 2
+    half = (
+        complex(right - left - 2, bottom - top - 2) / 2 if is_framed else DICE.around * longer_side(box) * (1 + 1j) / 2
+    )
     middle = complex(left + right - 1, top + bottom - 1) / 2
     corners = middle + np.array([-half.conjugate(), half, half.conjugate(), -half])
     patch = Patch(face=0, corners=[(corner.real, corner.imag) for corner in corners.tolist()])
-    reading = Reading(solid="cube", patches=[patch], pen=DICE.flat_pen * _size(box) * is_framed)
+    reading = Reading(solid="cube", patches=[patch], pen=DICE.flat_pen * longer_side(box) * is_framed)
     return Figure(picture=page.picture, box=box, readings=[reading])

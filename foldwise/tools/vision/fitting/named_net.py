@@ -7,7 +7,7 @@ import numpy as np
 from foldwise.schema.page import Blob, Box, Page, Search
 from foldwise.schema.reason import code_of
 from foldwise.schema.scene import CURVED, Figure, Reading
-from foldwise.tools.geometry import polygons
+from foldwise.tools.geometry import boxes, polygons
 from foldwise.tools.vision import store
 from foldwise.tools.vision.fitting.detections import Detection
 from foldwise.tools.vision.fitting.freeform.readings import FreeFigure
@@ -63,17 +63,12 @@ def is_view(page: Page, box: Box, net: Figure) -> bool:
 
 
 def _lies_on(blob: Blob, faces: list[np.ndarray]) -> bool:
-    left, top, right, bottom = blob.box
+    (left, top, right, bottom), box = blob.box, boxes.corners(blob.box)
     middles = np.array([face.mean() for face in faces])
     holds = (left < middles.real) & (middles.real < right) & (top < middles.imag) & (middles.imag < bottom)
     return bool(holds.any()) or any(
-        polygons.overlap(face, _box(blob)) > 0.5 or polygons.overlap(_box(blob), face) > 0.5 for face in faces
+        polygons.overlap(face, box) > 0.5 or polygons.overlap(box, face) > 0.5 for face in faces
     )
-
-
-def _box(blob: Blob) -> np.ndarray:
-    left, top, right, bottom = blob.box
-    return np.array([left, right, right, left]) + 1j * np.array([bottom, bottom, top, top])
 
 
 def _find(page: Page) -> Figure | None:

@@ -14,7 +14,7 @@ class Named:
 
 
 @dataclass(frozen=True)
-class Panes:
+class Rectangles:
     working_side: int = 600  # pixels
     pen: float = 0.012  # of the drawing; a blot that is wider both ways, and no part of the outline, is print
     faint: float = 0.16  # of the strongest line; dashes are often paler
@@ -29,4 +29,4 @@ class Panes:
     misfit: float = 0.5
 
 
-NAMED, PANES = Named(), Panes()
+NAMED, RECTANGLES = Named(), Rectangles()

@@ -9,11 +9,11 @@ import numpy as np
 
 from foldwise.schema.page import Page, Search
 from foldwise.schema.scene import Patch, Reading
-from foldwise.tools.geometry import polygons
+from foldwise.tools.geometry import boxes, polygons
 from foldwise.tools.geometry.catalogue import make_solid
 from foldwise.tools.geometry.folding import roll
 from foldwise.tools.geometry.points import rounded
-from foldwise.tools.vision.fitting.named_parameters import PANES
+from foldwise.tools.vision.fitting.named_parameters import RECTANGLES
 from foldwise.tools.vision.page import masks
 
 
@@ -29,16 +29,18 @@ class _Pane:
 def read_rectangles(page: Page) -> Reading | None:
     """The only way in which six upright rectangles, or five, fold into a box and leave out none that is printed."""
     strength = page.ink(Search()).strength
-    if (zoom := PANES.working_side / max(strength.shape)) < 1:
+    if (zoom := RECTANGLES.working_side / max(strength.shape)) < 1:
         strength = cv2.resize(strength, None, fx=zoom, fy=zoom, interpolation=cv2.INTER_AREA)
-    ridges = cv2.morphologyEx(strength, cv2.MORPH_TOPHAT, masks.square(2 + round(PANES.pen * max(strength.shape))))
-    ink = masks.above(ridges, PANES.faint * int(ridges.max()))
+    ridges = cv2.morphologyEx(strength, cv2.MORPH_TOPHAT, masks.square(2 + round(RECTANGLES.pen * max(strength.shape))))
+    ink = masks.above(ridges, RECTANGLES.faint * int(ridges.max()))
     size = max(cv2.boundingRect(ink)[2:])
     _, owner, stats, _ = cv2.connectedComponentsWithStats(ink)
-    is_print = (stats[:, 2:4].min(axis=1) > PANES.pen * size + 2) & (stats[:, 2:4].max(axis=1) < PANES.print * size)
+    is_print = (stats[:, 2:4].min(axis=1) > RECTANGLES.pen * size + 2) & (
+        stats[:, 2:4].max(axis=1) < RECTANGLES.print * size
+    )
     lines = ink * ~is_print[owner]
     for count in (6, 5):
-        for gap in PANES.gaps:
+        for gap in RECTANGLES.gaps:
             panes = _panes(ink, lines, size, round(gap * size) | 1)
             printed = {k for k, pane in enumerate(panes) if pane.is_printed}
             chosen = (some for some in combinations(range(len(panes)), count) if printed <= set(some))
@@ -52,22 +54,21 @@ def _panes(ink: np.ndarray, lines: np.ndarray, size: int, gap: int) -> list[_Pan
     across, down = _joined(ink, lines, size, gap), _joined(ink.T.copy(), lines.T.copy(), size, gap).T
     _, owner, stats, _ = cv2.connectedComponentsWithStats(~masks.grow(across | down, 1), connectivity=4)
     found = []
-    for k in np.argsort(-stats[1:, 4])[: 2 * PANES.most] + 1:
+    for k in np.argsort(-stats[1:, 4])[: 2 * RECTANGLES.most] + 1:
         x, y, width, height = stats[k, :4].tolist()
         cut = x == 0 or x + width == ink.shape[1], y == 0 or y + height == ink.shape[0]
         own = (owner[y : y + height, x : x + width] == k).view(np.uint8)
         hull = cv2.convexHull(np.concatenate(masks.outlines(own)))
-        if min(width, height) < PANES.smallest * size or cv2.contourArea(hull) < PANES.full * (width - 1) * (
+        if min(width, height) < RECTANGLES.smallest * size or cv2.contourArea(hull) < RECTANGLES.full * (width - 1) * (
             height - 1
         ):
             continue
         is_printed = ink[y + height // 5 : y + 4 * height // 5, x + width // 5 : x + 4 * width // 5].any()
         # What lies open to the picture's edge is paper, unless a name shows that it is a face.
         if not all(cut) and (is_printed or not any(cut)):
-            left, top, right, bottom = x - 2, y - 2, x + width + 1, y + height + 1
-            corners = np.array([left, right, right, left]) + 1j * np.array([bottom, bottom, top, top])
+            corners = boxes.corners((x - 2, y - 2, x + width + 1, y + height + 1))
             found.append(_Pane(corners, bool(is_printed), cut))
-    return found[: PANES.most]
+    return found[: RECTANGLES.most]
 
 
 def _joined(ink: np.ndarray, lines: np.ndarray, size: int, gap: int) -> np.ndarray:
@@ -76,8 +77,8 @@ def _joined(ink: np.ndarray, lines: np.ndarray, size: int, gap: int) -> np.ndarr
     def along(mask: np.ndarray, operation: int, length: float) -> np.ndarray:
         return cv2.morphologyEx(mask, operation, np.ones((1, round(length) | 1), np.uint8))
 
-    long = along(along(lines, cv2.MORPH_CLOSE, gap), cv2.MORPH_OPEN, PANES.smallest * size)
-    return along(lines | (ink & along(long, cv2.MORPH_CLOSE, PANES.print * size / 2)), cv2.MORPH_CLOSE, gap)
+    long = along(along(lines, cv2.MORPH_CLOSE, gap), cv2.MORPH_OPEN, RECTANGLES.smallest * size)
+    return along(lines | (ink & along(long, cv2.MORPH_CLOSE, RECTANGLES.print * size / 2)), cv2.MORPH_CLOSE, gap)
 
 
 def _folded(panes: list[_Pane], scale: float) -> Reading | None:
@@ -85,7 +86,7 @@ def _folded(panes: list[_Pane], scale: float) -> Reading | None:
     for (a, first), (b, second) in permutations(enumerate(panes), 2):
         for side in (0, 1):
             own, other = first.corners[[side, side + 1]], second.corners[[(side + 3) % 4, side + 2]]
-            if abs(own - other).max() < PANES.meeting * abs(own[1] - own[0]) + 3:
+            if abs(own - other).max() < RECTANGLES.meeting * abs(own[1] - own[0]) + 3:
                 net.add_edge(a, b, sides={a: side, b: side + 2})
     if not nx.is_tree(net) or len(dict((landed := roll(net, cube)).values())) < len(panes):
         return None
@@ -94,12 +95,12 @@ def _folded(panes: list[_Pane], scale: float) -> Reading | None:
         for side in (side for side in (0, 1) if not panes[k].cut[side]):
             start, end = (cube.vertices[cube.faces[face][(turn + side + step) % 4]] for step in (0, 1))
             lengths[int(abs(end - start).argmax())].append(abs(panes[k].corners[side + 1] - panes[k].corners[side]))
-    if not all(each and max(each) < PANES.uneven * min(each) for each in lengths):
+    if not all(each and max(each) < RECTANGLES.uneven * min(each) for each in lengths):
         return None
     edges = np.array([np.median(each) for each in lengths])
     kind, shape = (
         ("cube", [])
-        if edges.max() < PANES.cubic * edges.min()
+        if edges.max() < RECTANGLES.cubic * edges.min()
         else ("cuboid", (edges[1:] / edges[0]).round(3).tolist())
     )
     faces = [
@@ -108,5 +109,10 @@ def _folded(panes: list[_Pane], scale: float) -> Reading | None:
     ]
     patches = [Patch(face=face, corners=rounded(corners, 2)) for face, corners in polygons.in_reading_order(faces)]
     return Reading(
-        solid=kind, shape=shape, mesh=make_solid(kind, shape).mesh, patches=patches, misfit=PANES.misfit, pen=2 * scale
+        solid=kind,
+        shape=shape,
+        mesh=make_solid(kind, shape).mesh,
+        patches=patches,
+        misfit=RECTANGLES.misfit,
+        pen=2 * scale,
     )

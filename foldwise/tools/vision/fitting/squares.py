@@ -1,34 +1,32 @@
-"""Reads a flat figure of unit squares, such as a stack's view or plan, by laying grids over its lines."""
+"""Reads a flat figure of unit squares, such as a stack's view or plan: its cells, their colours and their print."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
 
 import cv2
 import numpy as np
 
 from foldwise.schema.page import Box, Colour
-from foldwise.tools.geometry.projections import at_origin
+from foldwise.tools.geometry.projections import Square, at_origin
 from foldwise.tools.geometry.stacks import pieces
+from foldwise.tools.vision.fitting.square_grids import Grid, best_grid
 from foldwise.tools.vision.fitting.square_parameters import SQUARES
 from foldwise.tools.vision.page import masks
 from foldwise.tools.vision.page.paper import estimate_paper
 
-Cell = tuple[int, int]
-"""Column from the left, and row from the bottom."""
-
 
 @dataclass(frozen=True)
 class Squares:
-    cells: frozenset[Cell]
+    cells: frozenset[Square]
     """From column and row 0. On a ruled rectangle that is partly shaded, only the shaded ones."""
     misfit: float
     """0 is perfect, and from 1 it is in doubt."""
     unit: float
     """Pixels across a cell."""
-    places: dict[Cell, Box] = field(default_factory=dict)
+    places: dict[Square, Box] = field(default_factory=dict)
     """Where each cell is in the picture, from the middle of one line to the next."""
-    colours: dict[Cell, Colour] = field(default_factory=dict)
-    marked: frozenset[Cell] = frozenset()
+    colours: dict[Square, Colour] = field(default_factory=dict)
+    marked: frozenset[Square] = frozenset()
     """Those with something printed in them."""
     tinted: bool = False
     """Whether every cell differs from the paper, so that a hole would show."""
@@ -37,48 +35,28 @@ class Squares:
     staggered: bool = False
     """Equal squares that lie like bricks, off any grid. Then there are no `cells`: it is no view of a stack."""
 
-    def shows(self, cells: Iterable[Cell]) -> bool:
+    def shows(self, cells: Iterable[Square]) -> bool:
         """Whether those cells, wherever they lie, are drawn like this. A white hole looks like a white cell."""
         wanted = at_origin(cells)
         return wanted == self.cells or (not self.tinted and _with_holes(wanted) == self.cells)
 
     @property
-    def holed(self) -> list[frozenset[Cell]]:
+    def holed(self) -> list[frozenset[Square]]:
         """Its cells without one that may be a hole, which leaves the others in as many pieces."""
         rests = [] if self.tinted else [self.cells - {cell} for cell in sorted(self.cells)]
         return [rest for rest in rests if self.shows(rest) and _parts(rest) == _parts(self.cells)]
 
 
-def _parts(cells: frozenset[Cell]) -> int:
+def _parts(cells: frozenset[Square]) -> int:
     return len(pieces(frozenset((x, y, 0) for x, y in cells)))
 
 
-def _with_holes(cells: frozenset[Cell]) -> frozenset[Cell]:
+def _with_holes(cells: frozenset[Square]) -> frozenset[Square]:
     grid = np.zeros((max((max(cell) for cell in cells), default=0) + 3,) * 2, np.uint8)
     for x, y in cells:
         grid[x + 1, y + 1] = 1
     cv2.floodFill(grid, None, (0, 0), 2)
     return frozenset((x - 1, y - 1) for x, y in np.argwhere(grid < 2).tolist())
-
-
-@dataclass(frozen=True)
-class _Grid:
-    xs: np.ndarray
-    ys: np.ndarray
-    inside: np.ndarray
-    """Indexed [row from the top, column]."""
-    ruled: bool
-    misfit: float
-
-    @property
-    def unit(self) -> float:
-        return float(np.ptp(self.xs) + np.ptp(self.ys)) / sum(self.inside.shape)
-
-    def middle(self, row: int, column: int) -> tuple[slice, slice]:
-        rim = max(SQUARES.reach[0] + 1, round(SQUARES.corner * self.unit))
-        top, left = self.ys[row] + rim, self.xs[column] + rim
-        bottom, right = self.ys[row + 1] - rim, self.xs[column + 1] - rim
-        return np.s_[top : max(top, bottom) + 1, left : max(left, right) + 1]
 
 
 def read_squares(pixels: np.ndarray, box: Box | None = None) -> Squares | None:
@@ -94,14 +72,14 @@ def read_squares(pixels: np.ndarray, box: Box | None = None) -> Squares | None:
     pad = SQUARES.border
     window = cv2.copyMakeBorder(window, pad, pad, pad, pad, cv2.BORDER_CONSTANT, value=paper)
     edges = _edges(window)
-    grid, lines = _best_grid(edges)
+    grid, lines = best_grid(edges)
     if (turn := _straightening(lines)) is not None:
         window = cv2.warpAffine(window, turn, window.shape[1::-1], borderValue=paper)
         edges = _edges(window)
-        grid, lines = _best_grid(edges)
+        grid, lines = best_grid(edges)
     if grid and (not grid.ruled or grid.inside.size == 1):
         # Lines on a dark fill are faint beside its outline.
-        finer = _best_grid(faint := _edges(window, SQUARES.faint_contrast))[0]
+        finer = best_grid(faint := _edges(window, SQUARES.faint_contrast))[0]
         if finer and finer.ruled and finer.misfit < SQUARES.loose:
             grid, edges = finer, faint
     unit = _bricks(lines) if grid is None or not grid.ruled or grid.misfit >= 1 else None
@@ -149,125 +127,6 @@ def _edges(window: np.ndarray, contrast: float = SQUARES.contrast) -> np.ndarray
     return cv2.morphologyEx(edges, cv2.MORPH_CLOSE, masks.square(1 + max(window.shape[:2]) // SQUARES.pen))
 
 
-def _best_grid(edges: np.ndarray) -> tuple[_Grid | None, np.ndarray]:
-    """And the lines that it was laid over. Wider gaps are bridged only if need be, since that takes in print."""
-    tried = []
-    for bridge in (0, 2, 4):
-        count, labels, stats, _ = cv2.connectedComponentsWithStats(masks.grow(edges, bridge))
-        if count < 2:
-            return None, edges
-        sizes = stats[1:, 2:4] - 2 * bridge
-        main = int(sizes.prod(axis=1).argmax())
-        lines = edges * (labels == main + 1)
-        grid = min(_grids(lines), key=lambda grid: grid.misfit, default=None)
-        least = SQUARES.piece * (grid.unit if grid and grid.ruled else sizes[main].min() / 2)
-        parts = 1 + np.flatnonzero(sizes.min(axis=1) >= least)
-        if len(parts) > 1:
-            lines = edges * np.isin(labels, parts)
-            grid = min(_grids(lines), key=lambda grid: grid.misfit, default=None)
-        # Sides that a break has cut off are as long as a cell, and print is not.
-        cut_off = grid is not None and (sizes.max(axis=1) >= SQUARES.piece * grid.unit).sum() > max(len(parts), 1)
-        tried.append((grid.misfit + SQUARES.loose * cut_off if grid else np.inf, grid, lines))
-        if grid and grid.ruled and tried[-1][0] < SQUARES.loose:
-            break
-    return min(tried, key=lambda each: each[0])[1:]
-
-
-def _grids(lines: np.ndarray) -> Iterator[_Grid]:
-    pen = 2 * cv2.countNonZero(lines) / max(1, cv2.countNonZero(lines & ~masks.shrink(lines, 1)))
-    shortest = min(cv2.boundingRect(lines)[2:])
-    run = max(SQUARES.smallest - 2, shortest // SQUARES.most, min(round(2 * pen), shortest // 3)) | 1
-    across, down = (cv2.morphologyEx(lines, cv2.MORPH_OPEN, np.ones(s, np.uint8)) for s in ((1, run), (run, 1)))
-    if not across.any() or not down.any():
-        return
-    profiles = np.count_nonzero(down, axis=0), np.count_nonzero(across, axis=1)
-    extents = _extent(profiles[0], across.max(axis=0)), _extent(profiles[1], down.max(axis=1))
-    wide, tall = (end - start for start, end, _ in extents)
-    rulings = [
-        [at for count in range(1, SQUARES.most + 1) if (at := _ruling(profile, start, end, count)) is not None]
-        for profile, (start, end, _) in zip(profiles, extents, strict=True)
-    ]
-    for xs in rulings[0]:
-        for ys in rulings[1]:
-            ratio = wide / (len(xs) - 1) / (tall / (len(ys) - 1))
-            if max(ratio, 1 / ratio) < SQUARES.oblong and (grid := _laid(lines, xs, ys, extents[0][2], extents[1][2])):
-                yield grid
-
-
-def _extent(profile: np.ndarray, crossing: np.ndarray) -> tuple[int, int, list[int]]:
-    """The middles of the outermost lines, and the ends (0, -1) at which the picture's edge has cut that line off."""
-    at, reached, size = np.flatnonzero(profile), np.flatnonzero(crossing), len(profile)
-    runs = np.split(at, np.flatnonzero(np.diff(at) > 1) + 1)
-    ends = [round(float(np.average(run, weights=profile[run]))) for run in (runs[0], runs[-1])]
-    cut, spacing = [], min(np.diff([run[0] for run in runs]), default=0)
-    for end in (0, -1):
-        at_edge = min(reached[end], size - 1 - reached[end]) <= SQUARES.border + 2
-        # A speck reaches less far beyond the last line than a cell would.
-        if at_edge and abs(reached[end] - at[end]) > max(SQUARES.smallest, SQUARES.drawn * spacing):
-            ends[end] = int(reached[end])
-            cut.append(end)
-    return ends[0], ends[1], cut
-
-
-def _ruling(profile: np.ndarray, start: int, end: int, count: int) -> np.ndarray | None:
-    """Even lines, each moved onto the drawn one that is near it. None if most are not there."""
-    unit = (end - start) / count
-    if unit < SQUARES.smallest:
-        return None
-    at, reach, absent = np.linspace(start, end, count + 1).round().astype(int), round(SQUARES.snap * unit), 0
-    for k in range(1, count):
-        near = profile[at[k] - reach : at[k] + reach + 1]
-        if near.max() > SQUARES.drawn * unit:
-            at[k] += round(float(np.flatnonzero(near > near.max() / 2).mean())) - reach
-        else:
-            absent += 1
-    return at if absent <= max(2, count // 2) else None
-
-
-def _coverage(lines: np.ndarray, at: np.ndarray, between: np.ndarray, reach: int, unit: float) -> np.ndarray:
-    """The share in ink of each level side, indexed [line, cell along it]."""
-    strips = np.stack([lines[max(0, y - reach) : y + reach + 1].max(axis=0) for y in at])
-    closed = cv2.morphologyEx(strips, cv2.MORPH_CLOSE, np.ones((1, round(SQUARES.dash * unit) | 1), np.uint8))
-    sums, rim = np.cumsum(closed > 0, axis=1), round(SQUARES.corner * unit)
-    starts, ends = between[:-1] + rim, between[1:] - rim
-    return (sums[:, ends] - sums[:, starts]) / np.maximum(ends - starts, 1)
-
-
-def _laid(lines: np.ndarray, xs: np.ndarray, ys: np.ndarray, cut_x: list[int], cut_y: list[int]) -> _Grid | None:
-    unit = float(np.ptp(xs) + np.ptp(ys)) / (len(xs) + len(ys) - 2)
-    reach = max(SQUARES.reach[0], round(SQUARES.reach[1] * unit))
-    level, upright = _coverage(lines, ys, xs, reach, unit), _coverage(lines.T, xs, ys, reach, unit)
-    for own, other, cut in ((level, upright, cut_y), (upright, level, cut_x)):
-        for end in cut:
-            own[end] = (other[:-1, end] > SQUARES.drawn) & (other[1:, end] > SQUARES.drawn)
-    # Cells are the even places of this maze, and sides the places between them.
-    maze = np.zeros((2 * len(ys) + 1, 2 * len(xs) + 1), np.uint8)
-    maze[1::2, 1::2] = 1
-    maze[1::2, 2:-1:2], maze[2:-1:2, 1::2] = level > SQUARES.drawn, SQUARES.drawn < upright.T
-    cv2.floodFill(maze, None, (0, 0), 2)
-    within = maze[::2, ::2] == 0
-    inside = within[1:-1, 1:-1]
-    if not all(side.any() for side in (inside[0], inside[-1], inside[:, 0], inside[:, -1])):
-        return None
-    shares = np.concatenate([level.ravel(), upright.T.ravel()])
-    bounding = np.concatenate([(within[1:] | within[:-1])[:, 1:-1], (within[:, 1:] | within[:, :-1])[1:-1]], axis=None)
-    unsure = (shares > SQUARES.clear[0]) & ((shares < SQUARES.clear[1]) | ~bounding)
-    grid = _Grid(xs, ys, inside, bool((shares[bounding] > SQUARES.drawn).all()), 0.0)
-    rest, rim, inner, rounded = lines.copy(), reach + 2, 0, 0
-    for row, column in np.argwhere(inside).tolist():
-        cell = lines[ys[row] + rim : ys[row + 1] - rim + 1, xs[column] + rim : xs[column + 1] - rim + 1]
-        inked = int(np.count_nonzero(cell))
-        inner += inked * (inked < SQUARES.hatched * cell.size)
-        rest[max(0, ys[row] - rim) : ys[row + 1] + rim + 1, max(0, xs[column] - rim) : xs[column + 1] + rim + 1] = 0
-        if not (cut_x or cut_y):
-            spots = [(y, x) for y in ys[row : row + 2] for x in xs[column : column + 2]]
-            rounded += sum(
-                not lines[max(0, y - reach) : y + reach + 1, max(0, x - reach) : x + reach + 1].any() for y, x in spots
-            )
-    stray = (np.count_nonzero(rest) / SQUARES.outside + inner / SQUARES.inside) / np.count_nonzero(lines)
-    return replace(grid, misfit=float(stray + SQUARES.loose * (unsure.sum() + rounded) + SQUARES.finer * (len(xs) - 2)))
-
-
 def _bricks(lines: np.ndarray) -> float | None:
     """The side of the equal squares that these lines enclose, if they enclose nothing else."""
     holes = [hole for hole in masks.outlines(lines, cv2.RETR_LIST) if cv2.contourArea(hole, True) > SQUARES.smallest**2]
@@ -282,7 +141,7 @@ def _bricks(lines: np.ndarray) -> float | None:
     return unit if ((steps > SQUARES.clear[0]) & (steps < SQUARES.clear[1])).any() else None
 
 
-def _described(grid: _Grid, window: np.ndarray, edges: np.ndarray, paper: Colour) -> Squares:
+def _described(grid: Grid, window: np.ndarray, edges: np.ndarray, paper: Colour) -> Squares:
     colours, places, marked = {}, {}, set()
     for row, column in np.argwhere(grid.inside).tolist():
         cell, middle = (column, -row), grid.middle(row, column)
