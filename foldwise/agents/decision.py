@@ -85,6 +85,11 @@ def settled(case: Case) -> bool:
     return not _nothing_to_go_on(case) and _answer(case, wants_fit(case))[1]
 
 
+def offered_labels(case: Case) -> list[str]:
+    """Those that a person would choose from."""
+    return sorted({*(case.goal.figure_choices or case.candidates), *filter(None, [case.goal.none_label])})
+
+
 def allowed_answers(case: Case) -> tuple[list[str], int | None]:
     """What a fuser may still choose from without undoing an earlier stage, and how many of them."""
     goal, labels = case.goal, list(case.candidates)

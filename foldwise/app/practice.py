@@ -7,6 +7,7 @@ from typing import Literal
 
 from pydantic import BaseModel, ConfigDict, Field
 
+from foldwise.agents.decision import offered_labels
 from foldwise.agents.families import families, family_of
 from foldwise.agents.families.family import Topic
 from foldwise.app.mistakes import kind_of_mistake
@@ -83,7 +84,7 @@ def _labels(case: Case) -> list[str]:
     """Of the buttons. There are none where choices such as "1 and 3" would take the labels of separate pictures."""
     if case.goal.figure_choices and case.pictures.options:
         return []
-    return sorted({*(case.goal.figure_choices or case.candidates), *filter(None, [case.goal.none_label])})
+    return offered_labels(case)
 
 
 def _panels(case: Case) -> list[Panel]:

@@ -31,7 +31,7 @@ METHOD_HELP = (
 
 def command(
     puzzles: Annotated[Path, Argument(help="A JSONL, CSV, TSV, .xlsx or parquet file, or a folder that holds one.")],
-    out: Annotated[Path, Option(metavar="DIR", help="Where to write. The same command resumes a run there.")],
+    out: options.RunFolder,
     method: Annotated[Many, Option(metavar="NAME", help=METHOD_HELP)] = None,
     engine: options.Engine = None,
     model: Annotated[
@@ -56,9 +56,9 @@ def command(
     scheduler: options.Scheduler = None,
     max_misses: Annotated[int, Option(metavar="N", min=0, help="How many misses the report shows.")] = 2500,
     langsmith: Annotated[str | None, Option(metavar="DATASET", help="Log an experiment on this data set.")] = None,
-    dry_run: Annotated[bool, Option("--dry-run", help="Count the puzzles and model calls, and stop.")] = False,
-    yes: Annotated[bool, Option("--yes", "-y", help="Do not ask before making many model calls.")] = False,
-    overwrite: Annotated[bool, Option("--overwrite", help="Discard an earlier run in DIR.")] = False,
+    dry_run: options.DryRun = False,
+    yes: options.Yes = False,
+    overwrite: options.DiscardRun = False,
     as_json: Annotated[bool, Option("--json", help="Print summary.json in place of the table.")] = False,
 ) -> None:
     """Score one method, or compare several, on a set of puzzles."""

@@ -1,5 +1,6 @@
 """Options that several subcommands share. Each defaults to None, which leaves the choice to `Context`."""
 
+from pathlib import Path
 from typing import Annotated
 
 import typer
@@ -39,6 +40,10 @@ Split = Annotated[str | None, typer.Option(metavar="NAME", help="Short for --whe
 Where = Annotated[Many, typer.Option(metavar="KEY=VALUE", help="Only puzzles with this metadata. Repeatable.")]
 Limit = Annotated[int | None, typer.Option(metavar="N", help="Only the first N puzzles.")]
 By = Annotated[Many, typer.Option(metavar="KEY", help="Also report by this metadata field.")]
+RunFolder = Annotated[Path, typer.Option(metavar="DIR", help="Where to write. The same command resumes a run there.")]
+DryRun = Annotated[bool, typer.Option("--dry-run", help="Count the puzzles and model calls, and stop.")]
+Yes = Annotated[bool, typer.Option("--yes", "-y", help="Do not ask before making many model calls.")]
+DiscardRun = Annotated[bool, typer.Option("--overwrite", help="Discard an earlier run in DIR.")]
 
 
 def pairs(flag: str, written: Many, example: str) -> dict[str, str]:

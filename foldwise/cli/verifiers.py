@@ -19,7 +19,7 @@ VERIFIER_HELP = "geometry, provider:model, module:object or a plug-in's name. Gi
 def command(
     puzzles: Annotated[Path, Argument(help="A folder from `foldwise generate`, or any set that `eval` reads.")],
     verifier: Annotated[list[str], Option(metavar="NAME", help=VERIFIER_HELP)],
-    out: Annotated[Path, Option(metavar="DIR", help="Where to write. The same command resumes a run there.")],
+    out: options.RunFolder,
     checklist: Annotated[
         str, Option(metavar="heuristic|random", help="The graph's own questions, or some of every template.")
     ] = "heuristic",
@@ -33,9 +33,9 @@ def command(
     encoding: options.Encoding = None,
     workers: options.Workers = None,
     max_mistakes: Annotated[int, Option(metavar="N", min=0, help="How many of each kind the report shows.")] = 100,
-    dry_run: Annotated[bool, Option("--dry-run", help="Count the puzzles and model calls, and stop.")] = False,
-    yes: Annotated[bool, Option("--yes", "-y", help="Do not ask before making many model calls.")] = False,
-    overwrite: Annotated[bool, Option("--overwrite", help="Discard an earlier run in DIR.")] = False,
+    dry_run: options.DryRun = False,
+    yes: options.Yes = False,
+    overwrite: options.DiscardRun = False,
     as_json: Annotated[bool, Option("--json", help="Print each verifier's figures in place of the tables.")] = False,
 ) -> None:
     """Put the same checklist questions to several verifiers, and compare their precision and recall."""

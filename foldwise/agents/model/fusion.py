@@ -2,9 +2,10 @@
 
 from collections.abc import Sequence
 
-from foldwise.agents.decision import allowed_answers, confidence, settled
+from foldwise.agents.decision import allowed_answers, settled
 from foldwise.agents.families import family_of
 from foldwise.agents.model.answers import extract_answer
+from foldwise.agents.model.conclusions import conclude, models_word
 from foldwise.agents.model.messages import Part
 from foldwise.agents.model.outright import OutrightSolver
 from foldwise.agents.model.pictures import puzzle_parts
@@ -48,20 +49,11 @@ class ModelFuser(ModelRole):
                 [*puzzle_parts(case, shown), question_part(case), plain], usage=case.usage
             ).strip()
             answer = extract_answer(rationale, allowed, several=True)
-        if answer is None or (count not in (None, len(answer.split(","))) and answer != case.goal.none_label):
-            fell_back("rule_stands", "The model named no answer that was open to it, so the decision rule's stands.")
-            return proposal
-        guess = confidence(solved=False, margin=None, chance=1 / max(len(case.candidates), 2))
-        return Decision(answer=answer, status="uncertain", confidence=guess, rationale=rationale)
+        if answer and count not in (None, len(answer.split(","))) and answer != case.goal.none_label:
+            answer = None
+        return models_word(answer, rationale, len(case.candidates), proposal)
 
     def _conclude(self, case: Case, parts: Sequence[Part], labels: list[str]) -> tuple[str | None, str]:
-        try:
-            reply = self.ask(case, parts, Conclusion)
-        except ModelError as error:
-            # A model that cannot write JSON may still declare an answer.
-            if answer := extract_answer(error.reply, labels, several=True):
-                fell_back("answer_from_prose", "The model wrote no JSON, so the answer was read from its prose.")
-                return answer, error.reply.strip()
-            raise
-        answer = extract_answer(f"Answer: {reply.answer or ''}", labels, several=True)
-        return answer, reply.rationale.strip() or f"The model's answer is {answer}."
+        return conclude(
+            lambda: self.ask(case, parts, Conclusion), lambda text: extract_answer(text, labels, several=True)
+        )

@@ -1,16 +1,14 @@
 """A model's answer to a whole puzzle, where there are no stages for it to play."""
 
-from foldwise.agents.decision import confidence
 from foldwise.agents.geometry.topology import topology_of
 from foldwise.agents.model.answers import extract_answer, extract_value
+from foldwise.agents.model.conclusions import conclude, models_word
 from foldwise.agents.model.messages import Part
 from foldwise.agents.model.pictures import puzzle_parts
 from foldwise.agents.model.replies import Conclusion
 from foldwise.agents.model.role import ModelRole, as_json
-from foldwise.agents.watching import fell_back
 from foldwise.prompts.model import prompt
 from foldwise.schema.case import Case
-from foldwise.schema.errors import ModelError
 from foldwise.schema.result import Decision
 from foldwise.schema.scene import REFERENCE
 from foldwise.schema.topology import Topology
@@ -26,24 +24,14 @@ class OutrightSolver(ModelRole):
         if proposal.status == "solved":
             return proposal
         labels = _labels(case)
-        try:
-            reply = self.chat.ask(
-                _parts(case, proposal, labels), Conclusion, system=prompt("outright_system"), usage=case.usage
-            )
-            answer, rationale = _answer_in(f"Answer: {reply.answer or ''}", labels), reply.rationale.strip()
-        except ModelError as error:
-            answer, rationale = _answer_in(error.reply, labels), error.reply.strip()
-            if answer is None:
-                raise
-            fell_back("answer_from_prose", "The model wrote no JSON, so the answer was read from its prose.")
-        if answer is None:
-            fell_back("rule_stands", "The model named no answer that was open to it, so the decision rule's stands.")
+        parts, system = _parts(case, proposal, labels), prompt("outright_system")
+        answer, rationale = conclude(
+            lambda: self.chat.ask(parts, Conclusion, system=system, usage=case.usage),
+            lambda text: extract_answer(text, labels, several=True) if labels else extract_value(text),
+        )
+        if same_answer(answer, proposal.answer):
             return proposal
-        if proposal.answer and same_answer(answer, proposal.answer):
-            return proposal
-        guess = confidence(solved=False, margin=None, chance=1 / max(len(labels) or _USUAL_OPTIONS, 2))
-        rationale = rationale or f"The model's answer is {answer}."
-        return Decision(answer=answer, status="uncertain", confidence=guess, rationale=rationale)
+        return models_word(answer, rationale, len(labels) or _USUAL_OPTIONS, proposal)
 
 
 def _labels(case: Case) -> list[str]:
@@ -77,7 +65,3 @@ def _exact_folding(case: Case) -> dict[str, Topology]:
     net = figure.readings[0] if figure and figure.readings else None
     is_whole = net and net.mesh and not net.flaw and len(net.patches) == len(net.mesh.faces)
     return {REFERENCE: topology_of(net, case.goal.inside)} if net and is_whole else {}
-
-
-def _answer_in(text: str, labels: list[str]) -> str | None:
-    return extract_answer(text, labels, several=True) if labels else extract_value(text)

@@ -9,6 +9,7 @@ from string import ascii_uppercase
 
 from PIL import Image
 
+from foldwise.agents.decision import offered_labels
 from foldwise.evals.curation.difficulty import difficulty
 from foldwise.evals.curation.entries import Entry, Examined
 from foldwise.evals.curation.sources import Source
@@ -144,7 +145,7 @@ def _labels(row: Row, case: Case) -> list[str]:
         return list(ascii_uppercase[: ascii_uppercase.index(max(case.choices)) + 1])
     if case.choices or not case.scene or case.scene.doubt or case.cause:
         return list(case.choices)
-    return sorted({*(case.goal.figure_choices or case.candidates), *filter(None, [case.goal.none_label])})
+    return offered_labels(case)
 
 
 def _around_figures(case: Case, digest: str) -> tuple[int, int, int, int] | None:
