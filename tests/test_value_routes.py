@@ -18,7 +18,7 @@ from foldwise.evals.scoring import Scorer
 from foldwise.graph import Context, graph
 from foldwise.tools.files import data_url
 from foldwise.training import answer_reward
-from tests.agents.families.bars import ASKED, bars
+from tests.agents.families.bars import ASKED, Bars, bars
 from tests.agents.families.test_table import command
 from tests.agents.model.servers import ChatServer, http
 
@@ -70,6 +70,20 @@ def test_geometry_never_answers_for_the_model_but_its_guess_stands_under_hybrid(
     assert asked({}, reply) == (None, "unanswered", "model")
     assert asked({"question": DOUBTED}, reply, "hybrid") == ("3", "uncertain", "geometry")
     assert asked({"question": DOUBTED, "choices": ["2", "3"]}, reply, "hybrid") == ("B", "uncertain", "geometry")
+
+
+def test_an_unread_puzzle_is_claimed_once(monkeypatch):
+    claims, claim = [], Bars.claim
+    monkeypatch.setattr(Bars, "claim", lambda self, case: claims.append(case.question) or claim(self, case))
+    assert asked({"image": bars(0)}, {"rationale": "None.", "answer": "0"}) == ("0", "uncertain", "model")
+    assert claims == [ASKED]
+
+
+def test_the_claims_still_route_what_a_plug_in_could_not_read():
+    SERVER.respond, SERVER.requests = lambda request: {"rationale": "I looked.", "answer": "3"}, []
+    context = SERVER.context(engine="model", reader=lambda case: "Too dark.")
+    assert graph.invoke({"image": bars(3), "question": ASKED}, context=context)["answer"] == "3"
+    assert len(SERVER.requests) == 1
 
 
 def test_hybrid_hands_over_only_what_is_not_solved():

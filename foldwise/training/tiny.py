@@ -53,15 +53,20 @@ def _tokenizer(situations: Sequence[Situation], prompt: int) -> Any:
     letters = ascii_uppercase[: max(len(state.case.candidates) for state in situations)]
     faces = {word[2:] for word in seen if word[0] in letters and word[1:2] == "."}
     words = seen | {"\n", *templates(), *letters, *faces, *(f"{letter}.{face}" for letter in letters for face in faces)}
-    pad, unknown, checklist, end = _SPECIAL
-    core = Tokenizer(models.WordLevel({word: k for k, word in enumerate([*_SPECIAL, *sorted(words)])}, unknown))
+    core = Tokenizer(models.WordLevel({word: k for k, word in enumerate([*_SPECIAL, *sorted(words)])}, _SPECIAL[1]))
     core.normalizer, core.pre_tokenizer = undescribed, split
+    return chat_tokenizer(core, _SPECIAL, _CHAT)
+
+
+def chat_tokenizer(core: Tokenizer, special: Sequence[str], template: str) -> Any:
+    """`special` are the tokens for padding, an unknown word, and a turn's start and end."""
+    pad, unknown, start, end = special
     return PreTrainedTokenizerFast(
         tokenizer_object=core,
         pad_token=pad,
         unk_token=unknown,
         eos_token=end,
-        extra_special_tokens=[checklist],
-        chat_template=_CHAT,
+        extra_special_tokens=[start],
+        chat_template=template,
         model_input_names=["input_ids", "attention_mask"],
     )

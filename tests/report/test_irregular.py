@@ -8,7 +8,7 @@ import pytest
 from foldwise.evals.generators import Settings, make_item
 from foldwise.graph import Context
 from foldwise.graph.runs import solve
-from foldwise.report.panels import net_faces, view_faces
+from foldwise.report.marks import net_faces, view_faces
 from foldwise.report.sheets import hinged
 from foldwise.report.story import tell
 from foldwise.schema.scene import REFERENCE, Figure, Patch, Reading, Scene

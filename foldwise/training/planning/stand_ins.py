@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from tokenizers import Regex, Tokenizer, decoders, models, pre_tokenizers
-from transformers import AutoConfig, AutoTokenizer, PreTrainedTokenizerFast, Qwen2Config
+from transformers import AutoConfig, AutoTokenizer, Qwen2Config
 
 from foldwise.agents.checklist_text import checklist_text
 from foldwise.schema.counts import counted
@@ -14,7 +14,7 @@ from foldwise.schema.errors import ConfigurationError
 from foldwise.training.collection import collect_states
 from foldwise.training.recipe import TINY, Recipe
 from foldwise.training.states import Situation
-from foldwise.training.tiny import build_tiny
+from foldwise.training.tiny import build_tiny, chat_tokenizer
 
 _QWEN: dict[str, Any] = {
     "num_hidden_layers": 28,
@@ -99,15 +99,6 @@ def word_pieces(situations: Sequence[Situation]) -> Any:
     texts = {message["content"] for state in situations for message in state.prompt}
     texts |= {checklist_text(state.case, state.allowed) for state in situations}
     pieces = sorted({piece for text in texts for piece, _ in split.pre_tokenize_str(text)})
-    pad, unknown, start, end = _SPECIAL
-    core = Tokenizer(models.WordLevel({piece: k for k, piece in enumerate([*_SPECIAL, *pieces])}, unknown))
+    core = Tokenizer(models.WordLevel({piece: k for k, piece in enumerate([*_SPECIAL, *pieces])}, _SPECIAL[1]))
     core.pre_tokenizer, core.decoder = split, decoders.Fuse()
-    return PreTrainedTokenizerFast(
-        tokenizer_object=core,
-        pad_token=pad,
-        unk_token=unknown,
-        eos_token=end,
-        extra_special_tokens=[start],
-        chat_template=_CHAT,
-        model_input_names=["input_ids", "attention_mask"],
-    )
+    return chat_tokenizer(core, _SPECIAL, _CHAT)
