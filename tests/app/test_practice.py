@@ -149,7 +149,8 @@ def test_text_choices_in_chinese_and_progress_as_a_file(browser, site, monkeypat
             picker.set_input_files({"name": "a.json", "mimeType": "", "buffer": json.dumps(mine | change).encode()})
             expect(page.locator("#practising .errors")).to_contain_text(words)
         mine["mistakes"][0]["kind"]["zh"] = "<b>粗</b>"
-        picker.set_input_files({"name": "a.json", "mimeType": "", "buffer": json.dumps(mine).encode()})
+        from_notepad = json.dumps(mine, indent=1, ensure_ascii=False).replace("\n", "\r\n").encode("utf-8-sig")
+        picker.set_input_files({"name": "a.json", "mimeType": "", "buffer": from_notepad})
         expect(page.locator(".score b")).to_have_text("0 / 1")
         expect(page.locator(".recurring .zh")).to_have_text("<b>粗</b>")
         expect(page.locator(".outcome .right b")).to_have_text(key)

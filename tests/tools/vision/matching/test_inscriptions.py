@@ -44,9 +44,18 @@ def named(*faces, **known):
     return read_together([read(face(each) if isinstance(each, str) else each) for each in faces], **known)
 
 
+def names(naming):
+    return tuple(guess.name for guess in naming.readings[0])
+
+
+def rivals(naming):
+    """Every name that the first face may have, the best first."""
+    return list(dict.fromkeys(reading[0].name for reading in naming.readings))
+
+
 @pytest.mark.parametrize("text", ["7", "B", "h", "b", "-4", "12", "-10", "0.5", "2x", "x+1", "3y-2", "Red"])
 def test_print_is_read(text):
-    assert named(face(text, size=26), "3", "5").rivals(0) == [text]
+    assert rivals(named(face(text, size=26), "3", "5")) == [text]
 
 
 @pytest.mark.parametrize(
@@ -86,39 +95,39 @@ def test_a_fraction_is_not_its_digits_in_a_row():
 def test_a_dashed_fold_is_no_minus_sign_and_dirt_is_no_point():
     pixels = face("3", more=lambda pen: pen.ellipse((20, 20, 23, 23), "black")).copy()
     pixels[np.arange(SIDE) % 12 < 6, :3] = 255
-    assert named(pixels, "4", "5").rivals(0) == ["3"]
+    assert rivals(named(pixels, "4", "5")) == ["3"]
 
 
 def test_upright_neighbours_settle_a_six():
-    assert named("6", "2", "7", "4").rivals(0) == ["6"]
+    assert rivals(named("6", "2", "7", "4")) == ["6"]
 
 
 def test_a_turned_six_stays_open_until_something_settles_it():
     turned = [face(text, turn=turn) for text, turn in zip("62745", (1, 2, 0, 3, 1), strict=True)]
-    assert set(named(*turned).rivals(0)) == {"6", "9"}
-    assert named(*turned, named={"9"}).rivals(0) == ["9"]
-    assert named(*turned, face("3", turn=2)).rivals(0) == ["6"]
+    assert set(rivals(named(*turned))) == {"6", "9"}
+    assert rivals(named(*turned, named={"9"})) == ["9"]
+    assert rivals(named(*turned, face("3", turn=2))) == ["6"]
 
 
 def test_height_tells_a_small_letter_from_its_capital():
-    assert named("c", "C", "A", "B", "b", one_size=True).names[:2] == ("c", "C")
+    assert names(named("c", "C", "A", "B", "b", one_size=True))[:2] == ("c", "C")
 
 
 def test_one_dot_is_a_pip_among_pips_and_a_circle_among_symbols():
     dot = patterned("shape:dot")
-    assert named(dot, patterned("pips:3"), patterned("pips:5")).rivals(0) == ["1"]
-    assert named(dot, patterned("shape:star"), patterned("shape:square")).rivals(0) == ["circle"]
+    assert rivals(named(dot, patterned("pips:3"), patterned("pips:5"))) == ["1"]
+    assert rivals(named(dot, patterned("shape:star"), patterned("shape:square"))) == ["circle"]
 
 
 @pytest.mark.skipif(not ocr.is_installed(), reason="needs the app extra")
 def test_chinese_characters_are_read_by_the_ocr():
-    assert named(*"学好我爱", named={"学"}).names == tuple("学好我爱")
+    assert names(named(*"学好我爱", named={"学"})) == tuple("学好我爱")
 
 
 def test_without_the_ocr_chinese_characters_are_said_to_need_it(monkeypatch):
     monkeypatch.setattr(ocr, "is_installed", lambda: False)
     naming = named(*"学好我爱")
-    assert naming.needs_ocr and not any(naming.names)
+    assert naming.needs_ocr and not any(names(naming))
     assert not named(*"ABC").needs_ocr
 
 

@@ -29,14 +29,6 @@ class Naming:
     needs_ocr: bool = False
     """Whether some print is beyond the base install, and the `app` extra, which might read it, is missing or off."""
 
-    @property
-    def names(self) -> tuple[str, ...]:
-        return tuple(guess.name for guess in self.readings[0])
-
-    def rivals(self, face: int) -> list[str]:
-        """Every name that the face may have, the best first. It is sure if there is one."""
-        return list(dict.fromkeys(reading[face].name for reading in self.readings))
-
 
 def read_together(
     faces: Sequence[Inscription],
