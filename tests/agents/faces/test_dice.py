@@ -8,8 +8,9 @@ import pytest
 from foldwise.agents.faces.dice.asking import asked_in
 from foldwise.agents.families.dice import Dice
 from foldwise.evals.generators import Settings, make_item
-from foldwise.evals.generators.dice import _PLANNERS, QUESTIONS
+from foldwise.evals.generators.dice import QUESTIONS
 from foldwise.evals.generators.dice_drawing import draughtsman
+from foldwise.evals.generators.dice_plans import PLANNERS
 from foldwise.evals.generators.habits import Manner
 from foldwise.graph import graph, runs
 from foldwise.report.story import tell
@@ -47,7 +48,7 @@ def test_any_number_of_options_can_be_made(question, count):
 def test_the_key_is_not_the_choice_that_makes_a_standard_die():
     rng, hits = Random(0), Counter()
     while hits.total() < 150:
-        if (plan := _PLANNERS["die_opposite"]("die_opposite", "easy", 4, rng)) and plan.names[0] == "1":
+        if (plan := PLANNERS["die_opposite"]("die_opposite", "easy", 4, rng)) and plan.names[0] == "1":
             usual = str(7 - int(plan.wording.params["parts"][1].params["a"]))
             hits.update([plan.texts[plan.key] == usual] * (usual in plan.texts))
     assert 0.15 < hits[True] / hits.total() < 0.35
