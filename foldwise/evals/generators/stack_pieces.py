@@ -23,12 +23,11 @@ from foldwise.evals.generators.piece_candidates import (
     form_of,
 )
 from foldwise.evals.generators.settings import LABELS, Settings
-from foldwise.evals.generators.stack_shapes import cubes_of, in_a_row
+from foldwise.evals.generators.stack_shapes import cubes_of, in_a_row, png
 from foldwise.schema.counts import counted
 from foldwise.schema.reason import Reason
 from foldwise.schema.scene import REFERENCE
 from foldwise.tools.geometry.stacks import Stack
-from foldwise.tools.render.figures import png
 from foldwise.tools.render.marks import WHITE
 from foldwise.tools.render.stacks import StackStyle, axonometric, draw_stack, oblique, random_style
 

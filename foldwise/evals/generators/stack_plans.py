@@ -14,13 +14,12 @@ import numpy as np
 
 from foldwise.evals.generators.item import PAGE, Item, belongs_to, verdicts
 from foldwise.evals.generators.settings import LABELS, Settings
-from foldwise.evals.generators.stack_shapes import cubes_of, in_a_row, is_plain, random_stack
+from foldwise.evals.generators.stack_shapes import cubes_of, in_a_row, is_plain, png, random_stack
 from foldwise.evals.generators.stacks import view_of
 from foldwise.schema.reason import Reason
 from foldwise.schema.scene import REFERENCE
 from foldwise.tools.geometry.stacks import Cell, Stack, at_origin, pieces, size_of, turned
 from foldwise.tools.render.canvas import Style
-from foldwise.tools.render.figures import png
 from foldwise.tools.render.marks import WHITE, Colour
 from foldwise.tools.render.squares import draw_squares
 from foldwise.tools.render.stacks import StackStyle, draw_stack, oblique, random_style

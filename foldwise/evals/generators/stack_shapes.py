@@ -4,7 +4,9 @@ from itertools import product
 from random import Random
 
 import numpy as np
+from PIL import Image
 
+from foldwise.tools.files import picture_file
 from foldwise.tools.geometry.stack_sight import hidden_cells, line_of_sight, shown
 from foldwise.tools.geometry.stacks import STEPS, Cell, Stack, array_of, at_origin, from_heights, size_of
 
@@ -64,3 +66,7 @@ def in_a_row(pictures: list[np.ndarray], gap: int) -> np.ndarray:
     height = max(len(each) for each in pictures)
     spaced = [np.pad(each, ((height - len(each), 0), (0, gap), (0, 0)), constant_values=255) for each in pictures]
     return np.hstack(spaced)[:, :-gap]
+
+
+def png(pixels: np.ndarray) -> bytes:
+    return picture_file(Image.fromarray(pixels), "PNG", compress_level=3)

@@ -12,12 +12,11 @@ import numpy as np
 
 from foldwise.evals.generators.item import PAGE, Item, belongs_to
 from foldwise.evals.generators.settings import LABELS, Settings
-from foldwise.evals.generators.stack_shapes import cubes_of, is_plain, random_stack
+from foldwise.evals.generators.stack_shapes import cubes_of, is_plain, png, random_stack
 from foldwise.schema.reason import Reason
 from foldwise.schema.scene import REFERENCE
 from foldwise.tools.geometry.stacks import Cell, Stack, size_of
 from foldwise.tools.render.canvas import Style
-from foldwise.tools.render.figures import png
 from foldwise.tools.render.marks import WHITE
 from foldwise.tools.render.squares import draw_squares
 from foldwise.tools.render.stacks import StackStyle, draw_stack, random_style

@@ -13,13 +13,13 @@ import numpy as np
 from foldwise.evals.generators.item import Item, belongs_to
 from foldwise.evals.generators.reasoning.steps import solution
 from foldwise.evals.generators.settings import LABELS, Settings
+from foldwise.evals.generators.stack_shapes import png
 from foldwise.evals.generators.step_shapes import SETTINGS, Setting, edited, fingerprint, mirrored, random_shape
 from foldwise.schema.errors import ConfigurationError
 from foldwise.schema.scene import REFERENCE
 from foldwise.schema.steps import Shape
 from foldwise.tools.geometry.voxel_views import distance, isometric, left_view, right_view, top_view
 from foldwise.tools.geometry.voxels import complement, height_map
-from foldwise.tools.render.figures import png
 from foldwise.tools.render.lines import picture
 
 Drawer = Callable[[np.ndarray], np.ndarray]

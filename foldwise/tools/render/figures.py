@@ -5,10 +5,8 @@ from dataclasses import dataclass, field, replace
 
 import cv2
 import numpy as np
-from PIL import Image
 
 from foldwise.schema.scene import Patch
-from foldwise.tools.files import picture_file
 from foldwise.tools.geometry.mesh import Solid
 from foldwise.tools.geometry.nets import Hinges
 from foldwise.tools.geometry.points import rounded
@@ -52,11 +50,6 @@ def encode(pixels: np.ndarray, jpeg_quality: int | None = None) -> bytes:
     """RGB pixels as a PNG file, or as a JPEG of the given quality."""
     suffix, settings = (".jpg", [cv2.IMWRITE_JPEG_QUALITY, jpeg_quality]) if jpeg_quality else (".png", _FAST_PNG)
     return cv2.imencode(suffix, cv2.cvtColor(pixels, cv2.COLOR_RGB2BGR), settings)[1].tobytes()
-
-
-def png(pixels: np.ndarray) -> bytes:
-    """As the generators of solids of cubes write their pictures, which may be grey."""
-    return picture_file(Image.fromarray(pixels), "PNG", compress_level=3)
 
 
 def _canvas(points: np.ndarray, style: Style, stray: float) -> tuple[Canvas, np.ndarray]:
