@@ -13,7 +13,7 @@ import numpy as np
 from foldwise.agents.geometry.parameters import DETAILS, MISMATCH
 from foldwise.schema.candidate import ACCEPT, REJECT
 from foldwise.tools.vision.matching.details import residuals
-from foldwise.tools.vision.matching.distances import Distances
+from foldwise.tools.vision.matching.distances import Distances, apart
 from foldwise.tools.vision.matching.rectified import RectifiedFace
 
 
@@ -87,19 +87,20 @@ def _with_details(distances: Distances, costs: np.ndarray, fringed: bool) -> tup
         return costs, where
     # In one ink and on a square, whatever sets two patterns apart shows without a closer look.
     is_simple = face.sides == 4 and face.marks.one_ink
-    if is_simple and references.apart(tied, int(costs[tied].argmin()), False).max() < DETAILS.same:
+    if is_simple and apart(references.among(tied, False), int(costs[tied].argmin())).max() < DETAILS.same:
         return costs, where
     emblem = face.stands_clear or (face.symbol is not None and not face.marks.one_ink)
     of_symbol = emblem and references.faces[costs.min(axis=(1, 2)).argmin()].symbol is not None
     if of_symbol:
-        tied &= np.array([face.symbol is not None for face in references.faces])[:, None, None]
+        for own, other in zip(tied, references.faces, strict=True):
+            own &= own.any() and other.symbol is not None
     least = DETAILS.distinct_symbols if of_symbol and not (face.marks.one_ink or fringed) else DETAILS.distinct_faces
-    if references.apart(tied, int(costs[tied].argmin()), of_symbol).max() > least / 2:
+    if apart(turns := references.among(tied, of_symbol), int(costs[tied].argmin())).max() > least / 2:
         blocks, contrast = residuals(face, references, np.argwhere(tied.reshape(len(tied), -1)), of_symbol)
         squares = blocks.mean(axis=(1, 2))
         best = np.sqrt(squares.min())
         allowed = DETAILS.floor + DETAILS.of_best * best + DETAILS.roughness * best**2 / (contrast + 1e-3)
-        distinct = references.apart(tied, int(squares.argmin()), of_symbol) / least
+        distinct = apart(turns, int(squares.argmin())) / least
         costs[tied] = np.maximum(costs[tied], np.minimum(np.sqrt(squares - squares.min()) / allowed, distinct))
         where[tied] = np.sqrt(blocks)
     return costs, where
@@ -114,7 +115,7 @@ def _doubt_likeness(distances: Distances, costs: np.ndarray, where: np.ndarray, 
     index = np.argwhere(tied.reshape(len(tied), -1))
     blocks, contrast = residuals(face, references, index, False, DETAILS.grain)
     shares = np.sqrt(blocks.mean(axis=(1, 2))) / (contrast + DETAILS.faint)
-    moved = (distances.distance < references.as_drawn(face)[1].reshape(tied.shape))[tied]
+    moved = (distances.distance < references.as_drawn([face])[0].reshape(tied.shape))[tied]
     if moved.any():
         alone, contrast = residuals(face, references, index[moved], True, DETAILS.grain)
         shares[moved] = np.minimum(shares[moved], np.sqrt(alone.mean(axis=(1, 2))) / (contrast + DETAILS.faint))

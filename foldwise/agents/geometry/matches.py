@@ -142,20 +142,24 @@ def _compare(pairs: list[_Pair], leading: list[_Pair], flat: bool) -> None:
     seen = list(dict.fromkeys(face for pair in leading for face in pair.seen.values()))
     drawn = list(dict.fromkeys(face for pair in pairs for face in pair.drawn.values()))
     descriptors_of(seen + drawn, shaded := not flat and is_shaded(seen, drawn))
-    kept: dict[tuple[int, int], ReferenceFaces] = {}
-
-    def references(pair: _Pair, face: RectifiedFace) -> ReferenceFaces:
-        alike = {number: other for number, other in pair.drawn.items() if other.sides == face.sides}
-        return kept.setdefault((id(pair.net), face.sides), ReferenceFaces(alike, shaded))
-
-    symbols = {face: np.inf for face in seen if face.bears_symbol}
-    for pair in leading:
-        for face in symbols.keys() & pair.seen.values():
-            symbols[face] = min(symbols[face], references(pair, face).as_drawn(face)[1].min())
-    # If nearly all symbols match as they are, the rest are foreign and not just loosely drawn.
-    loosely = sum(d < MISMATCH.exact for d in symbols.values()) < max(4, MISMATCH.exact_share * len(symbols))
+    references: dict[tuple[int, int], ReferenceFaces] = {}
+    batches: dict[ReferenceFaces, dict[RectifiedFace, bool]] = {}
     for pair in pairs:
-        pair.distances = [references(pair, face).compare(face, bool(loosely), flat) for face in pair.seen.values()]
+        for face in pair.seen.values():
+            if (key := (id(pair.net), face.sides)) not in references:
+                alike = {number: other for number, other in pair.drawn.items() if other.sides == face.sides}
+                references[key] = ReferenceFaces(alike, shaded)
+            batches.setdefault(references[key], {})[face] = not pair.ranks[1]
+    symbols: dict[RectifiedFace, float] = {}
+    for net, faces in batches.items():
+        for (face, is_leading), distance in zip(faces.items(), net.as_drawn(list(faces)), strict=True):
+            if is_leading and face.bears_symbol:
+                symbols[face] = min(symbols.get(face, np.inf), distance.min())
+    # If nearly all symbols match as they are, the rest are foreign and not just loosely drawn.
+    loosely = bool(sum(d < MISMATCH.exact for d in symbols.values()) < max(4, MISMATCH.exact_share * len(symbols)))
+    found = {(net, each.face): each for net, faces in batches.items() for each in net.compare(list(faces), loosely, flat)}
+    for pair in pairs:
+        pair.distances = [found[references[id(pair.net), face.sides], face] for face in pair.seen.values()]
 
 
 def _closest(pairs: list[_Pair]) -> dict[RectifiedFace, Distances]:

@@ -22,7 +22,7 @@ def turns_mean_nothing(faces: list[Distances]) -> bool:
 
 def slants_exactly(view: list[Distances]) -> bool:
     """Whether two pointed symbols slant just as their faces do. Only one can be square on, so none is pasted."""
-    drawn = (each.references.as_drawn(each.face)[1] for each in view if each.face.bears_symbol)
+    drawn = (each.references.as_drawn([each.face])[0] for each in view if each.face.bears_symbol)
     rows = (distance[distance.min(axis=1).argmin()] for distance in drawn)
     return sum(row.min() < MISMATCH.exact and np.ptp(row) > PASTING.directed for row in rows) > 1
 

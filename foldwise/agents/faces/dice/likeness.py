@@ -161,7 +161,7 @@ def _unexplained(references: ReferenceFaces, first: int, second: int, turn: int)
 
 
 def _distances(references: ReferenceFaces, owners: np.ndarray, is_bare: np.ndarray) -> np.ndarray:
-    found = [references.compare(face, loosely=True, own=True) for face in references.faces]
+    found = references.compare(references.faces, loosely=True, own=True)
     distances = np.stack([each.distance[:, 0] for each in found], axis=1)
     distances = np.minimum(distances, distances.transpose(1, 0, 2)[..., [0, 3, 2, 1]])
     pasted = np.stack([each.pasted.min(axis=1) for each in found], axis=1)

@@ -30,7 +30,7 @@ def residuals(
     known = descriptor.known & (drawn[..., 3].min(axis=0) > 0.9)
     if known.sum() < GRID**2:
         return np.zeros((len(tied), GRID, GRID)), 0.0
-    seen, size = descriptor.smooth, len(known)
+    seen, size = cv2.cvtColor(descriptor.smooth, cv2.COLOR_RGBA2RGB), len(known)
     ramps, tints = _ramps_and_tints(size)
     dx, dy, xx, yy = (
         cv2.Sobel(seen, cv2.CV_32F, x, y, scale=0.125 * (x + y)) for x, y in ((1, 0), (0, 1), (2, 0), (0, 2))

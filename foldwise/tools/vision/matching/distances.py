@@ -6,7 +6,7 @@ from functools import cache, cached_property
 import cv2
 import numpy as np
 
-from foldwise.tools.vision.matching.descriptors import FULL, PLANES, Channels, Descriptor
+from foldwise.tools.vision.matching.descriptors import FULL, PLANES, Channels
 from foldwise.tools.vision.matching.parameters import CHARGES, FEATURES, LIGHT
 from foldwise.tools.vision.matching.rectified import Part, RectifiedFace, descriptors_of
 from foldwise.tools.vision.matching.symbols import Symbol
@@ -14,6 +14,8 @@ from foldwise.tools.vision.matching.symmetries import symmetry_indices, symmetry
 
 GRID = 5
 """Differences are kept for GRID x GRID blocks of the view's face."""
+Measured = tuple[np.ndarray, np.ndarray]
+"""Differences (channel, net face, symmetry, GRID, GRID), and their sum (net face, symmetry)."""
 
 
 @dataclass(frozen=True)
@@ -39,7 +41,7 @@ class ReferenceFaces:
     def __init__(self, faces: dict[int, RectifiedFace], shaded: bool) -> None:
         self.faces, self.rows = list(faces.values()), {face: row for row, face in enumerate(faces)}
         self.shaded, self._sides = shaded, self.faces[0].sides
-        self._as_drawn: dict[RectifiedFace, tuple[np.ndarray, np.ndarray]] = {}
+        self._measured: dict[tuple[RectifiedFace, Part], Measured] = {}
 
     @cached_property
     def _whole(self) -> Channels:
@@ -62,84 +64,112 @@ class ReferenceFaces:
         return Channels(values.reshape(-1, order.shape[1]), reach.reshape(-1, order.shape[1]))
 
     def turned_image(self, row: int, symmetry: int, of_symbol: bool) -> np.ndarray:
-        """One face's smooth colours, and as a fourth plane its known places, turned onto the view."""
-        descriptor = self.faces[row].descriptor(self.shaded, "symbol" if of_symbol else "whole")
-        size = len(descriptor.known)
-        image, to_net = np.dstack([descriptor.smooth, descriptor.known]), symmetry_maps(self._sides, size, of_symbol)
-        return cv2.warpAffine(image, to_net[symmetry], (size, size), flags=cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP)
+        """One face's smooth colours and known places, turned onto the view."""
+        image = self.faces[row].descriptor(self.shaded, "symbol" if of_symbol else "whole").smooth
+        to_net = symmetry_maps(self._sides, len(image), of_symbol)[symmetry]
+        return cv2.warpAffine(image, to_net, image.shape[:2], flags=cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP)
 
-    def apart(self, tied: np.ndarray, first: int, of_symbol: bool) -> np.ndarray:
-        """How far each tied face, in each tied symmetry, is from the `first`: next to 0 for the same pattern."""
-        index = np.flatnonzero(tied[list(self._symbols)] if of_symbol else tied)
-        references = self._loose if of_symbol else self._whole
-        values, reach = references.values[index], references.reach[index]
-        blocks = _differences(Channels(values[first], reach[first]), Channels(values, reach))[0]
-        return np.sqrt((blocks**2).sum(axis=(1, 2))) / GRID
+    def among(self, tied: np.ndarray, of_symbol: bool) -> Channels:
+        """Each tied face in each tied symmetry."""
+        tied = tied.reshape(len(tied), -1)
+        if not of_symbol:
+            return Channels(self._whole.values[tied.ravel()], self._whole.reach[tied.ravel()])
+        rows = np.flatnonzero(tied.any(axis=1))
+        turned = self._turn([self.faces[row] for row in rows], "symbol")
+        return Channels(turned.values[tied[rows].ravel()], turned.reach[tied[rows].ravel()])
 
-    def as_drawn(self, face: RectifiedFace) -> tuple[np.ndarray, np.ndarray]:
-        """Differences and distances of the whole face, with no allowance for the draughtsman."""
-        if face not in self._as_drawn:
-            self._as_drawn[face] = self._measure(face.descriptor(self.shaded), self._whole)
-        return self._as_drawn[face]
+    def as_drawn(self, faces: list[RectifiedFace]) -> list[np.ndarray]:
+        """The distances (net face, symmetry) of each whole face, with no allowance for the draughtsman."""
+        return [distance for _, distance in self._measure(faces, "whole").values()]
 
-    def compare(self, face: RectifiedFace, loosely: bool, flat: bool = False, own: bool = False) -> Distances:
-        """`loosely` also tries its symbol alone, and weighs its hue.
+    def compare(
+        self, faces: list[RectifiedFace], loosely: bool, flat: bool = False, own: bool = False
+    ) -> list[Distances]:
+        """`loosely` also tries each face's symbol alone, and weighs its hue.
 
         A `flat` face lies on a net too. Its symbol may be a copy placed by hand, whose mirror image or twin on another
         face happens to lie just so, and is therefore always tried alone. One that is among the references' `own` always
         matches itself, so every allowance is tried.
         """
         loosely |= flat
-        blocks, distance = self.as_drawn(face)
-        distance = distance.copy()
-        slanted = float(distance.min())
-        if loosely and (flat or own or slanted > CHARGES.close) and face.symbol and self._symbols:
-            rows, symbols = list(self._symbols), list(self._symbols.values())
-            loose_blocks, loose = self._measure(face.descriptor(self.shaded, "symbol"), self._loose)
-            liberties = self._liberties(face.symbol, symbols)
-            slanted = min(slanted, float((loose + self._shear(face.symbol, symbols)).min()))
-            as_symbol = np.zeros(distance.shape, bool)
-            as_symbol[rows] = better = loose + liberties < distance[rows]
-            distance[as_symbol] = (loose + liberties)[better]
-            blocks = blocks.copy()
-            blocks[:, as_symbol] = loose_blocks[:, better] + liberties[better, None, None] / 3
+        found = self._measure(faces, "whole")
+        slanted = {face: float(distance.min()) for face, (_, distance) in found.items()}
+        far = [face for face in faces if loosely and (flat or own or slanted[face] > CHARGES.close)]
+        far = [face for face in far if face.symbol and self._symbols]
+        for face, alone in self._measure(far, "symbol").items():
+            found[face], least = self._with_symbol(face, found[face], alone)
+            slanted[face] = min(slanted[face], least)
+        far = [face for face in far if not flat and (own or found[face][1].min() > CHARGES.close)]
+        unslanted = self._measure(far, "pasted")
+        return [self._charged(face, *found[face], unslanted.get(face), slanted[face], loosely) for face in faces]
+
+    def _with_symbol(self, face: RectifiedFace, whole: Measured, alone: Measured) -> tuple[Measured, float]:
+        """Whichever is closer, and the least distance of the symbol if it may stand anywhere at any size."""
+        assert face.symbol
+        (blocks, distance), (loose_blocks, loose) = (each.copy() for each in whole), alone
+        rows, shear = list(self._symbols), self._shear(face.symbol)
+        liberties = self._liberties(face.symbol) + shear
+        as_symbol = np.zeros(distance.shape, bool)
+        as_symbol[rows] = better = loose + liberties < distance[rows]
+        distance[as_symbol] = (loose + liberties)[better]
+        blocks[:, as_symbol] = loose_blocks[:, better] + liberties[better, None, None] / 3
+        return (blocks, distance), float((loose + shear).min())
+
+    def _charged(
+        self, face: RectifiedFace, blocks: np.ndarray, distance: np.ndarray, unslanted: Measured | None, slanted: float, loosely: bool
+    ) -> Distances:
+        """With what a change of hue or of light costs."""
         pasted = np.full((len(self.faces), self._sides), np.inf)
-        if loosely and not flat and (own or distance.min() > CHARGES.close) and face.pasted and self._symbols:
-            unslanted = self._measure(face.descriptor(self.shaded, "pasted"), self._loose)[1][:, : self._sides]
-            shear = self._shear(face.pasted, list(self._symbols.values()))[:, : self._sides]
-            pasted[list(self._symbols)] = unslanted + shear / 2
-        if loosely and (hue := face.hue) is not None:
-            hues = np.array([[hue if other.hue is None else other.hue] for other in self.faces])
-            recoloured = CHARGES.recoloured * np.maximum(abs(hues - hue) - CHARGES.free_hue, 0)
-            distance, pasted = distance + recoloured, pasted + recoloured
-        if self.shaded:
-            dimming = face.light.max() / np.array([[other.light.max()] for other in self.faces])
-            implausible = CHARGES.liberty * abs(dimming - dimming.clip(*LIGHT.dimming))
-            distance, pasted = distance + implausible, pasted + implausible
-        shape = len(self.faces), 2, self._sides
+        if unslanted and face.pasted:
+            pasted[list(self._symbols)] = (unslanted[1] + self._shear(face.pasted) / 2)[:, : self._sides]
+        charges = [0.0] * len(self.faces)
+        for row, other in enumerate(self.faces):
+            if loosely and face.hue is not None and other.hue is not None:
+                charges[row] += CHARGES.recoloured * max(abs(other.hue - face.hue) - CHARGES.free_hue, 0)
+            if self.shaded:
+                dimming = face.brightness / other.brightness
+                charges[row] += CHARGES.liberty * max(LIGHT.dimming[0] - dimming, dimming - LIGHT.dimming[1], 0)
+        extra, shape = np.array(charges)[:, None], (len(self.faces), 2, self._sides)
         fine, tones, lines = blocks.reshape(3, *shape, GRID, GRID)
-        return Distances(face, self, distance.reshape(shape), fine + tones, lines, pasted, slanted)
+        return Distances(face, self, (distance + extra).reshape(shape), fine + tones, lines, pasted + extra, slanted)
 
-    def _measure(self, descriptor: Descriptor, references: Channels) -> tuple[np.ndarray, np.ndarray]:
-        """Differences (channel, face, symmetry, GRID, GRID), and their sum (face, symmetry)."""
-        unturned = symmetry_indices(self._sides, len(descriptor.known), False)[0]
-        values, reach = descriptor.channels.values.take(unturned), descriptor.channels.reach.take(unturned)
-        blocks = _differences(Channels(values, reach), references)
-        known = max(np.count_nonzero(descriptor.known) / descriptor.known.size, CHARGES.least_known)
-        scale = np.array(FEATURES.weights, np.float32) / (known / CHARGES.usual_known) ** 0.5
-        blocks = blocks.reshape(3, -1, 2 * self._sides, GRID, GRID) * scale[:, None, None, None, None]
-        return blocks, np.sqrt(np.einsum("lftyx,lftyx->lft", blocks, blocks)).sum(axis=0, dtype=float) / GRID
+    def _measure(self, faces: list[RectifiedFace], part: Part) -> dict[RectifiedFace, Measured]:
+        if new := [face for face in faces if (face, part) not in self._measured]:
+            # The net's own symbols are described in the same batch.
+            own = [self.faces[row] for row in self._symbols] if part == "symbol" else []
+            descriptors = descriptors_of(new + own, self.shaded, part)[: len(new)]
+            references = self._whole if part == "whole" else self._loose
+            unturned = symmetry_indices(self._sides, len(descriptors[0].known), False)[0]
+            seen = (Channels(one.channels.values.take(unturned), one.channels.reach.take(unturned)) for one in descriptors)
+            blocks = np.array([_differences(channels, references) for channels in seen])
+            known = [max(np.count_nonzero(one.known) / one.known.size, CHARGES.least_known) for one in descriptors]
+            scale = np.outer(np.power(known, -0.5), CHARGES.usual_known**0.5 * np.array(FEATURES.weights))
+            blocks = blocks.reshape(len(new), 3, -1, 2 * self._sides, GRID**2)
+            blocks *= scale.astype(np.float32)[..., None, None, None]
+            sums = np.sqrt(np.einsum("nlftb,nlftb->nlft", blocks, blocks)).sum(axis=1, dtype=float) / GRID
+            measured = zip(blocks.reshape(*blocks.shape[:-1], GRID, GRID), sums, strict=True)
+            self._measured |= {(face, part): each for face, each in zip(new, measured, strict=True)}
+        return {face: self._measured[face, part] for face in faces}
 
-    def _liberties(self, seen: Symbol, drawn: list[Symbol]) -> np.ndarray:
-        """What it costs to believe that each symbol, in each symmetry, was moved and reshaped into the one seen."""
-        shift = abs(turned(np.array([symbol.place for symbol in drawn]), self._sides) - seen.place)
-        growth = np.log(seen.size / np.array([[symbol.size] for symbol in drawn]))
-        reshaped = CHARGES.liberty * growth**2 + self._shear(seen, drawn)
-        return np.maximum(shift - CHARGES.free_shift, 0) + reshaped
+    @cached_property
+    def _turned_symbols(self) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+        """The place, size and skew of each, in each symmetry."""
+        place, size, skew = (np.array(each) for each in zip(*((s.place, s.size, s.skew) for s in self._symbols.values()), strict=True))
+        return turned(place, self._sides), size[:, None], turned(skew, self._sides, power=2)
 
-    def _shear(self, seen: Symbol, drawn: list[Symbol]) -> np.ndarray:
-        skews = turned(np.array([symbol.skew for symbol in drawn]), self._sides, power=2)
-        return CHARGES.liberty * abs(skews - seen.skew) ** 2
+    def _liberties(self, seen: Symbol) -> np.ndarray:
+        """What it costs to believe that each symbol, in each symmetry, was moved and resized into the one seen."""
+        places, sizes, _ = self._turned_symbols
+        return np.maximum(abs(places - seen.place) - CHARGES.free_shift, 0) + CHARGES.liberty * np.log(seen.size / sizes) ** 2
+
+    def _shear(self, seen: Symbol) -> np.ndarray:
+        return CHARGES.liberty * abs(self._turned_symbols[2] - seen.skew) ** 2
+
+
+def apart(turns: Channels, first: int) -> np.ndarray:
+    """How far each is from the `first`: next to 0 for the same pattern."""
+    blocks = _differences(Channels(turns.values[first], turns.reach[first]), turns)[0]
+    return np.sqrt(np.einsum("tyx,tyx->t", blocks, blocks)) / GRID
 
 
 @cache

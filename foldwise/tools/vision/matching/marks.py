@@ -11,18 +11,17 @@ from foldwise.tools.vision.matching.parameters import INK
 _HUES = np.exp(2j * np.pi * np.arange(3) / 3)
 
 
-def contrast_with(image: np.ndarray, colour: np.ndarray) -> np.ndarray:
+def contrast_with(planes: np.ndarray, colour: np.ndarray) -> np.ndarray:
     """How far each pixel is from the colour, in the channel where it is furthest."""
-    red, green, blue = cv2.split(cv2.absdiff(image, (*colour.tolist(), 0)))  # type: ignore[call-overload]
-    return np.maximum(np.maximum(red, green), blue)
+    return np.maximum.reduce(abs(planes - colour[:, None, None]))
 
 
 class Marks:
-    def __init__(self, image: np.ndarray, known: np.ndarray, ground: np.ndarray, depths: np.ndarray) -> None:
+    def __init__(self, planes: np.ndarray, known: np.ndarray, ground: np.ndarray, depths: np.ndarray) -> None:
         """`depths` (sides, y, x) says how far inside each side a pixel is."""
-        self._ink = (contrast_with(image, ground) > INK.contrast) & known
+        self._ink = (contrast_with(planes, ground) > INK.contrast) & known
         self._depths, self._known = depths, known
-        self._image, self._ground = image, ground
+        self._colours, self._ground = planes.reshape(3, -1), ground
         self.plain = bool(np.count_nonzero(self._ink) < INK.speck)
 
     def cover(self, part: np.ndarray) -> float:
@@ -32,15 +31,16 @@ class Marks:
     @cached_property
     def hue(self) -> complex:
         """Which way the marks' colour leaves the ground's, whatever the pen's width: 0 for grey, up to 1 in size."""
-        change = np.array(cv2.mean(self._image, self._ink.view(np.uint8))[:3]) / self._ground - 1
+        inked = self._colours.compress(self._ink.ravel(), axis=1)
+        change = inked.sum(axis=1) / max(inked.shape[1], 1) / self._ground - 1
         return complex(change @ _HUES) / (float(np.linalg.norm(change)) + 0.15)
 
     @cached_property
     def one_ink(self) -> bool:
         """Whether every colour is a mix of the ground and one other."""
-        changes = self._image.reshape(-1, 3).compress(self._known.ravel(), axis=0)[::2] - self._ground
-        spread = changes.T @ changes
-        return bool(np.vdot(spread, spread) > INK.one_ink * np.trace(spread) ** 2)
+        changes = self._colours.take(self._known.ravel().nonzero()[0][::2], axis=1) - self._ground[:, None]
+        spread = np.einsum("ap,bp->ab", changes, changes).tolist()
+        return sum(each**2 for row in spread for each in row) > INK.one_ink * sum(spread[k][k] for k in range(3)) ** 2
 
     @cached_property
     def _areas(self) -> list[int]:

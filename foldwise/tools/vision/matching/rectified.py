@@ -19,6 +19,7 @@ from foldwise.tools.vision.matching.symbols import Stencil, Symbol
 Part = Literal["whole", "symbol", "pasted"]
 """The face, its symbol alone, or its symbol as it stands on the page."""
 _WHITE = np.ones(3, np.float32)
+_ALL_KNOWN = np.ones((SIZE, SIZE), bool)
 
 
 class RectifiedFace:
@@ -38,6 +39,7 @@ class RectifiedFace:
         self.room = max(self.narrowest - reading.pen, 1) * (0.67 if self.sides == 3 else 1)
         """The width of the largest circle that its outline leaves free."""
         self.image = straighten(figure, reading, face, target, size)
+        self._planes = _planes_of(self.image)
         margins = [min((reading.pen / 2 + 1) / each + MARGINS.slack, MARGINS.widest * self.sides) for each in heights]
         if reading.misfit > MARGINS.exact_misfit and shape is None:
             margins = np.maximum(margins, second_outlines(self.image, self.sides)).tolist()
@@ -58,7 +60,7 @@ class RectifiedFace:
     @cached_property
     def ground(self) -> np.ndarray:
         """The colour of the face's brightest stretch, or the one around its symbol."""
-        if self._surround is not None and self._surround.min() > LIGHT.darkest:
+        if self._surround is not None and min(self._surround.tolist()) > LIGHT.darkest:
             return self._surround
         colours = cv2.blur(self.image, (2, 2)).reshape(-1, 3).T.compress(self.known.ravel(), axis=1)
         dimmer = int((1 - LIGHT.brightest) * colours.shape[1])
@@ -67,31 +69,36 @@ class RectifiedFace:
     @cached_property
     def light(self) -> np.ndarray:
         """What to divide by to take shading off. A pale tint is shading; a strong colour is the face's own."""
-        level = max(float(self.ground.max()), LIGHT.darkest)
-        pale = float(np.interp(float(self.ground.min()) / level, LIGHT.pale, (0, 1)))
-        return (pale * self.ground + (1 - pale) * level).astype(np.float32)
+        ground, (strong, faint) = self.ground.tolist(), LIGHT.pale
+        level = max(*ground, LIGHT.darkest)
+        pale = min(max((min(ground) / level - strong) / (faint - strong), 0), 1)
+        return np.array([pale * each + (1 - pale) * level for each in ground], np.float32)
+
+    @cached_property
+    def brightness(self) -> float:
+        return float(self.light.max())
 
     @cached_property
     def marks(self) -> Marks:
-        return Marks(self.image, self.known, self.ground, depths(self.sides, self.size))
+        return Marks(self._planes, self.known, self.ground, depths(self.sides, self.size))
 
     @cached_property
     def _surround(self) -> np.ndarray | None:
         """The one colour all around the pattern, if there is one."""
-        ring = self.image.reshape(-1, 3).T.compress((self.known & self._border.ring).ravel(), axis=1)
+        ring = self._planes.reshape(3, -1).compress((self.known & self._border.ring).ravel(), axis=1)
         if not ring.size:
             return None
         colour = np.sort(ring)[:, ring.shape[1] // 2]
         even = abs(ring - colour[:, None]).max(axis=0) < INK.surround_range
-        return colour if even.sum() > INK.surround_share * len(even) else None
+        return colour if np.count_nonzero(even) > INK.surround_share * len(even) else None
 
-    @property
+    @cached_property
     def illegible(self) -> bool:
         """Whether it has a pattern and is seen so nearly edge-on that the pattern agrees with almost anything."""
         length = abs(polygons.following(self.corners) - self.corners).max()
         return bool(self.room < min(MARGINS.sliver_aspect * length, MARGINS.legible_room)) and not self.marks.plain
 
-    @property
+    @cached_property
     def hue(self) -> complex | None:
         """That of its marks, if they lie on a light ground. Pale patches all along the outline may be either."""
         if not self.bears_symbol or self.ground is not self._surround:
@@ -106,7 +113,7 @@ class RectifiedFace:
     def _stencil(self) -> Stencil | None:
         if self._surround is None or not self._is_whole:
             return None
-        contrast = contrast_with(self.image, self._surround) * (self.known & (self._border.inset > INK.clearance))
+        contrast = contrast_with(self._planes, self._surround) * (self.known & (self._border.inset > INK.clearance))
         inked = contrast > max(INK.faintest, INK.of_strongest * contrast.max())
         blots = cv2.connectedComponents(inked.view(np.uint8))[1]
         mass = np.bincount(blots.ravel(), (contrast * contrast).ravel()) * (np.arange(blots.max() + 1) > 0)
@@ -139,14 +146,20 @@ class RectifiedFace:
     def _pattern(self, shaded: bool, part: Part) -> Pattern:
         light = self.light if shaded else _WHITE
         if symbol := None if part == "whole" else self.symbol if part == "symbol" else self.pasted:
-            return Pattern(symbol.image, light, np.ones((SIZE, SIZE), bool))
-        return Pattern(self.image, light, self.known, self.marks.plain, self._border.hugging)
+            return Pattern(_planes_of(symbol.image), light, _ALL_KNOWN)
+        return Pattern(self._planes, light, self.known, self.marks.plain, self._border.hugging)
+
+
+def _planes_of(image: np.ndarray) -> np.ndarray:
+    """NumPy is slow along an axis of three."""
+    return image.transpose(2, 0, 1).copy()
 
 
 def descriptors_of(faces: list[RectifiedFace], shaded: bool, part: Part = "whole") -> list[Descriptor]:
     new = [face for face in dict.fromkeys(faces) if (shaded, part) not in face.descriptors]
-    for size in {face.size for face in new}:
-        alike = [face for face in new if face.size == size]
+    sizes = {face: face.size if part == "whole" else SIZE for face in new}
+    for size in set(sizes.values()):
+        alike = [face for face in new if sizes[face] == size]
         for face, descriptor in zip(alike, describe([face._pattern(shaded, part) for face in alike]), strict=True):
             face.descriptors[shaded, part] = descriptor
     return [face.descriptors[shaded, part] for face in faces]
@@ -156,6 +169,8 @@ def is_shaded(seen: list[RectifiedFace], drawn: list[RectifiedFace]) -> bool:
     """Whether the views dim their faces: some have a ground that no face of the net has, except in other light."""
     grounds, views = np.array([face.ground for face in drawn]), np.array([face.ground for face in seen])
     unlit = abs(views[:, None] - grounds).max(axis=-1).min(axis=-1)
+    if unlit.max() <= LIGHT.same_ground:
+        return False
     grounds, views = grounds / [face.light for face in drawn], views / [face.light for face in seen]
     lit = abs(views[:, None] - grounds).max(axis=-1).min(axis=-1)
     return bool(((unlit > LIGHT.same_ground) & (lit < LIGHT.relit * unlit)).mean() > LIGHT.shaded_faces)
