@@ -215,7 +215,7 @@ def _on_paper(image: Image.Image) -> np.ndarray:
     if image.mode == "L":
         return cv2.cvtColor(np.asarray(image), cv2.COLOR_GRAY2RGB)
     rgba = np.asarray(image)
-    if rgba[..., 3].min() == 255:  # Most screenshots.
+    if rgba.view("<u4").min() >> 24 == 255:  # All opaque, as most screenshots are.
         return cv2.cvtColor(rgba, cv2.COLOR_RGBA2RGB)
     paper = Image.new("RGB", image.size, "black" if _drawn_in_white(rgba) else "white")
     paper.paste(image, mask=image)

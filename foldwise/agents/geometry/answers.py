@@ -12,7 +12,7 @@ from foldwise.agents.geometry.costs import Match
 from foldwise.agents.geometry.matches import poses_of
 from foldwise.agents.geometry.parameters import ZONES
 from foldwise.agents.geometry.poses import Pairing, Pose, Poses
-from foldwise.agents.geometry.slots import middles, shared_sides
+from foldwise.agents.geometry.slots import middles
 from foldwise.agents.geometry.striking import strike
 from foldwise.prompts.templates import Aspect, Zone, templates
 from foldwise.schema.candidate import REJECT, Finding
@@ -104,7 +104,7 @@ class _Inquiry:
                 nearest = abs(middles(first.view)[:, None] - middles(view)).argmin(axis=1).tolist()
             for named, over in (pair, pair[::-1])[: 1 + (check.zone == "seam")]:
                 slot = nearest[named]
-                if pose.costs[slot] > worst and (side := shared_sides(view, slot).get(nearest[over])) is not None:
+                if pose.costs[slot] > worst and (side := pose.pairing.neighbours[slot].get(nearest[over])) is not None:
                     share = _share_shown(pose, slot, side, check, self._texture(first.matches[named]))
                     worst = max(worst, pose.costs[slot] * share)
         return worst
@@ -143,7 +143,7 @@ def _share_shown(pose: Pose, slot: int, side: int, check: _Check, texture: Textu
     }
     zone = _zone(match.seen.sides, side, check.zone)
     seen = max(float(excess[name][zone].max(initial=0)) for name in excess if check.aspect in (name, "all", None))
-    reach = _reach(texture, match.seen.sides, tuple(shared_sides(pose.pairing.view, slot).values()))
+    reach = _reach(texture, match.seen.sides, tuple(pose.pairing.neighbours[slot].values()))
     if not (plainest := max(float(blocks[reach[name]].max(initial=0)) for name, blocks in excess.items())):
         return float(check.zone == "whole")
     return min(1.0, seen / (ZONES.telling * plainest)) ** 2

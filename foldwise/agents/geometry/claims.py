@@ -7,7 +7,6 @@ from operator import ne
 
 from foldwise.agents.geometry.parameters import MISMATCH
 from foldwise.agents.geometry.poses import Pairing, Pose
-from foldwise.agents.geometry.slots import shared_sides
 from foldwise.schema.candidate import ACCEPT, REJECT
 from foldwise.schema.reason import Reason
 from foldwise.schema.scene import POLYHEDRON
@@ -162,7 +161,7 @@ def _wrong_turn(pose: Pose, alike: list[list[int]], shown: Shown) -> Iterator[Ev
         return
     row, mirrored, _ = pose.index(slot)
     turns, face = pose.pairing.matches[slot].costs[row], pose.number_under(slot)
-    neighbour = next(iter(shared_sides(pose.pairing.view, slot)), None)
+    neighbour = next(iter(pose.pairing.neighbours[slot]), None)
     if turns[mirrored].min() >= REJECT and turns.min() <= ACCEPT:
         yield Evidence(Reason("mirrored_pattern", a=face), pose, shown, [slot])
     elif neighbour is not None and turns[mirrored].min() <= max(ACCEPT, turns.min()):
@@ -190,7 +189,7 @@ def _never_meet(pose: Pose, alike: list[list[int]], shown: Shown) -> Iterator[Ev
     ]
     meeting = {pair for f, g in adjacent(solid.faces) for pair in ((f, g), (g, f))}
     for a in misplaced(pose, shown):
-        for b in shared_sides(pairing.view, a):
+        for b in pairing.neighbours[a]:
             if possible[a] and possible[b] and meeting.isdisjoint(product(possible[a], possible[b])):
                 names = {"first": _shape_in(pose, a), "second": _shape_in(pose, b)}
                 reason = Reason("faces_never_meet", names, place=pairing.names[a], other=pairing.names[b])

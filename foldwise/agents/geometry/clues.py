@@ -5,7 +5,6 @@ from itertools import combinations
 from foldwise.agents.geometry.costs import Match
 from foldwise.agents.geometry.matches import poses_of
 from foldwise.agents.geometry.poses import Pairing
-from foldwise.agents.geometry.slots import shared_sides
 from foldwise.schema.case import Case
 from foldwise.schema.clue import Clues, Difference, FaceClue, TextureType
 
@@ -53,7 +52,7 @@ def _face_clues(pairing: Pairing) -> list[FaceClue]:
             texture=texture_type(match),
             description=match.seen.marks.description,
             directional=not match.like_turns.all(),
-            edges={names[k]: match.seen.marks.against[side] for k, side in shared_sides(pairing.view, slot).items()},
+            edges={names[k]: match.seen.marks.against[side] for k, side in pairing.neighbours[slot].items()},
         )
         for slot, match in enumerate(pairing.matches)
     ]
@@ -68,5 +67,5 @@ def _turns(pairing: Pairing) -> dict[tuple[int, int], set[tuple[int, int]]]:
             for mirrored, turn in zip(*(axis.tolist() for axis in match.like_turns.nonzero()), strict=True)
         }
         for slot, match in enumerate(pairing.matches)
-        for neighbour, side in shared_sides(pairing.view, slot).items()
+        for neighbour, side in pairing.neighbours[slot].items()
     }

@@ -1,10 +1,11 @@
 """One placement for each option, and the reason that it gives. Every stage and the report take theirs from here."""
 
+from functools import lru_cache
 from operator import contains
 
 from foldwise.agents.geometry.claims import Evidence, against, lookalikes, namings
 from foldwise.agents.geometry.parameters import MISMATCH
-from foldwise.agents.geometry.poses import Pose, Poses, closest_pose
+from foldwise.agents.geometry.poses import Pose, Poses, closest_pose, rank_of
 from foldwise.agents.geometry.twin_claims import between_nets
 from foldwise.schema.candidate import REJECT, Finding, Standing
 from foldwise.schema.reason import Reason
@@ -35,7 +36,7 @@ def evidence_for(poses: Poses, status: Standing) -> Evidence:
     if next(iter(poses.values())).pairing.other:
         return between_nets(poses, status)
     if status == "refuted":
-        return _refutation(poses)
+        return _refutation(tuple(poses.values()))
     pose = closest_pose(poses)
     slots = range(len(pose.costs))
     if status == "confirmed":
@@ -56,9 +57,10 @@ def _is_seen_to_agree(pose: Pose, slot: int) -> bool:
     return pose.costs[slot] < MISMATCH.exact_cost and (match.seen.marks.plain or bool(turn_shows))
 
 
-def _refutation(poses: Poses) -> Evidence:
+@lru_cache(maxsize=8)  # A filter asks, and then the confirmation does.
+def _refutation(poses: tuple[Pose, ...]) -> Evidence:
     """A student would first bring the right faces into sight, and only then compare their patterns."""
-    pairings = {pose.pairing for pose in poses.values()}
+    pairings = {pose.pairing for pose in poses}
     alike = {pairing: lookalikes(pairing) for pairing in pairings}
 
     def faults(pose: Pose) -> tuple[bool, int, int, bool]:
@@ -68,7 +70,7 @@ def _refutation(poses: Poses) -> Evidence:
             return pose.pairing.doubt >= REJECT, pose.stretch >= REJECT, wrong, False
         return pose.pairing.doubt >= REJECT, faces.count([]), wrong, pose.stretch >= REJECT
 
-    counted = {key: faults(pose) for key, pose in poses.items()}
-    fewest = min(counted.values())
-    pose = closest_pose({key: poses[key] for key in poses if counted[key] == fewest})
+    counted = list(map(faults, poses))
+    fewest = min(counted)
+    pose = min((pose for pose, own in zip(poses, counted, strict=True) if own == fewest), key=rank_of)
     return against(pose, alike[pose.pairing])

@@ -6,7 +6,7 @@ from functools import cached_property
 
 from foldwise.agents.geometry.costs import Match
 from foldwise.agents.geometry.parameters import MISMATCH
-from foldwise.agents.geometry.slots import slot_names
+from foldwise.agents.geometry.slots import shared_sides, slot_names
 from foldwise.schema.candidate import ACCEPT, REJECT
 from foldwise.schema.reason import Reason
 from foldwise.schema.scene import Reading
@@ -39,6 +39,11 @@ class Pairing:
     def names(self) -> list[str]:
         """Of the view's patches."""
         return list(map(str, self.view.numbers.values())) if self.other else slot_names(self.view)
+
+    @cached_property
+    def neighbours(self) -> list[dict[int, int]]:
+        """For each patch, the `shared_sides`."""
+        return [shared_sides(self.view, slot) for slot in range(len(self.view.patches))]
 
     @cached_property
     def numbers(self) -> list[int]:
@@ -91,5 +96,9 @@ class Pose:
 Poses = dict[str, Pose]
 
 
+def rank_of(pose: Pose) -> tuple[float, float]:
+    return pose.cost, sum(pose.costs)
+
+
 def closest_pose(poses: Poses) -> Pose:
-    return min(poses.values(), key=lambda pose: (pose.cost, sum(pose.costs)))
+    return min(poses.values(), key=rank_of)

@@ -1,5 +1,7 @@
 """Whether a drawing keeps a solid's proportions."""
 
+import math
+
 import numpy as np
 
 from foldwise.tools.geometry.mesh import Solid
@@ -13,14 +15,14 @@ def distortion(solid: Solid, shown: list[int], points: np.ndarray, faces: list[i
     """
     vertices = solid.vertices[shown]
     camera = np.linalg.lstsq(vertices - vertices.mean(axis=0), points - points.mean(), rcond=None)[0]
-    stretches = [_stretch(camera)]
-    for normal in solid.normals[faces]:
-        depth = camera @ normal
-        on_face = camera - depth * normal
-        ratio = abs(depth) / (np.linalg.norm(on_face) / np.sqrt(2) + 1e-9) + 1e-9
-        usual = np.clip(ratio, TOLERANCES.shallowest, TOLERANCES.deepest)
-        stretches.append(_stretch(on_face) + abs(np.log(ratio / usual)))
-    return float(min(stretches))
+    square, power = complex(camera @ camera), float(np.vdot(camera, camera).real)
+    stretches = [_stretch(square, power)]
+    for depth in (solid.normals[faces] @ camera).tolist():
+        on_face = max(power - abs(depth) ** 2, 0)
+        ratio = abs(depth) / (math.sqrt(on_face / 2) + 1e-9) + 1e-9
+        usual = min(max(ratio, TOLERANCES.shallowest), TOLERANCES.deepest)
+        stretches.append(_stretch(square - depth**2, on_face) + abs(math.log(ratio / usual)))
+    return min(stretches)
 
 
 def scatter(solid: Solid, shown: list[int], points: np.ndarray) -> float:
@@ -34,7 +36,6 @@ def scatter(solid: Solid, shown: list[int], points: np.ndarray) -> float:
     return float(np.linalg.norm(errors, axis=0).min() / np.linalg.norm(points))
 
 
-def _stretch(camera: np.ndarray) -> float:
-    """Log of the ratio between the two singular values of a map to the plane, given as a complex row."""
-    lean = min(abs(camera @ camera) / (np.vdot(camera, camera).real + 1e-12), 0.999)
-    return float(np.arctanh(lean))
+def _stretch(square: complex, power: float) -> float:
+    """Log of the ratio between the singular values of a map to the plane: a complex row c, by c·c and c·conj(c)."""
+    return math.atanh(min(abs(square) / (power + 1e-12), 0.999))

@@ -14,7 +14,7 @@ def to_complex(points: object) -> np.ndarray:
 
 def to_pairs(points: np.ndarray) -> np.ndarray:
     """Complex (...) to float32 (..., 2), as OpenCV takes points."""
-    return np.ascontiguousarray(points, dtype=np.complex64).view(np.float32).reshape(*points.shape, 2)
+    return points.astype(np.complex64, "C")[..., None].view(np.float32)
 
 
 def following(polygon: np.ndarray) -> np.ndarray:
@@ -82,6 +82,10 @@ def resample(polygons: np.ndarray, count: int) -> np.ndarray:
 
 def whitening(polygons: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     """The centre c and skew k (..., 1) for which (z - c) - k * conj(z - c) has the second moments of a disc."""
+    if polygons.ndim == 1 and (moments := cv2.moments(to_pairs(polygons)))["m00"]:
+        middle = complex(moments["m10"], moments["m01"]) / moments["m00"]
+        slant = complex(moments["mu20"] - moments["mu02"], 2 * moments["mu11"]) / (moments["mu20"] + moments["mu02"])
+        return np.array([middle]), np.array([slant / (1 + max(1 - abs(slant) ** 2, 1e-9) ** 0.5)])
     first, second = polygons, following(polygons)
     wedges = (first.conj() * second).imag
     weights = wedges / wedges.sum(-1, keepdims=True)

@@ -75,8 +75,11 @@ class _Crop:
             self.pixels = cv2.resize(self.pixels, None, fx=1 / shrink, fy=1 / shrink, interpolation=cv2.INTER_AREA)
         self.origin, self.paper = complex(x, y) + (shrink - 1) * (0.5 + 0.5j), figure.paper
         self.size, self.pen = max(right - left, bottom - top) / shrink, round(reading.pen / shrink)
-        corners = (np.array(patch.corners) - (self.origin.real, self.origin.imag) for patch in reading.patches)
-        self.outlines = [np.rint(each / shrink).astype(np.int32) for each in corners]
+        x0, y0 = self.origin.real, self.origin.imag
+        self.outlines = [
+            np.array([(round((x - x0) / shrink), round((y - y0) / shrink)) for x, y in patch.corners], np.int32)
+            for patch in reading.patches
+        ]
         self.faces = np.zeros(self.pixels.shape[:2], np.uint8)
         for number, outline in enumerate(self.outlines, 1):
             cv2.fillConvexPoly(self.faces, outline, number)
@@ -87,8 +90,16 @@ class _Crop:
         hue, saturation, value = cv2.split(cv2.cvtColor(self.pixels, cv2.COLOR_RGB2HSV))
         return hue // (180 // _HUES), cv2.multiply(saturation, value, scale=1 / 255)
 
+    @cached_property
+    def _is_grey(self) -> bool:
+        """Then no pixel has a hue. It is much quicker to tell than the hues are."""
+        red, green, blue = cv2.split(self.pixels)
+        return cv2.norm(red, green, cv2.NORM_INF) + cv2.norm(green, blue, cv2.NORM_INF) < SCRIBBLES.tinge
+
     def hues(self, where: np.ndarray, chroma: int, least: float = SCRIBBLES.stray_pixels) -> np.ndarray:
         """Which bins have that many pixels there."""
+        if self._is_grey:
+            return np.zeros(_HUES, bool)
         coloured = masks.above(self._colours[1], chroma) & where
         return cv2.calcHist([self._colours[0]], [0], coloured, [_HUES], [0, _HUES]).ravel() > least
 

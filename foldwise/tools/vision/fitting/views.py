@@ -94,8 +94,10 @@ class _View:
         aspect, found = self.aspect, []
         for silhouette, gap in silhouettes.with_corners(len(aspect.silhouette), lambda: False):
             for turned in (silhouette, polygons.following(silhouette)):
+                if gap * VIEWS.outline_tolerance > VIEWS.exact:
+                    return []
                 corners, loose = self._place(turned)
-                if max(loose, gap * VIEWS.outline_tolerance) > VIEWS.exact:
+                if loose > VIEWS.exact:
                     return []
                 inked = self.tracing.inked(*corners[np.array(aspect.creases + aspect.hidden)].T)
                 if inked[:3].min() > TRACING.whole_line and inked[3:].min() < VIEWS.bare_line:
@@ -104,17 +106,23 @@ class _View:
 
     def _place(self, silhouette: np.ndarray) -> tuple[np.ndarray, float]:
         """The corners, and how far the silhouette is from a camera's. Its NaNs are filled in along their sides."""
+        outer = self.aspect.silhouette
+        if np.isnan(silhouette).any():
+            corners = self._fill_in(silhouette)
+        else:
+            corners = project(self.solid, outer, silhouette)
+        loose = abs(corners[outer] - silhouette).max()
+        corners[outer] = silhouette
+        return corners, loose
+
+    def _fill_in(self, silhouette: np.ndarray) -> np.ndarray:
         outer, shown = self.aspect.silhouette, ~np.isnan(silhouette)
         corners = project(self.solid, list(compress(outer, shown)), silhouette[shown])
         for k in np.flatnonzero(~shown):
             start, side = silhouette[k - 1], silhouette[(k + 1) % len(outer)] - silhouette[k - 1]
             along = ((corners[outer[k]] - start) / side).real if shown.sum() > 4 else 0.5
             silhouette[k] = start + side * np.clip(along, 0.1, 0.9)
-        if not shown.all() and shown.sum() <= 4:
-            corners = project(self.solid, outer, silhouette)
-        loose = abs(corners[outer] - silhouette).max()
-        corners[outer] = silhouette
-        return corners, loose
+        return corners if shown.sum() > 4 else project(self.solid, outer, silhouette)
 
     def fit(self, silhouette: np.ndarray) -> tuple[np.ndarray, float]:
         """The corners, and the misfit of the creases and the camera."""

@@ -1,6 +1,7 @@
 """Masks of ink, with 255 for ink: mending broken outlines, and taking shadows off."""
 
 from collections.abc import Iterable, Sequence
+from functools import lru_cache
 from itertools import combinations, product
 
 import cv2
@@ -10,6 +11,7 @@ from foldwise.tools.geometry import polygons
 from foldwise.tools.vision.page.parameters import FIGURES, FRAMES
 
 
+@lru_cache(maxsize=64)
 def square(radius: int) -> np.ndarray:
     return np.ones((2 * radius + 1,) * 2, np.uint8)
 

@@ -9,11 +9,16 @@ from foldwise.tools.vision.page import masks
 from foldwise.tools.vision.page.parameters import PAPER
 
 _BORDER = np.pad(np.zeros((PAPER.thumbnail - 2 * PAPER.border,) * 2, bool), PAPER.border, constant_values=True)
+_BORDER_PIXELS = np.count_nonzero(_BORDER)
+_WHITE = np.full(3, 255, np.uint8)
 
 
 def estimate_paper(pixels: np.ndarray) -> np.ndarray:
     """The colour of the bare paper: a small RGB picture to stretch over the page, or one pixel if it is even."""
-    small = cv2.resize(pixels, (PAPER.thumbnail,) * 2, interpolation=cv2.INTER_NEAREST_EXACT).astype(np.float32)
+    small = cv2.resize(pixels, (PAPER.thumbnail,) * 2, interpolation=cv2.INTER_NEAREST_EXACT)
+    if cv2.countNonZero(cv2.inRange(small, _WHITE, _WHITE) & _BORDER) > PAPER.flat * _BORDER_PIXELS:
+        return np.full((1, 1, 3), 255, np.uint8)
+    small = small.astype(np.float32)
     edge = small.reshape(-1, 3).compress(_BORDER.ravel(), axis=0)
     order = (edge @ np.ones(3, np.float32)).argsort()
     bright = edge[order[int(PAPER.bright * len(order))]]

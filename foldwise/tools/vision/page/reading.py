@@ -39,13 +39,17 @@ def new_page(pixels: np.ndarray, digest: str = "") -> Page:
     def figures(search: Search) -> list[Blob]:
         return find_figures(pixels, search, ink(search))
 
+    @cache
+    def blots(faintest: int) -> np.ndarray:
+        clear = masks.grow(masks.above(ink(Search()).strength, faintest), 1)
+        outlines = [c for c in masks.outlines(clear, cv2.RETR_LIST) if cv2.contourArea(c, oriented=True) < 0]
+        return np.array([cv2.boundingRect(outline) for outline in outlines]).reshape(-1, 1, 4)
+
     def leftovers(boxes: list[Box]) -> np.ndarray:
         strength, known = ink(Search()).strength, np.array(boxes)
         shrink = round(max(pixels.shape[:2]) / max(strength.shape))
         faintest = min(int(strength[y : y2 + 1, x : x2 + 1].max()) for x, y, x2, y2 in known // shrink)
-        clear = masks.grow(masks.above(strength, min(INK.clear, faintest // 2)), 1)
-        outlines = [c for c in masks.outlines(clear, cv2.RETR_LIST) if cv2.contourArea(c, oriented=True) < 0]
-        found = np.array([cv2.boundingRect(outline) for outline in outlines]).reshape(-1, 1, 4) * shrink
+        found = blots(min(INK.clear, faintest // 2)) * shrink
         start, size = found[..., :2], found[..., 2:]
         shared = np.minimum(start + size, known[:, 2:]) - np.maximum(start, known[:, :2])
         apart = (shared.clip(0).prod(axis=2) < INK.apart * size.prod(axis=2)).all(axis=1)
