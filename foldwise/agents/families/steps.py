@@ -2,12 +2,12 @@
 
 from foldwise.agents.families.family import Family, Roles, Topic
 from foldwise.agents.steps.figures import redrawn, reference_of
-from foldwise.agents.steps.parsing import parse_view
+from foldwise.agents.steps.parsing import asks_other_task, parse_view
 from foldwise.agents.steps.reader import asks_steps, read_steps, shows_steps
 from foldwise.agents.steps.renderer import GeometryRenderer
 from foldwise.schema.candidate import Finding
 from foldwise.schema.case import Case
-from foldwise.schema.reason import Reason, code_of, together
+from foldwise.schema.reason import Reason, together
 from foldwise.schema.scene import Scene
 from foldwise.schema.steps import Percept, StepsWork
 
@@ -22,7 +22,7 @@ class Steps(Family):
 
     def claim(self, case: Case) -> float:
         """Either sign outweighs folding's. With the question alone nothing is read, but this family says why not."""
-        if code_of(parse_view(case.question).doubt) == "other_view_task":
+        if asks_other_task(case.question):
             return 0.2  # A question about nets spares the look at the page, unless folding finds none.
         return max(0.8 * shows_steps(case), 0.6 * asks_steps(case))
 

@@ -2,6 +2,7 @@
 
 import pickle
 from dataclasses import dataclass, field
+from operator import attrgetter
 
 import numpy as np
 
@@ -109,7 +110,7 @@ def _poses(scene: Scene, inside: bool) -> dict[str, Poses]:
     flat = scene.compares_nets
     _compare(pairs, leading, flat)
     pasted = set() if flat else _allow_pasting(pairs, leading)
-    best = {face: float(each.distance.min()) for face, each in _closest(pairs).items()}
+    best = {face: each.least for face, each in _closest(pairs).items()}
     usual = usual_distance({face: best[face] for face in _closest(leading)})
     neatest = min(usual, neatest_view([{face: best[face] for face in pair.seen.values()} for pair in leading]))
     exact = usual < MISMATCH.exact and sum(d < MISMATCH.exact for d in best.values()) > MISMATCH.exact_share * len(best)
@@ -166,7 +167,7 @@ def _closest(pairs: list[_Pair]) -> dict[RectifiedFace, Distances]:
     """Each face of the views, against the net that it matches best."""
     closest: dict[RectifiedFace, Distances] = {}
     for each in (each for pair in pairs for each in pair.distances):
-        closest[each.face] = min(closest.get(each.face, each), each, key=lambda found: found.distance.min())
+        closest[each.face] = min(closest.get(each.face, each), each, key=attrgetter("least"))
     return closest
 
 

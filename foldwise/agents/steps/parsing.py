@@ -1,6 +1,7 @@
 """The default view parser."""
 
 import re
+from functools import lru_cache
 from typing import get_args
 
 from foldwise.schema.case import Case
@@ -19,6 +20,11 @@ class RuleViewParser:
         if code_of(request.doubt) == "no_view_named" and case.goal.unsupported:
             return ViewRequest(views=[], doubt=Reason("other_view_task"))
         return request
+
+
+@lru_cache(maxsize=256)  # Every puzzle is asked, and a set has few wordings.
+def asks_other_task(question: str) -> bool:
+    return code_of(parse_view(question).doubt) == "other_view_task"
 
 
 def parse_view(question: str) -> ViewRequest:

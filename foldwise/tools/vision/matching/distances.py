@@ -34,6 +34,10 @@ class Distances:
     slanted: float
     """The least distance if the symbol slants with its face, wherever it stands and however large."""
 
+    @cached_property
+    def least(self) -> float:
+        return float(self.distance.min())
+
 
 class ReferenceFaces:
     """A net's faces with one number of sides, each in all its symmetries."""
