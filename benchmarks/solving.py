@@ -1,27 +1,35 @@
-"""Time and memory of solving. Run: python benchmarks/solving.py stages|pages|memory [--count N] [--puzzles FILE]
+"""Where the time of solving goes. Run: python benchmarks/solving.py stages|calls [--count N] [--puzzles FILE]
 
 stages  median CPU milliseconds in each node, beside a floor: decoding the pictures and running an idle graph
-pages   one page at 1 and 10 times the pixels: time beyond decoding, and peak memory
-memory  resident memory as puzzles go by
+calls   a tree of Foldwise's functions, with their shares of the time, over the quicker two thirds of the puzzles
+
+`calls` samples the stack, since a tracing profiler doubles the cost of small calls, and most of the time is in those.
+To judge a change, solve each puzzle with both versions in turn: on a shared machine, whole runs differ by a tenth.
 """
 
 import argparse
 import io
 import json
 import resource
+import signal
 import statistics
 import sys
 import time
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Callable, Iterator
 from pathlib import Path
+from types import FrameType
 from typing import Any, TypedDict
 
 from langgraph.graph import START, StateGraph
-from PIL import Image, ImageOps
+from PIL import Image
 
-from foldwise.evals.generators import Settings, custom_item, make_item
+from foldwise.evals.generators import Settings, make_item
 from foldwise.graph import graph
+
+SAMPLING, LEAST_SHARE = 3e-4, 0.01
+"""Seconds between samples, and the share of the time below which a function is not shown."""
+Stack = tuple[str, ...]
 
 
 class Idle(TypedDict):
@@ -71,41 +79,53 @@ def stages(count: int, puzzles: Path | None) -> None:
     print(f"{ratio:.1f} times the floor; peak memory {peak_megabytes():.0f} MB")
 
 
-def pages(count: int, puzzles: Path | None) -> None:
-    originals = (
-        list(samples(count, puzzles)) if puzzles else [custom_item(layout="page", seed=k).sample for k in range(count)]
-    )
-    graph.invoke(originals[0])
-    for pixels in (1, 10):
-        beyond, right = [], 0
-        for sample in originals:
-            page = ImageOps.scale(Image.open(io.BytesIO(sample["image"])), pixels**0.5)
-            page.save(file := io.BytesIO(), "PNG", compress_level=1)
-            scaled, start = sample | {"image": file.getvalue()}, time.process_time()
-            right += graph.invoke(scaled)["answer"] == sample["answer"]
-            beyond.append(1e3 * (time.process_time() - start) - milliseconds(decode, scaled))
-        print(
-            f"{page.width} x {page.height}: {statistics.median(beyond):.0f} ms beyond decoding, "
-            f"{right} of {len(originals)} right, peak memory {peak_megabytes():.0f} MB"
-        )
+def calls(count: int, puzzles: Path | None) -> None:
+    runs = sorted(map(sampled, samples(count, puzzles)), key=lambda run: run.total())
+    stacks = sum(runs[: max(1, 2 * len(runs) // 3)], Counter[Stack]())
+    print_tree(stacks, stacks.total())
 
 
-def memory(count: int, puzzles: Path | None) -> None:
-    for done, sample in enumerate(samples(count, puzzles), 1):
-        graph.invoke(sample)
-        if done % max(count // 10, 1) == 0:
-            print(f"{done:6} puzzles: peak memory {peak_megabytes():.0f} MB", flush=True)
+def sampled(sample: dict[str, Any]) -> Counter[Stack]:
+    """Microseconds in each stack. A signal waits for a library's call to end, so it counts for all the time before."""
+    stacks, last = Counter[Stack](), time.perf_counter()
+
+    def record(_: int, frame: FrameType | None) -> None:
+        nonlocal last
+        spent, own = time.perf_counter() - last, []
+        while frame:
+            if frame.f_globals.get("__name__", "").startswith("foldwise."):
+                own.append(f"{Path(frame.f_code.co_filename).stem}.{frame.f_code.co_name}")
+            frame = frame.f_back
+        stacks[tuple(name for name in reversed(own) if "<" not in name)] += round(1e6 * spent)
+        last = time.perf_counter()
+        signal.setitimer(signal.ITIMER_REAL, SAMPLING)
+
+    signal.signal(signal.SIGALRM, record)
+    signal.setitimer(signal.ITIMER_REAL, SAMPLING)
+    graph.invoke(sample)
+    signal.signal(signal.SIGALRM, signal.SIG_IGN)
+    return stacks
+
+
+def print_tree(stacks: Counter[Stack], total: int, depth: int = 0) -> None:
+    branches: dict[str, Counter[Stack]] = defaultdict(Counter)
+    for stack, spent in stacks.items():
+        if stack:
+            branches[stack[0]][stack[1:]] += spent
+    for name, branch in sorted(branches.items(), key=lambda item: -item[1].total()):
+        if branch.total() >= LEAST_SHARE * total:
+            print(f"{branch.total() / total:6.1%} {' ' * depth}{name}")
+            print_tree(branch, total, depth + 1)
 
 
 def main() -> None:
-    benchmarks = {"stages": (stages, 100), "pages": (pages, 10), "memory": (memory, 5000)}
+    benchmarks = {"stages": stages, "calls": calls}
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
     parser.add_argument("benchmark", choices=benchmarks)
-    parser.add_argument("--count", type=int)
+    parser.add_argument("--count", type=int, default=100)
     parser.add_argument("--puzzles", type=Path)
     arguments = parser.parse_args()
-    benchmark, usual_count = benchmarks[arguments.benchmark]
-    benchmark(arguments.count or usual_count, arguments.puzzles)
+    benchmarks[arguments.benchmark](arguments.count, arguments.puzzles)
 
 
 if __name__ == "__main__":

@@ -158,7 +158,9 @@ def _compare(pairs: list[_Pair], leading: list[_Pair], flat: bool) -> None:
                 symbols[face] = min(symbols.get(face, np.inf), distance.min())
     # If nearly all symbols match as they are, the rest are foreign and not just loosely drawn.
     loosely = bool(sum(d < MISMATCH.exact for d in symbols.values()) < max(4, MISMATCH.exact_share * len(symbols)))
-    found = {(net, each.face): each for net, faces in batches.items() for each in net.compare(list(faces), loosely, flat)}
+    found = {
+        (net, each.face): each for net, faces in batches.items() for each in net.compare(list(faces), loosely, flat)
+    }
     for pair in pairs:
         pair.distances = [found[references[id(pair.net), face.sides], face] for face in pair.seen.values()]
 

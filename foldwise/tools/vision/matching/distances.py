@@ -120,7 +120,13 @@ class ReferenceFaces:
         return (blocks, distance), float((loose + shear).min())
 
     def _charged(
-        self, face: RectifiedFace, blocks: np.ndarray, distance: np.ndarray, unslanted: Measured | None, slanted: float, loosely: bool
+        self,
+        face: RectifiedFace,
+        blocks: np.ndarray,
+        distance: np.ndarray,
+        unslanted: Measured | None,
+        slanted: float,
+        loosely: bool,
     ) -> Distances:
         """With what a change of hue or of light costs."""
         pasted = np.full((len(self.faces), self._sides), np.inf)
@@ -144,7 +150,9 @@ class ReferenceFaces:
             descriptors = descriptors_of(new + own, self.shaded, part)[: len(new)]
             references = self._whole if part == "whole" else self._loose
             unturned = symmetry_indices(self._sides, len(descriptors[0].known), False)[0]
-            seen = (Channels(one.channels.values.take(unturned), one.channels.reach.take(unturned)) for one in descriptors)
+            seen = (
+                Channels(one.channels.values.take(unturned), one.channels.reach.take(unturned)) for one in descriptors
+            )
             blocks = np.array([_differences(channels, references) for channels in seen])
             known = [max(np.count_nonzero(one.known) / one.known.size, CHARGES.least_known) for one in descriptors]
             scale = np.outer(np.power(known, -0.5), CHARGES.usual_known**0.5 * np.array(FEATURES.weights))
@@ -158,13 +166,18 @@ class ReferenceFaces:
     @cached_property
     def _turned_symbols(self) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
         """The place, size and skew of each, in each symmetry."""
-        place, size, skew = (np.array(each) for each in zip(*((s.place, s.size, s.skew) for s in self._symbols.values()), strict=True))
+        place, size, skew = (
+            np.array(each) for each in zip(*((s.place, s.size, s.skew) for s in self._symbols.values()), strict=True)
+        )
         return turned(place, self._sides), size[:, None], turned(skew, self._sides, power=2)
 
     def _liberties(self, seen: Symbol) -> np.ndarray:
         """What it costs to believe that each symbol, in each symmetry, was moved and resized into the one seen."""
         places, sizes, _ = self._turned_symbols
-        return np.maximum(abs(places - seen.place) - CHARGES.free_shift, 0) + CHARGES.liberty * np.log(seen.size / sizes) ** 2
+        return (
+            np.maximum(abs(places - seen.place) - CHARGES.free_shift, 0)
+            + CHARGES.liberty * np.log(seen.size / sizes) ** 2
+        )
 
     def _shear(self, seen: Symbol) -> np.ndarray:
         return CHARGES.liberty * abs(self._turned_symbols[2] - seen.skew) ** 2

@@ -17,13 +17,13 @@ def find_ink(pixels: np.ndarray, search: Search) -> Ink:
         return _nearby(pixels, search)
     paper = estimate_paper(pixels)
     if search.against == "edges":
-        strength = _strongest(cv2.morphologyEx(pixels, cv2.MORPH_GRADIENT, masks.square(1)))
+        strength = _across_channels(np.maximum, cv2.morphologyEx(pixels, cv2.MORPH_GRADIENT, masks.square(1)))
     elif paper.min() == 255:
-        strength = _strongest(~pixels)
+        strength = ~_across_channels(np.minimum, pixels)
     else:
         sheet: Any = (*paper.ravel().tolist(), 0) if paper.size == 3 else cv2.resize(paper, pixels.shape[1::-1])
         difference = cv2.absdiff if search.lighter or paper.max() < PAPER.dark else cv2.subtract
-        strength = _strongest(difference(sheet, pixels))
+        strength = _across_channels(np.maximum, difference(sheet, pixels))
     clear = masks.above(strength, search.faintest)
     sharp = cv2.compare(strength, masks.grow(strength, INK.halo) // INK.halo_ratio, cv2.CMP_GT)
     return Ink(strength, (clear & sharp) | cv2.morphologyEx(clear, cv2.MORPH_OPEN, masks.square(INK.halo)), paper)
@@ -53,6 +53,6 @@ def _median(levels: np.ndarray) -> int:
     return int(np.partition(levels, levels.size // 2, axis=None)[levels.size // 2])
 
 
-def _strongest(channels: np.ndarray) -> np.ndarray:
-    red, green, blue = cv2.split(channels)
-    return cv2.max(cv2.max(red, green), blue)
+def _across_channels(extreme: np.ufunc, pixels: np.ndarray) -> np.ndarray:
+    red, green, blue = cv2.split(pixels)
+    return extreme(extreme(red, green, out=red), blue, out=red)
