@@ -37,7 +37,7 @@ def read(state: Sample, runtime: Runtime[Context]) -> State:
     case = Case(question=question, choices=choices, pictures=pictures, lines=lines, goal=goal, usage=Usage())
     scene, _ = call("reader", case, context)
     if isinstance(scene, str):
-        case.cause = case.goal.unsupported or scene
+        case.cause = case.cause or case.goal.unsupported or scene
     else:
         printed = choices_printed(scene, case)
         case.choices = printed or case.choices

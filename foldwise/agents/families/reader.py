@@ -52,5 +52,5 @@ def _by_claims(case: Case, claims: dict[Family, float]) -> Scene | str:
         causes |= {family: found} if found else {}
     first = next(iter(causes), None)
     if first and not first.has_roles and case.goal.unsupported:
-        case.goal.unsupported = causes[first]  # Folding could only say that the question is not its own.
+        case.cause = causes[first]  # Folding could only say that the question is not its own.
     return causes[first] if first else Reason("no_puzzle")
