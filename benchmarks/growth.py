@@ -74,4 +74,5 @@ def holds(name: str, prepare: Callable[[Path, int], Command]) -> bool:
 
 if __name__ == "__main__":
     inputs = {"page": page, "pdf": pdf, "set": puzzle_set}
-    sys.exit(not all([holds(name, inputs[name]) for name in sys.argv[1:] or inputs]))
+    held = [holds(name, inputs[name]) for name in sys.argv[1:] or inputs]
+    sys.exit(not all(held))

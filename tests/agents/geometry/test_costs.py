@@ -19,7 +19,7 @@ def tilted_square(degrees, corners):
 
 
 def cost(seen, drawn, usual=0.0, neatest=0.0):
-    distances = references(drawn).compare(seen, loosely=False)
+    [distances] = references(drawn).compare([seen], loosely=False)
     return match_face(distances, distances.distance.min(), usual, neatest, pasted=False).costs[0, 0, 0]
 
 

@@ -107,10 +107,7 @@ class _View:
     def _place(self, silhouette: np.ndarray) -> tuple[np.ndarray, float]:
         """The corners, and how far the silhouette is from a camera's. Its NaNs are filled in along their sides."""
         outer = self.aspect.silhouette
-        if np.isnan(silhouette).any():
-            corners = self._fill_in(silhouette)
-        else:
-            corners = project(self.solid, outer, silhouette)
+        corners = self._fill_in(silhouette) if np.isnan(silhouette).any() else project(self.solid, outer, silhouette)
         loose = abs(corners[outer] - silhouette).max()
         corners[outer] = silhouette
         return corners, loose

@@ -33,7 +33,7 @@ _NEUTRAL = np.array([0, 0.5, 0.5], np.float32)[:, None, None]
 class _Filters:
     """Filters along one axis of a pattern of this size, as matrices.
 
-    Those that are `framed` mirror one more place at each end, so that planes stay apart when stacked as one picture.
+    Those that are `framed` mirror one more place at each end, so that planes stay apart when taken as one long row.
     """
 
     def __init__(self, size: int) -> None:
@@ -58,6 +58,10 @@ class Channels:
 
     values: np.ndarray
     reach: np.ndarray
+
+    def at(self, index: np.ndarray | int) -> "Channels":
+        """Along the first axis."""
+        return Channels(self.values.take(index, axis=0), self.reach.take(index, axis=0))
 
 
 @dataclass(frozen=True)
@@ -163,7 +167,10 @@ def _lines(framed: np.ndarray, known: np.ndarray, patterns: list[Pattern]) -> tu
 
 
 def _slope(framed: np.ndarray, along: int, across: int) -> np.ndarray:
-    """Sobel's filter. On planes this narrow, shifting them as one long row is several times quicker than OpenCV."""
+    """Eight times the slope, by Sobel's filter.
+
+    On planes this narrow, shifting them as one long row is several times quicker than OpenCV.
+    """
     flat, slope = framed.ravel(), np.zeros(framed.size, np.float32)
     step = flat[2 * along :] - flat[: -2 * along]
     pairs = step[across:] + step[:-across]

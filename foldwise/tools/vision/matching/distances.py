@@ -1,4 +1,4 @@
-"""Comparing one face of a view with the faces of a net, in every turn and mirrored."""
+"""Comparing the faces of views with the faces of a net, in every turn and mirrored."""
 
 from dataclasses import dataclass
 from functools import cache, cached_property
@@ -9,8 +9,8 @@ import numpy as np
 from foldwise.tools.vision.matching.descriptors import FULL, PLANES, Channels
 from foldwise.tools.vision.matching.parameters import CHARGES, FEATURES, LIGHT
 from foldwise.tools.vision.matching.rectified import Part, RectifiedFace, descriptors_of
-from foldwise.tools.vision.matching.symbols import Symbol
-from foldwise.tools.vision.matching.symmetries import symmetry_indices, symmetry_maps, turned
+from foldwise.tools.vision.matching.symbols import Liberties, Symbol
+from foldwise.tools.vision.matching.symmetries import symmetry_indices, symmetry_maps
 
 GRID = 5
 """Differences are kept for GRID x GRID blocks of the view's face."""
@@ -56,6 +56,10 @@ class ReferenceFaces:
         return {row: face.symbol for row, face in enumerate(self.faces) if face.symbol}
 
     @cached_property
+    def _liberties(self) -> Liberties:
+        return Liberties(list(self._symbols.values()), self._sides)
+
+    @cached_property
     def _loose(self) -> Channels:
         return self._turn([self.faces[row] for row in self._symbols], "symbol")
 
@@ -77,10 +81,9 @@ class ReferenceFaces:
         """Each tied face in each tied symmetry."""
         tied = tied.reshape(len(tied), -1)
         if not of_symbol:
-            return Channels(self._whole.values[tied.ravel()], self._whole.reach[tied.ravel()])
+            return self._whole.at(np.flatnonzero(tied))
         rows = np.flatnonzero(tied.any(axis=1))
-        turned = self._turn([self.faces[row] for row in rows], "symbol")
-        return Channels(turned.values[tied[rows].ravel()], turned.reach[tied[rows].ravel()])
+        return self._turn([self.faces[row] for row in rows], "symbol").at(np.flatnonzero(tied[rows]))
 
     def as_drawn(self, faces: list[RectifiedFace]) -> list[np.ndarray]:
         """The distances (net face, symmetry) of each whole face, with no allowance for the draughtsman."""
@@ -111,8 +114,8 @@ class ReferenceFaces:
         """Whichever is closer, and the least distance of the symbol if it may stand anywhere at any size."""
         assert face.symbol
         (blocks, distance), (loose_blocks, loose) = (each.copy() for each in whole), alone
-        rows, shear = list(self._symbols), self._shear(face.symbol)
-        liberties = self._liberties(face.symbol) + shear
+        rows, shear = list(self._symbols), self._liberties.sheared(face.symbol)
+        liberties = self._liberties.moved(face.symbol) + shear
         as_symbol = np.zeros(distance.shape, bool)
         as_symbol[rows] = better = loose + liberties < distance[rows]
         distance[as_symbol] = (loose + liberties)[better]
@@ -131,7 +134,7 @@ class ReferenceFaces:
         """With what a change of hue or of light costs."""
         pasted = np.full((len(self.faces), self._sides), np.inf)
         if unslanted and face.pasted:
-            pasted[list(self._symbols)] = (unslanted[1] + self._shear(face.pasted) / 2)[:, : self._sides]
+            pasted[list(self._symbols)] = (unslanted[1] + self._liberties.sheared(face.pasted) / 2)[:, : self._sides]
         charges = [0.0] * len(self.faces)
         for row, other in enumerate(self.faces):
             if loosely and face.hue is not None and other.hue is not None:
@@ -144,16 +147,14 @@ class ReferenceFaces:
         return Distances(face, self, (distance + extra).reshape(shape), fine + tones, lines, pasted + extra, slanted)
 
     def _measure(self, faces: list[RectifiedFace], part: Part) -> dict[RectifiedFace, Measured]:
+        """All at once, since most of the time goes on calls and not on pixels."""
         if new := [face for face in faces if (face, part) not in self._measured]:
             # The net's own symbols are described in the same batch.
             own = [self.faces[row] for row in self._symbols] if part == "symbol" else []
             descriptors = descriptors_of(new + own, self.shaded, part)[: len(new)]
             references = self._whole if part == "whole" else self._loose
             unturned = symmetry_indices(self._sides, len(descriptors[0].known), False)[0]
-            seen = (
-                Channels(one.channels.values.take(unturned), one.channels.reach.take(unturned)) for one in descriptors
-            )
-            blocks = np.array([_differences(channels, references) for channels in seen])
+            blocks = np.array([_differences(one.channels.at(unturned), references) for one in descriptors])
             known = [max(np.count_nonzero(one.known) / one.known.size, CHARGES.least_known) for one in descriptors]
             scale = np.outer(np.power(known, -0.5), CHARGES.usual_known**0.5 * np.array(FEATURES.weights))
             blocks = blocks.reshape(len(new), 3, -1, 2 * self._sides, GRID**2)
@@ -163,29 +164,10 @@ class ReferenceFaces:
             self._measured |= {(face, part): each for face, each in zip(new, measured, strict=True)}
         return {face: self._measured[face, part] for face in faces}
 
-    @cached_property
-    def _turned_symbols(self) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
-        """The place, size and skew of each, in each symmetry."""
-        place, size, skew = (
-            np.array(each) for each in zip(*((s.place, s.size, s.skew) for s in self._symbols.values()), strict=True)
-        )
-        return turned(place, self._sides), size[:, None], turned(skew, self._sides, power=2)
-
-    def _liberties(self, seen: Symbol) -> np.ndarray:
-        """What it costs to believe that each symbol, in each symmetry, was moved and resized into the one seen."""
-        places, sizes, _ = self._turned_symbols
-        return (
-            np.maximum(abs(places - seen.place) - CHARGES.free_shift, 0)
-            + CHARGES.liberty * np.log(seen.size / sizes) ** 2
-        )
-
-    def _shear(self, seen: Symbol) -> np.ndarray:
-        return CHARGES.liberty * abs(self._turned_symbols[2] - seen.skew) ** 2
-
 
 def apart(turns: Channels, first: int) -> np.ndarray:
     """How far each is from the `first`: next to 0 for the same pattern."""
-    blocks = _differences(Channels(turns.values[first], turns.reach[first]), turns)[0]
+    blocks = _differences(turns.at(first), turns)[0]
     return np.sqrt(np.einsum("tyx,tyx->t", blocks, blocks)) / GRID
 
 

@@ -9,7 +9,8 @@ import numpy as np
 from foldwise.tools.geometry import polygons
 from foldwise.tools.vision.faces import frame, mapping
 from foldwise.tools.vision.matching.descriptors import SIZE
-from foldwise.tools.vision.matching.parameters import INK
+from foldwise.tools.vision.matching.parameters import CHARGES, INK
+from foldwise.tools.vision.matching.symmetries import turned
 
 _MIDDLE = (SIZE - 1) / 2 * (1 + 1j)
 
@@ -22,6 +23,23 @@ class Symbol:
     skew: complex
     image: np.ndarray
     """With those three taken out."""
+
+
+class Liberties:
+    """What it costs to believe that a draughtsman made one of a net's symbols into the one seen: (symbol, symmetry)."""
+
+    def __init__(self, drawn: list[Symbol], sides: int) -> None:
+        self._places = turned(np.array([symbol.place for symbol in drawn]), sides)
+        self._sizes = np.array([[symbol.size] for symbol in drawn])
+        self._skews = turned(np.array([symbol.skew for symbol in drawn]), sides, power=2)
+
+    def moved(self, seen: Symbol) -> np.ndarray:
+        """To its place, and to its size."""
+        shift = np.maximum(abs(self._places - seen.place) - CHARGES.free_shift, 0)
+        return shift + CHARGES.liberty * np.log(seen.size / self._sizes) ** 2
+
+    def sheared(self, seen: Symbol) -> np.ndarray:
+        return CHARGES.liberty * abs(self._skews - seen.skew) ** 2
 
 
 @dataclass(frozen=True)
