@@ -34,8 +34,9 @@ class Allowed:
 
 def allowed(reading: StackReading, count: int | None = None, glued: bool = False) -> Allowed:
     """Cubes stand on each other unless they are said or seen to be glued. Uncounted, none is hidden needlessly."""
-    standing = [whole for sight in reading.sights for whole in _standing(sight, count)]
-    joined = [whole for sight in reading.sights for whole in _joined(sight, count)] if glued or not standing else []
+    sights = sorted(reading.sights, key=lambda sight: not sight.is_closer)
+    standing = [whole for sight in sights for whole in _standing(sight, count)]
+    joined = [whole for sight in sights for whole in _joined(sight, count)] if glued or not standing else []
     if not (standing or joined):
         if count is None:
             return Allowed([Whole(reading.seen, reading.sights[0])], [], Reason("stack_falls_apart"))

@@ -49,6 +49,7 @@ class FitParameters:
     faint: float = 0.45  # of line; a cube that shows less, and keeps the rest from standing, may be a blot
     half_seen: float = 2.2  # of line; a cube that shows less of its own could be another cube
     gap: float = 0.4  # of a face; so much of a gap between cubes, if a cube fits it line for line, is that cube
+    chink: float = 0.06  # the side of a square; a blank gap that is larger may as well be a blank face
     paper: int = 14  # levels within which a gap has the colour of the paper
     shade: int = 18  # levels within which the faces of one direction agree, and from which two directions differ
     slide: float = 3  # times the slack; a step in depth that shows as less may have been missed
@@ -76,4 +77,20 @@ class ProofParameters:
     aimed: float = 0.3  # radians within which an arrow runs along an axis
 
 
+@dataclass(frozen=True)
+class SliverParameters:
+    largest: float = 0.8  # of a face; a cube that shows more is told by its lines
+    least: float = 0.03  # the side of a square of pixels; fewer that differ are noise
+    odds: float = 1.15  # pixels that a change must mend for each that it spoils
+    levels: int = 24  # by which a pixel may differ, for JPEG and a scan's grain
+    pale: float = 0.15  # of the lines' length, that is paler than the colour that they are painted in
+    reaches: tuple[int, ...] = (1, 2, 3, 5)  # pixels that the drawing may be out of true, tried in turn
+    astray: float = 0.15  # pixels for each pixel of line; a wider reach that excuses fewer is not needed
+    rounds: int = 3  # of changing one cube
+    most_tries: int = 6  # cells in a round; bounds the work
+    most_spots: int = 1500  # pixels at fault that choose those cells; likewise
+    most_sights: int = 3  # that are looked at closely; likewise
+
+
 LINES, SEEDS, FIT, PROOF = LineParameters(), SeedParameters(), FitParameters(), ProofParameters()
+SLIVERS = SliverParameters()

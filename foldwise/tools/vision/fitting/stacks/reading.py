@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from functools import cached_property
-from itertools import islice
+from itertools import chain, islice
 
 import cv2
 import numpy as np
@@ -18,10 +18,11 @@ from foldwise.tools.vision.fitting.stacks.growth import Fit, eased, grown, refit
 from foldwise.tools.vision.fitting.stacks.lattice import lattice_of
 from foldwise.tools.vision.fitting.stacks.linework import Linework, Slopes, look_up
 from foldwise.tools.vision.fitting.stacks.overlay import Evidence, depth_inside
-from foldwise.tools.vision.fitting.stacks.parameters import FIT, LINES, PROOF
+from foldwise.tools.vision.fitting.stacks.parameters import FIT, LINES, PROOF, SLIVERS
 from foldwise.tools.vision.fitting.stacks.proof import Proof, prove
 from foldwise.tools.vision.fitting.stacks.rivals import filled, fits, glimpses, rivals
 from foldwise.tools.vision.fitting.stacks.seeds import seeds
+from foldwise.tools.vision.fitting.stacks.slivers import CloseLook
 
 _SMALLEST = 12
 """Pixels; one cube needs this many."""
@@ -35,6 +36,8 @@ class Sight:
     axes: np.ndarray
     unmarked: Stack = frozenset()
     """Cells in which a cube would add no line."""
+    is_closer: bool = False
+    """Whether it accounts for a sliver that the lines alone do not."""
 
     @cached_property
     def hidden(self) -> Stack:
@@ -81,17 +84,26 @@ class StackReading:
 
     @cached_property
     def sights(self) -> list[Sight]:
-        """The first holds `seen`. There are more where the drawing leaves a cube's depth open."""
+        """The first holds `seen`. There are more where the drawing leaves a cube's depth, or a sliver, open."""
         found = {at_origin(self._fit.cubes): self._fit.cubes}
         lattice = self._lattice if self._lattice and self._lattice.allows(self._fit.cubes) else None
         for cubes in (*rivals(self._fit, self._frame), *self._gapped, *self._standing()):
             if not lattice or lattice.allows(cubes):
                 found.setdefault(at_origin(cubes), cubes)
+        looks = [self._look(cubes) for cubes in islice(found.values(), SLIVERS.most_sights * self.exact)]
+        closer = [look.closer() for look in looks]
         # A lattice has already tried the cubes that would cover half a face.
+        for cubes in chain(*closer, *(look.alike() for look in looks if not lattice)):
+            found.setdefault(at_origin(cubes), cubes)
+        unmarked = {each: glimpses(self._fit, each, in_front=not lattice) for each in found.values()}
         return [
-            Sight(self._placed(each), self.axes, self._placed(glimpses(self._fit, each, in_front=not lattice)))
-            for each in found.values()
+            Sight(self._placed(each), self.axes, self._placed(cells), any(each in own[:1] for own in closer))
+            for each, cells in unmarked.items()
         ]
+
+    def _look(self, cubes: Stack) -> CloseLook:
+        fit = self._fit if cubes == self._fit.cubes else refitted(replace(self._fit, cubes=cubes))
+        return CloseLook(fit, self._frame)
 
     def _standing(self) -> list[Stack]:
         """Those of the lattice that also fit the ink, which may be a little off isometric."""

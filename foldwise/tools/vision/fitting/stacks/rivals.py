@@ -47,6 +47,8 @@ def filled(fit: Fit) -> tuple[Fit, list[Stack]]:
             others = [each | added for each in others] + [fit.cubes | stack_of(overlay.cells[[k]]) for k in rest]
             others += [fit.cubes] * bool(is_blank)
             fit = replace(fit, cubes=fit.cubes | added)
+        elif faces_are_blank and look_up(is_paper, spots[covers[best]]).sum() > (FIT.chink * fit.ink.edge / 2) ** 2:
+            others += [fit.cubes | stack_of(overlay.cells[[k]]) for k in (best, *rest)]
         spots = spots[~covers[best]]
     return fit, others
 
