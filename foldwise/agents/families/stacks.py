@@ -67,7 +67,7 @@ class Stacks(Family):
                 case, views_in if study.asked.kind in ("alike", "largest", "smallest") else amount_in
             )
             doubt = doubt_about(study, "undecided" in offered(case.question, case.choices).meanings.values())
-        case.scene.doubt = together(case.scene.doubt, study.allowed.doubt, doubt)
+        case.scene.doubt = together(case.scene.doubt, study.allowed.doubt, study.front.doubt, doubt)
         return findings
 
     def describe(self, case: Case) -> str | None:

@@ -23,7 +23,7 @@ _REACH = 1.3
 """Cells from a figure, within which print is its caption."""
 _TALLEST, _SPECK = 1.6, 0.25
 """Of a cell: the height of a caption of two lines, and of what is no letter."""
-_WIDEST, _LONGEST = 5, 32
+_WIDEST, LONGEST = 5, 32
 """Of a caption: times its figure's width, and characters."""
 _STANDARD = ("front", "left", "top")
 _QUARTERS = {1j: 0, -1: 1, -1j: 2, 1: 3}
@@ -50,14 +50,14 @@ def captions(case: Case, figure: Figure, flat: Squares, others: Sequence[Box]) -
             if not texts and line[3] - line[1] < _TALLEST * flat.unit and ocr.is_on():
                 texts = [ocr.read_line(store.get(figure.picture).pixels, line) or ""]
             text = " ".join(texts)
-            if sides := sides_in(text) if len(text) < _LONGEST else []:
+            if sides := sides_in(text) if len(text) < LONGEST else []:
                 found[way] = sides
-            elif not _is_other_print(text, line, own, way) and not _is_quoted(text, case.question):
+            elif not _is_other_print(text, line, own, way) and not is_quoted(text, case.question):
                 found[way] = None
     return found
 
 
-def _is_quoted(text: str, question: str) -> bool:
+def is_quoted(text: str, question: str) -> bool:
     """The short last line of a printed question."""
     line, whole = (re.sub(r"\W", "", each.casefold()) for each in (text, question))
     return bool(line) and whole.endswith(line)
@@ -70,7 +70,7 @@ def _is_other_print(text: str, line: Box, own: Box, way: complex) -> bool:
     is_number = re.search(r"\d", text) and not re.search(
         r"[a-z]{3}|[^\x00-\xff]{2}", re.sub(r"(?i)fig[a-z]*", "", text)
     )
-    return bool(way.imag and is_aside) or len(text) >= _LONGEST or bool(is_number)
+    return bool(way.imag and is_aside) or len(text) >= LONGEST or bool(is_number)
 
 
 def _lies(box: Box, own: Box, way: complex, reach: float) -> bool:

@@ -9,6 +9,7 @@ import numpy as np
 from foldwise.agents.pages import page_in
 from foldwise.agents.stacks.asking import Asked, Lack, asked_in
 from foldwise.agents.stacks.conventions import Allowed, allowed
+from foldwise.agents.stacks.fronts import Front, front_of
 from foldwise.agents.stacks.layout import lay_out, squares_of
 from foldwise.schema.case import Case
 from foldwise.schema.reason import Reason
@@ -30,14 +31,14 @@ class Study:
     figure: Figure
     reading: StackReading
     allowed: Allowed
+    front: Front
     beside: Cell | None = None
     """The size of a complete block that is drawn beside it."""
 
     @property
     def turns(self) -> list[int]:
         """The quarter turns that bring each possible front forward."""
-        is_open = self.reading.other_front and self.asked.sides != ("arrow",)
-        return [0, self.reading.other_front] if is_open else [0]
+        return list(self.front.turns)
 
     @property
     def stacks(self) -> list[Stack]:
@@ -58,7 +59,7 @@ class Study:
         elif wholes[0].unseen:
             steps.append(Reason("stack_hidden", count=len(wholes[0].unseen)))
         if self.asked.sides and self.asked.sides != ("arrow",):
-            steps.append(Reason(f"stack_front_{self.reading.front_shown or 'open'}"))
+            steps.append(Reason(f"stack_front_{self.front.shown}"))
         return steps
 
 
@@ -107,11 +108,11 @@ def study_of(case: Case) -> Study | None:
     memo = store.get(scene.reference.picture).memo
     key = Study, case.question, *case.choices.items(), *(figure.box for figure in figures)
     if key not in memo:
-        memo[key] = _study(asked, figures)
+        memo[key] = _study(asked, figures, case.question)
     return memo[key]
 
 
-def _study(asked: Asked, figures: list[Figure]) -> Study | None:
+def _study(asked: Asked, figures: list[Figure], question: str) -> Study | None:
     readings = [reading for figure in figures if (reading := stack_in(figure))]
     if len(readings) < len(figures):
         return None
@@ -128,7 +129,10 @@ def _study(asked: Asked, figures: list[Figure]) -> Study | None:
         plain = allowed(readings[k], None, asked.glued)
         block = block_for(asked.block, plain.wholes[0].cubes, beside)
         found = plain if block and prod(block) == asked.count else found
-    return Study(asked, figures[k], readings[k], found, beside)
+    # No front matters to a count, or to the view along an arrow.
+    needs_front = asked.sides not in ((), ("arrow",))
+    front = front_of(figures[k], readings[k], question) if needs_front else Front((0,), readings[k].front_shown)
+    return Study(asked, figures[k], readings[k], found, front, beside)
 
 
 def _block(reading: StackReading) -> Cell | None:

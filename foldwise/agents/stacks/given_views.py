@@ -205,7 +205,7 @@ def _stacks(case: Case, scene: Scene, readings: list[list[tuple[str, Squares]]],
 
 
 def _has_views(drawn: Drawn, views: list[tuple[str, Squares]]) -> Verdict:
-    fronts = dict.fromkeys((0, drawn.reading.other_front))
+    fronts = drawn.front.turns
     wrong = []
     for stack in (at_origin(turned(stack, quarters)) for quarters in fronts for stack in drawn.plain):
         wrong.append([side for side, flat in views if not flat.shows(view_of(stack, side))])

@@ -89,11 +89,11 @@ def _drawings(page: Page, pixels: np.ndarray) -> list[Figure]:
     return sum(rows([each for each in kept if not _is_print(each, marks)], lambda figure: figure.box), [])
 
 
-def whole_line(line: Box, marks: list[Box]) -> Box:
-    """With the marks that carry it on to the left and right."""
+def whole_line(line: Box, marks: list[Box], space: float = 0) -> Box:
+    """With the marks that carry it on to the left and right, within half its height or this `space`."""
     while True:
-        height = line[3] - line[1]
-        wider = around([line, *(box for box in marks if not gap(box, line).imag and gap(box, line).real < height / 2)])
+        reach = max((line[3] - line[1]) / 2, space)
+        wider = around([line, *(box for box in marks if not gap(box, line).imag and gap(box, line).real < reach)])
         if wider == line:
             return line
         line = wider

@@ -122,11 +122,11 @@ def _built(figure: Figure, stacks: list[Stack], work: Work) -> Verdict | None:
     """Plainly, if it faces the way that the plan does."""
     if (drawn := drawn_in(figure, work, glued=False)) is None:
         return None
-    plan, other_front = Glimpse(stacks[0]), drawn.reading.other_front
+    plan = Glimpse(stacks[0])
     work.doubts += [Reason("cubes_marked")] * bool(drawn.paints)
     ways = [way for each in drawn.glimpses for way in overlays(plan, each, UPRIGHT)]
     if not ways:
         return Verdict(False, False, Reason("has_other_piles"))
-    facing = [min(turned(frozenset({(1, 0, 0)}), quarters)) for quarters in (0, other_front)]
+    facing = [min(turned(frozenset({(1, 0, 0)}), quarters)) for quarters in drawn.front.turns]
     is_plain = any(tuple(way.turn[:, 0]) in facing for way in ways)
     return Verdict(is_plain, True, Reason("has_those_piles"), shown(stacks[0]))

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from itertools import islice
 
 from foldwise.agents.stacks.conventions import MOST_STACKS, MOST_UNPLACED, allowed
+from foldwise.agents.stacks.fronts import Front, front_of
 from foldwise.agents.stacks.paints import paints_of
 from foldwise.agents.stacks.verdicts import UnansweredError, Work
 from foldwise.schema.reason import Reason
@@ -23,6 +24,7 @@ class Drawn:
     """It hides only what it must: to stand, to hold together, or to have the stated number of cubes."""
     paints: Mapping[Cell, str]
     """Each seen cube's colour, if they differ."""
+    front: Front
 
 
 def drawn_in(figure: Figure, work: Work, count: int | None = None, *, glued: bool = True) -> Drawn | None:
@@ -36,9 +38,10 @@ def drawn_in(figure: Figure, work: Work, count: int | None = None, *, glued: boo
         plain = [block(size_of(reading.seen))]
     elif glued:
         plain = [stack for stack in plain if len(pieces(stack)) == 1] or plain
-    work.doubts += [found.doubt] if found.doubt else []
+    front = front_of(figure, reading)
+    work.doubts += filter(None, (found.doubt, front.doubt))
     work.doubts += [Reason("cubes_marked")] * bool(reading.marks or not is_clear)
-    return Drawn(reading, glimpses, plain, paints)
+    return Drawn(reading, glimpses, plain, paints, front)
 
 
 def given_solid(figure: Figure | None, work: Work, count: int | None = None) -> Drawn:

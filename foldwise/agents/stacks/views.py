@@ -58,7 +58,7 @@ def judge_views(study: Study, options: dict[str, Figure], goal: Goal) -> tuple[l
         if fitting(hiding):
             views, doubt = views if goal.none_label else hiding, doubt or Reason("stack_may_hide")
         elif fitting(spun):
-            is_sure = not goal.none_label and study.reading.front_shown != "arrow"
+            is_sure = not goal.none_label and study.front.shown not in ("arrow", "caption")
             views, doubt = spun, doubt or (None if is_sure else Reason("stack_only_turned"))
     matches = {label: _matches(flat, views) for label, flat in drawn.items()}
     # A puzzle with no "none of these" has an answer, so the only option that can be right is right.

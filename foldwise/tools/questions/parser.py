@@ -22,6 +22,7 @@ from foldwise.tools.questions.polarity import (
     names_a_view,
     read_polarity,
     split_request,
+    stated_of_the_odd_one,
 )
 from foldwise.tools.questions.text import Sentence, languages_of, plain, sentences
 
@@ -56,6 +57,8 @@ def _parse(question: str, choices: tuple[tuple[str, str], ...]) -> tuple[Goal, G
     said = sentences(stem)
     parts = split_request(said)
     goal = _goal(stem, said, parts, offered, has_choices=bool(written))
+    if goal.asks_odd and not goal.doubt:
+        _follow_statement(goal, said)
     between_nets = None
     if comparison := comparison_in(said, parts):
         rest = _goal(stem, comparison.said, comparison.parts, offered, has_choices=bool(written))
@@ -110,6 +113,15 @@ def _account(goal: Goal, stem: str, said: list[Sentence], parts: Parts) -> None:
     has_stated_count = (goal.count or 0) > 1 or any(sentence.has("all_that_apply") for sentence in said)
     if goal.polarity == "can" and {"unknown", "not"} & set(asked) and not has_stated_count:
         goal.polarity = "odd"  # Any such word may be a negation, so the figures make the better guess.
+
+
+def _follow_statement(goal: Goal, said: list[Sentence]) -> None:
+    """Where the odd one is said not to fit, an option that alone fits is no answer, however much it stands out."""
+    stated = stated_of_the_odd_one(said)
+    if len(stated) > 1:
+        goal.doubt = Reason("unclear_polarity")
+    elif stated:
+        goal.polarity, goal.asks_odd = stated.pop(), False
 
 
 def _option_asked_about(left: list[Leftover]) -> tuple[str | None, list[Leftover]]:

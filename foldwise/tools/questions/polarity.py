@@ -120,6 +120,31 @@ def read_polarity(parts: Parts) -> Polarity:
     return "can" if any(sense == "can" for _, sense in stated) else "odd"
 
 
+def stated_of_the_odd_one(said: list[Sentence]) -> set[Polarity]:
+    """Whether it can or cannot be made, as far as the question says. Both, if what it says is not clear."""
+    return {polarity for sentence in said for polarity in _of_the_odd_one(sentence)}
+
+
+def _of_the_odd_one(sentence: Sentence) -> list[Polarity]:
+    rest = sentence.without("odd")
+    sense = sense_of(rest)
+    if sense is None or not rest.has_kind("fit"):
+        return []
+    if excepted := _of_the_exception(rest):
+        return [excepted]
+    numbers = sentence.language.numbers
+    is_of_one = rest.has("the_one")
+    is_of_rest = rest.has("the_rest") or (is_of_one and any(numbers.get(word.text) in (3, 4) for word in rest.words))
+    if sense == "odd" or (sense == "cannot" and is_of_rest and is_of_one):
+        return ["can", "cannot"]
+    if is_of_rest:
+        return ["can" if sense == "cannot" else "cannot"]
+    # "Which could be the odd one when the net is folded?" does not say that it fits.
+    clauses = (Sentence(text, sentence.language) for text in re.split("[,:;]", sentence.text))
+    is_asked = any(each.has_kind("which") and each.has_kind("fit") and not each.has("odd") for each in clauses)
+    return [sense] if sense == "cannot" or is_asked or (is_of_one and not sentence.has("odd")) else []
+
+
 def names_a_view(sentence: Sentence) -> bool:
     is_task = any(sentence.without("asides").has(f"views.{view}") for view in VIEWS)
     return is_task and not sentence.has("may_be_turned")

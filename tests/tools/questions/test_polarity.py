@@ -60,3 +60,25 @@ def test_questions_on_stepped_solids_are_plain(question):
 def test_yes_or_no(question, polarity):
     goal = parse_question(question, None)
     assert (goal.yes_no, goal.polarity) == (True, polarity)
+
+
+@pytest.mark.parametrize(
+    ("question", "polarity"),
+    [
+        ("Three of the cubes match the net and one is the odd one out. Find it.", "cannot"),
+        ("One cube cannot be made from the net. Which is the odd one out?", "cannot"),
+        ("Три кубика можно сложить из развёртки, а один лишний. Найдите его.", "cannot"),
+        ("Three of these cubes cannot be made from the net. Which is the odd one out?", "can"),
+        ("Only one cube can be made from the net. Which is the odd one out?", "can"),
+        ("Find the odd one out: which cube can be folded from this net?", "can"),
+        ("Which could be the odd one out when the net is folded?", "odd"),
+        ("Fold the net. Which cube is the odd one out?", "odd"),
+    ],
+)
+def test_the_odd_one_is_of_the_kind_that_the_question_states(question, polarity):
+    goal = parse_question(question)
+    assert (goal.polarity, goal.asks_odd, goal.doubt) == (polarity, polarity == "odd", None)
+
+
+def test_an_odd_one_with_a_negation_that_was_not_read_is_in_doubt():
+    assert parse_question("Trouvez l'intrus : quel cube ne saurait venir de ce patron ?").doubt

@@ -47,10 +47,12 @@ def stroke_depths(grey: np.ndarray, free: np.ndarray, stroke: int) -> Iterator[n
         yield cv2.morphologyEx(grey, operation, masks.square(stroke // 2)) & free
 
 
-def find_marks(depths: Iterable[np.ndarray], largest: float, faintest: int = LABELS.faintest) -> Marks:
+def find_marks(
+    depths: Iterable[np.ndarray], largest: float, faintest: int = LABELS.faintest, edge: float = LABELS.edge
+) -> Marks:
     boxes, patches, light = [], [], []
     for is_light, depth in enumerate(depths):
-        bar = cv2.convertScaleAbs(masks.grow(depth, 2), alpha=LABELS.edge)
+        bar = cv2.convertScaleAbs(masks.grow(depth, 2), alpha=edge)
         ink = cv2.compare(depth, bar, cv2.CMP_GT) & masks.above(depth, faintest)
         for outline in reversed(masks.outlines(ink, cv2.RETR_LIST)):
             x, y, width, height = cv2.boundingRect(outline)

@@ -49,11 +49,11 @@ def apply_labels(scene: Scene, lines: Sequence[Line], text_choices: Sequence[str
     elif code_of(scene.doubt) in _MISCOUNTS and len(read) > 2:
         # With every label read, nothing depends on counting figures. Just two may be the start of a longer row.
         scene = scene.model_copy(update={"doubt": None})
-    following = _shifted(max(read), "A", "B")
+    following = [_shifted(max(read), "A", start) for start in "BC"]  # The next may be misread, as E is for F.
     if missing:
         doubt = Reason("label_missing", labels=[_shifted(label, "A", first) for label in missing])
-    elif any(mark.label == following and _is_in_line(mark, found) for mark in marks):
-        doubt = Reason("label_without_figure", label=following)
+    elif any(mark.label in following and _is_in_line(mark, found) for mark in marks):
+        doubt = Reason("label_without_figure", label=following[0])
 
     options = dict(sorted(zip(map(str, names), scene.options.values(), strict=True), key=lambda pair: pair[0]))
     labelled = _doubted(scene, doubt).model_copy(update={"options": options})

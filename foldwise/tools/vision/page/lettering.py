@@ -14,6 +14,7 @@ import numpy as np
 
 from foldwise.schema.page import Lettering, Line
 from foldwise.schema.scene import Figure
+from foldwise.tools.geometry.boxes import rows
 from foldwise.tools.vision.page.glyphs import (
     BRACKET,
     CHARACTERS,
@@ -31,15 +32,45 @@ def read_lettering(pixels: np.ndarray, options: Sequence[Figure], others: Sequen
     """`others` are the figures that have no label, and whose patterns are none either."""
     boxes = np.array([figure.box for figure in options], float)
     size = float(np.median((boxes[:, 2:] - boxes[:, :2]).max(axis=1)))
-    reduced = max(1, int(size // LABELS.option_size))
+    figures = [*options, *others]
+    cost, lettering = _first_look(pixels, boxes, size, figures)
+    is_whole = _is_whole(lettering, len(options))
+    if len(lettering.labels) < 2 or (is_whole and _is_in_order(lettering)):
+        return lettering
+    # Letters that skip, repeat or change places may have lost a hairline: E is then F, and B is E.
+    *_, marks = _marks_around(pixels, boxes, size, figures, 1, LABELS.hairline)
+    other_cost, other = _read(marks, boxes, size)
+    if not _is_whole(other, len(options)) or len(other.labels) < len(lettering.labels):
+        return lettering
+    if not is_whole:
+        return other if other_cost < cost or _is_in_order(other) else lettering
+    if _spelling(other) == _spelling(lettering) or len(other.labels) > len(lettering.labels):
+        return lettering
+    return other if other_cost < cost else Lettering(is_printed=True)
+
+
+def _first_look(
+    pixels: np.ndarray, boxes: np.ndarray, size: float, figures: Sequence[Figure]
+) -> tuple[float, Lettering]:
+    """The first reading that is whole, or else the cheapest."""
     readings = []
-    for shrink in dict.fromkeys((reduced, 1)):
-        for marks in _marks_around(pixels, boxes, size, [*options, *others], shrink):
+    for shrink in dict.fromkeys((max(1, int(size // LABELS.option_size)), 1)):
+        for marks in _marks_around(pixels, boxes, size, figures, shrink, LABELS.edge):
             cost, lettering = _read(marks, boxes, size)
-            if _is_whole(lettering, len(options)):
-                return lettering
+            if _is_whole(lettering, len(boxes)):
+                return cost, lettering
             readings.append((cost, replace(lettering, is_printed=_beside_each(marks, boxes))))
-    return min(readings, key=lambda reading: reading[0])[1]
+    return min(readings, key=lambda reading: reading[0])
+
+
+def _spelling(lettering: Lettering) -> list[str]:
+    """Its letters in reading order, whatever their case."""
+    return [label.text.upper() for row in rows(lettering.labels, lambda label: label.box) for label in row]
+
+
+def _is_in_order(lettering: Lettering) -> bool:
+    letters = _spelling(lettering)
+    return letters == sorted(letters)
 
 
 def _beside_each(marks: Marks, boxes: np.ndarray) -> bool:
@@ -119,7 +150,7 @@ def _with_their_like(chosen: np.ndarray, bare: np.ndarray, boxes: np.ndarray, le
 
 
 def _marks_around(
-    pixels: np.ndarray, boxes: np.ndarray, size: float, figures: Sequence[Figure], shrink: int
+    pixels: np.ndarray, boxes: np.ndarray, size: float, figures: Sequence[Figure], shrink: int, edge: float
 ) -> Iterator[Marks]:
     """Those near the options and on no figure: first bold dark print alone, which leaves out a watermark, then all."""
     start = np.maximum(boxes[:, :2].min(axis=0) - 1.5 * LABELS.reach * size, 0).astype(int)
@@ -139,7 +170,7 @@ def _marks_around(
     dark = next(depths)
     bold = max(LABELS.faintest, int(LABELS.bold * dark.max()))
     for searched, faintest in (([dark], bold), (chain([dark], depths), LABELS.faintest)):
-        marks = find_marks(searched, LABELS.largest * size / shrink, faintest)
+        marks = find_marks(searched, LABELS.largest * size / shrink, faintest, edge)
         yield Marks(marks.boxes * shrink + np.tile(start, 2), marks.patches, marks.light)
 
 

@@ -187,6 +187,7 @@ class LabelParameters:
     faintest: int = 22  # grey levels; below it are JPEG ripples
     bold: float = 0.4  # share of the darkest print beside the options; a watermark is paler
     edge: float = 0.42  # share of the strongest ink nearby; where a blurred stroke ends
+    hairline: float = 0.22  # the same on a second look, which keeps a thin stroke on its bold stem
     smallest: int = 6  # pixels; no smaller character can be read
     option_size: int = 170  # pixels; pages with larger options are first tried reduced, for speed
     stroke: float = 0.1  # option sizes; the boldest stroke of a label

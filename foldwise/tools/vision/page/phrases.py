@@ -30,8 +30,8 @@ def printed_choices(page: Page, pixels: np.ndarray, options: Sequence[Figure], o
     if all(box[2] - box[0] < TEXT.phrase * (box[3] - box[1]) for box in boxes):
         return {}
     following = ascii_lowercase[min(len(options), 25)]
-    spelled = [Line(text, box) for box in boxes if (text := _spelled(pixels, box, following))]
-    labels, wordy = [line for line in spelled if line.label], [line for line in spelled if not line.label]
+    lines = [Line(text, box) for box in boxes if (text := spelled(pixels, box, following))]
+    labels, wordy = [line for line in lines if line.label], [line for line in lines if not line.label]
     choices = choices_in([*labels, *filter(None, map(_as_phrase, [*paragraphs(wordy), *wordy]))])
     # Such choices come last. An earlier letter is more likely misread, and would displace a figure.
     return {label: words for label, words in choices.items() if label >= following.upper()}
@@ -52,7 +52,7 @@ def _runs(blots: np.ndarray) -> list[Box]:
     return [(left + x - reach, top + y, left + x - reach + width, top + y + height) for x, y, width, height in found]
 
 
-def _spelled(pixels: np.ndarray, box: Box, expected: str) -> str:
+def spelled(pixels: np.ndarray, box: Box, expected: str = "") -> str:
     """Its letters, with no spaces, stops or brackets. The first is the `expected` label if it may well be."""
     left, top, right, bottom = box
     grey = cv2.cvtColor(pixels[max(top - 3, 0) : bottom + 3, max(left - 3, 0) : right + 3], cv2.COLOR_RGB2GRAY)
@@ -67,7 +67,8 @@ def _spelled(pixels: np.ndarray, box: Box, expected: str) -> str:
     surprises = glyphs.surprise(patches.astype(np.float32))[:, 0]
     letters = surprises[:, : len(ascii_letters)]
     letters = letters[letters.min(axis=1) < surprises[:, glyphs.BRACKET]]
-    letters[:1, ascii_letters.index(expected)] -= LABELS.legible
+    if expected:
+        letters[:1, ascii_letters.index(expected)] -= LABELS.legible
     return "".join(ascii_letters[k] for k in letters.argmin(axis=1))
 
 

@@ -23,6 +23,7 @@ from foldwise.tools.vision.page.labels import apply_labels
         (" ABC", (50, 115), [1, 2, 3, 0], "ABCD", "figure_without_label"),
         ("ABDE", (50, 115), [0, 1, 2, 3], "ABDE", "label_missing"),
         ("2345", (50, 115), [0, 1, 2, 3], "BCDE", "label_missing"),
+        ("ABCDF", (50, 115), [0, 1, 2, 3], "ABCD", "label_without_figure"),
         ("ABCDE", (50, 115), [0, 1, 2, 3], "ABCD", "label_without_figure"),
     ],
 )

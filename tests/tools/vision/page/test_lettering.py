@@ -36,5 +36,21 @@ def test_small_labels_are_read_beside_large_figures():
     assert labels_read("BDAC", 520, 13) == "BDAC"
 
 
+@pytest.mark.parametrize("printed", ["ABCDE", "EBCDA", "ABCDEF", "ABCDF"])
+def test_an_e_whose_foot_hangs_by_a_hairline_is_no_f(printed):
+    page = Image.new("RGB", (140 * len(printed), 160), "white")
+    draw, figures = ImageDraw.Draw(page), []
+    for k, label in enumerate(printed):
+        draw.rectangle(box := (140 * k + 20, 10, 140 * k + 120, 110), "white", "black", 2)
+        left, font = 140 * k + 62, ImageFont.load_default(26)
+        if label == "E":
+            draw.line((left + 2, 139, left + 14, 139), (165,) * 3, 2)
+            draw.line((left + 7, 139, left + 14, 139), "black", 2)
+        draw.text((left, 141), label.replace("E", "F"), "black", font, anchor="ls")
+        figures.append(Figure(picture="", box=box))
+    labels = read_lettering(np.asarray(page), figures, []).labels
+    assert "".join(label.text for label in sorted(labels, key=lambda label: label.box)) == printed
+
+
 def test_a_label_that_is_printed_twice_is_read_twice():
     assert labels_read("ABBD", 350, 30) == "ABBD"

@@ -92,5 +92,21 @@ class SliverParameters:
     most_sights: int = 3  # that are looked at closely; likewise
 
 
+@dataclass(frozen=True)
+class CaptionParameters:
+    window: tuple[float, float] = (6, 2.5)  # to the side of an arrow's tail, and above and below it, that is searched
+    reach: float = 1.3  # from the tail; a caption may be set clear of the stack's lowest corner
+    lowest: float = 0.13  # the height of a small letter; a dot of the paper is lower
+    tallest: float = 0.95  # of a character; an option's squares are taller
+    clear: float = 0.12  # the width that is erased along the lines of the cubes and the arrow
+    head: float = 0.75  # of the largest head, that is erased
+    faintest: int = 50  # levels from the paper; less is a watermark or noise
+    stroke: float = 0.4  # of the strongest ink; a floor grid is paler
+    space: float = 0.3  # the widest between its words
+    word: float = 1.3  # width over height; a single character is narrower
+    spelling: float = 0.74  # share of letters that must agree with a side's name; three of four do
+    most_lines: int = 3  # that are read; bounds the work
+
+
 LINES, SEEDS, FIT, PROOF = LineParameters(), SeedParameters(), FitParameters(), ProofParameters()
-SLIVERS = SliverParameters()
+SLIVERS, CAPTION = SliverParameters(), CaptionParameters()

@@ -77,6 +77,10 @@ class StackReading:
         self.seen = self._placed(fit.cubes)
         self.arrow_from = _arrow_from(proof, self.axes)
         """The side that its one arrow comes from."""
+        ends = [self._in_picture(np.array([each.tail, each.tip])).tolist() for each in proof.arrows]
+        arrows = (Arrow(*each) for k, each in enumerate(ends) if _aim(Arrow(*each), self.axes, is_first=k == 0))
+        self.arrow = next(arrows, None) if self.arrow_from else None
+        """That arrow, in the picture."""
 
     @property
     def exact(self) -> bool:

@@ -123,7 +123,9 @@ class CloseLook:
     @cached_property
     def _picture(self) -> np.ndarray:
         """With no colour beyond the palette's, so that a bold line is like any other."""
-        return cv2.LUT(self._pixels, np.c_[:256].clip(self._palette.min(0), self._palette.max(0))[None].astype(np.uint8))
+        return cv2.LUT(
+            self._pixels, np.c_[:256].clip(self._palette.min(0), self._palette.max(0))[None].astype(np.uint8)
+        )
 
     def _painted(self, cubes: Stack) -> np.ndarray:
         return cv2.LUT(cv2.cvtColor(self._parts(cubes), cv2.COLOR_GRAY2RGB), np.resize(self._palette, (1, 256, 3)))

@@ -1,0 +1,40 @@
+"""The word beside a lone arrow decides which side is the front."""
+
+import numpy as np
+import pytest
+
+from foldwise.evals.generators.stacks import view_of
+from foldwise.tools.geometry.stacks import from_heights
+from foldwise.tools.render.stacks import ISOMETRIC, StackStyle, oblique
+from foldwise.tools.vision.page import ocr
+from tests.agents.stacks.test_drawn import PAIR, ask, drawn
+
+CORNER = from_heights(np.array([[1, 2], [0, 1], [0, 1]]))
+OPTIONS = [view_of(CORNER, "front"), view_of(CORNER, "right"), PAIR]
+"""From the arrow, from the other side in view, and from nowhere."""
+
+
+def answer(caption, question="Which is the front view?", axes=ISOMETRIC):
+    return ask(question, drawn(CORNER, StackStyle(axes, edge=50, arrow=0.4, caption=caption)), OPTIONS)[:2]
+
+
+@pytest.mark.parametrize("reads_text", [False, True])
+@pytest.mark.parametrize(
+    ("caption", "key"), [("", "A"), ("front", "A"), ("side", "B"), ("Side view", "B"), ("left", "B")]
+)
+def test_an_arrow_points_at_the_side_that_it_names(caption, key, reads_text):
+    with ocr.turned(on=reads_text):
+        assert answer(caption) == (key, "solved")
+
+
+@pytest.mark.parametrize("caption", ["right", "back", "top", "flanc"])
+def test_a_word_that_puts_no_front_in_view_leaves_it_in_doubt(caption):
+    assert answer(caption)[1] == "uncertain"
+
+
+def test_an_unknown_word_does_not_unsettle_a_front_that_is_drawn_head_on():
+    assert answer("avant", axes=oblique()) == ("A", "solved")
+
+
+def test_the_view_along_an_arrow_is_the_same_whatever_its_word():
+    assert answer("side", "Which is the view in the direction of the arrow?") == ("A", "solved")
