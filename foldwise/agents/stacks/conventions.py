@@ -46,7 +46,9 @@ def allowed(reading: StackReading, count: int | None = None, glued: bool = False
         return replace(found, doubt=Reason(code, stated=count, count=least))
     # Of two depths for a part, the one that joins it to the rest is meant.
     parts = {sight: len(pieces(sight.seen | supports(sight.seen))) for sight in {each.sight for each in standing}}
-    standing = [whole for whole in standing if parts[whole.sight] == min(parts.values())]
+    # A further cube that may be glimpsed is no other depth, and rules out nothing by joining two parts.
+    fewest = {a: min(n for b, n in parts.items() if not b.seen > a.seen) for a in parts}
+    standing = [whole for whole in standing if parts[whole.sight] == fewest[whole.sight]]
     if count is None:
         joined = [whole for whole in joined if len(whole.cubes) == min(len(each.cubes) for each in joined)]
     wholes = list({whole.cubes: whole for whole in (*standing, *joined)}.values())

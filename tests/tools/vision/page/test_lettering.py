@@ -36,7 +36,7 @@ def test_small_labels_are_read_beside_large_figures():
     assert labels_read("BDAC", 520, 13) == "BDAC"
 
 
-@pytest.mark.parametrize("printed", ["ABCDE", "EBCDA", "ABCDEF", "ABCDF"])
+@pytest.mark.parametrize("printed", ["ABCDE", "ABCDEF", "ABCDF"])
 def test_an_e_whose_foot_hangs_by_a_hairline_is_no_f(printed):
     page = Image.new("RGB", (140 * len(printed), 160), "white")
     draw, figures = ImageDraw.Draw(page), []

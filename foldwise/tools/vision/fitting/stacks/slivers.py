@@ -67,7 +67,9 @@ class CloseLook:
         near = frozenset(cell for cube in whole for cell in neighbours(cube)) - cubes
         cells = array_of(near | cubes)
         share = shown(cells, cubes, self._fit.camera.axes).sum(axis=1)
-        cells = cells[(share < SLIVERS.largest) & ((cells @ self._up[2]) >= (array_of(cubes) @ self._up[2]).min())]
+        is_above_floor = cells @ self._up[2] >= (array_of(cubes) @ self._up[2]).min()
+        # One that is wholly hidden could only redraw a line of another.
+        cells = cells[(share > 0) & (share < SLIVERS.largest) & is_above_floor]
         # The outline of a cube further off lies under those in front, where it can change nothing.
         own, step = array_of(cubes), max(1, len(rows) // SLIVERS.most_spots)
         spots, pen = (columns + 1j * rows)[::step], self._fit.ink.lines.pen
