@@ -33,14 +33,14 @@ class CloseLook:
         found: dict[Stack, int] = {}
         cubes, faults = self._fit.cubes, self._tolerance[1]
         if (propped := self._propped(cubes)) != cubes and not self._is_better(faults, own := self._faults(propped)):
-            found = {propped: np.count_nonzero(own)} if self._is_better(own, faults) else {}
+            found = {propped: int(own.sum())} if self._is_better(own, faults) else {}
             cubes, faults = propped, own
         for _ in range(SLIVERS.rounds):
             tried = {each: self._faults(each) for each in self._menders(cubes, faults) if each not in found}
             better = {each: own for each, own in tried.items() if self._is_better(own, faults)}
             if not better:
                 break
-            found |= {each: np.count_nonzero(own) for each, own in better.items()}
+            found |= {each: int(own.sum()) for each, own in better.items()}
             cubes = min(better, key=found.__getitem__)
             faults = better[cubes]
         return sorted(found, key=found.__getitem__)
