@@ -34,8 +34,9 @@ class Allowed:
 
 def allowed(reading: StackReading, count: int | None = None, glued: bool = False) -> Allowed:
     """Cubes stand on each other unless they are said or seen to be glued. Uncounted, none is hidden needlessly."""
-    standing = [whole for sight in reading.sights for whole in _standing(sight, count)]
-    joined = [whole for sight in reading.sights for whole in _joined(sight, count)] if glued or not standing else []
+    sights = sorted(reading.sights, key=lambda sight: not sight.is_closer)
+    standing = [whole for sight in sights for whole in _standing(sight, count)]
+    joined = [whole for sight in sights for whole in _joined(sight, count)] if glued or not standing else []
     if not (standing or joined):
         if count is None:
             return Allowed([Whole(reading.seen, reading.sights[0])], [], Reason("stack_falls_apart"))
@@ -45,7 +46,9 @@ def allowed(reading: StackReading, count: int | None = None, glued: bool = False
         return replace(found, doubt=Reason(code, stated=count, count=least))
     # Of two depths for a part, the one that joins it to the rest is meant.
     parts = {sight: len(pieces(sight.seen | supports(sight.seen))) for sight in {each.sight for each in standing}}
-    standing = [whole for whole in standing if parts[whole.sight] == min(parts.values())]
+    # A further cube that may be glimpsed is no other depth, and rules out nothing by joining two parts.
+    fewest = {a: min(n for b, n in parts.items() if not b.seen > a.seen) for a in parts}
+    standing = [whole for whole in standing if parts[whole.sight] == fewest[whole.sight]]
     if count is None:
         joined = [whole for whole in joined if len(whole.cubes) == min(len(each.cubes) for each in joined)]
     wholes = list({whole.cubes: whole for whole in (*standing, *joined)}.values())
