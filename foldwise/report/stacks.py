@@ -7,7 +7,6 @@ import numpy as np
 
 from foldwise.agents.stacks.drawn import Study, block_for, study_of
 from foldwise.agents.stacks.layout import squares_of
-from foldwise.agents.stacks.views import flat_view
 from foldwise.report.cubes import LOOKS, Role, after_turns, as_drawn, cubes
 from foldwise.report.panels import add_spots, show_options
 from foldwise.report.parts import Card, Panel, Spot, Story, Viewer
@@ -17,6 +16,7 @@ from foldwise.schema.reason import Reason, code_of
 from foldwise.schema.scene import Figure, Scene
 from foldwise.tools.geometry.boxes import middle
 from foldwise.tools.geometry.polygons import to_pairs
+from foldwise.tools.geometry.projections import view_of
 from foldwise.tools.geometry.stack_sight import corners_in_view, far_to_near
 from foldwise.tools.geometry.stacks import Cell, Stack, array_of, moved, turned
 from foldwise.tools.vision.fitting.stacks.reading import StackReading
@@ -102,6 +102,6 @@ def cube_spots(reading: StackReading) -> list[Spot]:
 def _ring_extra(panel: Panel, figure: Figure, stack: Stack, side: str) -> None:
     """Rings the option's squares that the view does not have."""
     if flat := squares_of(figure):
-        for cell in sorted(flat.cells - flat_view(stack, side)):
+        for cell in sorted(flat.cells - view_of(stack, side)):
             left, top, right, bottom = flat.places[cell]
             panel.rings.append((((left + right) / 2, (top + bottom) / 2), round(0.35 * flat.unit, 1)))

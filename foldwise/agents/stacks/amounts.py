@@ -7,8 +7,8 @@ from foldwise.agents.stacks.conventions import with_more_hidden
 from foldwise.agents.stacks.drawn import Study, block_for
 from foldwise.schema.reason import Reason
 from foldwise.schema.value import Value
+from foldwise.tools.geometry.projections import view_of
 from foldwise.tools.geometry.stacks import Cell, Stack, size_of
-from foldwise.tools.geometry.voxel_views import stack_view
 from foldwise.tools.vision.fitting.stacks.parameters import PROOF
 
 
@@ -68,7 +68,7 @@ def filling(size: Cell, count: int, *, is_given: bool) -> list[Reason]:
 
 def _of_views(study: Study, cubes: Stack) -> tuple[list[str], list[Reason]]:
     kind, edge = study.asked.kind, study.asked.edge or 1
-    views = {side: stack_view(cubes, side) for side in study.sides}
+    views = {side: view_of(cubes, side) for side in study.sides}
     steps = [Reason("stack_view_size", view=view_name(side), count=len(view)) for side, view in views.items()]
     sizes = [len(view) for view in views.values()]
     if kind == "squares":

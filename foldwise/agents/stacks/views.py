@@ -14,9 +14,8 @@ from foldwise.schema.candidate import ACCEPT, REJECT, Finding
 from foldwise.schema.goal import Goal
 from foldwise.schema.reason import Reason
 from foldwise.schema.scene import Figure
-from foldwise.tools.geometry.projections import at_origin
+from foldwise.tools.geometry.projections import at_origin, view_of
 from foldwise.tools.geometry.stacks import Stack, turned
-from foldwise.tools.geometry.voxel_views import stack_view
 from foldwise.tools.vision.fitting.squares import Squares
 
 Flat = frozenset[tuple[int, int]]
@@ -34,10 +33,6 @@ class View:
     stack: int
     """Which of the possible stacks has it."""
     is_turned: bool = False
-
-
-def flat_view(stack: Stack, side: str) -> Flat:
-    return at_origin((column, -row) for row, column in stack_view(stack, side))
 
 
 def judge_views(study: Study, options: dict[str, Figure], goal: Goal) -> tuple[list[Finding], Reason | None]:
@@ -69,7 +64,7 @@ def judge_views(study: Study, options: dict[str, Figure], goal: Goal) -> tuple[l
 def _views(stacks: list[Stack], sides: list[str], spun: Iterable[str]) -> list[View]:
     found = []
     for (k, stack), side in product(enumerate(stacks), sides):
-        squares = flat_view(stack, side)
+        squares = view_of(stack, side)
         for turn in range(4 if side in spun else 1):
             found.append(View(side, squares, k, turn > 0))
             squares = at_origin((-y, x) for x, y in squares)

@@ -9,6 +9,7 @@ import numpy as np
 
 from foldwise.tools.geometry.stacks import Cell, Stack, moved, neighbours, size_of
 
+Side = Literal["front", "left", "right", "back", "top", "bottom"]
 Square = tuple[int, int]
 """Column from the left, and row from the bottom."""
 View = frozenset[Square]
@@ -35,6 +36,8 @@ class Extremes:
 
 
 def view_of(cubes: Iterable[Cell], side: str) -> View:
+    if side == "bottom":
+        return at_origin((x, -y) for x, y, _ in cubes)
     across, sign, up = SIDES[side]
     return at_origin((sign * cube[across], cube[up]) for cube in cubes)
 

@@ -1,32 +1,17 @@
-"""Views of voxels: the visible edges of a height map, with no seam between coplanar faces, and a stack's squares.
+"""Views of a height map: its visible edges, with no seam between coplanar faces.
 
 A drawing is its lines: a float array of shape (n, 4) that holds (x0, y0, x1, y1) in cells, x right and y down.
 """
 
 from functools import cache
-from typing import Literal
 
 import numpy as np
 
 from foldwise.schema.steps import SIDE
-from foldwise.tools.geometry.stacks import Stack, array_of
-
-Side = Literal["front", "left", "right", "back", "top", "bottom"]
-Squares = frozenset[tuple[int, int]]
-"""A flat figure: the (row, column) of each square, from its top left."""
 
 ACROSS = np.sqrt(3) / 2
 AXES = np.array([[-ACROSS, 0.5], [ACROSS, 0.5], [0.0, -1.0]])
 """Where a step along x, y and z leads in an isometric drawing."""
-SIGHTS: dict[str, tuple[tuple[int, int, int], tuple[int, int, int]]] = {
-    "front": ((0, 0, -1), (1, 0, 0)),
-    "left": ((0, 0, -1), (0, -1, 0)),
-    "right": ((0, 0, -1), (0, 1, 0)),
-    "back": ((0, 0, -1), (-1, 0, 0)),
-    "top": ((0, -1, 0), (1, 0, 0)),
-    "bottom": ((0, 1, 0), (1, 0, 0)),
-}
-"""The ways that a view's rows and columns run in a stack. From above, the front is the bottom row."""
 
 
 def isometric(heights: np.ndarray, quarter_turns: int = 0) -> np.ndarray:
@@ -60,11 +45,6 @@ def left_view(heights: np.ndarray) -> np.ndarray:
 def right_view(heights: np.ndarray) -> np.ndarray:
     """From +y, so the tall side is on the right."""
     return _changes(_voxels(heights).sum(axis=1).T[::-1, ::-1])
-
-
-def stack_view(stack: Stack, side: str) -> Squares:
-    places = array_of(stack) @ np.transpose(SIGHTS[side])
-    return frozenset((row, column) for row, column in (places - places.min(axis=0)).tolist())
 
 
 def points_along(ends: np.ndarray, spacing: float) -> tuple[np.ndarray, np.ndarray]:

@@ -1,19 +1,19 @@
 import numpy as np
 
+from foldwise.tools.geometry.projections import view_of
 from foldwise.tools.geometry.stack_sight import hidden_cells, shown
 from foldwise.tools.geometry.stacks import enlargements, from_heights, joinings, pieces, stack_of, supports, turned
-from foldwise.tools.geometry.voxel_views import stack_view
 from foldwise.tools.render.stacks import ISOMETRIC
 
 CORNER = stack_of([(0, 0, 0), (0, 1, 0), (0, 1, 1), (1, 1, 0), (2, 1, 0)])
 
 
 def test_views_are_those_of_a_drawing_lesson():
-    assert stack_view(CORNER, "front") == {(0, 0), (1, 0), (1, 1), (1, 2)}
-    assert stack_view(CORNER, "left") == {(0, 0), (1, 0), (1, 1)}
-    assert stack_view(CORNER, "top") == {(0, 0), (0, 1), (0, 2), (1, 0)}
+    assert view_of(CORNER, "front") == {(0, 1), (0, 0), (1, 0), (2, 0)}
+    assert view_of(CORNER, "left") == {(0, 1), (0, 0), (1, 0)}
+    assert view_of(CORNER, "top") == {(0, 1), (1, 1), (2, 1), (0, 0)}
     for turn, side in enumerate(("front", "left", "back", "right")):
-        assert stack_view(turned(CORNER, turn), "front") == stack_view(CORNER, side)
+        assert view_of(turned(CORNER, turn), "front") == view_of(CORNER, side)
 
 
 def test_hidden_cubes_hold_up_or_join_the_rest():

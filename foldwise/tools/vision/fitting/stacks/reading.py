@@ -9,9 +9,9 @@ import cv2
 import numpy as np
 
 from foldwise.schema.scene import Figure
+from foldwise.tools.geometry.projections import Side
 from foldwise.tools.geometry.stack_sight import FACES, corners_in_view, hidden_cells
 from foldwise.tools.geometry.stacks import Cell, Stack, array_of, at_origin, stack_of
-from foldwise.tools.geometry.voxel_views import Side
 from foldwise.tools.vision import store
 from foldwise.tools.vision.fitting.stacks.arrows import Arrow
 from foldwise.tools.vision.fitting.stacks.growth import Fit, eased, grown, refitted, regrown
