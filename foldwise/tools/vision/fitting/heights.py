@@ -6,6 +6,7 @@ a line along x crosses it. So each slice is the cheapest path through a grid, wh
 
 from collections.abc import Iterator
 from dataclasses import dataclass
+from functools import cache
 
 import numpy as np
 
@@ -82,13 +83,22 @@ def _best(fits: Iterator[Fit]) -> Fit | None:
     return best
 
 
-def _heights(strokes: Strokes, origin: np.ndarray, scale: np.ndarray) -> np.ndarray:
-    # Edges that lie behind one another share a place in the drawing, so look once, in the plane z = 0.
+@cache
+def _probes(shares: tuple[float, ...]) -> np.ndarray:
+    """Where each edge along x is looked for: (2, shares, SLIPS, x, y).
+
+    Edges that lie behind one another share a place in the drawing, so each is sought once, in the plane z = 0.
+    """
     x, y = np.ogrid[-SIDE:SIDE, -SIDE : SIDE + 1]
-    shares = PROBES if strokes.pen < ACROSS * scale.mean() else INNER_PROBES
     along, aside = np.reshape(shares, (-1, 1, 1, 1)), np.reshape(SLIPS, (-1, 1, 1))
-    probes = (x + along)[..., None] * AXES[0] + y[..., None] * AXES[1] + aside[..., None] * NORMALS[0]
-    gaps = (strokes.gap(probes * scale + origin).max(axis=0) / scale.mean() + STEPS.slip_price * abs(aside)).min(axis=0)
+    return np.array([(x + along) * AXES[0, k] + y * AXES[1, k] + aside * NORMALS[0, k] for k in range(2)])
+
+
+def _heights(strokes: Strokes, origin: np.ndarray, scale: np.ndarray) -> np.ndarray:
+    probes = _probes(PROBES if strokes.pen < ACROSS * scale.mean() else INNER_PROBES)
+    placed = np.moveaxis(probes * scale.reshape(2, 1, 1, 1, 1) + origin.reshape(2, 1, 1, 1, 1), 0, -1)
+    slips = STEPS.slip_price * abs(np.reshape(SLIPS, (-1, 1, 1)))
+    gaps = (strokes.gap(placed).max(axis=0) / scale.mean() + slips).min(axis=0)
     inked = np.clip((STEPS.off_line - gaps) / (STEPS.off_line - STEPS.on_line), 0, 1)
     x, y, z = np.ogrid[:SIDE, : SIDE + 1, : SIDE + 1]
     heights = _staircases(inked[x - z + SIDE, y - z + SIDE])
@@ -117,7 +127,8 @@ def _frames(strokes: Strokes, pose: Pose) -> Iterator[Frame]:
         origin = middles @ NORMALS / 1.5
         # The outline is only two lines each way. All the lines along x together place the lattice more exactly.
         offsets = (across[0, strokes.ridge] - origin @ NORMALS[0]) / (cell * ACROSS)
-        combs = np.exp(2j * np.pi * offsets / ZOOMS[:, None]).sum(axis=1)
+        phases = (2 * np.pi / ZOOMS[:, None]).astype(np.float32) * offsets.astype(np.float32)
+        combs = np.cos(phases).sum(axis=1, dtype=float) + 1j * np.sin(phases).sum(axis=1, dtype=float)
         best = abs(combs).argmax()
         cell *= ZOOMS[best]
         yield origin + NORMALS[0] * cell * ACROSS * np.angle(combs[best]) / (2 * np.pi), np.array([cell, cell])

@@ -52,7 +52,7 @@ class Strokes:
     @cached_property
     def pen(self) -> float:
         # Depth across a line is a triangle, whose mean is a quarter of its base.
-        return max(1.0, 4 * (float(self._depth[self.points[:, 1], self.points[:, 0]].mean()) - 0.5))
+        return max(1.0, 4 * (cv2.mean(self._depth, self.ink)[0] - 0.5))
 
     @cached_property
     def box(self) -> np.ndarray:
@@ -69,9 +69,10 @@ class Strokes:
 
     def gap(self, points: np.ndarray) -> np.ndarray:
         """How far each (x, y) is from the centre of a line. Measuring from the centre lets a thick pen tell as much."""
-        x, y = np.clip(np.rint(points).astype(int), 0, np.array(self.ink.shape[::-1]) - 1).reshape(-1, 2).T
-        gaps = self._outside[y, x] - self._depth[y, x] + self.ink[y, x] + (self.pen - 1) / 2
-        return np.maximum(gaps, 0).reshape(points.shape[:-1])
+        height, width = self.ink.shape
+        x, y = (np.rint(points[..., axis]).astype(int).clip(0, size - 1) for axis, size in enumerate((width, height)))
+        at = y * width + x
+        return np.maximum(self._outside.take(at) - self._depth.take(at) + self.ink.take(at) + (self.pen - 1) / 2, 0)
 
     @cached_property
     def upright(self) -> "Strokes":

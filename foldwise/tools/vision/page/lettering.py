@@ -94,13 +94,13 @@ def _read(marks: Marks, boxes: np.ndarray, size: float) -> tuple[float, Letterin
     in_word = _in_words(marks, as_character == 0)
     alone = ~in_word & (as_character < LABELS.legible)
     distances, readings = distances_from_sides(boxes, marks.boxes), []
-    for light, (printed, meant) in product((False, True), _alphabets(len(boxes) + LABELS.spare)):
+    for light, (printed, meant) in product(np.unique(marks.light[alone]), _alphabets(len(boxes) + LABELS.spare)):
         among = surprises[..., [CHARACTERS.index(character) for character in printed]]
         kept = np.flatnonzero(alone & (marks.light == light) & (among.min(axis=(1, 2)) < LABELS.legible))
-        for orientation in range(ORIENTATIONS) if len(kept) > 1 else ():
-            letters, doubts = among[kept, orientation].argmin(axis=1), among[kept, orientation].min(axis=1)
-            cost, chosen = _assign(distances[..., kept], letters, doubts)
-            readings.append((cost + LABELS.turned * bool(orientation), orientation, meant, kept, letters, chosen))
+        if len(kept) > 1:
+            letters, doubts = among[kept].argmin(axis=2).T, among[kept].min(axis=2).T
+            cost, orientation, chosen = _assign(distances[..., kept], letters, doubts)
+            readings.append((cost, orientation, meant, kept, letters[orientation], chosen))
     if not readings:
         return np.inf, Lettering()
     cost, orientation, meant, kept, letters, chosen = min(readings, key=lambda reading: reading[0])
@@ -118,18 +118,23 @@ def _alphabets(count: int) -> list[tuple[str, str]]:
     return [*((run, run) for run in runs), ("AБBГД", ascii_uppercase), ("aбвгд", ascii_uppercase)]
 
 
-def _assign(distances: np.ndarray, letters: np.ndarray, doubts: np.ndarray) -> tuple[float, np.ndarray]:
-    """The cost of giving each option its nearest mark on the best side, and those marks. A repeat counts as missing."""
-    missing = 2 * LABELS.reach
+def _assign(distances: np.ndarray, letters: np.ndarray, doubts: np.ndarray) -> tuple[float, int, np.ndarray]:
+    """Give each option its nearest mark, on the best side and in the best orientation. A repeat counts as missing.
+
+    `letters` and `doubts` are (ORIENTATIONS, marks). Returns the cost, that orientation and those marks.
+    """
+    missing, doubts = 2 * LABELS.reach, doubts[:, None, None]
     readable = (distances < LABELS.reach) & (doubts < LABELS.askew)
     costs = np.where(readable, distances + LABELS.per_nat * doubts, missing)
-    nearest, own = costs.argmin(axis=2), costs.min(axis=2)
-    repeated = ((letters[nearest][:, :, None] == letters[nearest][:, None]) & (own[:, :, None] > own[:, None])).any(2)
+    nearest, own = costs.argmin(axis=-1), costs.min(axis=-1)
+    read = letters[np.arange(ORIENTATIONS)[:, None, None], nearest]
+    repeated = ((read[..., None] == read[..., None, :]) & (own[..., None] > own[..., None, :])).any(axis=-1)
     # In a row, each label also stands on the far side of the option before its own, but the first does not.
-    has_first = ((letters[nearest] == 0) & (own < missing)).any(axis=1)
-    totals = np.where(repeated, missing, own).sum(axis=1) + LABELS.no_first * ~has_first
-    side = totals.argmin()
-    return float(totals[side]), np.unique(nearest[side][own[side] < missing])
+    has_first = ((read == 0) & (own < missing)).any(axis=-1)
+    totals = np.where(repeated, missing, own).sum(axis=-1) + LABELS.no_first * ~has_first
+    totals[1:] += LABELS.turned
+    best = np.unravel_index(totals.argmin(), totals.shape)
+    return float(totals[best]), int(best[0]), np.unique(nearest[best][own[best] < missing])
 
 
 def _words_beside(boxes: np.ndarray, words: np.ndarray, reach: float) -> np.ndarray:
