@@ -32,6 +32,27 @@ def _colour(rng: Rng) -> list[int]:
     return rng.integers(40, 256, 3).tolist()
 
 
+def _polygon(page: np.ndarray, points: Any, colour: list[int] | None = None) -> None:
+    """Outlined, through complex points."""
+    corners = np.stack([np.real(points), np.imag(points)], axis=1).round().astype(int)
+    if colour:
+        cv2.fillPoly(page, [corners], colour)
+    cv2.polylines(page, [corners], True, BLACK, 2, cv2.LINE_AA)
+
+
+def _write(page: np.ndarray, rng: Rng, at: complex, letters: int) -> None:
+    words = "".join(map(chr, rng.integers(97, 123, letters)))
+    cv2.putText(page, words, (int(at.real), int(at.imag)), cv2.FONT_HERSHEY_SIMPLEX, 0.7, BLACK, 2, cv2.LINE_AA)
+
+
+def _places(columns: int, rows: int) -> list[complex]:
+    return [complex((x + 0.5) * WIDTH / columns, (y + 0.5) * HEIGHT / rows) for y in range(rows) for x in range(columns)]
+
+
+def _ring(corners: int, turn: float = 0) -> np.ndarray:
+    return np.exp(2j * np.pi * (turn + np.arange(corners) / corners))
+
+
 def noise(page: np.ndarray, rng: Rng) -> None:
     page[:] = rng.integers(0, 256, page.shape)
 
@@ -97,6 +118,14 @@ def doodles(page: np.ndarray, rng: Rng) -> None:
         cv2.polylines(page, [path.astype(int)], True, BLACK, 3, cv2.LINE_AA)
 
 
+def stars(page: np.ndarray, rng: Rng) -> None:
+    for x in range(220, WIDTH, 400):
+        for y in range(220, HEIGHT, 400):
+            tips = int(rng.choice([5, 7, 9]))
+            points = complex(x, y) + 170 * np.exp(2j * np.pi * (rng.random() + 2 * np.arange(tips) / tips))
+            cv2.polylines(page, [np.stack([points.real, points.imag], axis=1).astype(int)], True, BLACK, 2, cv2.LINE_AA)
+
+
 def bricks(page: np.ndarray, rng: Rng) -> None:
     for left, base in ((60, 540), (860, 540), (60, 1140), (860, 1140)):
         for row in range(7):
@@ -110,8 +139,78 @@ def confetti(page: np.ndarray, rng: Rng) -> None:
         cv2.circle(page, _point(rng).tolist(), int(rng.integers(6, 45)), _colour(rng), -1, cv2.LINE_AA)
 
 
+def crossword(page: np.ndarray, rng: Rng) -> None:
+    for place in _places(2, 2):
+        cells, at = set(), 0j
+        for way in (1, 1j) * 3:
+            word = [at + way * (k - 2) for k in range(rng.integers(4, 7))]
+            cells, at = cells | set(word), word[rng.integers(len(word))]
+        for cell in cells:
+            _polygon(page, place + 44 * (cell + _ring(4, 1 / 8) / 2**0.5))
+
+
+def tilings(page: np.ndarray, rng: Rng) -> None:
+    for place in _places(3, 2):
+        for step in np.cumsum(rng.choice(_ring(6, 1 / 12), 12)):
+            _polygon(page, place + 42 * (3**0.5 * step + _ring(6)), _colour(rng))
+
+
+def worksheet(page: np.ndarray, rng: Rng) -> None:
+    """Polygons with lettered corners, cut into triangles."""
+    for place in _places(4, 3):
+        count = int(rng.integers(3, 9))
+        corners = place + rng.uniform(60, 160, count) * _ring(count, rng.random())
+        for k, corner in enumerate(corners):
+            _polygon(page, [place, corners[k - 1], corner])
+            _write(page, rng, place + 1.15 * (corner - place), 1)
+
+
+def atlas(page: np.ndarray, rng: Rng) -> None:
+    """Islands, parted into counties."""
+    for place in _places(2, 2):
+        shore = place + rng.uniform(130, 290, 13) * _ring(13)
+        inland = place + rng.uniform(40, 100, 4) * _ring(4, 1 / 8)
+        for k in range(4):
+            _polygon(page, [inland[k], *np.tile(shore, 2)[3 * k + 1 : 3 * k + 5], inland[(k + 1) % 4]], _colour(rng))
+        _polygon(page, inland, _colour(rng))
+        _write(page, rng, place - 30, 5)
+
+
+def houses(page: np.ndarray, rng: Rng) -> None:
+    for place in _places(3, 2):
+        width, height = rng.uniform(80, 140, 2)
+        box = np.array([-1, 1, 1 + 1j, -1 + 1j])
+        _polygon(page, place + width * box.real + 1.4j * height * box.imag, _colour(rng))
+        _polygon(page, place + width * (1.4 + 0.4 * box.real) + 1j * height * (0.6 + 0.8 * box.imag), _colour(rng))
+        _polygon(page, place + width * (0.6 + 0.12 * box.real) - 1j * height * box.imag, _colour(rng))
+        _polygon(page, place + np.array([-1.2 * width, 1.2 * width, -1.2j * height]), _colour(rng))
+        for window in (-0.5, 0.5):
+            _polygon(page, place + window * width + 60j + 30 * _ring(4, 1 / 8), [255, 255, 255])
+
+
+def pies(page: np.ndarray, rng: Rng) -> None:
+    for place in _places(3, 2):
+        turns = np.sort(rng.random(6))
+        for start, stop in zip(turns, [*turns[1:], turns[0] + 1], strict=True):
+            arc = rng.choice([170, 170, 220]) * np.exp(2j * np.pi * np.linspace(start, stop, 40))
+            _polygon(page, place + np.append(arc, 0), _colour(rng))
+
+
+def screenshot(page: np.ndarray, rng: Rng) -> None:
+    page[:], page[:70], page[:, :240] = 238, (40, 70, 140), 215
+    for y in range(130, 700, 50):
+        _write(page, rng, complex(30, y), 9)
+    for x in range(280, WIDTH - 300, 335):
+        for y in range(110, HEIGHT - 300, 365):
+            page[y : y + 330, x : x + 300], page[y + 280 : y + 315, x + 20 : x + 130] = 255, _colour(rng)
+            icon = complex(x + 150, y + 110) + rng.uniform(35, 90, 9) * _ring(9)
+            _polygon(page, icon, _colour(rng))
+            _write(page, rng, complex(x + 20, y + 250), 16)
+
+
 PAINTERS: list[Callable[[np.ndarray, Rng], None]] = [
-    *(noise, clouds, text, headline, table, bars, flowchart, maze, shards, doodles, bricks, confetti)
+    *(noise, clouds, text, headline, table, bars, flowchart, maze, shards, doodles, stars, bricks, confetti),
+    *(crossword, tilings, worksheet, atlas, houses, pies, screenshot),
 ]
 
 
