@@ -46,7 +46,9 @@ def _write(page: np.ndarray, rng: Rng, at: complex, letters: int) -> None:
 
 
 def _places(columns: int, rows: int) -> list[complex]:
-    return [complex((x + 0.5) * WIDTH / columns, (y + 0.5) * HEIGHT / rows) for y in range(rows) for x in range(columns)]
+    return [
+        complex((x + 0.5) * WIDTH / columns, (y + 0.5) * HEIGHT / rows) for y in range(rows) for x in range(columns)
+    ]
 
 
 def _ring(corners: int, turn: float = 0) -> np.ndarray:

@@ -5,19 +5,18 @@ from string import ascii_uppercase
 
 from foldwise.schema.case import Case, Pictures
 from foldwise.schema.page import Lettering, Line, Page
-from foldwise.schema.puzzle import MAX_OPTIONS
 from foldwise.schema.reason import Reason, code_of, together
 from foldwise.schema.scene import Figure, Scene
 from foldwise.tools.questions.choices import read_choices
 from foldwise.tools.questions.text import tidy
 from foldwise.tools.questions.values import value_choices
 from foldwise.tools.vision import store
+from foldwise.tools.vision.page.glance import lettering_at_a_glance
 from foldwise.tools.vision.page.glyphs import oriented
 from foldwise.tools.vision.page.labels import apply_labels, labels_beside, without_buttons
 from foldwise.tools.vision.page.parameters import LABELS
 from foldwise.tools.vision.page.phrases import printed_choices
 from foldwise.tools.vision.page.reading import page_of
-from foldwise.tools.vision.page.splitting import drawings
 
 
 def page_in(case: Case, digest: str) -> Page:
@@ -80,11 +79,7 @@ def set_right(case: Case, scene: Scene | None) -> Case | None:
     if not case.pictures.image:
         return None
     page = page_in(case, case.pictures.image)
-    if scene:
-        orientation = _lettering(page, without_buttons(scene)).orientation
-    else:
-        figures = [Figure(picture=page.picture, box=drawing.box) for drawing in drawings(page)]
-        orientation = page.lettering(figures[:MAX_OPTIONS], figures[MAX_OPTIONS:]).orientation
+    orientation = (_lettering(page, without_buttons(scene)) if scene else lettering_at_a_glance(page)).orientation
     if not orientation:
         return None
     picture = store.get(page.picture)

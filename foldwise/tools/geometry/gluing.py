@@ -6,6 +6,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import combinations, islice
+from operator import length_hint
 
 import numpy as np
 
@@ -76,6 +77,16 @@ class Sheet:
         """Corners beyond three for each vertex. Euler's formula gives the number of vertices."""
         return len(self.sides) - 3 * (len(self.sides) // 2 - len(self.faces) + 2)
 
+    @property
+    def may_close(self) -> bool:
+        """Whether it is one piece, with sides that pair by length and corners enough. This is quick."""
+        return not any(self.pieces) and not self.unpaired and self.spare_corners >= 0
+
+    @property
+    def rings(self) -> int:
+        """How many of its contacts must be cuts, if it is one piece."""
+        return len(self.contacts) - len(self.faces) + 1
+
     def mismatch(self, first: Side, second: Side) -> float:
         a, b = self.length[first], self.length[second]
         return abs(a - b) / (self.slack + self.stretch * max(a, b))
@@ -104,13 +115,15 @@ def pieces_of(count: int, seams: Sequence[Seam]) -> list[int]:
 
 def gluings(sheet: Sheet) -> list[Gluing]:
     """Each way to close the sheet in which seams are equally long and every vertex can close."""
-    if any(sheet.pieces) or sheet.unpaired or sheet.spare_corners < 0:
+    if not sheet.may_close:
         return []
     found: dict[frozenset[frozenset[Side]], Gluing] = {}
     steps = iter(range(sheet.steps))
     for hinges in islice(hinge_choices(sheet), GLUING.most_trees):
         for gluing in islice(_zipped(sheet, hinges, steps), GLUING.most_gluings):
             found.setdefault(frozenset(map(frozenset, gluing.vertices)), gluing)
+        if not length_hint(steps):
+            break
     return list(found.values())
 
 

@@ -1,6 +1,7 @@
 """The tuned numbers by which figures are chosen and given their parts. Areas are shares of the area named."""
 
 from dataclasses import dataclass
+from typing import NamedTuple
 
 
 @dataclass(frozen=True)
@@ -14,8 +15,6 @@ class PartParameters:
     doubt: float = 0.5  # merit that a doubt costs
     wholeness: float = 1.2  # misfit forgiven per unit of log area; a whole figure should beat its part
     most_figures: int = 24  # fitted from one search; bounds the work
-    leading: int = 5  # notched figures of one search, largest first; if none is a net, the smaller are not tried
-    patience: int = 15  # notched figures that are no net, with nothing else read, after which no further search is made
     text: float = 0.02  # of the largest figure; text is smaller
     peer: float = 0.3  # of the largest of its kind; labels and logos are smaller
     view: float = 0.1  # of a net; anything smaller is not its solid
@@ -48,6 +47,27 @@ class PartParameters:
     far: int = 3  # option sizes between just two, that may hide one
 
 
+class Limit(NamedTuple):
+    brief: float
+    """For a page with no sign of a puzzle."""
+    full: float
+
+
+@dataclass(frozen=True)
+class EffortParameters:
+    """How much may be tried in vain. On real pages the net is nearly always the first notched figure that is tried."""
+
+    leading: Limit = Limit(3, 5)  # notched figures of one search, largest first, that are no net
+    following: Limit = Limit(1, 5)  # the same, once earlier searches have failed on several: mostly they recur
+    patience: Limit = Limit(7, 15)  # the same, of all searches; then no further search is made
+    ragged: float = 0.4  # of such a figure: what one counts for that is too lumpy to be fitted
+    convex: float = 0.15  # the same for a convex one, to which few nets are fitted
+    folding: Limit = Limit(140, 600)  # cells traced, or the like work, in figures that do not close
+    crowd: int = 9  # figures: a given one and eight options
+    large: float = 0.004  # of the page; the letters of a heading are smaller
+    plumper: float = 0.08  # of its hull, that a solid fills beyond the most compact of its nets
+
+
 @dataclass(frozen=True)
 class DiceParameters:
     solidity: float = 0.88  # of its hull; a figure that fills less is a net or a stack, and is not fitted
@@ -66,4 +86,4 @@ class DiceParameters:
     flat_pen: float = 0.04  # of a single face's side; its outline is no wider
 
 
-PARTS, DICE = PartParameters(), DiceParameters()
+PARTS, EFFORT, DICE = PartParameters(), EffortParameters(), DiceParameters()

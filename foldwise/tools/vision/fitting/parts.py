@@ -1,6 +1,6 @@
 """A whole page: which figure is the reference, and which are options."""
 
-from collections import Counter
+from collections import defaultdict
 from collections.abc import Iterator
 from functools import cache
 from itertools import islice
@@ -14,10 +14,11 @@ from foldwise.schema.reason import Reason
 from foldwise.schema.scene import CURVED, Reading, Scene
 from foldwise.tools.vision.fitting.counting import audited, figures_of, peers
 from foldwise.tools.vision.fitting.detections import READABLE, Detection, misfit_of
+from foldwise.tools.vision.fitting.effort import Effort
 from foldwise.tools.vision.fitting.freeform.readings import FreeFigure
 from foldwise.tools.vision.fitting.freeform.rivalry import better, is_conclusive, is_known, merit_of
 from foldwise.tools.vision.fitting.freeform.scenes import arrange_freely, read_separate_freely
-from foldwise.tools.vision.fitting.part_parameters import PARTS
+from foldwise.tools.vision.fitting.part_parameters import EFFORT, PARTS
 from foldwise.tools.vision.fitting.scenes import net_scene, read_separate, sheets_scene, solids_among
 from foldwise.tools.vision.fitting.searching import best_of, detections_of, labelled
 
@@ -26,28 +27,28 @@ _NO_NET = Reason("no_net")
 
 def read_page(page: Page, goal: Goal) -> Scene | Reason:
     """The one puzzle on a page, or why there is none. The catalogue leads: it is quick, and takes any pattern."""
-    figures = cache(FreeFigure)
+    figures, effort = cache(FreeFigure), Effort(page)
     if goal.solid in CURVED:
-        scenes = (arrange_freely(pool, page, goal, figures) for pool in islice(_pools(page), PARTS.free_searches))
-        return next(filter(None, scenes), _NO_NET)
+        pools = islice(_pools(page), PARTS.free_searches)
+        return next(filter(None, (arrange_freely(pool, page, goal, figures, effort) for pool in pools)), _NO_NET)
     result: Scene | Reason = _NO_NET
     free = None
     for tried, pool in enumerate(_pools(page)):
-        if result is _NO_NET and free is None and sum(each.has_failed for each in pool) >= PARTS.patience:
-            break
         for is_free in (True, False) if not tried and _has_strange_sheet(pool) else (False, True):
             if not is_free:
-                latest = _arrange(pool, page, goal)
+                latest = _arrange(pool, page, goal, effort)
                 if isinstance(latest, Scene) and _is_good(latest, goal):
                     return latest
                 if _merit(latest) > _merit(result) or result is _NO_NET:
                     result = latest
             elif tried < PARTS.free_searches and (free is None or free.doubt) and not is_known(result):
-                if free is None and sum(figures(each).has_failed for each in pool) >= PARTS.unclosed:
-                    continue
-                free = max(free, arrange_freely(pool, page, goal, figures), key=merit_of)
+                free = max(free, arrange_freely(pool, page, goal, figures, effort), key=merit_of)
                 if free and is_conclusive(free):
                     return free
+            effort.has_scene = result is not _NO_NET or free is not None
+        wasted = sum(each.wasted for each in pool)
+        if effort.is_crowd or not (effort.has_scene or effort.allows(wasted, EFFORT.patience)):
+            break
     return better(result, free)
 
 
@@ -73,19 +74,27 @@ def _pools(page: Page) -> Iterator[list[Detection]]:
             yield found
 
 
-def _arrange(pool: list[Detection], page: Page, goal: Goal) -> Scene | Reason:
-    """Give the figures their parts."""
+def _sheets_in(pool: list[Detection], effort: Effort) -> list[Detection]:
+    """Those with a reading as a net. Until one is evident, only the largest notched ones of each search are tried."""
     sheets: list[Detection] = []
-    failures = Counter[int]()
+    wasted = defaultdict[int, float](float)
     for detection in sorted(pool, key=lambda detection: -detection.blob.area):
-        if not sheets and failures[detection.search] >= PARTS.leading:
+        earlier = sum(each.wasted for each in pool if each.search < detection.search and not each.convex)
+        limit = EFFORT.following if earlier > 1 else EFFORT.leading
+        if not any(sheet.is_evident for sheet in sheets) and not effort.allows(wasted[detection.search], limit):
             continue
         sure = [sheet for sheet in sheets if misfit_of(sheet.nets) < PARTS.good]
         if sure and (detection.blob.area <= PARTS.peer * sure[0].blob.area or _is_plain_view(detection, sure[0])):
             continue
         if detection.nets:
             sheets.append(detection)
-        failures[detection.search] += detection.has_failed
+        wasted[detection.search] += 0 if detection.convex else detection.wasted
+    return sheets
+
+
+def _arrange(pool: list[Detection], page: Page, goal: Goal, effort: Effort) -> Scene | Reason:
+    """Give the figures their parts."""
+    sheets = _sheets_in(pool, effort)
     if not sheets:
         return _NO_NET
     solids = solids_among(sheets, goal)

@@ -34,11 +34,19 @@ class Cell:
         return self.guess is not None
 
     @cached_property
+    def window(self) -> tuple[slice, slice]:
+        """Its rows and columns, and two more all round. Most cells are a small part of the tracing."""
+        x, y, width, height = cv2.boundingRect(self.mask)
+        return slice(max(y - 2, 0) // 2 * 2, y + height + 2), slice(max(x - 2, 0) // 2 * 2, x + width + 2)
+
+    @cached_property
     def outline(self) -> np.ndarray:
         """Anticlockwise, around all that it encloses."""
-        contours = cv2.findContours(self.mask, cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_NONE)[0]
+        near, corner = self.mask[self.window], (self.window[1].start, self.window[0].start)
+        contours = cv2.findContours(near, cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_NONE, offset=corner)[0]
         points = polygons.anticlockwise(polygons.to_complex(max(contours, key=len)))
-        chords = np.roll(points, -2) - np.roll(points, 2)
+        places = np.arange(len(points))
+        chords = points.take(places + 2, mode="wrap") - points.take(places - 2, mode="wrap")
         return points + 0.5j * chords / (abs(chords) + 1e-9)
 
     @cached_property
@@ -57,8 +65,9 @@ class Cell:
     @cached_property
     def _fringe(self) -> np.ndarray:
         """The pixels just outside it, as flat indices."""
-        x, y = cv2.findNonZero(masks.grow(self.mask, 1) & ~self.mask).reshape(-1, 2).T
-        return y * self.mask.shape[1] + x
+        near, (rows, columns) = self.mask[self.window], self.window
+        x, y = cv2.findNonZero(masks.grow(near, 1) & ~near).reshape(-1, 2).T
+        return (y + rows.start) * self.mask.shape[1] + x + columns.start
 
     def border(self, other: np.ndarray) -> int:
         """For how many pixels it runs along that mask."""
@@ -112,7 +121,8 @@ class Cells:
         kept = [k for k in np.argsort(-areas, kind="stable").tolist() if k and areas[k]]
         if len(kept) > CELLS.most_cells:
             return []
-        return [Cell(np.uint8(255) * (self._labels == k), float(self._tones[k]), self.pen) for k in kept]
+        labels = self._labels.astype(np.int32)
+        return [Cell(cv2.inRange(labels, np.array(k), np.array(k)), float(self._tones[k]), self.pen) for k in kept]
 
     @cached_property
     def outer(self) -> list[Cell]:

@@ -22,11 +22,12 @@ def halves(cell: Cell, shapes: list[np.ndarray], between_corners: bool) -> Itera
             cuts.append(cut)
             beyond = cut + reach * np.array([-1, 1]) * (cut[1] - cut[0]) / abs(cut[1] - cut[0])
             line = polygons.to_pairs(beyond).round().astype(np.int32)
-            severed = cv2.polylines(cell.mask.copy(), [line], False, 0)
+            severed = cv2.polylines(cell.mask.copy(), [line], False, 0)[cell.window]
             _, labels, stats, _ = cv2.connectedComponentsWithStats(severed, connectivity=4)
             largest = 1 + np.argsort(-stats[1:, cv2.CC_STAT_AREA])
             if len(largest) > 1 and stats[largest[1], cv2.CC_STAT_AREA] > 2 * reach**2:
-                lesser = np.uint8(255) * (labels == largest[1])
+                lesser = np.zeros_like(cell.mask)
+                lesser[cell.window] = np.uint8(255) * (labels == largest[1])
                 yield replace(cell, mask=cell.mask & ~lesser), replace(cell, mask=lesser)
 
 
@@ -36,12 +37,21 @@ def _cuts(polygon: np.ndarray, shapes: list[np.ndarray], reach: float, between_c
     def depth(point: complex) -> float:
         return cv2.pointPolygonTest(contour, (point.real, point.imag), True)
 
-    for shape in (shape for shape in shapes if between_corners or abs(shape.mean() - polygon.mean()) > reach):
+    def is_outside(point: complex) -> bool:
+        return cv2.pointPolygonTest(contour, (point.real, point.imag), False) < 0
+
+    middle = polygon.mean()
+    for shape in shapes:
+        near = [k for k, start in enumerate(shape.tolist()) if depth(start) > -reach]
+        if not near or not (between_corners or abs(shape.mean() - middle) > reach):
+            continue
         for ends in (polygons.following(shape), polygons.preceding(shape)):
-            for start, heading in zip(shape.tolist(), ((shape - ends) / abs(shape - ends)).tolist(), strict=True):
-                if depth(start) > -reach and depth(start + 2 * reach * heading) > reach / 2:
+            for start, heading in zip(
+                shape[near].tolist(), ((shape - ends) / abs(shape - ends))[near].tolist(), strict=True
+            ):
+                if depth(start + 2 * reach * heading) > reach / 2:
                     steps = (start + heading * np.arange(2 * reach, span + 3 * reach, 2)).tolist()
-                    yield np.array([start, next((point for point in steps if depth(point) < 0), steps[-1])])
+                    yield np.array([start, next((point for point in steps if is_outside(point)), steps[-1])])
     turning = (polygons.following(polygon) - polygon) / (polygon - polygons.preceding(polygon))
     for chord in map(np.array, combinations(polygon[turning.imag > 0], 2)) if between_corners else ():
         if all(depth(point) > reach / 2 for point in np.linspace(chord[0], chord[1], 5)[1:-1].tolist()):

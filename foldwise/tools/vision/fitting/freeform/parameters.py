@@ -90,6 +90,19 @@ class SheetParameters:
     most_readings: int = 3  # bounds the matching
     most_cells: int = 32  # cells: more are ruling or pattern, which this search cannot clear away
     most_faces: int = 24  # faces: bounds the work
+    most_rings: int = 3  # rings of faces that touch, each with a cut in it: more are a grid or a pattern
+    other_cut: float = 1.0  # price expected of cutting a figure along other lines, once one way has failed
+
+
+@dataclass(frozen=True)
+class WorkParameters:
+    """What the parts of a search for a closing sheet count for. Tracing one new cell is 1."""
+
+    cut: float = 20  # cutting a figure into cells
+    own_cell: float = 1.2  # each of those, which is also grouped with its neighbours
+    sheet: float = 0.25  # finding what is amiss with one sheet
+    gluing: float = 0.007  # times the cube of its faces: folding a sheet whose sides pair
+    most_glued: float = 200  # of that, in one search: four sheets of twenty faces
 
 
 @dataclass(frozen=True)
@@ -149,5 +162,5 @@ class RollParameters:
     bent: float = 0.25  # of a view's misfit in proportions: what counts, since these too are seldom to scale
 
 
-CHORDS = ChordParameters()
+CHORDS, WORK = ChordParameters(), WorkParameters()
 CELLS, SHEETS, SIGHTS, ROLLS = CellParameters(), SheetParameters(), SightParameters(), RollParameters()

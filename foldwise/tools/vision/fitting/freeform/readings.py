@@ -12,6 +12,7 @@ from foldwise.tools.geometry.closing import failure
 from foldwise.tools.geometry.mesh import Solid
 from foldwise.tools.geometry.shapes import is_chiral
 from foldwise.tools.vision.fitting.detections import Detection
+from foldwise.tools.vision.fitting.freeform.attempts import Attempt
 from foldwise.tools.vision.fitting.freeform.cells import Cells
 from foldwise.tools.vision.fitting.freeform.drawing import Drawing
 from foldwise.tools.vision.fitting.freeform.linework import Linework
@@ -38,19 +39,16 @@ class FreeFigure:
         return read_roll(self.cells) if self.detection.corner_count <= DETECTIONS.ragged_corners else None
 
     @cached_property
+    def attempt(self) -> Attempt:
+        return Attempt(self.cells)
+
+    @cached_property
     def _search(self) -> SheetSearch:
-        """The first way of cutting it that closes: by its pen, by the lines that cross it, or by every colour."""
-        searches = [SheetSearch(self.cells)]
-        for along in ("through", "fine"):
-            if searches[-1].closures:
-                break
-            other = SheetSearch(Cells(self.cells.linework, along))
-            searches += [other] if all(len(other.start) != len(search.start) for search in searches) else []
-        return searches[-1 if searches[-1].closures else 0]
+        return self.attempt.finished()
 
     @cached_property
     def _closures(self) -> list[Closure]:
-        return [] if self.detection.is_ragged else self._search.closures[: SHEETS.most_readings]
+        return [] if self.detection.is_ragged else self._search.found[: SHEETS.most_readings]
 
     @cached_property
     def nets(self) -> list[Reading]:
@@ -60,9 +58,9 @@ class FreeFigure:
         return sorted(map(self._as_net, self._closures), key=lambda net: round(net.misfit, 1))
 
     @property
-    def has_failed(self) -> bool:
-        """Whether it has been folded, in vain."""
-        return vars(self).get("nets") == []
+    def needs_search(self) -> bool:
+        """Whether its `nets` come of its `attempt`. Otherwise they are quick."""
+        return not self.detection.is_ragged and not self._roll
 
     @property
     def is_plain(self) -> bool:
@@ -94,7 +92,8 @@ class FreeFigure:
         is_clear = all(face.parts == 1 for face in faces) and np.ptp(tones) < SHEETS.other_tone < min(tones) / 4
         flaw = failure(sheet)
         # Sides that pair up, and then strain, may only have been drawn loosely.
-        misfit = SHEETS.open_misfit[not is_clear or flaw.code == "face_would_bend"]
+        is_untried = search.is_cut_short or sheet.rings > SHEETS.most_rings
+        misfit = SHEETS.open_misfit[not is_clear or is_untried or flaw.code == "face_would_bend"]
         return [search.cells.tracing.reading([], misfit, solid=POLYHEDRON, flaw=flaw)]
 
     @cached_property

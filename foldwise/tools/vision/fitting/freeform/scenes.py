@@ -8,6 +8,7 @@ from foldwise.schema.reason import Reason
 from foldwise.schema.scene import CURVED, Figure, Reading, Scene
 from foldwise.tools.vision.fitting.counting import audited, peers
 from foldwise.tools.vision.fitting.detections import Detection
+from foldwise.tools.vision.fitting.effort import Effort
 from foldwise.tools.vision.fitting.freeform.parameters import SIGHTS
 from foldwise.tools.vision.fitting.freeform.readings import FreeFigure
 from foldwise.tools.vision.fitting.part_parameters import PARTS
@@ -15,21 +16,26 @@ from foldwise.tools.vision.fitting.searching import best_of, labelled, only_figu
 
 
 def arrange_freely(
-    pool: list[Detection], page: Page, goal: Goal, free: Callable[[Detection], FreeFigure]
+    pool: list[Detection], page: Page, goal: Goal, free: Callable[[Detection], FreeFigure], effort: Effort
 ) -> Scene | None:
     """None unless some figure on the page closes. `free` remembers figures, which later searches find again."""
+    if effort.is_crowd:
+        return None
     found = best_of(pool, lambda detection: PARTS.clear * detection.is_box)
     found = [each for each in found if each.blob.area > PARTS.small_solid * found[0].blob.area]
     drawings = [free(each) for each in found if not each.is_box and not each.is_flat]
+    notched = sorted(
+        (each for each in drawings if not each.detection.convex), key=lambda each: each.detection.blob.solidity
+    )
+    if not effort.closes_any(notched[:1] + [each for each in notched[1 : PARTS.unclosed + 1] if _may_be_net(each, [])]):
+        return None
     nets: list[FreeFigure] = []
-    for tried, figure in enumerate(sorted(drawings, key=lambda figure: figure.detection.blob.solidity)):
-        if figure.detection.convex or tried - len(nets) > PARTS.unclosed:
+    for tried, figure in enumerate(notched):
+        if tried - len(nets) > PARTS.unclosed:
             break
         if tried and not _may_be_net(figure, nets):
             continue
         nets += [figure] if figure.nets else []
-    if not nets:
-        return None
     by_detection = {figure.detection: figure for figure in drawings}
     scene = (len(nets) == 1 and _of_views(nets[0], found, by_detection, goal)) or _of_nets(nets, by_detection, goal)
     checked = scene and audited(scene, page, goal, found, [net.detection for net in nets])

@@ -17,7 +17,7 @@ from foldwise.tools.geometry.shapes import shape_name
 from foldwise.tools.vision.fitting.freeform.cells import Cell, Cells
 from foldwise.tools.vision.fitting.freeform.flaps import Join, holds, joins_of, tabs_of
 from foldwise.tools.vision.fitting.freeform.hidden_lines import halves
-from foldwise.tools.vision.fitting.freeform.parameters import CELLS, SHEETS
+from foldwise.tools.vision.fitting.freeform.parameters import CELLS, SHEETS, WORK
 from foldwise.tools.vision.fitting.freeform.patterns import groupings
 from foldwise.tools.vision.fitting.freeform.straightening import with_a_corner_less
 
@@ -45,20 +45,43 @@ class SheetSearch:
         self._joins: dict[Cell, Join] = {}
         self._merger, self._halves, self.sheet = cache(self._priced), cache(self._cut), cache(self._sheet)
         self._gap, self._plainer = cache(self._as_paper), cache(_plainer)
+        self.found: list[Closure] = []
+        self.promise = -np.inf
+        """The price that the sheet in hand is expected to come to. It is infinite once the search is over."""
+        self._steps, self._weighed, self._glued = self._searching(), 0, 0.0
 
-    @cached_property
-    def closures(self) -> list[Closure]:
-        order, seen, found = count(), {frozenset(self.start)}, list[Closure]()
+    @property
+    def work(self) -> float:
+        """So far, in cells traced."""
+        return WORK.cut + WORK.own_cell * len(self.start) + len(self._known) + WORK.sheet * self._weighed + self._glued
+
+    @property
+    def is_cut_short(self) -> bool:
+        """Whether it was too much work to glue some sheets, which then may close after all."""
+        return self._glued > WORK.most_glued
+
+    def advance(self) -> None:
+        """One small step, so that several searches can take turns. The first tries the figure as it is drawn."""
+        self.promise = next(self._steps, np.inf)
+
+    def _searching(self) -> Iterator[float]:
+        order, seen = count(), {frozenset(self.start)}
         queue, bar = [(0.0, next(order), 0.0, 0.0, self.start)], np.inf
         least, progress = np.inf, 0
         for tried in range(SHEETS.sheets if len(self.start) > 1 else 0):
-            if not queue or queue[0][0] > bar or (least > SHEETS.hopeless and tried > progress + SHEETS.patience):
+            is_stuck = least > SHEETS.hopeless and tried > progress + SHEETS.patience
+            if not queue or queue[0][0] > bar or is_stuck or self.is_cut_short:
                 break
             promise, _, price, assumed, faces = heapq.heappop(queue)
             if closed := self._closed(faces, assumed):
-                found, bar = found + closed, min(bar, promise + SHEETS.rival)
+                self.found, bar = self.found + closed, min(bar, promise + SHEETS.rival)
                 continue
-            moves = sorted(self._changes(faces), key=lambda move: move[0])
+            yield promise
+            moves = []
+            for move in self._changes(faces):
+                moves.append(move)
+                yield promise
+            moves.sort(key=lambda move: move[0])
             fresh = (move for move in moves if frozenset(move[1]) not in seen and len(move[1]) > 1)
             for cost, changed in islice(fresh, SHEETS.moves):
                 seen.add(frozenset(changed))
@@ -66,10 +89,10 @@ class SheetSearch:
                     least, progress = amiss, tried
                 entry = price + cost + amiss, next(order), price + cost, assumed + max(cost, 0)
                 heapq.heappush(queue, (*entry, changed))
-        return found
 
     def _sheet(self, faces: Faces) -> tuple[Sheet, list[Cell]]:
         """Those that are polygons, in reading order."""
+        self._weighed += 1
         shapes = [(k, face.polygon) for k, face in enumerate(faces) if face.polygon is not None]
         shapes = polygons.in_reading_order(shapes)
         slack = SHEETS.slack + self.cells.pen / 2
@@ -79,8 +102,11 @@ class SheetSearch:
     def _closed(self, faces: Faces, price: float) -> list[Closure]:
         """A flat fold may be drawn on the solid, or not, so the sheet is kept both with it and without."""
         sheet, ordered = self.sheet(faces)
-        if not 4 <= len(faces) == len(ordered) <= SHEETS.most_faces:
+        if not 4 <= len(faces) == len(ordered) <= SHEETS.most_faces or not sheet.may_close:
             return []
+        if sheet.rings > SHEETS.most_rings:
+            return []
+        self._glued += WORK.gluing * len(faces) ** 3
         joins = [self._joins[face] for face in ordered if face in self._joins]
         closed = [
             Closure(sheet, ordered, each, price, joins)

@@ -11,7 +11,7 @@ from foldwise.tools.geometry import polygons
 from foldwise.tools.vision.fitting.freeform.parameters import CELLS, SHEETS
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class _Run:
     """Points along one side, and the line through them."""
 
@@ -22,12 +22,14 @@ class _Run:
     @classmethod
     def through(cls, points: np.ndarray) -> "_Run":
         middle = complex(points.sum() / len(points))
-        heading = cmath.exp(0.5j * cmath.phase(np.dot(points - middle, points - middle)))
+        offsets = points - middle
+        heading = cmath.exp(0.5j * cmath.phase(offsets @ offsets))
         return cls(points, middle, heading if ((points[-1] - points[0]) / heading).real > 0 else -heading)
 
     @property
     def scatter(self) -> float:
-        return float(np.sqrt((((self.points - self.middle) / self.heading).imag ** 2).mean()))
+        aside = ((self.points - self.middle) / self.heading).imag
+        return float(aside @ aside / len(aside)) ** 0.5
 
     def meets(self, other: "_Run") -> complex:
         along = ((other.middle - self.middle) / other.heading).imag / ((self.heading / other.heading).imag or 1e-9)
@@ -75,12 +77,15 @@ def with_a_corner_less(polygon: np.ndarray) -> Iterator[np.ndarray]:
 
 def _straightened(runs: list[_Run], crooked: float) -> list[_Run]:
     """Join neighbours that are one line."""
+    known: dict[tuple[_Run, _Run], tuple[float, _Run]] = {}
     while len(runs) > 3:
         joins = []
         for k, run in enumerate(runs):
             if (bend := abs(cmath.phase(run.heading / runs[k - 1].heading))) < CELLS.wobble:
-                both = _Run.through(np.concatenate([runs[k - 1].points, run.points]))
-                joins.append((both.scatter / crooked / (1 + (bend < CELLS.straight)), k, both))
+                if (pair := (runs[k - 1], run)) not in known:
+                    both = _Run.through(np.concatenate([each.points for each in pair]))
+                    known[pair] = both.scatter / crooked / (1 + (bend < CELLS.straight)), both
+                joins.append((known[pair][0], k, known[pair][1]))
         scatter, k, both = min(joins, key=lambda join: join[0], default=(np.inf, 0, runs[0]))
         if scatter > CELLS.scatter:
             break
