@@ -13,7 +13,6 @@ from foldwise.tools.geometry.catalogue import KINDS, solid_of, typical_of
 from foldwise.tools.vision.fitting.lattice import read_flaps, read_squares, read_tabbed
 from foldwise.tools.vision.fitting.nets import CONVEX_KINDS, misfit_of, read_net
 from foldwise.tools.vision.fitting.parameters import DETECTIONS
-from foldwise.tools.vision.fitting.part_parameters import EFFORT
 from foldwise.tools.vision.fitting.ruled import read_ruled
 from foldwise.tools.vision.fitting.tracing import Tracing
 from foldwise.tools.vision.fitting.views import read_view
@@ -85,11 +84,9 @@ class Detection:
         return [reading for reading in kept if not reading.flaw and solid_of(reading).faces == solid_of(kept[0]).faces]
 
     @property
-    def wasted(self) -> float:
-        """The work of searching it for a net in vain, if that was done: 1 if every kind was fitted."""
-        if vars(self).get("nets") != []:
-            return 0
-        return EFFORT.convex if self.convex else EFFORT.ragged if self.is_ragged else 1
+    def is_searched(self) -> bool:
+        """Whether its `nets` have been worked out."""
+        return "nets" in vars(self)
 
     def views(self, net: Reading) -> list[Reading]:
         """Its readings as the solid that this net folds into, best first."""

@@ -1,13 +1,17 @@
 """How much work a page is worth while nothing on it has been read. Work is counted, and never timed."""
 
+from collections import defaultdict
+from collections.abc import Iterator
 from functools import cached_property
 
 import numpy as np
 
 from foldwise.schema.page import Page, Search
 from foldwise.schema.puzzle import MAX_OPTIONS
+from foldwise.tools.vision.fitting.detections import Detection, misfit_of
 from foldwise.tools.vision.fitting.freeform.readings import FreeFigure
 from foldwise.tools.vision.fitting.part_parameters import EFFORT, PARTS, Limit
+from foldwise.tools.vision.fitting.searching import detections_of
 from foldwise.tools.vision.page.glance import lettering_at_a_glance
 from foldwise.tools.vision.page.splitting import drawings
 
@@ -15,55 +19,103 @@ from foldwise.tools.vision.page.splitting import drawings
 class Effort:
     """Each limit is brief, unless the page looks like a puzzle's: by its layout, by its labels or by what was read."""
 
-    def __init__(self, page: Page) -> None:
-        self._page, self._folded = page, list[FreeFigure]()
+    def __init__(self, page: Page, of_one_net: bool = False) -> None:
+        """If the question is `of_one_net`, a figure by itself is a puzzle's layout too."""
+        self._page, self._of_one_net, self._folded = page, of_one_net, list[FreeFigure]()
+        self._pool: list[Detection] = []
         self.has_scene = False
         """Whether a reader has already made a puzzle of the page, however doubtful."""
 
-    def allows(self, spent: float, limit: Limit) -> bool:
-        """Whether to go on after so much in vain. Only past the brief limit are the labels looked for."""
-        return spent < limit.brief or (spent < limit.full and (self.has_scene or self._looks_like_a_puzzle))
+    def searches(self, most: int) -> Iterator[tuple[list[Detection], list[Detection]]]:
+        """As `detections_of`, until too many figures have proved to be no net."""
+        for pool, found in detections_of(self._page, most):
+            self._pool = pool
+            yield pool, found
+            wasted = sum(map(self._wasted, pool))
+            if self.is_crowd or not (self.has_scene or self._allows(wasted, EFFORT.patience)):
+                return
 
     @cached_property
     def is_crowd(self) -> bool:
         """Whether the page has more large, notched figures than a puzzle would, and no labels to them."""
-        blobs, (*_, width, height) = self._page.figures(Search()), self._page.box
-        large = [blob for blob in blobs if not blob.convex and blob.area > EFFORT.large * width * height]
+        blobs = self._page.figures(Search())
+        large = [blob for blob in blobs if blob.area > EFFORT.large * self._area and not blob.convex]
         return len(large) > EFFORT.crowd and not self._looks_like_a_puzzle
+
+    def sheets_in(self, pool: list[Detection]) -> list[Detection]:
+        """Those with a reading as a net. Until one is evident, only the largest few of each search are tried."""
+        sheets: list[Detection] = []
+        wasted = defaultdict[tuple[int, bool], float](float)
+        for detection in sorted(pool, key=lambda detection: -detection.blob.area):
+            kind = search, convex = detection.search, detection.convex
+            if not any(sheet.is_evident for sheet in sheets):
+                earlier = sum(_misfits(each) for each in self._pool if each.search < search and each.convex == convex)
+                if not self._allows(wasted[kind], EFFORT.following if earlier > 1 else EFFORT.leading):
+                    continue
+            sure = [sheet for sheet in sheets if misfit_of(sheet.nets) < PARTS.good]
+            if sure and (detection.blob.area <= PARTS.peer * sure[0].blob.area or _is_plain_view(detection, sure[0])):
+                continue
+            sheets += [detection] if detection.nets else []
+            wasted[kind] += _misfits(detection)
+        # Only its views can bear out a net that barely fits, and fitting those to every figure is slow.
+        return sheets if sheets and (not all(map(_misfits, sheets)) or self._is_promising) else []
 
     def closes_any(self, figures: list[FreeFigure]) -> bool:
         """Each is tried as it is drawn. Then the most promising goes on, for as long as the page is worth it."""
-        open_: list[FreeFigure] = []
         for figure in figures:
-            if figure not in self._folded and not self._may_fold():
-                continue
-            if not figure.needs_search:
-                if figure.nets:
-                    return True
-                continue
-            if figure not in self._folded:
+            if figure not in self._folded and self._may_fold():
                 self._folded.append(figure)
-                figure.attempt.advance()
-            if figure.attempt.has_closed:
+                figure.advance()
+            if figure in self._folded and figure.has_closed:
                 return True
-            open_.append(figure)
-        while open_ and self._may_fold():
-            attempt = min((figure.attempt for figure in open_), key=lambda attempt: attempt.promise)
-            if attempt.promise == np.inf:
-                break
-            attempt.advance()
-            if attempt.has_closed:
+        begun = [figure for figure in figures if figure in self._folded]
+        while begun and (figure := min(begun, key=lambda each: each.promise)).promise < np.inf and self._may_fold():
+            figure.advance()
+            if figure.has_closed:
                 return True
         return False
 
     def _may_fold(self) -> bool:
-        return self.allows(
-            sum(each.attempt.work for each in self._folded if not each.attempt.has_closed), EFFORT.folding
-        )
+        failed = [figure for figure in self._folded if not figure.has_closed]
+        backdrops = sum(self._is_backdrop(figure.detection) for figure in failed)
+        return self._allows(sum(figure.work for figure in failed) + EFFORT.backdrop_cells * backdrops, EFFORT.folding)
+
+    def _allows(self, spent: float, limit: Limit) -> bool:
+        """Whether to go on after so much in vain. Only past the brief limit are the labels looked for."""
+        return spent < limit.brief or (spent < limit.full and self._is_promising)
+
+    def _wasted(self, detection: Detection) -> float:
+        return (misfits := _misfits(detection)) and misfits + self._is_backdrop(detection)
+
+    def _is_backdrop(self, detection: Detection) -> bool:
+        return detection.blob.area > EFFORT.backdrop * self._area
+
+    @property
+    def _area(self) -> int:
+        return self._page.box[2] * self._page.box[3]
+
+    @property
+    def _is_promising(self) -> bool:
+        return self.has_scene or self._looks_like_a_puzzle
 
     @cached_property
     def _looks_like_a_puzzle(self) -> bool:
-        return _has_a_given_figure(self._page) or _has_labels(self._page)
+        page = self._page
+        is_alone = self._of_one_net and [blob.area < EFFORT.backdrop * self._area for blob in drawings(page)] == [True]
+        return is_alone or _has_a_given_figure(page) or _has_labels(page)
+
+
+def _misfits(detection: Detection) -> float:
+    """The work of searching it for a net, if that was done in vain: 1 if every kind of net was fitted."""
+    if not detection.is_searched or misfit_of(detection.nets) < PARTS.sure_view or detection.is_evident:
+        return 0
+    return EFFORT.convex if detection.convex else EFFORT.ragged if detection.is_ragged else 1
+
+
+def _is_plain_view(detection: Detection, sheet: Detection) -> bool:
+    """Then it is spared the slow search for a net. A triangle or a parallelogram may be either."""
+    is_telling = detection.convex and detection.corner_count > 4 and not sheet.nets[0].flaw
+    return is_telling and detection.view_misfit(sheet.nets[:1]) < PARTS.good
 
 
 def _has_a_given_figure(page: Page) -> bool:

@@ -10,11 +10,11 @@ from foldwise.schema.scene import CURVED, Figure, Reading
 from foldwise.tools.geometry import polygons
 from foldwise.tools.vision import store
 from foldwise.tools.vision.fitting.detections import Detection
+from foldwise.tools.vision.fitting.effort import Effort
 from foldwise.tools.vision.fitting.freeform.readings import FreeFigure
 from foldwise.tools.vision.fitting.named_parameters import NAMED
 from foldwise.tools.vision.fitting.part_parameters import PARTS
 from foldwise.tools.vision.fitting.rectangles import read_rectangles
-from foldwise.tools.vision.fitting.searching import detections_of
 from foldwise.tools.vision.page.figures import reading_order
 
 
@@ -79,7 +79,7 @@ def _box(blob: Blob) -> np.ndarray:
 def _find(page: Page) -> Figure | None:
     """The quick ways first. Views of a solid, which are another kind's, are turned down at once."""
     rough: list[Detection] = []
-    for tried, (_, found) in enumerate(detections_of(page, NAMED.most_figures)):
+    for tried, (_, found) in enumerate(Effort(page, of_one_net=True).searches(NAMED.most_figures)):
         large = [each for each in found if each.blob.area > PARTS.peer * found[0].blob.area]
         if not tried and len(large) > 1 and all(each.convex and not each.is_box for each in large):
             return None

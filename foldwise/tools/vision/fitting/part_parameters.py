@@ -57,12 +57,14 @@ class Limit(NamedTuple):
 class EffortParameters:
     """How much may be tried in vain. On real pages the net is nearly always the first notched figure that is tried."""
 
-    leading: Limit = Limit(3, 5)  # notched figures of one search, largest first, that are no net
+    leading: Limit = Limit(3, 5)  # figures of one search, largest first, that are no net; convex ones apart
     following: Limit = Limit(1, 5)  # the same, once earlier searches have failed on several: mostly they recur
-    patience: Limit = Limit(7, 15)  # the same, of all searches; then no further search is made
+    patience: Limit = Limit(6, 15)  # the same, of all searches; then no further search is made
     ragged: float = 0.4  # of such a figure: what one counts for that is too lumpy to be fitted
-    convex: float = 0.15  # the same for a convex one, to which few nets are fitted
-    folding: Limit = Limit(140, 600)  # cells traced, or the like work, in figures that do not close
+    convex: float = 0.25  # the same for a convex one, to which few nets are fitted
+    folding: Limit = Limit(130, 600)  # cells traced, or the like work, in figures that do not close
+    backdrop: float = 0.6  # of the page; a larger figure is slow to trace, and counts for one more
+    backdrop_cells: float = 70  # the same, in cells traced
     crowd: int = 9  # figures: a given one and eight options
     large: float = 0.004  # of the page; the letters of a heading are smaller
     plumper: float = 0.08  # of its hull, that a solid fills beyond the most compact of its nets

@@ -1,6 +1,5 @@
 """A whole page: which figure is the reference, and which are options."""
 
-from collections import defaultdict
 from collections.abc import Iterator
 from functools import cache
 from itertools import islice
@@ -18,22 +17,22 @@ from foldwise.tools.vision.fitting.effort import Effort
 from foldwise.tools.vision.fitting.freeform.readings import FreeFigure
 from foldwise.tools.vision.fitting.freeform.rivalry import better, is_conclusive, is_known, merit_of
 from foldwise.tools.vision.fitting.freeform.scenes import arrange_freely, read_separate_freely
-from foldwise.tools.vision.fitting.part_parameters import EFFORT, PARTS
+from foldwise.tools.vision.fitting.part_parameters import PARTS
 from foldwise.tools.vision.fitting.scenes import net_scene, read_separate, sheets_scene, solids_among
-from foldwise.tools.vision.fitting.searching import best_of, detections_of, labelled
+from foldwise.tools.vision.fitting.searching import best_of, labelled
 
 _NO_NET = Reason("no_net")
 
 
 def read_page(page: Page, goal: Goal) -> Scene | Reason:
     """The one puzzle on a page, or why there is none. The catalogue leads: it is quick, and takes any pattern."""
-    figures, effort = cache(FreeFigure), Effort(page)
+    figures, effort = cache(FreeFigure), Effort(page, goal.yes_no)
     if goal.solid in CURVED:
-        pools = islice(_pools(page), PARTS.free_searches)
+        pools = islice(_pools(effort), PARTS.free_searches)
         return next(filter(None, (arrange_freely(pool, page, goal, figures, effort) for pool in pools)), _NO_NET)
     result: Scene | Reason = _NO_NET
     free = None
-    for tried, pool in enumerate(_pools(page)):
+    for tried, pool in enumerate(_pools(effort)):
         for is_free in (True, False) if not tried and _has_strange_sheet(pool) else (False, True):
             if not is_free:
                 latest = _arrange(pool, page, goal, effort)
@@ -46,9 +45,6 @@ def read_page(page: Page, goal: Goal) -> Scene | Reason:
                 if free and is_conclusive(free):
                     return free
             effort.has_scene = result is not _NO_NET or free is not None
-        wasted = sum(each.wasted for each in pool)
-        if effort.is_crowd or not (effort.has_scene or effort.allows(wasted, EFFORT.patience)):
-            break
     return better(result, free)
 
 
@@ -66,36 +62,17 @@ def read_pictures(reference: Page | None, options: dict[str, Page], goal: Goal) 
     return result if is_known(result) else better(result, read_separate_freely(reference, options, goal))
 
 
-def _pools(page: Page) -> Iterator[list[Detection]]:
-    for pool, found in detections_of(page, PARTS.most_figures):
+def _pools(effort: Effort) -> Iterator[list[Detection]]:
+    for pool, found in effort.searches(PARTS.most_figures):
         yield pool
         # What an earlier search took for one large figure, such as the ruling of the paper, would hide these.
         if len(found) > 2 and max(s.blob.area for s in pool) > PARTS.hiding * found[0].blob.area:
             yield found
 
 
-def _sheets_in(pool: list[Detection], effort: Effort) -> list[Detection]:
-    """Those with a reading as a net. Until one is evident, only the largest notched ones of each search are tried."""
-    sheets: list[Detection] = []
-    wasted = defaultdict[int, float](float)
-    for detection in sorted(pool, key=lambda detection: -detection.blob.area):
-        earlier = sum(each.wasted for each in pool if each.search < detection.search and not each.convex)
-        limit = EFFORT.following if earlier > 1 else EFFORT.leading
-        if not any(sheet.is_evident for sheet in sheets) and not effort.allows(wasted[detection.search], limit):
-            continue
-        sure = [sheet for sheet in sheets if misfit_of(sheet.nets) < PARTS.good]
-        if sure and (detection.blob.area <= PARTS.peer * sure[0].blob.area or _is_plain_view(detection, sure[0])):
-            continue
-        if detection.nets:
-            sheets.append(detection)
-        wasted[detection.search] += 0 if detection.convex else detection.wasted
-    return sheets
-
-
 def _arrange(pool: list[Detection], page: Page, goal: Goal, effort: Effort) -> Scene | Reason:
     """Give the figures their parts."""
-    sheets = _sheets_in(pool, effort)
-    if not sheets:
+    if not (sheets := effort.sheets_in(pool)):
         return _NO_NET
     solids = solids_among(sheets, goal)
 
@@ -133,12 +110,6 @@ def _arrange(pool: list[Detection], page: Page, goal: Goal, effort: Effort) -> S
         scene = _page_of_sheets(nets, views, others, solids, goal)
     read = [figure for figure in figures if min(as_net(figure), as_view(figure)) < PARTS.good and not figure.is_block]
     return audited(scene, page, goal, figures, read) if isinstance(scene, Scene) else scene
-
-
-def _is_plain_view(detection: Detection, sheet: Detection) -> bool:
-    """Then it is spared the slow search for a net. A triangle or a parallelogram may be either."""
-    is_telling = detection.convex and detection.corner_count > 4 and not sheet.nets[0].flaw
-    return is_telling and detection.view_misfit(sheet.nets[:1]) < PARTS.good
 
 
 def _page_of_views(net: Detection, views: list[Detection], others: list[Detection], goal: Goal) -> Scene | Reason:

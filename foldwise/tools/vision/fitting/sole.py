@@ -20,6 +20,7 @@ from foldwise.tools.geometry.gluing import Sheet, hinge_choices
 from foldwise.tools.geometry.mesh import Solid, across
 from foldwise.tools.geometry.naming import roughness
 from foldwise.tools.vision.fitting.detections import Detection
+from foldwise.tools.vision.fitting.effort import Effort
 from foldwise.tools.vision.fitting.freeform.parameters import SHEETS
 from foldwise.tools.vision.fitting.freeform.readings import FreeFigure
 from foldwise.tools.vision.fitting.freeform.sheets import SheetSearch
@@ -71,7 +72,7 @@ def sole_net(page: Page) -> Sole | None:
 
 
 def _nets_on(page: Page) -> Iterator[Sole]:
-    for tried, (_, found) in enumerate(detections_of(page, SOLE.most_figures + 2)):
+    for tried, (_, found) in enumerate(Effort(page, of_one_net=True).searches(SOLE.most_figures + 2)):
         large = [each for each in found if each.blob.area > PARTS.small_solid * found[0].blob.area]
         for detection in sorted(large[: SOLE.most_figures], key=lambda each: each.blob.solidity):
             if detection.blob.area < PARTS.peer * large[0].blob.area or detection.is_box:

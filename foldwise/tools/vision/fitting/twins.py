@@ -1,5 +1,7 @@
 """Scenes in which every figure is a net, and the nets are held against each other."""
 
+from collections.abc import Callable
+from functools import cache
 from itertools import islice
 
 import numpy as np
@@ -11,6 +13,7 @@ from foldwise.schema.scene import Figure, Reading, Scene
 from foldwise.tools.geometry.boxes import gap, rows
 from foldwise.tools.vision.fitting.counting import audited, figures_of, peers
 from foldwise.tools.vision.fitting.detections import Detection
+from foldwise.tools.vision.fitting.effort import Effort
 from foldwise.tools.vision.fitting.freeform.readings import FreeFigure
 from foldwise.tools.vision.fitting.nets import misfit_of
 from foldwise.tools.vision.fitting.part_parameters import PARTS
@@ -24,17 +27,24 @@ Sheets = dict[Detection, Figure]
 def twins_on_page(page: Page, goal: Goal) -> Scene | None:
     """None unless the question compares nets, and the page holds nothing else."""
     scenes: list[Scene] = []
-    for pool, _ in islice(detections_of(page, PARTS.most_figures), PARTS.free_searches) if goal.compares else ():
+    effort, free = Effort(page), cache(FreeFigure)
+    if not goal.compares or effort.is_crowd:
+        return None
+    for pool, _ in islice(effort.searches(PARTS.most_figures), PARTS.free_searches):
         drawings = [each for each in pool if not each.is_box and not each.is_flat]
         largest = max((each.blob.area for each in drawings), default=0)
         if any(_is_solid(each) and each.blob.area > PARTS.view * largest and not each.search for each in drawings):
             return None
+        notched = sorted((each for each in drawings if not each.convex), key=lambda each: -each.blob.area)
+        if not effort.sheets_in(pool) and not effort.closes_any([free(each) for each in notched[: PARTS.unclosed + 1]]):
+            continue
         found = best_of(pool, lambda each: misfit_of(each.nets))
         large = [each for each in found if each in drawings and each.blob.area > PARTS.peer * largest]
         large += peers(large, [each for each in found if each in drawings and each not in large])
-        if (sheets := _read(large)) and (scene := _arranged(sheets, page, goal)):
+        if (sheets := _read(large, free)) and (scene := _arranged(sheets, page, goal)):
             checked = audited(scene, page, goal, found, [each for each in sheets if _folds(sheets[each].readings)])
             scenes += [checked] if isinstance(checked, Scene) else []
+        effort.has_scene = bool(scenes)
         if scenes and not _faults(scenes[-1]):
             break
     return min(scenes, key=lambda scene: _faults(scene) - len(scene.options), default=None)
@@ -50,7 +60,7 @@ def twins_in_pictures(reference: Page | None, options: dict[str, Page], goal: Go
         if first is None or _is_solid(first) or (detection := sheet_in(page)) is None:
             return None
         found.append(detection)
-    if not (sheets := _read(found)):
+    if not (sheets := _read(found, FreeFigure)):
         return None
     figures = [sheets[each] for each in found]
     scene = _scene(figures.pop(0) if reference else None, dict(zip(options, figures, strict=True)))
@@ -71,11 +81,11 @@ def _faults(scene: Scene) -> int:
     return bool(scene.doubt) + sum(misfit_of(figure.readings) >= PARTS.good for figure in figures_of(scene))
 
 
-def _read(found: list[Detection]) -> Sheets:
+def _read(found: list[Detection], freed: Callable[[Detection], FreeFigure]) -> Sheets:
     """All by the catalogue or all without it, so that their faces are cut alike. Empty unless most are sheets."""
     read = [each.nets for each in found]
     if not all(_folds(nets, PARTS.good) for nets in read):
-        free = [figure.nets or figure.open_sheet for figure in map(FreeFigure, found)]
+        free = [figure.nets or figure.open_sheet for figure in map(freed, found)]
         closed = [sum(_folds(nets, bar) for nets in way) for way, bar in ((read, PARTS.good), (free, PARTS.sure_view))]
         read = free if closed[1] > closed[0] else read
     if sum(map(_folds, read)) < 2 or 2 * sum(misfit_of(nets) < PARTS.sure_view for nets in read) <= len(read):

@@ -15,7 +15,8 @@ def lettering_at_a_glance(page: Page) -> Lettering:
     if Lettering not in picture.memo:
         figures = [Figure(picture=page.picture, box=drawing.box) for drawing in drawings(page)]
         options, others = figures[:MAX_OPTIONS], figures[MAX_OPTIONS:]
-        picture.memo[Lettering] = read_lettering(picture.pixels, options, others) if options[1:] else Lettering()
+        read = read_lettering(picture.pixels, options, others, LABELS.glanced) if options[1:] else Lettering()
+        picture.memo[Lettering] = read
     found: Lettering = picture.memo[Lettering]
     sizes = [max(right - left, bottom - top) for left, top, right, bottom in (label.box for label in found.labels)]
     return found if max(sizes, default=0) < LABELS.of_page * max(page.box) else Lettering()

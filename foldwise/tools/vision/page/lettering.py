@@ -27,18 +27,26 @@ from foldwise.tools.vision.page.labels import distances_from_sides
 from foldwise.tools.vision.page.parameters import LABELS
 
 
-def read_lettering(pixels: np.ndarray, options: Sequence[Figure], others: Sequence[Figure]) -> Lettering:
-    """`others` are the figures that have no label, and whose patterns are none either."""
+def read_lettering(
+    pixels: np.ndarray, options: Sequence[Figure], others: Sequence[Figure], most_marks: float = np.inf
+) -> Lettering:
+    """`others` are the figures that have no label, and whose patterns are none either.
+
+    Once more than `most_marks` have been read in vain, no fainter or finer print is tried.
+    """
     boxes = np.array([figure.box for figure in options], float)
     size = float(np.median((boxes[:, 2:] - boxes[:, :2]).max(axis=1)))
     reduced = max(1, int(size // LABELS.option_size))
     readings = []
-    for shrink in dict.fromkeys((reduced, 1)):
-        for marks in _marks_around(pixels, boxes, size, [*options, *others], shrink):
-            cost, lettering = _read(marks, boxes, size)
-            if _is_whole(lettering, len(options)):
-                return lettering
-            readings.append((cost, replace(lettering, is_printed=_beside_each(marks, boxes))))
+    for marks in chain.from_iterable(
+        _marks_around(pixels, boxes, size, [*options, *others], shrink) for shrink in dict.fromkeys((reduced, 1))
+    ):
+        cost, lettering = _read(marks, boxes, size)
+        if _is_whole(lettering, len(options)):
+            return lettering
+        readings.append((cost, replace(lettering, is_printed=_beside_each(marks, boxes))))
+        if (most_marks := most_marks - len(marks.boxes)) < 0:
+            break
     return min(readings, key=lambda reading: reading[0])[1]
 
 

@@ -100,6 +100,7 @@ class WorkParameters:
 
     cut: float = 20  # cutting a figure into cells
     own_cell: float = 1.2  # each of those, which is also grouped with its neighbours
+    tracing: float = 180_000  # px²: in a larger one, as of a thin and sprawling figure, those two cost more
     sheet: float = 0.25  # finding what is amiss with one sheet
     gluing: float = 0.007  # times the cube of its faces: folding a sheet whose sides pair
     most_glued: float = 200  # of that, in one search: four sheets of twenty faces

@@ -16,7 +16,7 @@ from foldwise.tools.vision.fitting.freeform.attempts import Attempt
 from foldwise.tools.vision.fitting.freeform.cells import Cells
 from foldwise.tools.vision.fitting.freeform.drawing import Drawing
 from foldwise.tools.vision.fitting.freeform.linework import Linework
-from foldwise.tools.vision.fitting.freeform.parameters import CELLS, ROLLS, SHEETS, SIGHTS
+from foldwise.tools.vision.fitting.freeform.parameters import CELLS, ROLLS, SHEETS, SIGHTS, WORK
 from foldwise.tools.vision.fitting.freeform.rolls import read_roll
 from foldwise.tools.vision.fitting.freeform.sheets import Closure, SheetSearch
 from foldwise.tools.vision.fitting.freeform.sights import Sight, sights
@@ -39,12 +39,12 @@ class FreeFigure:
         return read_roll(self.cells) if self.detection.corner_count <= DETECTIONS.ragged_corners else None
 
     @cached_property
-    def attempt(self) -> Attempt:
+    def _attempt(self) -> Attempt:
         return Attempt(self.cells)
 
     @cached_property
     def _search(self) -> SheetSearch:
-        return self.attempt.finished()
+        return self._attempt.finished()
 
     @cached_property
     def _closures(self) -> list[Closure]:
@@ -57,10 +57,27 @@ class FreeFigure:
             return [] if self._roll.flaw else [self._roll]
         return sorted(map(self._as_net, self._closures), key=lambda net: round(net.misfit, 1))
 
-    @property
-    def needs_search(self) -> bool:
-        """Whether its `nets` come of its `attempt`. Otherwise they are quick."""
+    @cached_property
+    def _is_searched(self) -> bool:
         return not self.detection.is_ragged and not self._roll
+
+    def advance(self) -> None:
+        """One small step toward its `nets`, so that the figures of a page can take turns."""
+        if self._is_searched:
+            self._attempt.advance()
+
+    @property
+    def has_closed(self) -> bool:
+        """So far."""
+        return self._attempt.has_closed if self._is_searched else bool(self.nets)
+
+    @property
+    def promise(self) -> float:
+        return self._attempt.promise if self._is_searched else np.inf
+
+    @property
+    def work(self) -> float:
+        return self._attempt.work if self._is_searched else WORK.cut * ("cells" in vars(self))
 
     @property
     def is_plain(self) -> bool:

@@ -53,7 +53,9 @@ class SheetSearch:
     @property
     def work(self) -> float:
         """So far, in cells traced."""
-        return WORK.cut + WORK.own_cell * len(self.start) + len(self._known) + WORK.sheet * self._weighed + self._glued
+        cut = WORK.cut + WORK.own_cell * len(self.start)
+        sprawl = max(self.cells.outside.size / WORK.tracing, 1)
+        return sprawl * cut + len(self._known) + WORK.sheet * self._weighed + self._glued
 
     @property
     def is_cut_short(self) -> bool:
