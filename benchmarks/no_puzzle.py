@@ -1,6 +1,6 @@
 """How long a picture with no puzzle takes, against a median page of cubes. It fails past ten times.
 
-python benchmarks/no_puzzle.py [--seed N] [FILE ...]
+python benchmarks/no_puzzle.py [--seed N] [--question TEXT] [FILE ...]
 """
 
 import argparse
@@ -232,15 +232,17 @@ def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
     parser.add_argument("files", nargs="*", type=Path, help="pictures of your own, in place of the painted ones")
     parser.add_argument("--seed", type=int, default=0)
+    parser.add_argument("--question", default=QUESTION)
     options = parser.parse_args()
     cubes = Settings(solids=("cube",), layout="page", style="exam")
     usual = statistics.median(timed(make_item(cubes, options.seed, index=k).sample)[0] for k in range(15))
     print(f"a page of cubes: {1e3 * usual:.0f} ms")
-    timed({"image": painted(bars, options.seed + 1)})  # The rarer solids' nets are listed once in a process.
+    # Readers are imported, and the rarer solids' nets listed, once in a process.
+    timed({"image": painted(bars, options.seed + 1), "question": options.question})
     pictures: dict[str, Any] = {file.name: file for file in options.files}
     slowest = 0.0
     for name, picture in (pictures or {each.__name__: painted(each, options.seed) for each in PAINTERS}).items():
-        seconds, status = timed({"image": picture, "question": QUESTION})
+        seconds, status = timed({"image": picture, "question": options.question})
         slowest = max(slowest, seconds / usual)
         print(f"{name:24}{1e3 * seconds:7.0f} ms {seconds / usual:6.1f} times  {status}", flush=True)
     return int(slowest > LIMIT)

@@ -119,14 +119,16 @@ def _is_plain_view(detection: Detection, sheet: Detection) -> bool:
 
 
 def _has_a_given_figure(page: Page) -> bool:
-    """Whether it holds one net with smaller views, or one solid with sheets, and those are of about one size."""
+    """Whether it holds one net with views, or one solid with sheets, and those are of about one size."""
     blobs = sorted(page.figures(Search()), key=lambda blob: blob.solidity)
     blobs = [blob for blob in blobs if blob.area > PARTS.small_solid * max(each.area for each in blobs)]
     if not 2 < len(blobs) <= EFFORT.crowd:
         return False
     (net, *views), (*sheets, solid) = blobs, blobs
-    if net.solidity < PARTS.compact and all(view.area < PARTS.like_area * net.area for view in views):
-        options = views if views[0].solidity > PARTS.sprawling else []
+    are_small = views[0].solidity > PARTS.sprawling and all(view.area < PARTS.like_area * net.area for view in views)
+    are_plump = views[0].solidity > PARTS.compact and net.solidity < PARTS.sprawling
+    if net.solidity < PARTS.compact and (are_small or are_plump):
+        options = views
     else:
         are_sheets = sheets[len(sheets) // 2].solidity < PARTS.sprawling and sheets[-1].solidity < PARTS.compact
         options = sheets if are_sheets and solid.solidity > sheets[-1].solidity + EFFORT.plumper else []

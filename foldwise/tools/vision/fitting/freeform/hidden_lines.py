@@ -16,10 +16,10 @@ def halves(cell: Cell, shapes: list[np.ndarray], between_corners: bool) -> Itera
     """The cell cut in two: where a side of one of the `shapes` runs into it, or between two of its inner corners."""
     if cell.polygon is None:
         return
-    reach, cuts = cell.pen + CELLS.overlap, list[np.ndarray]()
+    reach, cuts = cell.pen + CELLS.overlap, np.empty((0, 2), complex)
     for cut in _cuts(cell.polygon, shapes, reach, between_corners):
-        if not any(polygons.nearest_sides(cut, other)[2].max() < reach for other in cuts):
-            cuts.append(cut)
+        if not _lies_along(cut, cuts, reach):
+            cuts = np.vstack([cuts, cut])
             beyond = cut + reach * np.array([-1, 1]) * (cut[1] - cut[0]) / abs(cut[1] - cut[0])
             line = polygons.to_pairs(beyond).round().astype(np.int32)
             severed = cv2.polylines(cell.mask.copy(), [line], False, 0)[cell.window]
@@ -29,6 +29,12 @@ def halves(cell: Cell, shapes: list[np.ndarray], between_corners: bool) -> Itera
                 lesser = np.zeros_like(cell.mask)
                 lesser[cell.window] = np.uint8(255) * (labels == largest[1])
                 yield replace(cell, mask=cell.mask & ~lesser), replace(cell, mask=lesser)
+
+
+def _lies_along(cut: np.ndarray, others: np.ndarray, reach: float) -> bool:
+    """Whether both its ends are within reach of one of the others."""
+    offsets, spans = cut - others[:, :1], others[:, 1:] - others[:, :1] + 1e-6
+    return bool((abs(offsets - (offsets / spans).real.clip(0, 1) * spans) < reach).all(axis=1).any())
 
 
 def _cuts(polygon: np.ndarray, shapes: list[np.ndarray], reach: float, between_corners: bool) -> Iterator[np.ndarray]:
