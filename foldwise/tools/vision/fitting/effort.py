@@ -4,10 +4,12 @@ from collections import defaultdict
 from collections.abc import Iterator
 from functools import cached_property
 
+import cv2
 import numpy as np
 
-from foldwise.schema.page import Page, Search
+from foldwise.schema.page import Blob, Page, Search
 from foldwise.schema.puzzle import MAX_OPTIONS
+from foldwise.tools.vision import store
 from foldwise.tools.vision.fitting.detections import Detection, misfit_of
 from foldwise.tools.vision.fitting.freeform.readings import FreeFigure
 from foldwise.tools.vision.fitting.part_parameters import EFFORT, PARTS, Limit
@@ -32,7 +34,9 @@ class Effort:
             self._pool = pool
             yield pool, found
             wasted = sum(map(self._wasted, pool))
-            if self.is_crowd or not (self.has_scene or self._allows(wasted, EFFORT.patience)):
+            if self.is_crowd:
+                return
+            if not self.has_scene and (self._is_all_grain or not self._allows(wasted, EFFORT.patience)):
                 return
 
     @cached_property
@@ -49,16 +53,16 @@ class Effort:
         for detection in sorted(pool, key=lambda detection: -detection.blob.area):
             kind = search, convex = detection.search, detection.convex
             if not any(sheet.is_evident for sheet in sheets):
-                earlier = sum(_misfits(each) for each in self._pool if each.search < search and each.convex == convex)
+                earlier = sum(_in_vain(each) for each in self._pool if each.search < search and each.convex == convex)
                 if not self._allows(wasted[kind], EFFORT.following if earlier > 1 else EFFORT.leading):
                     continue
             sure = [sheet for sheet in sheets if misfit_of(sheet.nets) < PARTS.good]
             if sure and (detection.blob.area <= PARTS.peer * sure[0].blob.area or _is_plain_view(detection, sure[0])):
                 continue
             sheets += [detection] if detection.nets else []
-            wasted[kind] += _misfits(detection)
+            wasted[kind] += _in_vain(detection)
         # Only its views can bear out a net that barely fits, and fitting those to every figure is slow.
-        return sheets if sheets and (not all(map(_misfits, sheets)) or self._is_promising) else []
+        return sheets if sheets and (not all(map(_in_vain, sheets)) or self._is_promising) else []
 
     def closes_any(self, figures: list[FreeFigure]) -> bool:
         """Each is tried as it is drawn. Then the most promising goes on, for as long as the page is worth it."""
@@ -77,7 +81,7 @@ class Effort:
 
     def _may_fold(self) -> bool:
         failed = [figure for figure in self._folded if not figure.has_closed]
-        backdrops = sum(self._is_backdrop(figure.detection) for figure in failed)
+        backdrops = sum(self._is_backdrop(figure.detection.blob) for figure in failed)
         return self._allows(sum(figure.work for figure in failed) + EFFORT.backdrop_cells * backdrops, EFFORT.folding)
 
     def _allows(self, spent: float, limit: Limit) -> bool:
@@ -85,10 +89,19 @@ class Effort:
         return spent < limit.brief or (spent < limit.full and self._is_promising)
 
     def _wasted(self, detection: Detection) -> float:
-        return (misfits := _misfits(detection)) and misfits + self._is_backdrop(detection)
+        work = _in_vain(detection)
+        return work + self._is_backdrop(detection.blob) if work else 0
 
-    def _is_backdrop(self, detection: Detection) -> bool:
-        return detection.blob.area > EFFORT.backdrop * self._area
+    def _is_backdrop(self, blob: Blob) -> bool:
+        return blob.area > EFFORT.backdrop * self._area
+
+    @cached_property
+    def _is_all_grain(self) -> bool:
+        """Whether no part of the page is even enough to be paper, as in static or gravel."""
+        pixels, (tiles, rows, levels) = store.get(self._page.picture).pixels, EFFORT.grain
+        green = pixels[:: max(1, len(pixels) // rows), :, 1].astype(np.float32)
+        steps = abs(np.diff(green, prepend=green[:, :1]))
+        return bool(cv2.resize(steps, (tiles, tiles), interpolation=cv2.INTER_AREA).min() > levels)
 
     @property
     def _area(self) -> int:
@@ -100,12 +113,12 @@ class Effort:
 
     @cached_property
     def _looks_like_a_puzzle(self) -> bool:
-        page = self._page
-        is_alone = self._of_one_net and [blob.area < EFFORT.backdrop * self._area for blob in drawings(page)] == [True]
-        return is_alone or _has_a_given_figure(page) or _has_labels(page)
+        large = drawings(self._page) if self._of_one_net else []
+        is_alone = len(large) == 1 and not self._is_backdrop(large[0])
+        return is_alone or _has_a_given_figure(self._page) or _has_labels(self._page)
 
 
-def _misfits(detection: Detection) -> float:
+def _in_vain(detection: Detection) -> float:
     """The work of searching it for a net, if that was done in vain: 1 if every kind of net was fitted."""
     if not detection.is_searched or misfit_of(detection.nets) < PARTS.sure_view or detection.is_evident:
         return 0
@@ -126,17 +139,21 @@ def _has_a_given_figure(page: Page) -> bool:
         return False
     (net, *views), (*sheets, solid) = blobs, blobs
     are_small = views[0].solidity > PARTS.sprawling and all(view.area < PARTS.like_area * net.area for view in views)
-    are_plump = views[0].solidity > PARTS.compact and net.solidity < PARTS.sprawling
+    are_plump = views[0].solidity > max(PARTS.compact, net.solidity + EFFORT.plumper)
     if net.solidity < PARTS.compact and (are_small or are_plump):
-        options = views
-    else:
-        are_sheets = sheets[len(sheets) // 2].solidity < PARTS.sprawling and sheets[-1].solidity < PARTS.compact
-        options = sheets if are_sheets and solid.solidity > sheets[-1].solidity + EFFORT.plumper else []
-    areas = [option.area for option in options]
-    return bool(areas) and max(areas) < PARTS.like_option * min(areas)
+        return _spread(views) < EFFORT.like_views
+    stands_out = sheets[-1].solidity < min(PARTS.compact, solid.solidity - EFFORT.plumper)
+    sprawl = sheets[len(sheets) // 2].solidity < PARTS.sprawling
+    return stands_out and solid.solidity > PARTS.compact and _spread(sheets) < EFFORT.like_sheets[sprawl]
+
+
+def _spread(blobs: list[Blob]) -> float:
+    return max(blob.area for blob in blobs) / min(blob.area for blob in blobs)
 
 
 def _has_labels(page: Page) -> bool:
-    """Whether most of its drawings have one, with few gaps in their alphabet."""
-    codes = {ord(label.text) for label in lettering_at_a_glance(page).labels}
-    return len(codes) > max(1, min(len(drawings(page)), MAX_OPTIONS) / 2) and max(codes) - min(codes) <= len(codes)
+    """Whether most of its drawings have one: in the same place, or with hardly a gap in their alphabet."""
+    lettering = lettering_at_a_glance(page)
+    codes = {ord(label.text) for label in lettering.labels}
+    are_most = len(codes) > max(1, min(len(drawings(page)), MAX_OPTIONS) / 2)
+    return are_most and (lettering.is_printed or max(codes) - min(codes) <= len(codes))

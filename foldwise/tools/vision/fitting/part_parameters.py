@@ -67,7 +67,10 @@ class EffortParameters:
     backdrop_cells: float = 70  # the same, in cells traced
     crowd: int = 9  # figures: a given one and eight options
     large: float = 0.004  # of the page; the letters of a heading are smaller
-    plumper: float = 0.08  # of its hull, that a solid fills beyond the most compact of its nets
+    plumper: float = 0.08  # of its hull, that a solid fills beyond its nets
+    like_views: float = 2.6  # largest over smallest; the options may show different solids
+    like_sheets: tuple[float, float] = (1.15, 1.6)  # the same for compact sheets, and for sprawling ones
+    grain: tuple[int, int, int] = (8, 160, 30)  # tiles each way, rows sampled, and the mean step of grey in the calmest
 
 
 @dataclass(frozen=True)

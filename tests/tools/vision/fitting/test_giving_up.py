@@ -15,6 +15,7 @@ from foldwise.tools.vision.fitting.effort import Effort
 from foldwise.tools.vision.fitting.freeform import cells, sheets
 from foldwise.tools.vision.fitting.freeform.readings import FreeFigure
 from foldwise.tools.vision.fitting.part_parameters import EFFORT
+from foldwise.tools.vision.page import reading
 from foldwise.tools.vision.page.glance import lettering_at_a_glance
 from foldwise.tools.vision.page.reading import page_of
 from tests.tools.vision.fitting.freeform.drawn import HOUSE, box, house_view, picture
@@ -81,6 +82,12 @@ def test_labels_earn_a_crowd_the_full_search():
         at = 40 + 400 * (k % 4), 70 + 400 * (k // 4)
         cv2.putText(pixels, letter, at, cv2.FONT_HERSHEY_SIMPLEX, 1.4, (0, 0, 0), 3, cv2.LINE_AA)
     assert not Effort(page_of(store.add(Image.fromarray(pixels)))).is_crowd
+
+
+def test_a_picture_with_no_even_paper_is_searched_once(calls):
+    searched = calls(reading, "find_figures")
+    assert unanswered(painted(no_puzzle.noise, 1).crop((0, 0, 500, 400)))
+    assert 0 < len(searched) <= 2
 
 
 def test_the_walls_of_a_maze_are_no_labels():
