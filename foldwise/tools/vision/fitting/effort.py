@@ -152,8 +152,7 @@ def _spread(blobs: list[Blob]) -> float:
 
 
 def _has_labels(page: Page) -> bool:
-    """Whether most of its drawings have one: in the same place, or with hardly a gap in their alphabet."""
-    lettering = lettering_at_a_glance(page)
-    codes = {ord(label.text) for label in lettering.labels}
+    """Whether most of its drawings have one, with hardly a gap in their alphabet. Text has letters everywhere."""
+    codes = {ord(label.text) for label in lettering_at_a_glance(page).labels}
     are_most = len(codes) > max(1, min(len(drawings(page)), MAX_OPTIONS) / 2)
-    return are_most and (lettering.is_printed or max(codes) - min(codes) <= len(codes))
+    return are_most and max(codes) - min(codes) <= len(codes)

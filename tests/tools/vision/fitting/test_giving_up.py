@@ -79,8 +79,8 @@ def test_labels_earn_a_crowd_the_full_search():
     pixels = np.array(painted(no_puzzle.stars, 1))
     assert Effort(page_of(store.add(Image.fromarray(pixels)))).is_crowd
     for k, letter in enumerate("ABCDEFGHIJKL"):
-        at = 40 + 400 * (k % 4), 70 + 400 * (k // 4)
-        cv2.putText(pixels, letter, at, cv2.FONT_HERSHEY_SIMPLEX, 1.4, (0, 0, 0), 3, cv2.LINE_AA)
+        at = 205 + 400 * (k % 4), 415 + 400 * (k // 4)
+        cv2.putText(pixels, letter, at, cv2.FONT_HERSHEY_SIMPLEX, 1, (0, 0, 0), 2, cv2.LINE_AA)
     assert not Effort(page_of(store.add(Image.fromarray(pixels)))).is_crowd
 
 
