@@ -84,9 +84,9 @@ class Detection:
         return [reading for reading in kept if not reading.flaw and solid_of(reading).faces == solid_of(kept[0]).faces]
 
     @property
-    def has_failed(self) -> bool:
-        """Whether it has been searched for a net, in vain. A convex figure is quick to try, and may be a lone face."""
-        return vars(self).get("nets") == [] and not self.convex
+    def is_searched(self) -> bool:
+        """Whether its `nets` have been worked out."""
+        return "nets" in vars(self)
 
     def views(self, net: Reading) -> list[Reading]:
         """Its readings as the solid that this net folds into, best first."""

@@ -28,14 +28,19 @@ from foldwise.tools.vision.page.labels import distances_from_sides
 from foldwise.tools.vision.page.parameters import LABELS
 
 
-def read_lettering(pixels: np.ndarray, options: Sequence[Figure], others: Sequence[Figure]) -> Lettering:
-    """`others` are the figures that have no label, and whose patterns are none either."""
+def read_lettering(
+    pixels: np.ndarray, options: Sequence[Figure], others: Sequence[Figure], most_marks: float = np.inf
+) -> Lettering:
+    """`others` are the figures that have no label, and whose patterns are none either.
+
+    With `most_marks` it is only a glance: no hairline is sought, nor fainter print once that many were read in vain.
+    """
     boxes = np.array([figure.box for figure in options], float)
     size = float(np.median((boxes[:, 2:] - boxes[:, :2]).max(axis=1)))
     figures = [*options, *others]
-    cost, lettering = _first_look(pixels, boxes, size, figures)
+    cost, lettering = _first_look(pixels, boxes, size, figures, most_marks)
     is_whole = _is_whole(lettering, len(options))
-    if len(lettering.labels) < 2 or (is_whole and _is_in_order(lettering)):
+    if len(lettering.labels) < 2 or most_marks < np.inf or (is_whole and _is_in_order(lettering)):
         return lettering
     # Letters that skip, repeat or change places may have lost a hairline: E is then F, and B is E.
     *_, marks = _marks_around(pixels, boxes, size, figures, 1, LABELS.hairline)
@@ -50,16 +55,18 @@ def read_lettering(pixels: np.ndarray, options: Sequence[Figure], others: Sequen
 
 
 def _first_look(
-    pixels: np.ndarray, boxes: np.ndarray, size: float, figures: Sequence[Figure]
+    pixels: np.ndarray, boxes: np.ndarray, size: float, figures: Sequence[Figure], most_marks: float
 ) -> tuple[float, Lettering]:
     """The first reading that is whole, or else the cheapest."""
     readings = []
-    for shrink in dict.fromkeys((max(1, int(size // LABELS.option_size)), 1)):
-        for marks in _marks_around(pixels, boxes, size, figures, shrink, LABELS.edge):
-            cost, lettering = _read(marks, boxes, size)
-            if _is_whole(lettering, len(boxes)):
-                return cost, lettering
-            readings.append((cost, replace(lettering, is_printed=_beside_each(marks, boxes))))
+    shrinks = dict.fromkeys((max(1, int(size // LABELS.option_size)), 1))
+    for marks in (each for by in shrinks for each in _marks_around(pixels, boxes, size, figures, by, LABELS.edge)):
+        cost, lettering = _read(marks, boxes, size)
+        if _is_whole(lettering, len(boxes)):
+            return cost, lettering
+        readings.append((cost, replace(lettering, is_printed=_beside_each(marks, boxes))))
+        if (most_marks := most_marks - len(marks.boxes)) < 0:
+            break
     return min(readings, key=lambda reading: reading[0])
 
 

@@ -1,0 +1,158 @@
+"""How much work a page is worth while nothing on it has been read. Work is counted, and never timed."""
+
+from collections import defaultdict
+from collections.abc import Iterator
+from functools import cached_property
+
+import cv2
+import numpy as np
+
+from foldwise.schema.page import Blob, Page, Search
+from foldwise.schema.puzzle import MAX_OPTIONS
+from foldwise.tools.vision import store
+from foldwise.tools.vision.fitting.detections import Detection, misfit_of
+from foldwise.tools.vision.fitting.freeform.readings import FreeFigure
+from foldwise.tools.vision.fitting.part_parameters import EFFORT, PARTS, Limit
+from foldwise.tools.vision.fitting.searching import detections_of
+from foldwise.tools.vision.page.glance import lettering_at_a_glance
+from foldwise.tools.vision.page.splitting import drawings
+
+
+class Effort:
+    """Each limit is brief, unless the page looks like a puzzle's: by its layout, by its labels or by what was read."""
+
+    def __init__(self, page: Page, of_one_net: bool = False) -> None:
+        """If the question is `of_one_net`, a figure by itself is a puzzle's layout too."""
+        self._page, self._of_one_net, self._folded = page, of_one_net, list[FreeFigure]()
+        self._pool: list[Detection] = []
+        self.has_scene = False
+        """Whether a reader has already made a puzzle of the page, however doubtful."""
+
+    def searches(self, most: int) -> Iterator[tuple[list[Detection], list[Detection]]]:
+        """As `detections_of`, until too many figures have proved to be no net."""
+        for pool, found in detections_of(self._page, most):
+            self._pool = pool
+            yield pool, found
+            wasted = sum(map(self._wasted, pool))
+            if self.is_crowd:
+                return
+            if not self.has_scene and (self._is_all_grain or not self._allows(wasted, EFFORT.patience)):
+                return
+
+    @cached_property
+    def is_crowd(self) -> bool:
+        """Whether the page has more large, notched figures than a puzzle would, and no labels to them."""
+        blobs = self._page.figures(Search())
+        large = [blob for blob in blobs if blob.area > EFFORT.large * self._area and not blob.convex]
+        return len(large) > EFFORT.crowd and not self._looks_like_a_puzzle
+
+    def sheets_in(self, pool: list[Detection]) -> list[Detection]:
+        """Those with a reading as a net. Until one is evident, only the largest few of each search are tried."""
+        sheets: list[Detection] = []
+        wasted = defaultdict[tuple[int, bool], float](float)
+        for detection in sorted(pool, key=lambda detection: -detection.blob.area):
+            kind = search, convex = detection.search, detection.convex
+            if not any(sheet.is_evident for sheet in sheets):
+                earlier = sum(_in_vain(each) for each in self._pool if each.search < search and each.convex == convex)
+                if not self._allows(wasted[kind], EFFORT.following if earlier > 1 else EFFORT.leading):
+                    continue
+            sure = [sheet for sheet in sheets if misfit_of(sheet.nets) < PARTS.good]
+            if sure and (detection.blob.area <= PARTS.peer * sure[0].blob.area or _is_plain_view(detection, sure[0])):
+                continue
+            sheets += [detection] if detection.nets else []
+            wasted[kind] += _in_vain(detection)
+        # Only its views can bear out a net that barely fits, and fitting those to every figure is slow.
+        return sheets if sheets and (not all(map(_in_vain, sheets)) or self._is_promising) else []
+
+    def closes_any(self, figures: list[FreeFigure]) -> bool:
+        """Each is tried as it is drawn. Then the most promising goes on, for as long as the page is worth it."""
+        for figure in figures:
+            if figure not in self._folded and self._may_fold():
+                self._folded.append(figure)
+                figure.advance()
+            if figure in self._folded and figure.has_closed:
+                return True
+        begun = [figure for figure in figures if figure in self._folded]
+        while begun and (figure := min(begun, key=lambda each: each.promise)).promise < np.inf and self._may_fold():
+            figure.advance()
+            if figure.has_closed:
+                return True
+        return False
+
+    def _may_fold(self) -> bool:
+        failed = [figure for figure in self._folded if not figure.has_closed]
+        backdrops = sum(self._is_backdrop(figure.detection.blob) for figure in failed)
+        return self._allows(sum(figure.work for figure in failed) + EFFORT.backdrop_cells * backdrops, EFFORT.folding)
+
+    def _allows(self, spent: float, limit: Limit) -> bool:
+        """Whether to go on after so much in vain. Only past the brief limit are the labels looked for."""
+        return spent < limit.brief or (spent < limit.full and self._is_promising)
+
+    def _wasted(self, detection: Detection) -> float:
+        work = _in_vain(detection)
+        return work + self._is_backdrop(detection.blob) if work else 0
+
+    def _is_backdrop(self, blob: Blob) -> bool:
+        return blob.area > EFFORT.backdrop * self._area
+
+    @cached_property
+    def _is_all_grain(self) -> bool:
+        """Whether no part of the page is even enough to be paper, as in static or gravel."""
+        pixels, (tiles, rows, levels) = store.get(self._page.picture).pixels, EFFORT.grain
+        green = pixels[:: max(1, len(pixels) // rows), :, 1].astype(np.float32)
+        steps = abs(np.diff(green, prepend=green[:, :1]))
+        return bool(cv2.resize(steps, (tiles, tiles), interpolation=cv2.INTER_AREA).min() > levels)
+
+    @property
+    def _area(self) -> int:
+        return self._page.box[2] * self._page.box[3]
+
+    @property
+    def _is_promising(self) -> bool:
+        return self.has_scene or self._looks_like_a_puzzle
+
+    @cached_property
+    def _looks_like_a_puzzle(self) -> bool:
+        large = drawings(self._page) if self._of_one_net else []
+        is_alone = len(large) == 1 and not self._is_backdrop(large[0])
+        return is_alone or _has_a_given_figure(self._page) or _has_labels(self._page)
+
+
+def _in_vain(detection: Detection) -> float:
+    """The work of searching it for a net, if that was done in vain: 1 if every kind of net was fitted."""
+    if not detection.is_searched or misfit_of(detection.nets) < PARTS.sure_view or detection.is_evident:
+        return 0
+    return EFFORT.convex if detection.convex else EFFORT.ragged if detection.is_ragged else 1
+
+
+def _is_plain_view(detection: Detection, sheet: Detection) -> bool:
+    """Then it is spared the slow search for a net. A triangle or a parallelogram may be either."""
+    is_telling = detection.convex and detection.corner_count > 4 and not sheet.nets[0].flaw
+    return is_telling and detection.view_misfit(sheet.nets[:1]) < PARTS.good
+
+
+def _has_a_given_figure(page: Page) -> bool:
+    """Whether it holds one net with views, or one solid with sheets, and those are of about one size."""
+    blobs = sorted(page.figures(Search()), key=lambda blob: blob.solidity)
+    blobs = [blob for blob in blobs if blob.area > PARTS.small_solid * max(each.area for each in blobs)]
+    if not 2 < len(blobs) <= EFFORT.crowd:
+        return False
+    (net, *views), (*sheets, solid) = blobs, blobs
+    are_small = views[0].solidity > PARTS.sprawling and all(view.area < PARTS.like_area * net.area for view in views)
+    are_plump = views[0].solidity > max(PARTS.compact, net.solidity + EFFORT.plumper)
+    if net.solidity < PARTS.compact and (are_small or are_plump):
+        return _spread(views) < EFFORT.like_views
+    stands_out = sheets[-1].solidity < min(PARTS.compact, solid.solidity - EFFORT.plumper)
+    sprawl = sheets[len(sheets) // 2].solidity < PARTS.sprawling
+    return stands_out and solid.solidity > PARTS.compact and _spread(sheets) < EFFORT.like_sheets[sprawl]
+
+
+def _spread(blobs: list[Blob]) -> float:
+    return max(blob.area for blob in blobs) / min(blob.area for blob in blobs)
+
+
+def _has_labels(page: Page) -> bool:
+    """Whether most of its drawings have one, with hardly a gap in their alphabet. Text has letters everywhere."""
+    codes = {ord(label.text) for label in lettering_at_a_glance(page).labels}
+    are_most = len(codes) > max(1, min(len(drawings(page)), MAX_OPTIONS) / 2)
+    return are_most and max(codes) - min(codes) <= len(codes)
