@@ -166,7 +166,7 @@ def read_stack(pixels: np.ndarray, corner: complex = 0j) -> StackReading | None:
     usual, bold, pale = LINES.bars
     # A grid's faint lines could pass for the far edges of cubes.
     for bar in ((bold, usual, pale) if slopes.has_faint_lines() else LINES.bars) if slopes.strong else ():
-        tried += _fits(slopes.traced(bar))
+        tried += _fits(slopes.traced(bar), _in_vain(tried))
         if tried and tried[-1][1].misfit < 1 and bar == bold:
             tried = [_with_faint_lines(*tried[-1], slopes.traced(usual))]
             break
@@ -191,13 +191,20 @@ def _fault(proof: Proof) -> float:
     return proof.misfit if proof.misfit < 1 else proof.faulty
 
 
-def _fits(lines: Linework) -> list[tuple[Fit, Proof]]:
-    """From each seed, up to the first that is exact."""
-    found = []
+def _in_vain(tried: list[tuple[Fit, Proof]]) -> int:
+    """The work of the fits that failed, which grows with the square of their cubes."""
+    return sum(len(fit.cubes) ** 2 for fit, proof in tried if proof.misfit >= 1)
+
+
+def _fits(lines: Linework, spent: int) -> list[tuple[Fit, Proof]]:
+    """From each seed, up to the first that is exact, or until too much has been `spent` in vain."""
+    found: list[tuple[Fit, Proof]] = []
     for seed in seeds(lines):
+        if spent + _in_vain(found) > FIT.patience:
+            break
         fit, proof = _proved(grown(seed, Evidence(lines, seed.axes)))
         found.append((fit, proof))
-        if proof.misfit >= 1 and proof.faulty < PROOF.promising:
+        if proof.misfit >= 1 and proof.faulty < PROOF.promising and spent + _in_vain(found) <= FIT.patience:
             found += islice((each for each in map(_proved, _mended(fit)) if each[1].misfit < 1), 1)
         if found[-1][1].misfit < 1 or proof.faulty < PROOF.nearly:
             break

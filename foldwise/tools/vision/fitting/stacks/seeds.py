@@ -91,12 +91,17 @@ def _corners(faces: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
 
 def _extruded(faces: np.ndarray, lines: Linework) -> tuple[np.ndarray, np.ndarray]:
     """Where the other faces are too narrow to be found: the largest ones, drawn out the third way that lines run."""
+    within = np.zeros_like(lines.edges)
+    for face in faces:
+        cv2.fillConvexPoly(within, polygons.to_pairs(face).round().astype(np.int32), 1)
     faces = faces[np.argsort([-abs(polygons.area(face)) for face in faces])[: SEEDS.tries]]
     sides = np.roll(faces, -1, axis=1) - faces
     run = (sides - np.roll(sides, 2, axis=1)) / 2
     askew = abs((lines.normals[:, None].conj() * run[0, :2] / abs(run[0, :2])).real).min(axis=1)
-    others = lines.normals[askew > np.sin(LINES.aligned)]
-    if len(others) < SEEDS.third * len(askew):
+    is_other = askew > np.sin(LINES.aligned)
+    others = lines.normals[is_other]
+    # What lies on those faces is writing, as in a table, and no sign of depth.
+    if np.count_nonzero(is_other & ~look_up(within > 0, lines.points)) < SEEDS.third * len(askew):
         return np.zeros(0), np.zeros((0, 3))
     usual = (others**2).mean()
     way = 1j * np.sqrt((others**2)[abs(np.angle(others**2 / usual)) < 1].sum() + 1e-9)
