@@ -15,7 +15,7 @@ from foldwise.tools.geometry.folding import net_graph, roll, squares
 from foldwise.tools.geometry.mesh import Side
 from foldwise.tools.vision.fitting.flaws import flaw_of
 from foldwise.tools.vision.fitting.nets import missing_folds
-from foldwise.tools.vision.fitting.parameters import GRIDS, NETS
+from foldwise.tools.vision.fitting.parameters import DETECTIONS, GRIDS, NETS
 from foldwise.tools.vision.fitting.tracing import Tracing
 
 _CELL = 20
@@ -140,6 +140,8 @@ def read_flaps(tracing: Tracing) -> Iterator[Reading]:
         for k, (face, turn) in landed.items():
             layers[face] += np.rot90(paper[cells[k]], -turn)
         misfit = float((layers[:, 1:-1, 1:-1] != 1).mean(axis=(1, 2)).max() / GRIDS.ragged)
+        if misfit > DETECTIONS.readable:
+            continue
         whole = {"sheet": tracing.to_picture(outline), "flaw": None}
         yield _reading(tracing, grid, cells, landed, misfit).model_copy(update=whole)
 

@@ -94,6 +94,11 @@ def _catalogue(kind: str) -> tuple[list[NetShape], np.ndarray, np.ndarray, np.nd
     return shapes_of, shapes, corners.astype(np.complex64), np.fft.fft(points).conj().astype(np.complex64)
 
 
+@cache
+def _magnitudes(kind: str) -> np.ndarray:
+    return abs(_catalogue(kind)[3])
+
+
 class NetSearch:
     """For the nets whose outline is most like this one under any affine map."""
 
@@ -106,22 +111,28 @@ class NetSearch:
     def guesses(self, kind: str) -> list[Guess]:
         """Best first. A gap of 0 is a perfect match."""
         shapes_of, shapes, corners, spectra = _catalogue(kind)
-        overlap, restore = np.fft.ifft(spectra * self._spectrum), self._restore
+        least, restore = np.sqrt(1 - NETS.widest_gap**2), self._restore
+        # Spectra overlap no more than their magnitudes do, which spares most nets the transform.
+        hopeful = _magnitudes(kind) @ abs(self._spectrum) / _POINTS >= least - 1e-4
+        if not len(kept := np.flatnonzero(hopeful.any(axis=1))):
+            return []
+        overlap = np.zeros((len(kept), *spectra.shape[1:]), np.complex64)
+        overlap[hopeful[kept]] = np.fft.ifft(spectra[hopeful] * self._spectrum)
         likeness = abs(overlap)
         best = likeness.max(axis=1)
         peaks = best * (best >= polygons.preceding(best)) * (best >= polygons.following(best))
-        near = np.flatnonzero(peaks >= np.sqrt(1 - NETS.widest_gap**2))
+        near = np.flatnonzero(peaks >= least)
         guesses: list[Guess] = []
         seen: list[np.ndarray] = []
         for index in near[np.argsort(-peaks.take(near))[: 8 * NETS.guesses]].tolist():
-            net, start = divmod(index, _POINTS)
-            shape = int(likeness[net, :, start].argmax())
-            turned = corners[net, shape] * overlap[net, shape, start]
+            row, start = divmod(index, _POINTS)
+            net, shape = kept[row], int(likeness[row, :, start].argmax())
+            turned = corners[net, shape] * overlap[row, shape, start]
             laid = restore[0] * turned + restore[1] * turned.conj() + restore[2]
             marks = (laid[shapes_of[net].folds] @ _QUARTERS).ravel()
             if not seen or abs(marks[:, None, None] - seen).min(axis=2).max(axis=0).min() >= NETS.same_folds:
                 seen.append(marks)
-                gap = float(np.sqrt(max(0, 1 - peaks[net, start] ** 2)))
+                gap = float(np.sqrt(max(0, 1 - peaks[row, start] ** 2)))
                 guesses.append(Guess(shapes_of[net], shapes[shape], laid, gap))
                 if len(guesses) == NETS.guesses:
                     break

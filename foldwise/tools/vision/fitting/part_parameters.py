@@ -41,6 +41,7 @@ class PartParameters:
     place: float = 0.15  # of an option's sides, by which one more may jut out of the next place in the row
     remnant: float = 0.4  # of an option's sides; ink there that spans less is a number or an arrow
     merged: float = 1.6  # of a sheet's area; a larger outline that is no net may be two sheets
+    qr_changes: int = 3  # between dark and light along a row: a code has about ten, and looking for one is slow
     qr_code: tuple[float, int] = (1.8, 360)  # blot sizes searched for one, and the pixels that they are scaled to
     uneven: float = 1.8  # times another step between options, that may hide one
     set_apart: float = 1.5  # times the widest gap between options, by which a given net stands off from them

@@ -15,6 +15,8 @@ from foldwise.tools.vision.page.paper import is_backdrop, is_dark_backdrop, on_w
 
 _MARGIN = 12
 _OUTLINE_POINTS = 160
+_HALVED_BELOW = 0.2
+"""OpenCV halves a picture many times faster than it averages any other area."""
 _DEPTHS = np.arange(-4, 13, 0.5)
 """Where the pen is sought, inward from the silhouette."""
 _ALONG = np.linspace(0.1, 0.9, 14, dtype=np.float32)
@@ -57,8 +59,10 @@ class Tracing:
         """Evenly spaced points on the middle of the drawn outline."""
 
     def _resize(self, image: np.ndarray) -> np.ndarray:
-        method = cv2.INTER_AREA if self.scale < TRACING.averaged_below else cv2.INTER_LINEAR
-        return cv2.resize(image, None, fx=self.scale, fy=self.scale, interpolation=method)
+        method, scale = cv2.INTER_AREA if self.scale < TRACING.averaged_below else cv2.INTER_LINEAR, self.scale
+        while scale < _HALVED_BELOW:
+            image, scale = cv2.resize(image, None, fx=0.5, fy=0.5, interpolation=method), 2 * scale
+        return cv2.resize(image, None, fx=scale, fy=scale, interpolation=method)
 
     @cached_property
     def image(self) -> np.ndarray:

@@ -55,8 +55,9 @@ def _is_tile(bump: np.ndarray, rest: np.ndarray) -> bool:
     """A face of a net is a square bump too, so a badge of that shape must be much smaller than any face."""
     sides, area = cv2.minAreaRect(bump)[1], cv2.contourArea(bump)
     is_square = max(sides) < BADGES.oblong * min(sides) and area > BADGES.full * sides[0] * sides[1]
-    is_view = cv2.contourArea(rest) > BADGES.convex * cv2.contourArea(cv2.convexHull(rest))
-    return is_square and is_view and area < BADGES.largest_tile * cv2.contourArea(rest)
+    if not is_square or area >= BADGES.largest_tile * (figure := cv2.contourArea(rest)):
+        return False
+    return figure > BADGES.convex * cv2.contourArea(cv2.convexHull(rest))
 
 
 def _bears_mark(pixels: np.ndarray, bump: np.ndarray) -> bool:

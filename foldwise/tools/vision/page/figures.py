@@ -19,10 +19,13 @@ LINE_ART = Search("nearby", bridge=1, ruled=True)
 """For drawings that are all lines, such as a solid's edges or its view from above."""
 
 
-def find_figures(pixels: np.ndarray, search: Search | None = None, ink: Ink | None = None) -> list[Blob]:
-    """Silhouettes in reading order. `ink` is that of the `reduced` picture, if it is known."""
+def find_figures(
+    pixels: np.ndarray, search: Search | None = None, ink: Ink | None = None, shrink: int = 1
+) -> list[Blob]:
+    """Silhouettes in reading order. The pixels may have been `reduced` already, by `shrink`, and their `ink` found."""
     search = search or Search()
-    pixels, shrink = reduced(pixels, search)
+    if ink is None:
+        pixels, shrink = reduced(pixels, search)
     if min(pixels.shape[:2]) < FIGURES.smallest:
         return []
     blobs = []

@@ -30,14 +30,16 @@ def page_of(picture: Picture, lines: Iterable[Line] = ()) -> Page:
 def new_page(pixels: np.ndarray, digest: str = "") -> Page:
     """For pixels that are not in the store, such as a PDF's page or a part of a picture."""
 
-    masked = lru_cache(_INKS_KEPT)(lambda search: find_ink(reduced(pixels, search)[0], search))
+    searched = cache(lambda against: reduced(pixels, Search(against)))
+    masked = lru_cache(_INKS_KEPT)(lambda search: find_ink(searched(search.against)[0], search))
 
     def ink(search: Search) -> Ink:
         return masked(Search(search.against, search.faintest, search.lighter))
 
     @cache
     def figures(search: Search) -> list[Blob]:
-        return find_figures(pixels, search, ink(search))
+        small, shrink = searched(search.against)
+        return find_figures(small, search, ink(search), shrink)
 
     @cache
     def blots(faintest: int) -> np.ndarray:

@@ -9,6 +9,7 @@ from foldwise.tools.geometry.stack_sight import shown
 from foldwise.tools.geometry.stacks import array_of, at_origin, from_heights, stack_of, supports, turned
 from foldwise.tools.render.squares import draw_squares
 from foldwise.tools.render.stacks import ISOMETRIC, PALETTES, StackStyle, axonometric, draw_stack, oblique
+from foldwise.tools.vision.fitting.stacks import reading as stack_reading
 from foldwise.tools.vision.fitting.stacks.reading import read_stack
 
 STAIRS = from_heights(np.array([[1, 2, 3], [1, 1, 2], [0, 0, 1]]))
@@ -111,3 +112,27 @@ def test_a_tower_whose_foot_is_hidden_stands_with_the_rest():
     stack = from_heights(np.array([[1, 0], [1, 3], [0, 1]]))
     reading = read_stack(draw_stack(stack, StackStyle(ISOMETRIC, edge=48, arrow=0.4)))
     assert [at_origin(whole.cubes) for whole in allowed(reading).wholes] == [stack]
+
+
+def test_the_writing_in_a_table_is_no_sign_of_depth(monkeypatch):
+    pixels = np.full((330, 500, 3), 255, np.uint8)
+    for x, y in np.ndindex(5, 7):
+        left, top = 20 + 90 * x, 20 + 40 * y
+        cv2.rectangle(pixels, (left, top), (left + 90, top + 40), (0, 0, 0), 2)
+        cv2.putText(pixels, "7427", (left + 14, top + 28), cv2.FONT_HERSHEY_SIMPLEX, 0.7, (0, 0, 0), 2)
+    monkeypatch.setattr(stack_reading, "grown", lambda *_: pytest.fail("cubes were fitted to it"))
+    assert read_stack(pixels) is None
+
+
+def test_fits_that_fail_end_the_search(monkeypatch):
+    pixels, grown, tried = draw_stack(STAIRS, STYLES["cabinet"]), stack_reading.grown, []
+    height, width = pixels.shape[:2]
+    for k in range(3, 8):
+        cv2.line(pixels, (k * width // 10, height // 4), (k * width // 10, 3 * height // 4), (0, 0, 0), 2)
+    monkeypatch.setattr(stack_reading, "grown", lambda *given: tried.append(given) or grown(*given))
+    read_stack(pixels)
+    assert len(tried) > 1
+    tried.clear()
+    monkeypatch.setattr(stack_reading, "FIT", replace(stack_reading.FIT, patience=0))
+    read_stack(pixels)
+    assert len(tried) == 1
