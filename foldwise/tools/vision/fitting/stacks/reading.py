@@ -162,7 +162,8 @@ def read_stack(pixels: np.ndarray, corner: complex = 0j) -> StackReading | None:
     if min(width, height) < _SMALLEST:
         return None
     corner += complex(left, top)
-    slopes, tried = Slopes(pixels[top : top + height, left : left + width]), []
+    slopes = Slopes(pixels[top : top + height, left : left + width])
+    tried: list[tuple[Fit, Proof]] = []
     usual, bold, pale = LINES.bars
     # A grid's faint lines could pass for the far edges of cubes.
     for bar in ((bold, usual, pale) if slopes.has_faint_lines() else LINES.bars) if slopes.strong else ():
