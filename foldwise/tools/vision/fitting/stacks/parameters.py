@@ -40,7 +40,7 @@ class FitParameters:
     strict: float = 3.0  # cost of a missing line against the worth of an explained one, while sure cubes are added
     lenient: float = 0.8  # the same at the end, when a line may have been lost in print
     most_cubes: int = 130  # in view; bounds the work
-    patience: int = 5000  # squared cubes, in fits that failed; then no other is tried
+    patience: int = 5000  # squared cubes, in fits that were far off; then no other is tried
     rounds: int = 40  # of adding cubes and fitting the camera again
     bend: float = 6.0  # stiffness, in points of ink, against perspective
     drift: float = 7.0  # the same against a corner's own stray

@@ -193,8 +193,8 @@ def _fault(proof: Proof) -> float:
 
 
 def _in_vain(tried: list[tuple[Fit, Proof]]) -> int:
-    """The work of the fits that failed, which grows with the square of their cubes."""
-    return sum(len(fit.cubes) ** 2 for fit, proof in tried if proof.misfit >= 1)
+    """The work of the fits that failed, by the square of their cubes. A near miss shows that there is a stack."""
+    return sum(len(fit.cubes) ** 2 for fit, proof in tried if proof.misfit >= 1 and proof.faulty >= PROOF.nearly)
 
 
 def _fits(lines: Linework, spent: int) -> list[tuple[Fit, Proof]]:

@@ -136,3 +136,11 @@ def test_fits_that_fail_end_the_search(monkeypatch):
     monkeypatch.setattr(stack_reading, "FIT", replace(stack_reading.FIT, patience=0))
     read_stack(pixels)
     assert len(tried) == 1
+
+
+def test_near_misses_on_a_large_stack_do_not_end_the_search():
+    heights = np.array([list(map(int, row)) for row in ("111122", "112233", "122334", "224445", "355566", "356666")])
+    palette = (200, 200, 200), (255, 255, 255), (255, 255, 255)
+    style = StackStyle((1, 0.41695 - 0.33583j, -1j), edge=34, pen=1.689, palette=palette, ground="grid")
+    reading = read_stack(draw_stack(stack := from_heights(heights), style))
+    assert reading.exact and at_origin(reading.seen | supports(reading.seen)) <= stack
