@@ -9,11 +9,14 @@ import numpy as np
 
 from foldwise.schema.page import Blob, Page, Search
 from foldwise.schema.puzzle import MAX_OPTIONS
+from foldwise.tools.geometry.boxes import gap
+from foldwise.tools.geometry.catalogue import KINDS
 from foldwise.tools.vision import store
 from foldwise.tools.vision.fitting.detections import Detection, misfit_of
 from foldwise.tools.vision.fitting.freeform.readings import FreeFigure
+from foldwise.tools.vision.fitting.nets import read_net
 from foldwise.tools.vision.fitting.part_parameters import EFFORT, PARTS, Limit
-from foldwise.tools.vision.fitting.searching import detections_of
+from foldwise.tools.vision.fitting.searching import MENDING, detections_of
 from foldwise.tools.vision.page.glance import lettering_at_a_glance
 from foldwise.tools.vision.page.splitting import drawings
 
@@ -29,22 +32,39 @@ class Effort:
         """Whether a reader has already made a puzzle of the page, however doubtful."""
 
     def searches(self, most: int) -> Iterator[tuple[list[Detection], list[Detection]]]:
-        """As `detections_of`, until too many figures have proved to be no net."""
-        for pool, found in detections_of(self._page, most):
+        """As `detections_of`. Once too many figures have proved to be no net, only one that mends a net."""
+        for pool, found in detections_of(self._page, most, self._is_worth):
             self._pool = pool
             yield pool, found
-            wasted = sum(map(self._wasted, pool))
-            if self.is_crowd:
-                return
-            if not self.has_scene and (self._is_all_grain or not self._allows(wasted, EFFORT.patience)):
-                return
+
+    def _is_worth(self, search: Search) -> bool:
+        if not self._pool or self.has_scene:
+            return True
+        if self._is_all_grain:
+            return False
+        is_allowed = not self.is_crowd and self._allows(sum(map(self._wasted, self._pool)), EFFORT.patience)
+        return is_allowed or (search in MENDING and self._mends_a_net(search))
+
+    def _mends_a_net(self, search: Search) -> bool:
+        """Of a net in pale or broken lines, the earlier searches saw only the pieces and the symbols."""
+        picture, blobs = store.get(self._page.picture), sorted(self._page.figures(search), key=lambda blob: -blob.area)
+        new = [Detection(picture, blob) for blob in blobs if self._is_large_and_notched(blob) and self._is_new(blob)]
+        neat = (each for each in new[: EFFORT.most_mended] if not self._is_backdrop(each.blob) and each.is_polygon)
+        return any(misfit_of(read_net(each.tracing, list(KINDS))) < PARTS.sure_view for each in neat)
+
+    def _is_new(self, blob: Blob) -> bool:
+        known = [*self._page.figures(Search()), *(each.blob for each in self._pool)]
+        near = (each for each in known if not gap(blob.box, each.box))
+        return not any(1 / EFFORT.mended < blob.area / each.area < EFFORT.mended for each in near)
+
+    def _is_large_and_notched(self, blob: Blob) -> bool:
+        return blob.area > EFFORT.large * self._area and not blob.convex
 
     @cached_property
     def is_crowd(self) -> bool:
         """Whether the page has more large, notched figures than a puzzle would, and no labels to them."""
-        blobs = self._page.figures(Search())
-        large = [blob for blob in blobs if blob.area > EFFORT.large * self._area and not blob.convex]
-        return len(large) > EFFORT.crowd and not self._looks_like_a_puzzle
+        large = sum(map(self._is_large_and_notched, self._page.figures(Search())))
+        return large > EFFORT.crowd and not self._looks_like_a_puzzle
 
     def sheets_in(self, pool: list[Detection]) -> list[Detection]:
         """Those with a reading as a net. Until one is evident, only the largest few of each search are tried."""

@@ -68,6 +68,8 @@ class EffortParameters:
     backdrop_cells: float = 70  # the same, in cells traced
     crowd: int = 9  # figures: a given one and eight options
     large: float = 0.004  # of the page; the letters of a heading are smaller
+    mended: float = 1.5  # times the area of any figure that was seen in its place; then a mended outline is a new one
+    most_mended: int = 3  # of those, largest first, that are held against the known nets; bounds the work
     plumper: float = 0.08  # of its hull, that a solid fills beyond its nets
     like_views: float = 2.6  # largest over smallest; the options may show different solids
     like_sheets: tuple[float, float] = (1.15, 1.6)  # the same for compact sheets, and for sprawling ones

@@ -24,13 +24,19 @@ SEARCHES = (
     Search(bridge=5),
 )
 """Tried in turn until the figures read: plain, cut off, divided, shaded, watermarked, broken, pale, bold, dashed."""
+MENDING = SEARCHES[6], SEARCHES[8]
+"""The pale and the dashed, which find whole a figure that the first search finds in pieces."""
 
 
-def detections_of(page: Page, most: int) -> Iterator[tuple[list[Detection], list[Detection]]]:
+def detections_of(
+    page: Page, most: int, is_wanted: Callable[[Search], bool] = lambda search: True
+) -> Iterator[tuple[list[Detection], list[Detection]]]:
     """After each search that adds a detection: all so far, and those that this search found."""
     picture = store.get(page.picture)
     pool: list[Detection] = []
     for k, search in enumerate(SEARCHES):
+        if not is_wanted(search):
+            continue
         blobs = sorted(page.figures(search), key=lambda blob: -blob.area)[:most]
         found = [
             next((known for known in pool if _same(blob, known.blob)), None) or Detection(picture, blob, k)

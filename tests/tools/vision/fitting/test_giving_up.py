@@ -9,6 +9,7 @@ from benchmarks import no_puzzle
 from benchmarks.no_puzzle import QUESTION, painted
 from foldwise.graph import graph
 from foldwise.schema.page import Search
+from foldwise.tools.geometry import polygons
 from foldwise.tools.vision import store
 from foldwise.tools.vision.fitting import detections
 from foldwise.tools.vision.fitting.effort import Effort
@@ -69,7 +70,7 @@ def test_the_figures_of_a_page_share_one_allowance_for_folding(name, calls):
 
 
 @pytest.mark.parametrize("question", [QUESTION, TWIN, OPPOSITE])
-def test_a_crowd_with_no_labels_is_searched_once(question, calls):
+def test_a_crowd_with_no_labels_is_fitted_once(question, calls):
     fitted, folded = calls(detections, "read_flaps"), calls(sheets, "foldings")
     assert unanswered(painted(no_puzzle.stars, 1), question)
     assert len(fitted) <= 12 and (question == OPPOSITE or not folded)
@@ -82,6 +83,20 @@ def test_labels_earn_a_crowd_the_full_search():
         at = 205 + 400 * (k % 4), 415 + 400 * (k // 4)
         cv2.putText(pixels, letter, at, cv2.FONT_HERSHEY_SIMPLEX, 1, (0, 0, 0), 2, cv2.LINE_AA)
     assert not Effort(page_of(store.add(Image.fromarray(pixels)))).is_crowd
+
+
+def test_a_dashed_net_is_found_above_a_crowd_of_stars():
+    pixels = np.full((700, 1300, 3), 255, np.uint8)
+    star = np.resize([58, 30], 12) * np.exp(1j * np.pi * np.arange(12) / 6)
+    for k in range(EFFORT.crowd + 1):
+        cv2.fillPoly(pixels, [polygons.to_pairs(star + complex(80 + 125 * k, 600)).astype(np.int32)], (220, 120, 0))
+    dashes = np.flatnonzero(np.arange(80) % 10 < 6)
+    for x, y in ((1, 0), (0, 1), (1, 1), (2, 1), (3, 1), (1, 2)):
+        for side in (0, 1, 80, 81):
+            pixels[100 + 80 * y + side, 400 + 80 * x + dashes] = pixels[100 + 80 * y + dashes, 400 + 80 * x + side] = 0
+    effort = Effort(page_of(store.add(Image.fromarray(pixels))))
+    nets = [sheet for pool, _ in effort.searches(24) for sheet in effort.sheets_in(pool) if sheet.is_evident]
+    assert {net.nets[0].solid for net in nets} == {"cube"}
 
 
 def test_a_picture_with_no_even_paper_is_searched_once(calls):
@@ -112,6 +127,14 @@ def test_a_plain_net_is_found_before_any_that_fails_is_searched(calls):
     changed = calls(sheets, "tabs_of")
     assert Effort(page).closes_any(figures)
     assert [figure.has_closed for figure in figures] == [False, False, False, True] and not changed
+
+
+@pytest.mark.parametrize("faces", [HOUSE, HOUSE[:5]])
+def test_a_figure_that_was_searched_to_its_end_may_be_asked_about_again(faces):
+    page, [figure] = figures_on(picture(faces))
+    closes, work = bool(figure.nets), figure.work
+    assert Effort(page).closes_any([figure]) == closes == (faces is HOUSE)
+    assert figure.work == work
 
 
 def test_a_grid_is_not_glued_and_not_said_to_stay_open(calls):

@@ -31,6 +31,8 @@ class Attempt:
         return sum(search.work for search in self._searches) + WORK.cut * self._repeats
 
     def advance(self) -> None:
+        if self.promise == np.inf:
+            return
         latest = self._searches[-1]
         if latest.promise < np.inf:
             latest.advance()
