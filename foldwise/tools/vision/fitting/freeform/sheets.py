@@ -59,8 +59,11 @@ class SheetSearch:
 
     @property
     def is_cut_short(self) -> bool:
-        """Whether it was too much work to glue some sheets, which then may close after all."""
-        return self._glued > WORK.most_glued
+        """Whether it was too much work to glue some sheets, which then may close after all.
+
+        Once one has closed, its rivals are sought to the end, since a proof must rule them out.
+        """
+        return not self.found and self._glued > WORK.most_glued
 
     def advance(self) -> None:
         """One small step, so that several searches can take turns. The first tries the figure as it is drawn."""
