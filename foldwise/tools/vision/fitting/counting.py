@@ -146,7 +146,7 @@ def _is_qr_code(pixels: np.ndarray, box: Box | np.ndarray) -> bool:
 def _unlike_options(scene: Scene, options: dict[str, Detection]) -> Iterator[Box]:
     """Figures that were taken for options, and may be a reference, an example or two options."""
     first, *later = rows(options.values(), lambda detection: detection.blob.box)
-    if len(first) == 1 and later and len(later[0]) > 2:
+    if later and ((len(first) == 1 and len(later[0]) > 2) or _may_be_ornaments(scene, first, later)):
         yield first[0].blob.box
     if scene.task == "net_to_solid":
         return
@@ -159,6 +159,16 @@ def _unlike_options(scene: Scene, options: dict[str, Detection]) -> Iterator[Box
     for label, detection in options.items():
         if label not in sheets and detection.blob.area > PARTS.merged * usual:
             yield detection.blob.box
+
+
+def _may_be_ornaments(scene: Scene, first: list[Detection], later: list[list[Detection]]) -> bool:
+    """Whether nothing in the first row folds or fits, and the later rows would be a puzzle's options without it."""
+    boxes = {detection.blob.box for detection in first}
+    readings = [reading for figure in scene.options.values() if figure.box in boxes for reading in figure.readings[:1]]
+    if not all(reading.flaw for reading in readings):
+        return False
+    is_faceless = not any(reading.patches for reading in readings)
+    return len(first) < len(later[0]) or (is_faceless and sum(map(len, later)) >= PARTS.usual_options)
 
 
 def _place(box: Box, page: Page) -> str:

@@ -45,6 +45,7 @@ class PartParameters:
     qr_code: tuple[float, int] = (1.8, 360)  # blot sizes searched for one, and the pixels that they are scaled to
     uneven: float = 1.8  # times another step between options, that may hide one
     set_apart: float = 1.5  # times the widest gap between options, by which a given net stands off from them
+    usual_options: int = 4  # so many are a whole puzzle, whatever stands above them
     far: int = 3  # option sizes between just two, that may hide one
 
 
