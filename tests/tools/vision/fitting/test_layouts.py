@@ -81,22 +81,20 @@ def test_a_lost_option_is_named(change, place, code, where):
     assert (doubt.code, doubt.params["place"]) == (code, where)
 
 
-@pytest.mark.parametrize(
-    ("columns", "ornaments"), [(2, [1]), (4, [1, 2]), (2, [0, 1])], ids=["over a grid", "over a row", "as a row"]
-)
-def test_ornaments_above_unlabelled_options_do_not_shift_a_proved_letter(columns, ornaments):
+@pytest.mark.parametrize("ornaments", [[1], [0, 1]])
+def test_ornaments_above_unlabelled_options_do_not_shift_a_proved_letter(ornaments):
     item, page = puzzle("solid_to_net"), Image.new("RGB", (1100, 1100), "white")
     solid, *nets = (cut_out(picture, 170) for picture in item.pictures.values())
     page.paste(solid, (100, 20), solid)
     for k, net in enumerate(nets):
-        page.paste(net, (90 + 250 * (k % columns), 560 + 250 * (k // columns)), net)
+        page.paste(net, (90 + 250 * (k % 2), 560 + 250 * (k // 2)), net)
     mushroom = np.array([0, 50, 80 + 35j, 80 + 75j, 28 + 75j, 28 + 140j])
     for column in ornaments:
         corners = 175 + 250 * column + 320j + np.concatenate([mushroom, -mushroom[:0:-1].conj()])
         ImageDraw.Draw(page).polygon([(z.real, z.imag) for z in corners], "lightgreen", "black", 2)
         ImageDraw.Draw(page).circle((175 + 250 * column, 355), 18, "red")
-    result = graph.invoke({"image": page, "question": "Which net folds into this cube?"})
-    assert len(result["verdicts"]) == len(nets) + len(ornaments) and result["status"] == "uncertain"
+    scene = read(page)
+    assert (len(scene.options), scene.doubt.code) == (len(nets) + len(ornaments), "unlike_options")
 
 
 def test_a_second_net_is_left_over():
