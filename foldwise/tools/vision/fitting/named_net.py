@@ -73,8 +73,8 @@ def _lies_on(blob: Blob, faces: list[np.ndarray]) -> bool:
 
 def _find(page: Page) -> Figure | None:
     """The quick ways first. Views of a solid, which are another kind's, are turned down at once."""
-    rough: list[Detection] = []
-    for tried, (_, found) in enumerate(Effort(page, of_one_net=True).searches(NAMED.most_figures)):
+    effort, rough = Effort(page, of_one_net=True), list[Detection]()
+    for tried, (_, found) in enumerate(effort.searches(NAMED.most_figures)):
         large = [each for each in found if each.blob.area > PARTS.peer * found[0].blob.area]
         if not tried and len(large) > 1 and all(each.convex and not each.is_box for each in large):
             return None
@@ -88,7 +88,8 @@ def _find(page: Page) -> Figure | None:
         if detection.is_evident and (net := _whole(detection, 1)):
             return detection.figure([net])
     for detection in (each for each in rough[:1] if not each.convex):
-        nets = FreeFigure(detection).nets
+        free = FreeFigure(detection)
+        nets = free.nets if effort.closes_any([free]) else []
         if len(nets) == 1 and nets[0].solid not in CURVED and not nets[0].sheet:
             return detection.figure(nets)
     return None if rough else _by_rectangles(page)
