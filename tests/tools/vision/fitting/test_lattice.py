@@ -53,9 +53,9 @@ def test_two_flaps_that_make_one_face_are_read_as_that_face():
     assert reading.misfit < 0.4 and reading.sheet and not reading.flaw
 
 
-def test_flaps_that_leave_a_hole_fit_badly():
+def test_flaps_that_leave_a_hole_give_no_reading():
     halves = [[2j, 1 + 2j, 1 + 2.5j, 2.5j], [2 + 0.5j, 3 + 0.5j, 3 + 1j, 2 + 1j]]
-    assert best(read_flaps(traced(grid([*ROW, (4, 1)], halves)))).misfit > 1
+    assert list(read_flaps(traced(grid([*ROW, (4, 1)], halves)))) == []
 
 
 def test_the_second_ruling_is_not_the_firsts_shoulder():
