@@ -11,7 +11,6 @@ from foldwise.schema.scene import REFERENCE, Scene
 from foldwise.tools.questions import parse_question
 from foldwise.tools.vision.fitting.parts import read_page, read_pictures
 from foldwise.tools.vision.fitting.scribbles import with_scribbles
-from foldwise.tools.vision.fitting.twins import twins_in_pictures, twins_on_page
 
 
 class Folding(Family):
@@ -36,12 +35,11 @@ class Folding(Family):
     def read(self, case: Case) -> Scene | str:
         pictures, goal = case.pictures, case.goal
         if pictures.image:
-            page = page_in(case, pictures.image)
-            found = twins_on_page(page, goal) or read_page(page, goal)
+            found = read_page(page_in(case, pictures.image), goal)
         else:
             reference = page_in(case, pictures.reference) if pictures.reference else None
             options = {label: page_in(case, digest) for label, digest in pictures.options.items()}
-            found = twins_in_pictures(reference, options, goal) or read_pictures(reference, options, goal)
+            found = read_pictures(reference, options, goal)
         return with_models(with_stated_cubes(with_scribbles(found), goal)) if isinstance(found, Scene) else found
 
     def goal(self, case: Case, scene: Scene) -> Goal | None:

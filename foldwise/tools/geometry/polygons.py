@@ -121,8 +121,8 @@ def heights(polygon: np.ndarray) -> list[float]:
     return [max([abs(((z - at) * side.conjugate()).imag) for z in corners]) / (abs(side) + 1e-9) for at, side in sides]
 
 
-def side_equations(polygon: np.ndarray, points: np.ndarray, slack: float) -> tuple[np.ndarray, np.ndarray]:
-    """Rows R and gaps g such that Re(R @ shift) = g moves the polygon's sides onto the points.
+def side_equations(polygon: np.ndarray, points: np.ndarray, slack: float) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+    """Rows R and gaps g such that Re(R @ shift) = g moves the polygon's sides onto the points, and their distances.
 
     Points further off than `slack` count less and less, so that a blot on the outline does not drag a side.
     """
@@ -131,7 +131,7 @@ def side_equations(polygon: np.ndarray, points: np.ndarray, slack: float) -> tup
     rows, each = np.zeros((len(points), len(polygon)), complex), np.arange(len(points))
     rows[each, side] = (1 - along) * pull
     rows[each, side + 1 - len(polygon)] = along * pull
-    return rows, ((points - polygon[side]) * pull).real
+    return rows, ((points - polygon[side]) * pull).real, distance
 
 
 def solve(matrix: np.ndarray, target: np.ndarray) -> np.ndarray:
@@ -143,7 +143,7 @@ def snap(polygon: np.ndarray, points: np.ndarray, slacks: tuple[float, ...], sti
     """Move each corner freely so that the sides run through the points. Corners in a straight run barely slide."""
     spring = stiffness * np.eye(2 * len(polygon))
     for slack in slacks:
-        rows, gaps = side_equations(polygon, points, slack)
+        rows, gaps, _ = side_equations(polygon, points, slack)
         design = rows.conj().view(float)
         shift = solve(design.T @ design + spring, design.T @ gaps).view(complex)
         polygon, left = polygon + shift, gaps - design @ shift.view(float)

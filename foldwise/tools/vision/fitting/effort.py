@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterator
-from functools import cached_property
+from functools import cache, cached_property
 
 import cv2
 import numpy as np
@@ -24,23 +24,30 @@ from foldwise.tools.vision.page.splitting import drawings
 class Effort:
     """Each limit is brief, unless the page looks like a puzzle's: by its layout, by its labels or by what was read."""
 
-    def __init__(self, page: Page, of_one_net: bool = False) -> None:
-        """If the question is `of_one_net`, a figure by itself is a puzzle's layout too."""
+    def __init__(self, page: Page, of_one_net: bool = False, unanswerable: bool = False) -> None:
+        """If the question is `of_one_net`, a figure by itself is a puzzle's layout too.
+
+        If it is `unanswerable` by folding, a net would only be described, which is worth less.
+        """
+        self._unanswerable = unanswerable
         self._page, self._of_one_net, self._folded = page, of_one_net, list[FreeFigure]()
         self._pool: list[Detection] = []
+        self._detect, self.free = cache(Detection), cache(FreeFigure)
+        """Readers that share an effort share its figures, and whatever was worked out about them."""
         self.has_scene = False
         """Whether a reader has already made a puzzle of the page, however doubtful."""
 
     def searches(self, most: int) -> Iterator[tuple[list[Detection], list[Detection]]]:
         """As `detections_of`. Once too many figures have proved to be no net, only one that mends a net."""
-        for pool, found in detections_of(self._page, most, self._is_worth):
+        self._pool = []
+        for pool, found in detections_of(self._page, most, self._is_worth, self._detect):
             self._pool = pool
             yield pool, found
 
     def _is_worth(self, search: Search) -> bool:
         if not self._pool or self.has_scene:
             return True
-        if self._is_all_grain:
+        if self._is_all_grain or (self._unanswerable and not self._is_promising):
             return False
         is_allowed = not self.is_crowd and self._allows(sum(map(self._wasted, self._pool)), EFFORT.patience)
         return is_allowed or (search in MENDING and self._mends_a_net(search))
@@ -66,21 +73,25 @@ class Effort:
         large = sum(map(self._is_large_and_notched, self._page.figures(Search())))
         return large > EFFORT.crowd and not self._looks_like_a_puzzle
 
-    def sheets_in(self, pool: list[Detection]) -> list[Detection]:
-        """Those with a reading as a net. Until one is evident, only the largest few of each search are tried."""
-        sheets: list[Detection] = []
-        wasted = defaultdict[tuple[int, bool], float](float)
+    def worth_fitting(self, pool: list[Detection]) -> Iterator[Detection]:
+        """Largest first. Until one proves to be a net, only the first few of each search."""
+        wasted, has_net = defaultdict[tuple[int, bool], float](float), False
         for detection in sorted(pool, key=lambda detection: -detection.blob.area):
             kind = search, convex = detection.search, detection.convex
-            if not any(sheet.is_evident for sheet in sheets):
-                earlier = sum(_in_vain(each) for each in self._pool if each.search < search and each.convex == convex)
-                if not self._allows(wasted[kind], EFFORT.following if earlier > 1 else EFFORT.leading):
-                    continue
+            earlier = sum(_in_vain(each) for each in self._pool if each.search < search and each.convex == convex)
+            if has_net or self._allows(wasted[kind], EFFORT.following if earlier > 1 else EFFORT.leading):
+                yield detection
+                wasted[kind] += _in_vain(detection)
+                has_net = has_net or (detection.is_searched and detection.is_evident)
+
+    def sheets_in(self, pool: list[Detection]) -> list[Detection]:
+        """Those with a reading as a net."""
+        sheets: list[Detection] = []
+        for detection in self.worth_fitting(pool):
             sure = [sheet for sheet in sheets if misfit_of(sheet.nets) < PARTS.good]
             if sure and (detection.blob.area <= PARTS.peer * sure[0].blob.area or _is_plain_view(detection, sure[0])):
                 continue
             sheets += [detection] if detection.nets else []
-            wasted[kind] += _in_vain(detection)
         # Only its views can bear out a net that barely fits, and fitting those to every figure is slow.
         return sheets if sheets and (not all(map(_in_vain, sheets)) or self._is_promising) else []
 

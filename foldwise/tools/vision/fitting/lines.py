@@ -94,7 +94,7 @@ def _measure(strokes: Strokes, ends: np.ndarray, cell: float) -> Match:
     # Where many lines are missing, the ink that is left over changes nothing, and it is the slower half.
     hopeless = np.mean(missing > REJECT) > STEPS.unrelated
     extra = np.zeros(STEPS.speck) if hopeless else _strays(strokes, ends) / mismatch
-    stray = np.argpartition(extra, -STEPS.speck)[-STEPS.speck]
+    stray = (extra == np.sort(extra)[-STEPS.speck]).argmax()  # Partitioning is slow among so many ties.
     worst = samples[missing.argmax()] if missing.max() >= extra[stray] else strokes.points[stray]
     across, down = (worst - strokes.box[0]) / np.maximum(strokes.box[1] - strokes.box[0], 1)
     return Match(

@@ -78,7 +78,7 @@ def _find(page: Page) -> Figure | None:
         large = [each for each in found if each.blob.area > PARTS.peer * found[0].blob.area]
         if not tried and len(large) > 1 and all(each.convex and not each.is_box for each in large):
             return None
-        for detection in (each for each in large if each not in rough):
+        for detection in (each for each in effort.worth_fitting(large) if each not in rough):
             if net := _whole(detection, NAMED.neat):
                 return detection.figure([net])
             rough.append(detection)

@@ -64,19 +64,23 @@ def _models(net: NetShape, shape: tuple[float, ...]) -> np.ndarray:
     return net.outline(flat_faces(net.kind, shape * (1 + 1e-3 * np.eye(len(shape) + 1, len(shape), -1))))
 
 
-def _fit_model(outline: np.ndarray, guess: Guess) -> tuple[np.ndarray, np.ndarray, float]:
-    """Adjust the affine map and the solid's proportions. Returns corners, proportions and squash (0 for none)."""
+def _fit_model(outline: np.ndarray, guess: Guess) -> tuple[np.ndarray, np.ndarray, float] | None:
+    """Adjust the affine map and the solid's proportions. Returns corners, proportions and squash (0 for none).
+
+    None as soon as the outline stays too far off for the rounds that are left.
+    """
     kind, shape, corners = guess.net.kind, guess.shape, guess.corners
     low, high = np.array(KINDS[kind].limits).reshape(-1, 2).T
     models = _models(guess.net, tuple(shape))
     basis = _basis(models[0])
     weights = np.linalg.solve(basis.conj().T @ basis, basis.conj().T @ corners)
     stiffness = np.diag([1e-3] * 6 + [NETS.shape_stiffness] * len(shape))
-    for slack in (8, 4, 3, 2)[: 2 + 2 * bool(len(shape))]:
-        corners = basis @ weights
+    for slack, furthest in NETS.rounds[: 2 + 2 * bool(len(shape))]:
+        rows, gaps, distances = polygons.side_equations(basis @ weights, outline, slack)
+        if np.count_nonzero(distances > furthest) > NETS.astray * len(outline):
+            return None
         slopes = (models[1:] - models[0]).T / 1e-3
         moves = np.concatenate([basis, 1j * basis, weights[0] * slopes + weights[1] * slopes.conj()], axis=1)
-        rows, gaps = polygons.side_equations(corners, outline, slack)
         design = (rows @ moves).real
         step = polygons.solve(design.T @ design + stiffness, design.T @ gaps)
         weights = weights + step[:3] + 1j * step[3:6]
@@ -104,9 +108,9 @@ def _slide_folds(tracing: Tracing, corners: np.ndarray, folds: np.ndarray) -> np
 def _fit(tracing: Tracing, guess: Guess, bar: float) -> Reading | None:
     """None as soon as the misfit is sure to pass the bar."""
     convex = tracing.blob.convex
-    if convex and guess.gap > NETS.widest_convex_gap:
+    if (convex and guess.gap > NETS.widest_convex_gap) or not (fitted := _fit_model(tracing.outline, guess)):
         return None
-    model, shape, squash = _fit_model(tracing.outline, guess)
+    model, shape, squash = fitted
     misfit = NETS.freedom * len(shape) + NETS.squash * squash
     misfit += NETS.excess_squash * max(0, squash - NETS.most_squash)
     gap = polygons.outline_gap(model, tracing.outline) / NETS.outline_tolerance if misfit < bar else np.inf

@@ -74,6 +74,8 @@ class NetParameters:
     squash: float = 0.3  # misfit for each unit of squash, so that the true proportions win a tie
     most_squash: float = 0.35  # squash that a photograph or a resized picture can explain
     excess_squash: float = 5.0  # misfit for each unit beyond that
+    rounds: tuple[tuple[float, float], ...] = ((8, 15), (4, 14), (3, 7), (2, 4.5))  # px: slack, and too far to mend
+    astray: float = 0.1  # of an outline: with more that far off in a round, the fit is given up
     shape_stiffness: float = 30.0  # px² for each squared log of a length: steadies lengths that the outline hides
     longest_step: float = 0.4  # log of a length, in one round: keeps a poor guess from running away
     rough: float = 0.5  # misfit of an outline from which its corners are snapped from further off, which is slow
@@ -88,6 +90,7 @@ class NetParameters:
 
 @dataclass(frozen=True)
 class GridParameters:
+    squared: float = 0.33  # of an outline: with less along two axes, it is no sheet with flaps or tabs
     aligned: float = 0.8  # cosine of four times an angle: sides within 9° vote for the same axes
     oblong: float = 1.43  # ratio of a cell's sides, beyond which it is no square
     ragged: float = 0.3  # share of a cell that is wrongly bare or covered, for a misfit of 1

@@ -1,7 +1,6 @@
 """A whole page: which figure is the reference, and which are options."""
 
 from collections.abc import Iterator
-from functools import cache
 from itertools import islice
 from statistics import mode
 
@@ -14,22 +13,24 @@ from foldwise.schema.scene import CURVED, Reading, Scene
 from foldwise.tools.vision.fitting.counting import audited, figures_of, peers
 from foldwise.tools.vision.fitting.detections import READABLE, Detection, misfit_of
 from foldwise.tools.vision.fitting.effort import Effort
-from foldwise.tools.vision.fitting.freeform.readings import FreeFigure
 from foldwise.tools.vision.fitting.freeform.rivalry import better, is_conclusive, is_known, merit_of
 from foldwise.tools.vision.fitting.freeform.scenes import arrange_freely, read_separate_freely
 from foldwise.tools.vision.fitting.part_parameters import PARTS
 from foldwise.tools.vision.fitting.scenes import net_scene, read_separate, sheets_scene, solids_among
 from foldwise.tools.vision.fitting.searching import best_of, labelled
+from foldwise.tools.vision.fitting.twins import twins_in_pictures, twins_on_page
 
 _NO_NET = Reason("no_net")
 
 
 def read_page(page: Page, goal: Goal) -> Scene | Reason:
     """The one puzzle on a page, or why there is none. The catalogue leads: it is quick, and takes any pattern."""
-    figures, effort = cache(FreeFigure), Effort(page, goal.yes_no)
+    effort = Effort(page, goal.yes_no, bool(goal.unsupported))
+    if twins := twins_on_page(page, goal, effort):
+        return twins
     if goal.solid in CURVED:
         pools = islice(_pools(effort), PARTS.free_searches)
-        return next(filter(None, (arrange_freely(pool, page, goal, figures, effort) for pool in pools)), _NO_NET)
+        return next(filter(None, (arrange_freely(pool, page, goal, effort) for pool in pools)), _NO_NET)
     result: Scene | Reason = _NO_NET
     free = None
     for tried, pool in enumerate(_pools(effort)):
@@ -41,7 +42,7 @@ def read_page(page: Page, goal: Goal) -> Scene | Reason:
                 if _merit(latest) > _merit(result) or result is _NO_NET:
                     result = latest
             elif tried < PARTS.free_searches and (free is None or free.doubt) and not is_known(result):
-                free = max(free, arrange_freely(pool, page, goal, figures, effort), key=merit_of)
+                free = max(free, arrange_freely(pool, page, goal, effort), key=merit_of)
                 if free and is_conclusive(free):
                     return free
             effort.has_scene = result is not _NO_NET or free is not None
@@ -56,6 +57,8 @@ def _has_strange_sheet(pool: list[Detection]) -> bool:
 
 def read_pictures(reference: Page | None, options: dict[str, Page], goal: Goal) -> Scene | Reason:
     """A puzzle that comes as one picture for each figure."""
+    if twins := twins_in_pictures(reference, options, goal):
+        return twins
     if goal.solid in CURVED:
         return read_separate_freely(reference, options, goal) or _NO_NET
     result = read_separate(reference, options, goal)

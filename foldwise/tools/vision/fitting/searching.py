@@ -29,7 +29,10 @@ MENDING = SEARCHES[6], SEARCHES[8]
 
 
 def detections_of(
-    page: Page, most: int, is_wanted: Callable[[Search], bool] = lambda search: True
+    page: Page,
+    most: int,
+    is_wanted: Callable[[Search], bool] = lambda search: True,
+    detect: Callable[[store.Picture, Blob, int], Detection] = Detection,
 ) -> Iterator[tuple[list[Detection], list[Detection]]]:
     """After each search that adds a detection: all so far, and those that this search found."""
     picture = store.get(page.picture)
@@ -39,7 +42,7 @@ def detections_of(
             continue
         blobs = sorted(page.figures(search), key=lambda blob: -blob.area)[:most]
         found = [
-            next((known for known in pool if _same(blob, known.blob)), None) or Detection(picture, blob, k)
+            next((known for known in pool if _same(blob, known.blob)), None) or detect(picture, blob, k)
             for blob in blobs
             if blob.area > PARTS.text * blobs[0].area
         ]

@@ -91,7 +91,7 @@ def _closed(detection: Detection, is_first: bool) -> tuple[list[Reading], Reason
     if misfit_of(known) < PARTS.even_cube:
         return known, None
     free = FreeFigure(detection)
-    if plain := _by_its_faces(free):
+    if not detection.is_ragged and (plain := _by_its_faces(free)):
         return [plain], Reason("outline_rough") if plain.misfit >= 1 else None
     if misfit_of(known) < PARTS.good:
         return known, None
@@ -172,6 +172,8 @@ def sole_view(page: Page) -> Sole | None:
     if not found or not found[0].convex or any(each.blob.area > PARTS.view * found[0].blob.area for each in found[1:]):
         return None
     detection, views = found[0], []
+    if detection.is_box or detection.is_ragged:
+        return None
     for kind in _VIEWED:
         seen = detection.views(Reading(solid=kind, shape=list(KINDS[kind].typical), patches=[]))
         views += [view for view in seen if view.misfit < SOLE.view_misfit and _explains(view, detection)][:1]

@@ -32,20 +32,24 @@ class Grid:
 
 def best_grid(edges: np.ndarray) -> tuple[Grid | None, np.ndarray]:
     """And the lines that it was laid over. Wider gaps are bridged only if need be, since that takes in print."""
-    tried = []
+    tried, laid = [], dict[bytes, Grid | None]()
+
+    def closest(lines: np.ndarray) -> Grid | None:
+        if (key := lines.tobytes()) not in laid:  # Most bridges join nothing more.
+            laid[key] = min(_grids(lines), key=lambda grid: grid.misfit, default=None)
+        return laid[key]
+
     for bridge in (0, 2, 4):
         count, labels, stats, _ = cv2.connectedComponentsWithStats(masks.grow(edges, bridge))
         if count < 2:
             return None, edges
         sizes = stats[1:, 2:4] - 2 * bridge
         main = int(sizes.prod(axis=1).argmax())
-        lines = edges * (labels == main + 1)
-        grid = min(_grids(lines), key=lambda grid: grid.misfit, default=None)
+        grid = closest(lines := edges * (labels == main + 1))
         least = SQUARES.piece * (grid.unit if grid and grid.ruled else sizes[main].min() / 2)
         parts = 1 + np.flatnonzero(sizes.min(axis=1) >= least)
         if len(parts) > 1:
-            lines = edges * np.isin(labels, parts)
-            grid = min(_grids(lines), key=lambda grid: grid.misfit, default=None)
+            grid = closest(lines := edges * np.isin(labels, parts))
         # Sides that a break has cut off are as long as a cell, and print is not.
         cut_off = grid is not None and (sizes.max(axis=1) >= SQUARES.piece * grid.unit).sum() > max(len(parts), 1)
         tried.append((grid.misfit + SQUARES.loose * cut_off if grid else np.inf, grid, lines))

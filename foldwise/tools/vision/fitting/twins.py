@@ -1,7 +1,6 @@
 """Scenes in which every figure is a net, and the nets are held against each other."""
 
 from collections.abc import Callable
-from functools import cache
 from itertools import islice
 
 import numpy as np
@@ -24,10 +23,10 @@ from foldwise.tools.vision.page.labels import labels_beside
 Sheets = dict[Detection, Figure]
 
 
-def twins_on_page(page: Page, goal: Goal) -> Scene | None:
+def twins_on_page(page: Page, goal: Goal, effort: Effort) -> Scene | None:
     """None unless the question compares nets, and the page holds nothing else."""
     scenes: list[Scene] = []
-    effort, free = Effort(page), cache(FreeFigure)
+    free = effort.free
     if not goal.compares or effort.is_crowd:
         return None
     for pool, _ in islice(effort.searches(PARTS.most_figures), PARTS.free_searches):

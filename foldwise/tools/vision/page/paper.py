@@ -101,9 +101,10 @@ def is_dark_backdrop(pixels: np.ndarray, outlines: list[np.ndarray], paper: Colo
     corners = [polygons.to_pairs(outline).round().astype(np.int32) for outline in outlines]
     left, top, width, height = cv2.boundingRect(np.concatenate(corners).clip(0))
     window = pixels[top : top + height, left : left + width]
-    within = masks.inside([points - np.array((left, top), np.int32) for points in corners], window[..., 0]) > 0
+    within = masks.inside([points - np.array((left, top), np.int32) for points in corners], window[..., 0])
     levels, share = PAPER.negative
-    return bool((abs(window[within].astype(int) - paper).max(axis=1) < levels).sum() < share * within.sum())
+    bare = cv2.inRange(window, *np.add.outer((1 - levels, levels - 1), paper))
+    return cv2.countNonZero(bare & within) < share * cv2.countNonZero(within)
 
 
 def on_white(pixels: np.ndarray, paper: Colour) -> np.ndarray:

@@ -1,7 +1,5 @@
 """Puzzles about any solid. A net is a figure that closes, and the others are views."""
 
-from collections.abc import Callable
-
 from foldwise.schema.goal import Goal
 from foldwise.schema.page import Page
 from foldwise.schema.reason import Reason
@@ -15,15 +13,13 @@ from foldwise.tools.vision.fitting.part_parameters import PARTS
 from foldwise.tools.vision.fitting.searching import best_of, labelled, only_figure
 
 
-def arrange_freely(
-    pool: list[Detection], page: Page, goal: Goal, free: Callable[[Detection], FreeFigure], effort: Effort
-) -> Scene | None:
-    """None unless some figure on the page closes. `free` remembers figures, which later searches find again."""
+def arrange_freely(pool: list[Detection], page: Page, goal: Goal, effort: Effort) -> Scene | None:
+    """None unless some figure on the page closes."""
     if effort.is_crowd:
         return None
     found = best_of(pool, lambda detection: PARTS.clear * detection.is_box)
     found = [each for each in found if each.blob.area > PARTS.small_solid * found[0].blob.area]
-    drawings = [free(each) for each in found if not each.is_box and not each.is_flat]
+    drawings = [effort.free(each) for each in found if not each.is_box and not each.is_flat]
     notched = sorted(
         (each for each in drawings if not each.detection.convex), key=lambda each: each.detection.blob.solidity
     )
