@@ -13,6 +13,7 @@ class LineParameters:
     blur: tuple[float, float] = (0.7, 0.28)  # the least, in pixels after resampling and before it
     least_black: int = 400  # pixels; less of solid ink is an arrow's head or a blot, and no black face
     bars: tuple[float, ...] = (0.2, 0.5, 0.08)  # of the strong edges, tried in turn: usual, over a grid, for pale seams
+    retraced: float = 0.005  # of the edges; a bar that gains or loses fewer has found the same lines again
     faint: float = 1.2  # times the bold edges; a figure with more of the usual ones has faint lines too
     speck: int = 9  # pixels; an edge that is no larger is a dot of the paper, or noise
     widest_pen: int = 14  # pixels; a dark band that is wider is a face

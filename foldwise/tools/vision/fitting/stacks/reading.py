@@ -26,6 +26,8 @@ from foldwise.tools.vision.fitting.stacks.slivers import CloseLook
 
 _SMALLEST = 12
 """Pixels; one cube needs this many."""
+_MARGIN = 4
+"""Pixels of paper that are kept around the ink."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -152,22 +154,30 @@ def stack_in(figure: Figure) -> StackReading | None:
     picture, key = store.get(figure.picture), (StackReading, figure.box)
     if key not in picture.memo:
         left, top, right, bottom = (max(0, edge) for edge in figure.box)
-        picture.memo[key] = read_stack(picture.pixels[top:bottom, left:right], complex(left, top))
+        x, y, width, height = _inked(pixels := picture.pixels[top:bottom, left:right])
+        # Boxes that differ only in their margins hold one stack.
+        if (ink := (read_stack, left + x, top + y, width, height)) not in picture.memo:
+            picture.memo[ink] = read_stack(pixels, complex(left, top))
+        picture.memo[key] = picture.memo[ink]
     return picture.memo[key]
 
 
 def read_stack(pixels: np.ndarray, corner: complex = 0j) -> StackReading | None:
     """The one stack in an RGB picture or None if it shows no cubes."""
     left, top, width, height = _inked(pixels)
+    left, top, width, height = max(left - _MARGIN, 0), max(top - _MARGIN, 0), width + 2 * _MARGIN, height + 2 * _MARGIN
     if min(width, height) < _SMALLEST:
         return None
     corner += complex(left, top)
     slopes = Slopes(pixels[top : top + height, left : left + width])
     tried: list[tuple[Fit, Proof]] = []
-    usual, bold, pale = LINES.bars
+    (usual, bold, pale), lengths = LINES.bars, list[int]()
     # A grid's faint lines could pass for the far edges of cubes.
     for bar in ((bold, usual, pale) if slopes.has_faint_lines() else LINES.bars) if slopes.strong else ():
-        tried += _fits(slopes.traced(bar), _in_vain(tried))
+        lines = slopes.traced(bar)
+        if not tried or all(abs(len(lines.points) - each) > LINES.retraced * each for each in lengths):
+            tried += _fits(lines, _in_vain(tried))
+        lengths.append(len(lines.points))
         if tried and tried[-1][1].misfit < 1 and bar == bold:
             tried = [_with_faint_lines(*tried[-1], slopes.traced(usual))]
             break
@@ -269,4 +279,4 @@ def _inked(pixels: np.ndarray) -> tuple[int, int, int, int]:
         return 0, 0, 0, 0
     grey = cv2.cvtColor(pixels, cv2.COLOR_RGB2GRAY)
     left, top, width, height = cv2.boundingRect(cv2.inRange(cv2.absdiff(grey, np.full_like(grey, grey[0, 0])), 16, 255))
-    return max(left - 4, 0), max(top - 4, 0), width + 8, height + 8
+    return left, top, width, height
