@@ -11,11 +11,13 @@ from foldwise.graph import graph
 from foldwise.schema.page import Search
 from foldwise.tools.geometry import polygons
 from foldwise.tools.vision import store
-from foldwise.tools.vision.fitting import detections
+from foldwise.tools.vision.fitting import detections, nets
 from foldwise.tools.vision.fitting.effort import Effort
 from foldwise.tools.vision.fitting.freeform import cells, sheets
 from foldwise.tools.vision.fitting.freeform.readings import FreeFigure
 from foldwise.tools.vision.fitting.part_parameters import EFFORT
+from foldwise.tools.vision.fitting.stacks import reading as stack_reading
+from foldwise.tools.vision.fitting.stacks.parameters import LINES
 from foldwise.tools.vision.page import reading
 from foldwise.tools.vision.page.glance import lettering_at_a_glance
 from foldwise.tools.vision.page.reading import page_of
@@ -41,6 +43,10 @@ def unanswered(image, question=QUESTION):
     return graph.invoke({"image": image, "question": question})["status"] == "unanswered"
 
 
+def notched(tracings):
+    return {tracing for tracing in tracings if not tracing.blob.convex}
+
+
 def in_a_row(pictures):
     page, left = Image.new("RGB", (sum(each.width for each in pictures), 400), "white"), 0
     for each in pictures:
@@ -57,9 +63,34 @@ def figures_on(image):
 
 @pytest.mark.parametrize("name", ["confetti", "headline", "maze", "houses", "stars"])
 def test_few_figures_are_fitted(name, calls):
-    fitted = calls(detections, "read_flaps")
+    fitted = calls(detections, "read_net")
     assert unanswered(painted(getattr(no_puzzle, name), 1))
-    assert len(fitted) <= EFFORT.patience.brief + 2
+    assert len(notched(fitted)) <= EFFORT.patience.brief + 2
+
+
+def test_a_question_on_two_nets_fits_no_figure_twice(calls):
+    fitted = calls(detections, "read_net")
+    assert unanswered(painted(no_puzzle.doodles, 1), TWIN)
+    assert 0 < len(notched(fitted)) == len({tracing.blob for tracing in notched(fitted)})
+
+
+def test_a_question_that_folding_cannot_answer_is_worth_one_search_for_a_net(calls):
+    fitted = calls(detections, "read_net")
+    assert unanswered(painted(no_puzzle.houses, 1), "How many triangles are there?")
+    assert 0 < len(notched(fitted)) <= EFFORT.leading.brief
+
+
+def test_a_fit_that_stays_far_off_is_not_finished(calls):
+    _, figures = figures_on(painted(no_puzzle.doodles, 1))
+    begun, rounds = calls(nets, "_fit_model"), calls(polygons, "solve")
+    assert not any(nets.read_net(figure.detection.tracing, ["cuboid", "triangular_prism"]) for figure in figures)
+    assert 0 < len(rounds) < (len(nets.NETS.rounds) - 1) * len(begun)
+
+
+def test_lines_that_are_no_stack_are_fitted_once(calls):
+    seeded = calls(stack_reading, "seeds")
+    assert unanswered(painted(no_puzzle.flowchart, 1), "How many cubes are in this stack?")
+    assert 0 < len(seeded) < len(LINES.bars)
 
 
 @pytest.mark.parametrize("name", ["bricks", "doodles", "crossword"])
@@ -71,9 +102,9 @@ def test_the_figures_of_a_page_share_one_allowance_for_folding(name, calls):
 
 @pytest.mark.parametrize("question", [QUESTION, TWIN, OPPOSITE])
 def test_a_crowd_with_no_labels_is_fitted_once(question, calls):
-    fitted, folded = calls(detections, "read_flaps"), calls(sheets, "foldings")
+    fitted, folded = calls(detections, "read_net"), calls(sheets, "foldings")
     assert unanswered(painted(no_puzzle.stars, 1), question)
-    assert len(fitted) <= 12 and (question == OPPOSITE or not folded)
+    assert len(notched(fitted)) <= 2 * EFFORT.patience.brief and (question == OPPOSITE or not folded)
 
 
 def test_labels_earn_a_crowd_the_full_search():
@@ -95,8 +126,8 @@ def test_a_dashed_net_is_found_above_a_crowd_of_stars():
         for side in (0, 1, 80, 81):
             pixels[100 + 80 * y + side, 400 + 80 * x + dashes] = pixels[100 + 80 * y + dashes, 400 + 80 * x + side] = 0
     effort = Effort(page_of(store.add(Image.fromarray(pixels))))
-    nets = [sheet for pool, _ in effort.searches(24) for sheet in effort.sheets_in(pool) if sheet.is_evident]
-    assert {net.nets[0].solid for net in nets} == {"cube"}
+    found = [sheet for pool, _ in effort.searches(24) for sheet in effort.sheets_in(pool) if sheet.is_evident]
+    assert {net.nets[0].solid for net in found} == {"cube"}
 
 
 def test_a_picture_with_no_even_paper_is_searched_once(calls):
