@@ -2,7 +2,7 @@
 
 from collections.abc import Collection, Iterator
 from dataclasses import dataclass, replace
-from itertools import pairwise
+from itertools import combinations, pairwise
 from string import ascii_uppercase
 
 import cv2
@@ -242,6 +242,12 @@ def _groupings(lines: list[list[Box]]) -> Iterator[list[Box]]:
 
 def _is_labelled(page: Page, given: list[Figure], options: list[Figure]) -> bool:
     """Whether each has a label, from the start of an alphabet on, and none is left over."""
-    texts = sorted(label.text for label in page.lettering(options, given).labels)
+    labels = page.lettering(options, given).labels
+    texts = sorted(label.text for label in labels)
     codes = [ord(text) - ord(texts[0]) for text in texts]
-    return codes == list(range(len(options))) and texts[0] in _FIRST_LABELS
+    if codes != list(range(len(options))) or texts[0] not in _FIRST_LABELS:
+        return False
+    # Two labels side by side under one option show that two were joined, however near the next one is.
+    nearest = {each.box: min((o.box for o in options), key=lambda box: abs(gap(box, each.box))) for each in labels}
+    under = [label for label, option in nearest.items() if not gap(label, option).real]
+    return not any(nearest[a] == nearest[b] and not gap(a, b).imag for a, b in combinations(under, 2))

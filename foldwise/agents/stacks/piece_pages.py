@@ -19,7 +19,7 @@ _GIVENS = {
     "fewest": (0,),
     "complete": (1, 2, 3),
     "part": (1, 2, 3, 4),
-    "join": (1, 0),
+    "join": (1,),
 }
 
 
@@ -27,7 +27,8 @@ def piece_scene(case: Case, task: str) -> Scene | None:
     asked = ask(case.question, case.choices)
     if not asked.wants:
         return None
-    scene = _by_label(case, task, asked.given) or lay_out(case, task, _GIVENS[asked.wants], options=True)
+    givens = _GIVENS[asked.wants] + (0,) * (asked.wants == "join" and asked.names_block)
+    scene = _by_label(case, task, asked.given) or lay_out(case, task, givens, options=True)
     if scene is None or len(scene.options) < 2:
         return None
     first = next(iter(scene.options.values()))

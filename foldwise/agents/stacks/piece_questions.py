@@ -32,13 +32,15 @@ class Asked:
     colour: str | None = None
     given: str | None = None
     """The label by which the question calls the given solid."""
+    names_block: bool = False
+    """Whether it says what is to be made, so that this need not be drawn."""
 
 
 def ask(question: str, choices: Mapping[str, str], *, in_pairs: bool = False) -> Asked:
     """`in_pairs` says that the answer to "which two" is two of the options."""
     written = offered(question, choices)
     request, doubts = Request(BOOK, question, _numbered(written.texts) or choices), []
-    wants = _kind(request)
+    wants, names_block = _kind(request), bool(request.has("to_block") or request.has("size"))
     if request.has("narrowed") or (wants in ("most", "fewest") and request.has("complete")):
         doubts.append(Reason("conditions_clash"))
     negations = len(request.take("not")) if wants in ("same", "complete", "join") else 0
@@ -67,7 +69,8 @@ def ask(question: str, choices: Mapping[str, str], *, in_pairs: bool = False) ->
     goal.doubt = together(goal.doubt, *doubts) if doubts else goal.doubt
     goal.listed = next(iter(listed), None)
     size, count_each, count, colour, _ = (next(iter(fact), None) for fact in facts)
-    return Asked(wants, goal, count, count_each, max(pieces, default=None), size or (), is_cube, colour, given)  # type: ignore[arg-type]
+    most = max(pieces, default=None)
+    return Asked(wants, goal, count, count_each, most, size or (), is_cube, colour, given, names_block)  # type: ignore[arg-type]
 
 
 def _kind(request: Request) -> str:

@@ -2,6 +2,8 @@ import numpy as np
 import pytest
 
 from foldwise.agents.stacks.piece_questions import ask as read
+from foldwise.evals.generators.families import make_item
+from foldwise.evals.generators.settings import Settings
 from foldwise.evals.generators.stack_shapes import png
 from foldwise.graph import graph
 from foldwise.tools.geometry.polycubes import block
@@ -133,3 +135,14 @@ def test_the_last_piece_is_what_the_others_leave():
         "The large solid is made of the two pieces and one more piece. Which is the third piece?", given, options
     )
     assert outcome(result) == ("C", "solved")
+
+
+def test_pieces_are_to_make_a_block_only_if_the_question_says_so():
+    options = [drawn(each) for each in (CORNER, ELL, TEE, solid("010 110 100 111"))]
+    assert ask("Which two of these pieces can be joined to make it?", None, options)["status"] != "solved"
+
+
+def test_two_labels_under_one_option_show_that_the_page_is_parted_wrongly():
+    question = "Which pair of pieces can be joined to make the block on the left?"
+    item = make_item(Settings("blocks", questions=("two_pieces",), style="stress"), 77, index=154)
+    assert graph.invoke(item.sample | {"question": question})["answer"] == item.answer
