@@ -20,6 +20,7 @@ from foldwise.tools.vision import store
 from foldwise.tools.vision.fitting.squares import Squares, read_squares
 from foldwise.tools.vision.page import masks
 from foldwise.tools.vision.page.figures import find_figures, is_glyph
+from foldwise.tools.vision.page.labels import bare_end
 
 
 @dataclass(frozen=True)
@@ -183,8 +184,11 @@ def _on_page(page: Page, task: str, givens: Collection[int], options: bool | Non
     ways.sort(key=lambda way: len(way[1]) < 3)
     regular = [way for way in ways if is_regular(rows((each.box for each in way[1]), tuple), ragged=True)]
     given, offered = labelled or next((way for way in regular if listed in (None, len(way[1]))), ways[0])
-    doubt = None
-    if not labelled and ((given, offered) not in regular or (len(givens) > 1 and _rivals(regular, given))):
+    doubt, row = None, sorted([*given, *offered], key=lambda each: each.box)
+    if labelled and len(given) == 1 and (end := bare_end([e.box for e in row], page.lettering(offered, given).labels)):
+        given, offered = [row.pop(end[0])], row
+        doubt = None if end[1] else Reason("reference_not_apart")
+    elif not labelled and ((given, offered) not in regular or (len(givens) > 1 and _rivals(regular, given))):
         doubt = Reason("reference_not_apart")
     elif not labelled and listed is None and given:
         layout = Layout(around(each.box for each in given), [each.box for each in offered])

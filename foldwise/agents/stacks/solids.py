@@ -6,13 +6,17 @@ from itertools import islice
 
 from foldwise.agents.stacks.conventions import MOST_STACKS, MOST_UNPLACED, allowed
 from foldwise.agents.stacks.fronts import Front, front_of
+from foldwise.agents.stacks.layout import drawings_on
 from foldwise.agents.stacks.paints import paints_of
 from foldwise.agents.stacks.verdicts import UnansweredError, Work
 from foldwise.schema.reason import Reason
 from foldwise.schema.scene import Figure
+from foldwise.tools.geometry.boxes import middle
 from foldwise.tools.geometry.polycubes import Glimpse, block
 from foldwise.tools.geometry.stacks import Cell, Stack, enlargements, pieces, size_of
+from foldwise.tools.vision import store
 from foldwise.tools.vision.fitting.stacks.reading import StackReading, stack_in
+from foldwise.tools.vision.page.reading import page_of
 
 
 @dataclass(frozen=True, eq=False)
@@ -41,7 +45,16 @@ def drawn_in(figure: Figure, work: Work, count: int | None = None, *, glued: boo
     front = front_of(figure, reading)
     work.doubts += filter(None, (found.doubt, front.doubt))
     work.doubts += [Reason("cubes_marked")] * bool(reading.marks or not is_clear)
+    work.doubts += [Reason("crowded_option")] * _holds_another(figure, reading)
     return Drawn(reading, glimpses, plain, paints, front)
+
+
+def _holds_another(figure: Figure, reading: StackReading) -> bool:
+    """Whether its box has a drawing that is no part of the stack: a neighbour, or a part that a shadow cut off."""
+    drawings = drawings_on(page_of(store.get(figure.picture)), figure.box)
+    middles = [middle(each.box) for each in drawings]
+    left, top, right, bottom = reading.box
+    return len(middles) > 1 and not all(left < at.real < right and top < at.imag < bottom for at in middles)
 
 
 def given_solid(figure: Figure | None, work: Work, count: int | None = None) -> Drawn:

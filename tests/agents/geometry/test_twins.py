@@ -17,6 +17,7 @@ from foldwise.tools.render.figures import draw_net, draw_sheet
 from foldwise.tools.render.marks import Mark
 from foldwise.tools.render.pages import Layout, compose
 from foldwise.tools.render.sheets import sheet, split_face
+from tests.tools.vision.page.rows import labels_between
 
 SAME, ODD = "Which net folds into the same solid as this net?", "Which of these nets folds differently from the rest?"
 CUBE, STYLE = make_solid("cube"), Style(size=230)
@@ -109,3 +110,9 @@ def test_the_report_shows_both_nets_and_folds_each_option():
     assert marked == [[facts["a"]], [facts["theirs"]]]
     assert facts["a"] == [face for face, _ in cube(1).faces].index(2) + 1
     assert "图案方向不同" in explain(run.result, language="zh").html
+
+
+def test_a_label_between_two_nets_is_the_second_ones():
+    nets = [cube(0), mirrored(1), cube(2), mirrored(3), mirrored(4)]
+    page = labels_between([each.pixels for each in nets], 0.4)
+    assert outcome(graph.invoke({"image": page, "question": SAME}))[:2] == ("B", "solved")

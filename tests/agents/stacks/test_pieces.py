@@ -9,6 +9,7 @@ from foldwise.graph import graph
 from foldwise.tools.geometry.polycubes import block
 from foldwise.tools.render.pages import write
 from tests.agents.stacks.flat import ask, drawn, outcome, row, solid
+from tests.tools.vision.page.rows import labels_between
 
 SNAKE = solid("010 110 210 200 011")
 TURNED = solid("000 010 011 012 112")
@@ -146,3 +147,17 @@ def test_two_labels_under_one_option_show_that_the_page_is_parted_wrongly():
     question = "Which pair of pieces can be joined to make the block on the left?"
     item = make_item(Settings("blocks", questions=("two_pieces",), style="stress"), 77, index=154)
     assert graph.invoke(item.sample | {"question": question})["answer"] == item.answer
+
+
+@pytest.mark.parametrize(
+    ("share", "expected"), [(0.45, ("B", "solved")), (0.25, ("B", "uncertain")), (0.1, ("C", "solved"))]
+)
+def test_a_label_between_two_solids_is_the_second_ones_unless_it_hugs_the_first(share, expected):
+    page = labels_between([drawn(each) for each in (SNAKE, TURNED, MIRRORED, SNAKE, TURNED)], share)
+    assert outcome(graph.invoke({"image": page, "question": "Which cannot be the solid, turned?"})) == expected
+
+
+def test_a_solid_that_a_shadow_cuts_in_two_is_not_counted_by_its_part():
+    item = make_item(Settings("blocks", questions=("most_cubes",), style="stress"), 78, index=593)
+    result = graph.invoke(item.sample)
+    assert result["answer"] == item.answer or result["status"] == "uncertain"

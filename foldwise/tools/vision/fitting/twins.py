@@ -18,7 +18,7 @@ from foldwise.tools.vision.fitting.nets import misfit_of
 from foldwise.tools.vision.fitting.part_parameters import PARTS
 from foldwise.tools.vision.fitting.scenes import off_dark_backdrops, sheet_in
 from foldwise.tools.vision.fitting.searching import best_of, detections_of, labelled
-from foldwise.tools.vision.page.labels import labels_beside
+from foldwise.tools.vision.page.labels import bare_end, labels_beside
 
 Sheets = dict[Detection, Figure]
 
@@ -113,6 +113,8 @@ def _arranged(sheets: Sheets, page: Page, goal: Goal) -> Scene | None:
     apart = _set_apart(ordered)
     given = apart if apart in bare else bare[0]
     is_sure = given is apart or (len(bare) == 1 and given in (ordered[0], ordered[-1]))
+    if end := bare_end([each.blob.box for each in ordered], marks):
+        given, is_sure = ordered[end[0]], end[1]
     options = labelled([each for each in ordered if each is not given])
     scene = _scene(sheets[given], {label: sheets[each] for label, each in options.items()})
     if scene and not is_sure:

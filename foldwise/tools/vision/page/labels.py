@@ -8,7 +8,7 @@ import numpy as np
 from foldwise.schema.page import Box, Line
 from foldwise.schema.reason import Reason, code_of, together
 from foldwise.schema.scene import Scene
-from foldwise.tools.geometry.boxes import gap, middle
+from foldwise.tools.geometry.boxes import around, gap, middle
 from foldwise.tools.vision.page.parameters import LABELS
 
 _SIDES = np.array([1j, -1j, -1, 1, -1 - 1j, -1 + 1j, 1 - 1j, 1 + 1j])
@@ -104,6 +104,21 @@ def labels_beside(boxes: list[Box], marks: Sequence[Line]) -> list[Line | None]:
                 cost += distance
         fits.append((cost + 2 * LABELS.reach * found.count(None), found))
     return min(fits, key=lambda fit: fit[0])[1]
+
+
+def bare_end(row: Sequence[Box], marks: Sequence[Line]) -> tuple[int, bool] | None:
+    """Where one label stands between each two figures of a row: which end has none (0 or -1), and whether that is sure.
+
+    Labels usually come before their figures, even where they are a little nearer to the one on their other side.
+    """
+    labels = sorted(mark.box for mark in marks)
+    if len(labels) != len(row) - 1:
+        return None
+    trios = list(zip(row, labels, row[1:], strict=False))
+    if not all(a[2] <= middle(label).real <= b[0] and not gap(label, around([a, b])) for a, label, b in trios):
+        return None
+    before, after = np.median([(gap(a, label).real, gap(label, b).real) for a, label, b in trios], axis=0)
+    return (-1, True) if before < LABELS.hugging[0] * after else (0, bool(before >= LABELS.hugging[1] * after))
 
 
 def distances_from_sides(figures: np.ndarray, marks: np.ndarray) -> np.ndarray:
