@@ -149,3 +149,13 @@ def test_options_may_be_larger_than_the_net():
     for k, colour in enumerate(("green", "orange", "blue", "purple")):
         ImageDraw.Draw(page).rectangle((330 + 190 * k, 30, 500 + 190 * k, 200), colour, "black", 3)
     assert solve(page, "Which face is opposite the red face?") == ("B", "solved")
+
+
+def test_a_stamp_beside_a_column_of_options_leaves_their_letters_in_doubt():
+    page = Image.new("RGB", (800, 640), "white")
+    page.paste(drawn(". red / blue green yellow purple / . orange"))
+    for k, colour in enumerate(("green", "blue", "orange", "purple")):
+        ImageDraw.Draw(page).rectangle((600, 30 + 150 * k, 700, 130 + 150 * k), colour, "black", 3)
+    assert solve(page, "Which face is opposite the red face?") == ("C", "solved")
+    ImageDraw.Draw(page).ellipse((470, 190, 550, 270), "pink")
+    assert solve(page, "Which face is opposite the red face?")[1] == "uncertain"

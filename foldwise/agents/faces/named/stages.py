@@ -7,11 +7,13 @@ from foldwise.agents.faces.named.asks import Ask
 from foldwise.agents.faces.named.names import readings_in
 from foldwise.agents.faces.named.options import judge_pictures, spelt
 from foldwise.agents.pages import page_in
+from foldwise.agents.steps.layout import is_regular
 from foldwise.agents.values import judge_choices
 from foldwise.schema.candidate import Finding
 from foldwise.schema.case import Case
 from foldwise.schema.reason import Reason, code_of, together
 from foldwise.schema.scene import Scene
+from foldwise.tools.geometry.boxes import rows
 from foldwise.tools.questions.choices import offered
 from foldwise.tools.vision.fitting.named_net import is_view, named_net
 
@@ -39,9 +41,10 @@ def read_scene(case: Case, ask: Ask, task: str) -> Scene | str | None:
         is_view(page_in(case, each.picture), each.box, found.figure) for each in options.values()
     ):
         return None
-    return Scene(
-        task=task, reference=found.figure, options=options, doubt=Reason("faces_other_figure") if others else None
-    )
+    doubt = Reason("faces_other_figure") if others else None
+    if pictures.image and options and not is_regular(rows((each.box for each in options.values()), tuple), ragged=True):
+        doubt = doubt or Reason("uneven_options")
+    return Scene(task=task, reference=found.figure, options=options, doubt=doubt)
 
 
 def outcome_of(case: Case, ask: Ask) -> Outcome:
