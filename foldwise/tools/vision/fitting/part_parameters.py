@@ -45,8 +45,33 @@ class PartParameters:
     qr_code: tuple[float, int] = (1.8, 360)  # blot sizes searched for one, and the pixels that they are scaled to
     uneven: float = 1.8  # times another step between options, that may hide one
     set_apart: float = 1.5  # times the widest gap between options, by which a given net stands off from them
+    same_pose: float = 0.05  # share by which the widths, heights and sizes of views from one camera differ
+    fewest_options: int = 3  # so many are a puzzle, if what stands apart from them is drawn otherwise
     usual_options: int = 4  # so many are a whole puzzle, whatever stands above them
     far: int = 3  # option sizes between just two, that may hide one
+
+
+@dataclass(frozen=True)
+class StyleParameters:
+    """Pixels are those of a tracing, in which a figure has the area of a square of 120."""
+
+    fold: tuple[float, int] = (0.25, 48)  # of a figure's size, that a fold must run in; and the directions tried
+    margin: float = 3  # px from the outline's ink; a line that stays nearer is the outline itself
+    drawn: float = 0.78  # support along a line: a fold has about 0.85, and a chord through a smiley or a word less
+    batches: int = 4  # parts in which the places on an outline are tried; bounds the usual work
+    dark_pen: int = 110  # darkness, of 255; paler outlines vary too much to be compared
+    faint_pen: float = 0.7  # of the others' darkness; a paler outline is only the edge of a fill
+    colour_steps: int = 6  # cells along each side of the colour cube
+    trace: float = 0.003  # of a figure; less of a colour is only the blend at a line's edge
+    own_colours: float = 0.5  # of a figure; a wrong option's foreign face is less
+    upright: float = 0.75  # mean cosine of four times the outline's direction: 0.9 in a table, 0.6 in an oblique cube
+    rules: tuple[tuple[int, int], ...] = ((1, 35), (21, 1))  # px; a longer stroke, across or down, is no part of a word
+    faintest: int = 50  # of 255; a weaker step in darkness is no edge of a mark
+    letter_gap: int = 2  # px; marks up to twice so far apart are one blot
+    word_height: tuple[int, int] = (5, 18)  # px; lower blots are dashes, and higher ones symbols
+    word_shape: float = 1.25  # width over height; two digits are wider than this, and one symbol is not
+    words: int = 3  # a table has at least so many
+    wordier: float = 2  # times as many as the puzzle's figures have
 
 
 class Limit(NamedTuple):
@@ -95,4 +120,4 @@ class DiceParameters:
     flat_pen: float = 0.04  # of a single face's side; its outline is no wider
 
 
-PARTS, EFFORT, DICE = PartParameters(), EffortParameters(), DiceParameters()
+PARTS, STYLES, EFFORT, DICE = PartParameters(), StyleParameters(), EffortParameters(), DiceParameters()
