@@ -7,11 +7,13 @@ import numpy as np
 
 from foldwise.schema.goal import Goal
 from foldwise.schema.page import Box, Page
-from foldwise.schema.reason import Reason
-from foldwise.schema.scene import Figure, Scene
+from foldwise.schema.reason import Reason, code_of
+from foldwise.schema.scene import POLYHEDRON, Figure, Scene
 from foldwise.tools.geometry.boxes import middle, place_name, rows
 from foldwise.tools.vision.fitting.detections import Detection
+from foldwise.tools.vision.fitting.ornaments import suspects_in
 from foldwise.tools.vision.fitting.part_parameters import PARTS
+from foldwise.tools.vision.fitting.styles import Style
 
 MOST_OPTIONS = 12
 
@@ -78,8 +80,31 @@ def audited(scene: Scene, page: Page, goal: Goal, found: list[Detection], read: 
         scene.doubt = Reason("uneven_options")
     elif stray := next(_strays(page, boxes, used, spare), None):
         scene.doubt = Reason("unread_figure", place=_place(stray, page))
-    elif odd := next(_unlike_options(scene, options), None):
+    elif odd := next(_unlike_options(scene, options, used), None):
         scene.doubt = Reason("unlike_options", place=_place(odd, page))
+    return scene
+
+
+def beside_ornaments(scene: Scene, page: Page, goal: Goal, ornaments: list[Detection]) -> Scene:
+    """The scene that was read without them, in doubt if one of them could have a part after all."""
+    # Labels would settle a doubt about an ornament, so it must not replace one that they leave.
+    if scene.doubt and code_of(scene.doubt) not in ("uneven_options", "unread_figure", "unlike_options"):
+        return scene
+    boxes = np.array([figure.box for figure in scene.options.values() or figures_of(scene)])
+    is_free = any(net.solid == POLYHEDRON for figure in scene.options.values() for net in figure.readings)
+    needs_all = goal.count is None or goal.none_label or goal.figure_choices or goal.polarity == "odd"
+    for ornament in ornaments:
+        box = ornament.blob.box
+        if _is_qr_code(ornament.picture.pixels, box):
+            continue
+        may_be_solid = (ornament.convex or is_free) and not Style(ornament).is_upright
+        if may_be_solid and not scene.reference:
+            scene.doubt = Reason("figure_left_over", place=_place(box, page))
+            break
+        is_last = rows([*map(tuple, boxes), box], lambda each: each)[-1][-1] == box
+        is_near = _in_line(np.array(box), boxes) or _is_level(np.array(box), boxes)
+        if (needs_all or not is_last) and (is_near or (ornament.is_polygon and not ornament.is_block)):
+            scene.doubt = Reason("unread_figure", place=_place(box, page))
     return scene
 
 
@@ -143,11 +168,12 @@ def _is_qr_code(pixels: np.ndarray, box: Box | np.ndarray) -> bool:
     return is_found and cv2.pointPolygonTest(corners, (side / 2, side / 2), False) > 0
 
 
-def _unlike_options(scene: Scene, options: dict[str, Detection]) -> Iterator[Box]:
-    """Figures that were taken for options, and may be a reference, an example or two options."""
+def _unlike_options(scene: Scene, options: dict[str, Detection], used: list[Detection]) -> Iterator[Box]:
+    """Figures that were taken for options, and may be a reference, an example, an ornament or two options."""
     first, *later = rows(options.values(), lambda detection: detection.blob.box)
     if later and ((len(first) == 1 and len(later[0]) > 2) or _may_be_ornaments(scene, first, later)):
         yield first[0].blob.box
+    yield from (detection.blob.box for detection in suspects_in(scene, options, used))
     if scene.task == "net_to_solid":
         return
     # Any outline passes for a sheet that is no net, even that of an unread solid, or of two sheets that touch.
@@ -167,8 +193,8 @@ def _may_be_ornaments(scene: Scene, first: list[Detection], later: list[list[Det
     readings = [reading for figure in scene.options.values() if figure.box in boxes for reading in figure.readings[:1]]
     if not all(reading.flaw for reading in readings):
         return False
-    is_faceless = not any(reading.patches for reading in readings)
-    return len(first) < len(later[0]) or (is_faceless and sum(map(len, later)) >= PARTS.usual_options)
+    is_telling = len(first) > 1 or not any(reading.patches for reading in readings)
+    return len(first) < len(later[0]) or (is_telling and sum(map(len, later)) >= PARTS.usual_options)
 
 
 def _place(box: Box, page: Page) -> str:

@@ -1,8 +1,9 @@
 """A whole page: which figure is the reference, and which are options."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from dataclasses import replace
 from functools import cache
-from itertools import islice
+from itertools import chain, islice, tee
 from statistics import mode
 
 import numpy as np
@@ -11,12 +12,13 @@ from foldwise.schema.goal import Goal
 from foldwise.schema.page import Page
 from foldwise.schema.reason import Reason
 from foldwise.schema.scene import CURVED, Reading, Scene
-from foldwise.tools.vision.fitting.counting import audited, figures_of, peers
+from foldwise.tools.vision.fitting.counting import audited, beside_ornaments, figures_of, peers
 from foldwise.tools.vision.fitting.detections import READABLE, Detection, misfit_of
 from foldwise.tools.vision.fitting.effort import Effort
 from foldwise.tools.vision.fitting.freeform.readings import FreeFigure
 from foldwise.tools.vision.fitting.freeform.rivalry import better, is_conclusive, is_known, merit_of
 from foldwise.tools.vision.fitting.freeform.scenes import arrange_freely, read_separate_freely
+from foldwise.tools.vision.fitting.ornaments import is_sure, ornaments_in, without
 from foldwise.tools.vision.fitting.part_parameters import PARTS
 from foldwise.tools.vision.fitting.scenes import net_scene, read_separate, sheets_scene, solids_among
 from foldwise.tools.vision.fitting.searching import best_of, labelled
@@ -25,14 +27,38 @@ _NO_NET = Reason("no_net")
 
 
 def read_page(page: Page, goal: Goal) -> Scene | Reason:
-    """The one puzzle on a page, or why there is none. The catalogue leads: it is quick, and takes any pattern."""
+    """The one puzzle on a page, or why there is none."""
     figures, effort = cache(FreeFigure), Effort(page, goal.yes_no)
     if goal.solid in CURVED:
         pools = islice(_pools(effort), PARTS.free_searches)
         return next(filter(None, (arrange_freely(pool, page, goal, figures, effort) for pool in pools)), _NO_NET)
+    every, again = tee(_pools(effort))
+    result = _read(every, page, goal, figures, effort)
+    if _is_plain(result) or (effort.is_crowd and not effort.has_scene) or not (first := next(again, [])):
+        return result
+    sheets = effort.sheets_in(first)
+    if not (ornaments := ornaments_in(first, sheets, solids_among(sheets, goal), page, result)):
+        return result
+    bare = replace(page, leftovers=lambda used: page.leftovers(used + [each.blob.box for each in ornaments]))
+    cleared = (kept for pool in chain([first], again) if (kept := without(ornaments, pool)))
+    scene = _read(cleared, bare, goal, figures, effort)
+    return beside_ornaments(scene, page, goal, ornaments) if isinstance(scene, Scene) else result
+
+
+def _is_plain(scene: Scene | Reason) -> bool:
+    """Whether nothing hints that an ornament has a part in it."""
+    if isinstance(scene, Reason) or scene.doubt or not all(figure.readings for figure in scene.options.values()):
+        return False
+    return not scene.reference or is_sure(scene.reference.readings, PARTS.sure_view)
+
+
+def _read(
+    pools: Iterator[list[Detection]], page: Page, goal: Goal, figures: Callable[[Detection], FreeFigure], effort: Effort
+) -> Scene | Reason:
+    """The catalogue leads: it is quick, and takes any pattern."""
     result: Scene | Reason = _NO_NET
     free = None
-    for tried, pool in enumerate(_pools(effort)):
+    for tried, pool in enumerate(pools):
         for is_free in (True, False) if not tried and _has_strange_sheet(pool) else (False, True):
             if not is_free:
                 latest = _arrange(pool, page, goal, effort)

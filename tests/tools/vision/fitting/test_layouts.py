@@ -94,7 +94,7 @@ def test_ornaments_above_unlabelled_options_do_not_shift_a_proved_letter(ornamen
         ImageDraw.Draw(page).polygon([(z.real, z.imag) for z in corners], "lightgreen", "black", 2)
         ImageDraw.Draw(page).circle((175 + 250 * column, 355), 18, "red")
     scene = read(page)
-    assert (len(scene.options), scene.doubt.code) == (len(nets) + len(ornaments), "unlike_options")
+    assert (len(scene.options), scene.doubt.code) == (len(nets), "unread_figure")
 
 
 def test_a_second_net_is_left_over():
