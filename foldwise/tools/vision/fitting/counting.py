@@ -108,6 +108,18 @@ def beside_ornaments(scene: Scene, page: Page, goal: Goal, ornaments: list[Detec
     return scene
 
 
+def among_other_shapes(scene: Scene, page: Page) -> Scene:
+    """Any line drawing passes for a solid of the wrong shape, so more options than usual need their labels.
+
+    No further search could settle that, so it is no part of the audit.
+    """
+    refuted = [figure for figure in scene.options.values() if figure.readings and figure.readings[0].flaw]
+    if scene.task == "net_to_solid" and len(scene.options) > PARTS.usual_options and refuted and not scene.doubt:
+        worst = max(refuted, key=lambda figure: figure.readings[0].misfit)
+        scene.doubt = Reason("unlike_options", place=_place(worst.box, page))
+    return scene
+
+
 def _is_uneven(boxes: np.ndarray) -> bool:
     steps = np.diff(boxes[:, 2:] + boxes[:, :2], axis=0) / 2
     along = steps[steps[:, 0] > 2 * abs(steps[:, 1]), 0]

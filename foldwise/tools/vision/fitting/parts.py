@@ -12,7 +12,7 @@ from foldwise.schema.goal import Goal
 from foldwise.schema.page import Page
 from foldwise.schema.reason import Reason
 from foldwise.schema.scene import CURVED, Reading, Scene
-from foldwise.tools.vision.fitting.counting import audited, beside_ornaments, figures_of, peers
+from foldwise.tools.vision.fitting.counting import among_other_shapes, audited, beside_ornaments, figures_of, peers
 from foldwise.tools.vision.fitting.detections import READABLE, Detection, misfit_of
 from foldwise.tools.vision.fitting.effort import Effort
 from foldwise.tools.vision.fitting.freeform.readings import FreeFigure
@@ -32,6 +32,14 @@ def read_page(page: Page, goal: Goal) -> Scene | Reason:
     if goal.solid in CURVED:
         pools = islice(_pools(effort), PARTS.free_searches)
         return next(filter(None, (arrange_freely(pool, page, goal, figures, effort) for pool in pools)), _NO_NET)
+    scene = _amid_ornaments(page, goal, figures, effort)
+    return among_other_shapes(scene, page) if isinstance(scene, Scene) else scene
+
+
+def _amid_ornaments(
+    page: Page, goal: Goal, figures: Callable[[Detection], FreeFigure], effort: Effort
+) -> Scene | Reason:
+    """With every figure first, since a later search may mend what looks like an ornament. Then without them."""
     every, again = tee(_pools(effort))
     result = _read(every, page, goal, figures, effort)
     if _is_plain(result) or (effort.is_crowd and not effort.has_scene) or not (first := next(again, [])):

@@ -143,3 +143,14 @@ def test_an_option_that_is_no_polyhedron_keeps_its_letter(art, labels):
 
 def test_a_logo_is_not_an_unread_solid():
     assert ask(puzzle("is_a_net"), logo, 0) == (puzzle("is_a_net").answer, "uncertain", 4)
+
+
+@pytest.mark.parametrize(
+    ("labels", "at", "status"), [(False, 0, "uncertain"), (False, None, "solved"), (True, 4, "solved")]
+)
+def test_a_drawing_among_solids_of_other_shapes_is_doubted(labels, at, status):
+    settings = Settings(
+        solids=("irregular",), questions=("can",), difficulties=("easy",), textures=("none",), faults=("shape",)
+    )
+    art = {0: lambda: drawing(TREE, lines=[(75, 75 + 145j)]), 4: flower}.get(at)
+    assert ask(make_item(settings, seed=3, index=0), art, at, labels)[1] == status
