@@ -15,7 +15,7 @@ from foldwise.schema.page import Blob, Box, Page, Search
 from foldwise.schema.puzzle import MAX_OPTIONS
 from foldwise.schema.reason import Reason
 from foldwise.schema.scene import Figure, Scene
-from foldwise.tools.geometry.boxes import around, gap, rows
+from foldwise.tools.geometry.boxes import around, gap, middle, place_name, rows, shorter_side
 from foldwise.tools.vision import store
 from foldwise.tools.vision.fitting.squares import Squares, read_squares
 from foldwise.tools.vision.page import masks
@@ -38,6 +38,7 @@ class PageParameters:
     rim: int = 5  # pixels inside a frame's edge that are left out with it
     most: int = 24  # drawings on the page of one puzzle
     nearer: float = 0.9  # times the gaps between options, that the gaps within one stay under
+    lost: float = 0.7  # of the usual drawing's shorter side; other ink so large, in a row of them, may be one
     tries: int = 6  # ways to part a page whose labels are read
 
 
@@ -194,9 +195,21 @@ def _on_page(page: Page, task: str, givens: Collection[int], options: bool | Non
         layout = Layout(around(each.box for each in given), [each.box for each in offered])
         ink = page.ink(Search("nearby")).mask
         doubt = Reason("ink_beside_options") if skips_a_drawing(layout, ink) else None
+    doubt = doubt or _lost_drawing(page, found, [*given, *offered])
     if listed not in (None, len(offered)):
         doubt = Reason("miscounted", listed=listed, count=len(offered))
     return _scene(task, given, dict(zip(ascii_uppercase, offered, strict=False)), doubt)
+
+
+def _lost_drawing(page: Page, found: list[Figure], used: list[Figure]) -> Reason | None:
+    """One that touches its frame is not found. Labels do not make up for it, since it may be part of an option."""
+    least = PAGE.lost * np.median([shorter_side(each.box) for each in found])
+    for box in map(tuple, page.leftovers([each.box for each in used]).tolist()):
+        is_frame = any(around([box, each.box]) == box for each in found)
+        if shorter_side(box) > least and not is_frame and any(not gap(box, each.box).imag for each in used):
+            at = middle(box)
+            return Reason("figure_left_over", place=place_name(at.real / page.box[2], at.imag / page.box[3]))
+    return None
 
 
 Way = tuple[list[Figure], list[Figure]]

@@ -161,3 +161,9 @@ def test_a_solid_that_a_shadow_cuts_in_two_is_not_counted_by_its_part():
     item = make_item(Settings("blocks", questions=("most_cubes",), style="stress"), 78, index=593)
     result = graph.invoke(item.sample)
     assert result["answer"] == item.answer or result["status"] == "uncertain"
+
+
+def test_a_piece_that_touches_its_frame_is_missed_in_doubt():
+    item = make_item(Settings("blocks", questions=("two_pieces",), style="stress"), 79, index=1258)
+    result = graph.invoke(item.sample)
+    assert result["answer"] == item.answer or result["status"] == "uncertain"
