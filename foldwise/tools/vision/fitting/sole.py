@@ -172,7 +172,7 @@ def sole_view(page: Page) -> Sole | None:
     if not found or not found[0].convex or any(each.blob.area > PARTS.view * found[0].blob.area for each in found[1:]):
         return None
     detection, views = found[0], []
-    if detection.is_ragged or (detection.is_block and detection.corner_count == 4):
+    if detection.is_ragged or detection.is_box:
         return None
     for kind in _VIEWED:
         seen = detection.views(Reading(solid=kind, shape=list(KINDS[kind].typical), patches=[]))

@@ -60,6 +60,13 @@ def test_a_view_is_counted_only_if_it_shows_enough():
     assert ask(picture(block), question) == ("12", "solved")
 
 
+def test_an_octahedron_whose_outline_is_a_square_is_counted():
+    top, bottom, left, right, near, far = (3, 0.53), (3, 4.47), (1.07, 2.59), (4.93, 2.41), (3.52, 2.84), (2.48, 2.16)
+    faces = [[top, left, near], [top, near, right], [bottom, near, left], [bottom, right, near]]
+    hidden = [(far, end) for end in (top, bottom, left, right)]
+    assert ask(picture(faces, dashed=hidden), "How many edges does the solid have?") == ("12", "solved")
+
+
 @pytest.mark.parametrize("slant", [0, 0.25])
 def test_corners_that_coincide(slant):
     net = picture(CROSS, CORNERS, slant=slant)
