@@ -143,6 +143,12 @@ def test_pieces_are_to_make_a_block_only_if_the_question_says_so():
     assert ask("Which two of these pieces can be joined to make it?", None, options)["status"] != "solved"
 
 
+def test_a_rectangular_solid_is_a_block():
+    options = [drawn(each) for each in (CORNER, ELL, TEE, solid("010 110 100 111"))]
+    result = ask("Which two of these pieces can be joined to form a rectangular solid?", None, options)
+    assert outcome(result) == ("A,D", "solved")
+
+
 def test_two_labels_under_one_option_show_that_the_page_is_parted_wrongly():
     question = "Which pair of pieces can be joined to make the block on the left?"
     item = make_item(Settings("blocks", questions=("two_pieces",), style="stress"), 77, index=154)
