@@ -116,3 +116,10 @@ def test_a_label_between_two_nets_is_the_second_ones():
     nets = [cube(0), mirrored(1), cube(2), mirrored(3), mirrored(4)]
     page = labels_between([each.pixels for each in nets], 0.4)
     assert outcome(graph.invoke({"image": page, "question": SAME}))[:2] == ("B", "solved")
+
+
+@pytest.mark.parametrize("last", [(24, 36), (24, 66), (32, 90)])
+def test_labels_that_may_follow_their_nets_prove_no_shifted_letter(last):
+    nets = [cube(2), mirrored(1), mirrored(1), mirrored(4), cube(0)]
+    page = labels_between([each.pixels for each in nets], 0.4, last)
+    assert outcome(graph.invoke({"image": page, "question": SAME}))[:2] == ("A", "uncertain")

@@ -110,6 +110,7 @@ def bare_end(row: Sequence[Box], marks: Sequence[Line]) -> tuple[int, bool] | No
     """Where one label stands between each two figures of a row: which end has none (0 or -1), and whether that is sure.
 
     Labels usually come before their figures, even where they are a little nearer to the one on their other side.
+    They may follow if they also keep one distance from that one, or if the last figure stands well apart.
     """
     labels = sorted(mark.box for mark in marks)
     if len(labels) != len(row) - 1:
@@ -117,8 +118,14 @@ def bare_end(row: Sequence[Box], marks: Sequence[Line]) -> tuple[int, bool] | No
     trios = list(zip(row, labels, row[1:], strict=False))
     if not all(a[2] <= middle(label).real <= b[0] and not gap(label, around([a, b])) for a, label, b in trios):
         return None
-    before, after = np.median([(gap(a, label).real, gap(label, b).real) for a, label, b in trios], axis=0)
-    return (-1, True) if before < LABELS.hugging[0] * after else (0, bool(before >= LABELS.hugging[1] * after))
+    befores, afters = np.transpose([(gap(a, label).real, gap(label, b).real) for a, label, b in trios])
+    before, after = np.median(befores), np.median(afters)
+    if before < LABELS.hugging[0] * after:
+        return -1, True
+    is_steady = np.ptp(befores) <= LABELS.steady * marks[0].height
+    if before < after and (is_steady or afters[-1] > LABELS.last_apart * afters[:-1].max(initial=0)):
+        return -1, False
+    return 0, bool(before >= LABELS.hugging[1] * after)
 
 
 def distances_from_sides(figures: np.ndarray, marks: np.ndarray) -> np.ndarray:

@@ -204,8 +204,10 @@ class LabelParameters:
     no_first: float = 2.0  # option sizes; the cost of believing that the first label is not printed
     slope: float = 0.05  # of the way to the next label, by which it may be out of line
     close: float = 0.6  # option sizes; print this near each option is its label, even if it cannot be read
-    hugging: tuple[float, float] = (0.25, 0.4)  # gap before a label over that after: it surely follows, or may
     even: float = 0.15  # option sizes by which those distances may differ
+    hugging: tuple[float, float] = (0.25, 0.4)  # gap before a label over that after: it surely follows, or may
+    steady: float = 0.25  # label heights by which the gaps before labels differ, if they are set after their figures
+    last_apart: float = 2  # times the widest gap after another label; a last figure so far off may be the given one
     spare: int = 3  # labels beyond the count of options that may be printed, since some may be cut off
     button: float = 0.85  # of the smallest option; a quiz's buttons are smaller
     buttons_alike: float = 1.1  # largest button over smallest
