@@ -123,3 +123,13 @@ def test_labels_that_may_follow_their_nets_prove_no_shifted_letter(last):
     nets = [cube(2), mirrored(1), mirrored(1), mirrored(4), cube(0)]
     page = labels_between([each.pixels for each in nets], 0.4, last)
     assert outcome(graph.invoke({"image": page, "question": SAME}))[:2] == ("A", "uncertain")
+
+
+def test_a_question_that_compares_nets_is_worth_the_search_for_pale_ones():
+    page = np.full((620, 1200, 3), 255, np.uint8)
+    for k, net in enumerate([cube(0), mirrored(1), cube(2), mirrored(3), mirrored(4)]):
+        (left, top), (height, width) = (300 * k - 280, 330) if k else (450, 20), net.pixels.shape[:2]
+        page[top : top + height, left : left + width] = 255 - 0.045 * (255 - net.pixels)
+    page[20:90, 20:90] = 0
+    question = "Which net makes the same cube as the first net?"
+    assert graph.invoke({"image": Image.fromarray(page), "question": question})["answer"] == "B"

@@ -27,7 +27,7 @@ _NO_NET = Reason("no_net")
 
 def read_page(page: Page, goal: Goal) -> Scene | Reason:
     """The one puzzle on a page, or why there is none."""
-    effort = Effort(page, goal.yes_no, bool(goal.unsupported))
+    effort = Effort(page, goal.yes_no, bool(goal.unsupported and not goal.compares))
     if twins := twins_on_page(page, goal, effort):
         return twins
     if goal.solid in CURVED:
