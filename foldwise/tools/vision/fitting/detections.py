@@ -73,9 +73,9 @@ class Detection:
             found = list(read_ruled(self.tracing)) or found
         if misfit_of(found) > DETECTIONS.clear and not self.convex:
             found += read_net(self.tracing, [kind for kind in KINDS if kind != "cube"])
-        if misfit_of(found) > DETECTIONS.clear and not self.convex and self.tracing.is_squared:
+        if misfit_of(found) > DETECTIONS.clear and not self.convex:
             found += _unusual(read_flaps(self.tracing))
-        if misfit_of(found) > DETECTIONS.doubtful and not self.convex and self.tracing.is_squared:
+        if misfit_of(found) > DETECTIONS.doubtful and not self.convex:
             found += _unusual(read_tabbed(self.tracing))
         kept = _rivals(found)
         if not kept or kept[0].flaw:

@@ -90,7 +90,6 @@ class NetParameters:
 
 @dataclass(frozen=True)
 class GridParameters:
-    squared: float = 0.33  # of an outline: with less along two axes, it is no sheet with flaps or tabs
     aligned: float = 0.8  # cosine of four times an angle: sides within 9° vote for the same axes
     oblong: float = 1.43  # ratio of a cell's sides, beyond which it is no square
     ragged: float = 0.3  # share of a cell that is wrongly bare or covered, for a misfit of 1

@@ -74,23 +74,13 @@ class Tracing:
         return polygons.to_pairs((self.blob.outline - self._origin) * self.scale).round().astype(np.int32)
 
     @cached_property
-    def _aligned(self) -> np.ndarray:
-        """The fourfold directions of those stretches of outline that run along or across the commonest one."""
+    def upright(self) -> complex:
+        """The direction that most of the outline runs along or across."""
         chords = np.roll(self.outline, -3) - self.outline
         votes = (chords / (abs(chords) + 1e-9)) ** 4
         pairs = votes.view(float).reshape(-1, 2)
         peak = votes[np.maximum(pairs @ pairs.T, GRIDS.aligned).sum(axis=1).argmax()]
-        return votes[(votes * peak.conjugate()).real > GRIDS.aligned]
-
-    @cached_property
-    def upright(self) -> complex:
-        """The direction that most of the outline runs along or across."""
-        return complex(np.exp(0.25j * np.angle(self._aligned.sum() + 1e-9)))
-
-    @property
-    def is_squared(self) -> bool:
-        """Whether enough of the outline runs so for it to lie on a grid of squares."""
-        return len(self._aligned) > GRIDS.squared * len(self.outline)
+        return complex(np.exp(0.25j * np.angle(votes[(votes * peak.conjugate()).real > GRIDS.aligned].sum() + 1e-9)))
 
     @property
     def outlined(self) -> bool:
