@@ -159,3 +159,20 @@ def test_a_stamp_beside_a_column_of_options_leaves_their_letters_in_doubt():
     assert solve(page, "Which face is opposite the red face?") == ("C", "solved")
     ImageDraw.Draw(page).ellipse((470, 190, 550, 270), "pink")
     assert solve(page, "Which face is opposite the red face?")[1] == "uncertain"
+
+
+def test_options_that_show_dots_in_a_square_are_answered_by_their_letter():
+    page = Image.new("RGB", (1000, 330), "white")
+    draw = ImageDraw.Draw(page)
+    spots = {1: [4], 2: [0, 8], 3: [0, 4, 8], 4: [0, 2, 6, 8], 5: [0, 2, 4, 6, 8], 6: [0, 2, 3, 5, 6, 8]}
+    net = zip([(110, 20), (20, 110), (110, 110), (200, 110), (290, 110), (110, 200)], (1, 2, 3, 5, 4, 6), strict=True)
+    for (x, y), count in [*net, *(((460 + 130 * k, 110), count) for k, count in enumerate((5, 6, 3, 2)))]:
+        draw.rectangle((x, y, x + 90, y + 90), outline="black", width=2)
+        for spot in spots[count]:
+            draw.circle((x + 23 + 22 * (spot % 3), y + 23 + 22 * (spot // 3)), 7, "black")
+    assert solve(page.resize((1500, 495)), "How many dots are opposite the face with 1 dot?") == ("B", "solved")
+
+
+def test_a_row_of_dots_near_the_edge_of_a_thin_face_is_no_outline():
+    item = make_item(Settings("faces", questions=("die_bottom",), style="stress"), 80, index=379)
+    assert graph.invoke(item.sample)["answer"] == item.answer

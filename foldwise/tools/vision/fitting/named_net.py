@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 
+import cv2
 import numpy as np
 
 from foldwise.schema.page import Blob, Box, Page, Search
@@ -15,6 +16,7 @@ from foldwise.tools.vision.fitting.freeform.readings import FreeFigure
 from foldwise.tools.vision.fitting.named_parameters import NAMED
 from foldwise.tools.vision.fitting.part_parameters import PARTS
 from foldwise.tools.vision.fitting.rectangles import read_rectangles
+from foldwise.tools.vision.page import masks
 from foldwise.tools.vision.page.figures import reading_order
 
 
@@ -40,12 +42,26 @@ def named_net(page: Page, is_open: bool = False) -> NamedNet | None:
     ]
     small = [blob for blob in others if NAMED.option[0] < max(blob.size) / width < NAMED.option[1]]
     small = [blob for blob in small if max(blob.size) > NAMED.options_alike * max(max(each.size) for each in small)]
+    small = max(small, [blob for blob in _squares(page, width) if not _lies_on(blob, outlines)], key=len)
     large = [blob for blob in others if blob.area > NAMED.other * area]
 
     def figures(blobs: list[Blob]) -> list[Figure]:
         return [Figure(picture=page.picture, box=blob.box, paper=blob.paper) for blob in reading_order(blobs)]
 
     return NamedNet(found, figures(small), figures(large))
+
+
+def _squares(page: Page, face: float) -> list[Blob]:
+    """Those of one size, about a face's. The search for figures takes them for frames, and their dots for dirt."""
+    ink = page.ink(Search())
+    shrink, (red, green, blue) = round(page.box[2] / ink.mask.shape[1]), ink.paper[0, 0].tolist()
+    found = []
+    for outline in masks.outlines(ink.mask, cv2.RETR_LIST):
+        side, area = max(cv2.minAreaRect(outline)[1]), -cv2.contourArea(outline, oriented=True)
+        if NAMED.least_square < shrink * side / face < NAMED.option[1] and area > NAMED.square * side**2:
+            found.append(Blob(shrink * polygons.anticlockwise(polygons.to_complex(outline)), (red, green, blue)))
+    alike = ([each for each in found if 1 <= blob.area / each.area < NAMED.squares_alike] for blob in found)
+    return max(alike, key=len, default=[])
 
 
 def is_view(page: Page, box: Box, net: Figure) -> bool:

@@ -9,6 +9,9 @@ class Named:
     five: float = 0.95  # the same for five squares, which pay a price for being no cube's net
     other: float = 0.1  # of the net's area; a larger figure beside it is neither a label nor a character
     option: tuple[float, float] = (0.3, 4.5)  # face widths; the sizes of an option that shows one face
+    least_square: float = 0.55  # face widths; a smaller square is a character or a tick box
+    square: float = 0.9  # of the square round it, that a drawn one fills
+    squares_alike: float = 1.3  # largest area over smallest
     most_figures: int = 8  # a net and its options, any of which may be the largest
     options_alike: float = 0.6  # of the largest option; a smaller figure is a label
 

@@ -10,6 +10,7 @@ class Print:
     outline: float = 0.14  # the farthest that an outline reaches into a face
     loose: float = 0.05  # how far inside its fitted side an outline may begin
     lined: float = 0.3  # of a row beside a side: with this much ink it is outline, even if dashed
+    whole_line: float = 0.75  # of such a row: a broad outline has more
     rim: float = 0.07  # the band whose colour is the ground; ink that stays in it is left of the outline
     faintest: int = 40  # levels; below it are JPEG ripples and watermarks
     edge: float = 0.36  # of the strongest ink; where a blurred stroke ends

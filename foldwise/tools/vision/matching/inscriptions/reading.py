@@ -46,6 +46,9 @@ def _outline_end(shares: np.ndarray, size: float) -> float:
     if not (starts := np.flatnonzero(lined[: round(PRINT.loose * size) + 2])).size:
         return 1.0
     clear = np.flatnonzero(~lined[starts[0] :])
+    run = shares[starts[0] : len(lined) + 1]
+    if starts[0] and run.min() > PRINT.lined and run.max() < PRINT.whole_line:
+        return 1.0  # A broken band that runs on past any outline is a row of pips.
     return float(starts[0] + clear[0] if clear.size else len(lined)) + 0.4
 
 
