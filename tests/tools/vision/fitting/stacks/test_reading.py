@@ -129,6 +129,9 @@ def test_fits_that_fail_end_the_search(monkeypatch):
     height, width = pixels.shape[:2]
     for k in range(3, 8):
         cv2.line(pixels, (k * width // 10, height // 4), (k * width // 10, 3 * height // 4), (0, 0, 0), 2)
+    # A pale line, so that the bars of contrast trace different lines and each is worth a try.
+    row = pixels[height // 2 + 9, width // 4 : 3 * width // 4]
+    row[:] = row * 0.75
     monkeypatch.setattr(stack_reading, "grown", lambda *given: tried.append(given) or grown(*given))
     read_stack(pixels)
     assert len(tried) > 1
