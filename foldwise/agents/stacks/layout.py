@@ -15,7 +15,7 @@ from foldwise.schema.page import Blob, Box, Page, Search
 from foldwise.schema.puzzle import MAX_OPTIONS
 from foldwise.schema.reason import Reason
 from foldwise.schema.scene import Figure, Scene
-from foldwise.tools.geometry.boxes import around, gap, middle, place_name, rows, shorter_side
+from foldwise.tools.geometry.boxes import around, gap, place_on, rows, shorter_side
 from foldwise.tools.vision import store
 from foldwise.tools.vision.fitting.squares import Squares, read_squares
 from foldwise.tools.vision.page import masks
@@ -207,8 +207,7 @@ def _lost_drawing(page: Page, found: list[Figure], used: list[Figure]) -> Reason
     for box in map(tuple, page.leftovers([each.box for each in used]).tolist()):
         is_frame = any(around([box, each.box]) == box for each in found)
         if shorter_side(box) > least and not is_frame and any(not gap(box, each.box).imag for each in used):
-            at = middle(box)
-            return Reason("figure_left_over", place=place_name(at.real / page.box[2], at.imag / page.box[3]))
+            return Reason("figure_left_over", place=place_on(page.box, box))
     return None
 
 

@@ -11,7 +11,7 @@ from foldwise.agents.stacks.paints import paints_of
 from foldwise.agents.stacks.verdicts import UnansweredError, Work
 from foldwise.schema.reason import Reason
 from foldwise.schema.scene import Figure
-from foldwise.tools.geometry.boxes import middle
+from foldwise.tools.geometry.boxes import holds, middle
 from foldwise.tools.geometry.polycubes import Glimpse, block
 from foldwise.tools.geometry.stacks import Cell, Stack, enlargements, pieces, size_of
 from foldwise.tools.vision import store
@@ -52,9 +52,7 @@ def drawn_in(figure: Figure, work: Work, count: int | None = None, *, glued: boo
 def _holds_another(figure: Figure, reading: StackReading) -> bool:
     """Whether its box has a drawing that is no part of the stack: a neighbour, or a part that a shadow cut off."""
     drawings = drawings_on(page_of(store.get(figure.picture)), figure.box)
-    middles = [middle(each.box) for each in drawings]
-    left, top, right, bottom = reading.box
-    return len(middles) > 1 and not all(left < at.real < right and top < at.imag < bottom for at in middles)
+    return len(drawings) > 1 and not all(holds(reading.box, middle(each.box)) for each in drawings)
 
 
 def given_solid(figure: Figure | None, work: Work, count: int | None = None) -> Drawn:

@@ -47,6 +47,16 @@ def place_name(across: float, down: float) -> str:
     return "centre" if row == column == 1 else name
 
 
+def place_on(page: Box, box: Box) -> str:
+    """The ninth of a whole picture that holds the middle of this box."""
+    centre = middle(box)
+    return place_name(centre.real / page[2], centre.imag / page[3])
+
+
+def holds(box: Box, point: complex) -> bool:
+    return box[0] < point.real < box[2] and box[1] < point.imag < box[3]
+
+
 def rows(items: Iterable[Item], box_of: Callable[[Item], Sequence[float]]) -> list[list[Item]]:
     """From the top, each from the left. Each is held against its row's latest, so a row may slope."""
     found: list[list[Item]] = []

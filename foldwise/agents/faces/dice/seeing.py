@@ -84,8 +84,7 @@ def _left_over(page: Page, cubes: Cubes) -> Reason | None:
     spare = [box for box in spare if all(boxes.gap(box, view) for view in used)]
     if not spare:
         return None
-    middle = boxes.middle(spare[0])
-    return Reason("figure_left_over", place=boxes.place_name(middle.real / page.box[2], middle.imag / page.box[3]))
+    return Reason("figure_left_over", place=boxes.place_on(page.box, spare[0]))
 
 
 def _apart(views: list[Figure], pages: dict[str, Page], asked: Asked, patient: bool) -> Scene | None:

@@ -9,7 +9,7 @@ from foldwise.schema.goal import Goal
 from foldwise.schema.page import Box, Page
 from foldwise.schema.reason import Reason, code_of
 from foldwise.schema.scene import POLYHEDRON, Figure, Scene
-from foldwise.tools.geometry.boxes import middle, place_name, rows
+from foldwise.tools.geometry.boxes import middle, place_on, rows
 from foldwise.tools.vision.fitting.detections import Detection
 from foldwise.tools.vision.fitting.ornaments import suspects_in
 from foldwise.tools.vision.fitting.part_parameters import PARTS
@@ -73,15 +73,15 @@ def audited(scene: Scene, page: Page, goal: Goal, found: list[Detection], read: 
     if goal.listed and not count <= goal.listed <= count + 1:
         scene.doubt = Reason("miscounted", listed=goal.listed, count=count)
     elif unused := [detection for detection in spare if detection in read and detection.blob.area > least]:
-        scene.doubt = Reason("figure_left_over", place=_place(unused[0].blob.box, page))
+        scene.doubt = Reason("figure_left_over", place=place_on(page.box, unused[0].blob.box))
     elif covered := [detection for detection in used if detection.blob.covered]:
-        scene.doubt = Reason("label_covers_figure", place=_place(covered[0].blob.box, page))
+        scene.doubt = Reason("label_covers_figure", place=place_on(page.box, covered[0].blob.box))
     elif _is_uneven(boxes):
         scene.doubt = Reason("uneven_options")
     elif stray := next(_strays(page, boxes, used, spare), None):
-        scene.doubt = Reason("unread_figure", place=_place(stray, page))
+        scene.doubt = Reason("unread_figure", place=place_on(page.box, stray))
     elif odd := next(_unlike_options(scene, options, used), None):
-        scene.doubt = Reason("unlike_options", place=_place(odd, page))
+        scene.doubt = Reason("unlike_options", place=place_on(page.box, odd))
     return scene
 
 
@@ -99,12 +99,12 @@ def beside_ornaments(scene: Scene, page: Page, goal: Goal, ornaments: list[Detec
             continue
         may_be_solid = (ornament.convex or is_free) and not Style(ornament).is_upright
         if may_be_solid and not scene.reference:
-            scene.doubt = Reason("figure_left_over", place=_place(box, page))
+            scene.doubt = Reason("figure_left_over", place=place_on(page.box, box))
             break
         is_last = rows([*map(tuple, boxes), box], lambda each: each)[-1][-1] == box
         is_near = _in_line(np.array(box), boxes) or _is_level(np.array(box), boxes)
         if (needs_all or not is_last) and (is_near or (ornament.is_polygon and not ornament.is_block)):
-            scene.doubt = Reason("unread_figure", place=_place(box, page))
+            scene.doubt = Reason("unread_figure", place=place_on(page.box, box))
     return scene
 
 
@@ -116,7 +116,7 @@ def among_other_shapes(scene: Scene, page: Page) -> Scene:
     refuted = [figure for figure in scene.options.values() if figure.readings and figure.readings[0].flaw]
     if scene.task == "net_to_solid" and len(scene.options) > PARTS.usual_options and refuted and not scene.doubt:
         worst = max(refuted, key=lambda figure: figure.readings[0].misfit)
-        scene.doubt = Reason("unlike_options", place=_place(worst.box, page))
+        scene.doubt = Reason("unlike_options", place=place_on(page.box, worst.box))
     return scene
 
 
@@ -207,11 +207,6 @@ def _may_be_ornaments(scene: Scene, first: list[Detection], later: list[list[Det
         return False
     is_telling = len(first) > 1 or not any(reading.patches for reading in readings)
     return len(first) < len(later[0]) or (is_telling and sum(map(len, later)) >= PARTS.usual_options)
-
-
-def _place(box: Box, page: Page) -> str:
-    centre = middle(box)
-    return place_name(centre.real / page.box[2], centre.imag / page.box[3])
 
 
 def figures_of(scene: Scene) -> list[Figure]:

@@ -78,11 +78,13 @@ class Effort:
         wasted, has_net = defaultdict[tuple[int, bool], float](float), False
         for detection in sorted(pool, key=lambda detection: -detection.blob.area):
             kind = search, convex = detection.search, detection.convex
-            earlier = sum(_in_vain(each) for each in self._pool if each.search < search and each.convex == convex)
-            if has_net or self._allows(wasted[kind], EFFORT.following if earlier > 1 else EFFORT.leading):
-                yield detection
-                wasted[kind] += _in_vain(detection)
-                has_net = has_net or (detection.is_searched and detection.is_evident)
+            if not has_net:
+                earlier = sum(_in_vain(each) for each in self._pool if each.search < search and each.convex == convex)
+                if not self._allows(wasted[kind], EFFORT.following if earlier > 1 else EFFORT.leading):
+                    continue
+            yield detection
+            wasted[kind] += _in_vain(detection)
+            has_net = has_net or (detection.is_searched and detection.is_evident)
 
     def sheets_in(self, pool: list[Detection]) -> list[Detection]:
         """Those with a reading as a net."""

@@ -7,7 +7,7 @@ import numpy as np
 from foldwise.schema.page import Page
 from foldwise.schema.reason import Reason
 from foldwise.schema.scene import CURVED, Reading, Scene
-from foldwise.tools.geometry.boxes import gap, middle
+from foldwise.tools.geometry.boxes import gap, holds, middle
 from foldwise.tools.vision.fitting.detections import Detection, misfit_of
 from foldwise.tools.vision.fitting.part_parameters import PARTS
 from foldwise.tools.vision.fitting.styles import Style
@@ -168,6 +168,5 @@ def without(ornaments: list[Detection], pool: list[Detection]) -> list[Detection
 
 
 def _is_part(figure: Detection, ornament: Detection) -> bool:
-    (left, top, right, bottom), centre = ornament.blob.box, middle(figure.blob.box)
-    is_on_it = left < centre.real < right and top < centre.imag < bottom
+    is_on_it = holds(ornament.blob.box, middle(figure.blob.box))
     return is_on_it and max(figure.blob.size) < PARTS.like_ink[1] * max(ornament.blob.size)

@@ -12,7 +12,7 @@ from foldwise.schema.page import Page, Search
 from foldwise.schema.reason import Reason
 from foldwise.schema.scene import CURVED, POLYHEDRON, Figure, Reading
 from foldwise.tools.geometry import polygons
-from foldwise.tools.geometry.boxes import middle, place_name
+from foldwise.tools.geometry.boxes import place_on
 from foldwise.tools.geometry.catalogue import KINDS, make_solid, prism, pyramid, ring
 from foldwise.tools.geometry.closing import foldings
 from foldwise.tools.geometry.folding import roll
@@ -162,8 +162,7 @@ def _lost_ink(page: Page, figures: list[Figure]) -> Reason | None:
 
 
 def left_over(page: Page, box: tuple[int, int, int, int]) -> Reason:
-    centre = middle(box)
-    return Reason("outline_other_figure", place=place_name(centre.real / page.box[2], centre.imag / page.box[3]))
+    return Reason("outline_other_figure", place=place_on(page.box, box))
 
 
 def sole_view(page: Page) -> Sole | None:

@@ -26,7 +26,6 @@ Sheets = dict[Detection, Figure]
 def twins_on_page(page: Page, goal: Goal, effort: Effort) -> Scene | None:
     """None unless the question compares nets, and the page holds nothing else."""
     scenes: list[Scene] = []
-    free = effort.free
     if not goal.compares or effort.is_crowd:
         return None
     for pool, _ in islice(effort.searches(PARTS.most_figures), PARTS.free_searches):
@@ -35,12 +34,13 @@ def twins_on_page(page: Page, goal: Goal, effort: Effort) -> Scene | None:
         if any(_is_solid(each) and each.blob.area > PARTS.view * largest and not each.search for each in drawings):
             return None
         notched = sorted((each for each in drawings if not each.convex), key=lambda each: -each.blob.area)
-        if not effort.sheets_in(pool) and not effort.closes_any([free(each) for each in notched[: PARTS.unclosed + 1]]):
+        foldable = [effort.free(each) for each in notched[: PARTS.unclosed + 1]]
+        if not effort.sheets_in(pool) and not effort.closes_any(foldable):
             continue
         found = best_of(pool, lambda each: misfit_of(each.nets))
         large = [each for each in found if each in drawings and each.blob.area > PARTS.peer * largest]
         large += peers(large, [each for each in found if each in drawings and each not in large])
-        if (sheets := _read(large, free)) and (scene := _arranged(sheets, page, goal)):
+        if (sheets := _read(large, effort.free)) and (scene := _arranged(sheets, page, goal)):
             checked = audited(scene, page, goal, found, [each for each in sheets if _folds(sheets[each].readings)])
             scenes += [checked] if isinstance(checked, Scene) else []
         effort.has_scene = bool(scenes)

@@ -48,9 +48,7 @@ def reading_order(blobs: list[Blob]) -> list[Blob]:
 
 
 def covers(blob: Blob, point: complex) -> bool:
-    left, top, right, bottom = blob.box
-    is_near = left < point.real < right and top < point.imag < bottom
-    return is_near and cv2.pointPolygonTest(blob.points, (point.real, point.imag), False) > 0
+    return boxes.holds(blob.box, point) and cv2.pointPolygonTest(blob.points, (point.real, point.imag), False) > 0
 
 
 def erase(pixels: np.ndarray, figures: Iterable[Blob], margin: int, colour: Colour = (0, 0, 0)) -> np.ndarray:
