@@ -63,9 +63,9 @@ def figures_on(image):
 
 @pytest.mark.parametrize("name", ["confetti", "headline", "maze", "houses", "stars"])
 def test_few_figures_are_fitted(name, calls):
-    fitted = calls(detections, "read_net")
+    fitted = calls(detections, "read_flaps")
     assert unanswered(painted(getattr(no_puzzle, name), 1))
-    assert len(notched(fitted)) <= EFFORT.patience.brief + 2
+    assert len(fitted) <= EFFORT.patience.brief + 2
 
 
 def test_a_question_on_two_nets_fits_no_figure_twice(calls):
@@ -102,9 +102,9 @@ def test_the_figures_of_a_page_share_one_allowance_for_folding(name, calls):
 
 @pytest.mark.parametrize("question", [QUESTION, TWIN, OPPOSITE])
 def test_a_crowd_with_no_labels_is_fitted_once(question, calls):
-    fitted, folded = calls(detections, "read_net"), calls(sheets, "foldings")
+    fitted, folded = calls(detections, "read_flaps"), calls(sheets, "foldings")
     assert unanswered(painted(no_puzzle.stars, 1), question)
-    assert len(notched(fitted)) <= 2 * EFFORT.patience.brief and (question == OPPOSITE or not folded)
+    assert len(fitted) <= 12 and (question == OPPOSITE or not folded)
 
 
 def test_labels_earn_a_crowd_the_full_search():
