@@ -103,7 +103,7 @@ def sampled(sample: dict[str, Any]) -> Counter[Stack]:
     signal.signal(signal.SIGALRM, record)
     signal.setitimer(signal.ITIMER_REAL, SAMPLING)
     graph.invoke(sample)
-    signal.signal(signal.SIGALRM, signal.SIG_IGN)
+    signal.signal(signal.SIGALRM, lambda *_: None)  # With SIG_IGN, a sample on its way raises OSError.
     return stacks
 
 

@@ -109,8 +109,10 @@ class Blob:
 
     @cached_property
     def box(self) -> Box:
-        x, y = self.outline.real, self.outline.imag
-        return int(x.min()), int(y.min()), int(x.max()) + 1, int(y.max()) + 1
+        import cv2
+
+        left, top, width, height = cv2.boundingRect(self.points)
+        return left, top, left + width, top + height
 
     @property
     def size(self) -> tuple[int, int]:

@@ -9,7 +9,7 @@ from foldwise.tools.geometry.tolerances import TOLERANCES
 
 
 def to_complex(points: object) -> np.ndarray:
-    return np.array(points, dtype=float).reshape(-1, 2).view(complex)[:, 0]
+    return np.array(points, float, order="C").ravel().view(complex)
 
 
 def to_pairs(points: np.ndarray) -> np.ndarray:
@@ -99,13 +99,14 @@ def whitening(polygons: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
 
 def nearest_sides(points: np.ndarray, polygon: np.ndarray) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
     """For each point, the nearest side of the polygon, how far along it (0 to 1), and the distance."""
-    sides = following(polygon) - polygon + 1e-6
+    sides = (following(polygon) - polygon + 1e-6).astype(np.complex64)[:, None]
     # In these terms each side runs from 0 to 1.
-    relative = (points[:, None] - polygon).astype(np.complex64) * (1 / sides).astype(np.complex64)
+    relative = (points - polygon[:, None]).astype(np.complex64) * (1 / sides)
     along = np.minimum(np.maximum(relative.real, 0), 1)
-    squares = ((relative.real - along) ** 2 + relative.imag**2) * (abs(sides) ** 2).astype(np.float32)
-    nearest = np.arange(len(points)), squares.argmin(axis=1)
-    return nearest[1], along[nearest], np.sqrt(squares[nearest])
+    distances = abs((relative - along) * sides)
+    side = distances.argmin(axis=0)
+    nearest = side * len(points) + np.arange(len(points))
+    return side, along.take(nearest), distances.take(nearest)
 
 
 def inward_normals(polygon: np.ndarray) -> np.ndarray:

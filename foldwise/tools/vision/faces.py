@@ -22,17 +22,31 @@ def frame(sides: int, size: int) -> np.ndarray:
 
 def mapping(source: np.ndarray, target: np.ndarray) -> np.ndarray:
     """The 3 x 3 projective map between two polygons."""
-    pairs = polygons.to_pairs(source), polygons.to_pairs(target)
+    return _between(polygons.to_pairs(source), polygons.to_pairs(target))
+
+
+def _between(source: np.ndarray, target: np.ndarray) -> np.ndarray:
     if len(source) == 3:
-        return np.vstack([cv2.getAffineTransform(*pairs), (0, 0, 1)])
+        return np.concatenate([cv2.getAffineTransform(source, target), [(0, 0, 1)]])
     if len(source) == 4:
-        return cv2.getPerspectiveTransform(*pairs)
-    found = cv2.findHomography(*pairs)[0]
+        return cv2.getPerspectiveTransform(source, target)
+    found = cv2.findHomography(source, target)[0]
     return np.eye(3) if found is None else found
 
 
 def straighten(figure: Figure, reading: Reading, face: int, target: np.ndarray, size: int) -> np.ndarray:
     """A face as float RGB on white, with its corners at `target` in a picture of `size` squared."""
+    image = _straighten(figure, reading, face, target, size)
+    return image if image.ndim == 3 else cv2.cvtColor(image, cv2.COLOR_GRAY2RGB)
+
+
+def straight_planes(figure: Figure, reading: Reading, face: int, target: np.ndarray, size: int) -> np.ndarray:
+    """The same as three planes, or as one if the picture is grey. NumPy is slow along a last axis of three."""
+    image = _straighten(figure, reading, face, target, size)
+    return image.transpose(2, 0, 1).copy() if image.ndim == 3 else image[None]
+
+
+def _straighten(figure: Figure, reading: Reading, face: int, target: np.ndarray, size: int) -> np.ndarray:
     pieces = [patch for patch in reading.patches if patch.face == face]
     image = _warp(figure, pieces[0], target, size)
     for piece in pieces[1:]:
@@ -41,7 +55,7 @@ def straighten(figure: Figure, reading: Reading, face: int, target: np.ndarray, 
         paper = cv2.fillPoly(np.zeros((size, size), np.uint8), [np.round(sheet[0]).astype(np.int32)], 1) > 0
         # Each piece brings its own paper, and keeps the cut line that the others drew on it.
         warped = _warp(figure, piece, target, size)
-        image = np.where(paper[..., None], np.minimum(warped, image), image)
+        image[paper] = np.minimum(warped, image)[paper]
     return image
 
 
@@ -62,25 +76,25 @@ def face_at(figure: Figure, reading: Reading, face: int, target: np.ndarray, siz
 def _printed(figure: Figure) -> np.ndarray:
     """Its picture, with its scribbles painted out."""
     picture = store.get(figure.picture)
+    pixels = picture.compact if min(figure.paper) == max(figure.paper) else picture.pixels
     if not figure.scribbles:
-        return picture.pixels
-    if (key := repr(figure.scribbles)) not in picture.memo:
+        return pixels
+    if (key := (repr(figure.scribbles), pixels.ndim)) not in picture.memo:
         covered = np.zeros(picture.pixels.shape[:2], np.uint8)
         for scribble in figure.scribbles:
             points = np.round(scribble.points).astype(np.int32)
             cv2.polylines(covered, [points], False, 1, math.ceil(scribble.width) + 2)
-        picture.memo[key] = cv2.inpaint(picture.pixels, covered, 2, cv2.INPAINT_NS)
+        picture.memo[key] = cv2.inpaint(pixels, covered, 2, cv2.INPAINT_NS)
     return picture.memo[key]
 
 
 def _warp(figure: Figure, patch: Patch, target: np.ndarray, size: int) -> np.ndarray:
-    corners = polygons.to_complex(patch.corners)
     # Sampling twice or more as finely and averaging keeps thin lines on large faces.
     longest = max(map(math.dist, patch.corners, [*patch.corners[1:], patch.corners[0]]))
     fine = min(max(math.ceil(longest / (1.5 * size)), 1), 8)
     warped = cv2.warpPerspective(
         _printed(figure),
-        mapping(target * fine + (fine - 1) * (0.5 + 0.5j), corners),
+        _between(polygons.to_pairs(target * fine + (fine - 1) * (0.5 + 0.5j)), np.array(patch.corners, np.float32)),
         (size * fine, size * fine),
         flags=cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP,
         borderValue=figure.paper,
@@ -89,7 +103,7 @@ def _warp(figure: Figure, patch: Patch, target: np.ndarray, size: int) -> np.nda
     if not any(figure.light):
         return on_white(image, figure.paper)
     left, top, right, bottom = figure.box
-    offset = corners.mean() - complex(left + right, top + bottom) / 2
+    offset = polygons.to_complex(patch.corners).mean() - complex(left + right, top + bottom) / 2
     gain = 1 + figure.light[0] * offset.real + figure.light[1] * offset.imag
     red, green, blue = (min(255, round(gain * level)) for level in figure.paper)
     return on_white(image, (red, green, blue))

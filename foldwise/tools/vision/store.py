@@ -6,9 +6,11 @@ import threading
 import weakref
 from collections import OrderedDict
 from dataclasses import dataclass, field
+from functools import cached_property
 from pathlib import Path
 from typing import Any
 
+import cv2
 import numpy as np
 import xxhash
 from PIL import Image
@@ -31,6 +33,12 @@ class Picture:
     """Shape (height, width, 3), RGB, uint8, read-only."""
     memo: dict[Any, Any] = field(default_factory=dict, repr=False)
     """For whatever is derived from the pixels. It is freed with them."""
+
+    @cached_property
+    def compact(self) -> np.ndarray:
+        """Its pixels, as one plane of shape (height, width) if all are grey. That spares two thirds of most work."""
+        red, green, blue = cv2.split(self.pixels)
+        return self.pixels if cv2.norm(red, green, cv2.NORM_INF) or cv2.norm(red, blue, cv2.NORM_INF) else red
 
     def png(self) -> bytes:
         return picture_file(Image.fromarray(self.pixels), "PNG", compress_level=1)

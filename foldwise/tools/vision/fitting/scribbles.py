@@ -70,9 +70,12 @@ class _Crop:
         self.shrink = shrink = max(1, max(right - left, bottom - top) // SCRIBBLES.size)
         margin = SCRIBBLES.margin * shrink
         x, y = max(left - margin, 0), max(top - margin, 0)
-        self.pixels = store.get(figure.picture).pixels[y : bottom + margin, x : right + margin]
+        picture = store.get(figure.picture)
+        pixels = picture.compact if min(figure.paper) == max(figure.paper) else picture.pixels
+        self._compact = pixels[y : bottom + margin, x : right + margin]
         if shrink > 1:
-            self.pixels = cv2.resize(self.pixels, None, fx=1 / shrink, fy=1 / shrink, interpolation=cv2.INTER_AREA)
+            scale = 1 / shrink
+            self._compact = cv2.resize(self._compact, None, fx=scale, fy=scale, interpolation=cv2.INTER_AREA)
         self.origin, self.paper = complex(x, y) + (shrink - 1) * (0.5 + 0.5j), figure.paper
         self.size, self.pen = max(right - left, bottom - top) / shrink, round(reading.pen / shrink)
         x0, y0 = self.origin.real, self.origin.imag
@@ -80,9 +83,13 @@ class _Crop:
             np.array([(round((x - x0) / shrink), round((y - y0) / shrink)) for x, y in patch.corners], np.int32)
             for patch in reading.patches
         ]
-        self.faces = np.zeros(self.pixels.shape[:2], np.uint8)
+        self.faces = np.zeros(self._compact.shape[:2], np.uint8)
         for number, outline in enumerate(self.outlines, 1):
             cv2.fillConvexPoly(self.faces, outline, number)
+
+    @cached_property
+    def pixels(self) -> np.ndarray:
+        return self._compact if self._compact.ndim == 3 else cv2.cvtColor(self._compact, cv2.COLOR_GRAY2RGB)
 
     @cached_property
     def _colours(self) -> tuple[np.ndarray, np.ndarray]:
@@ -90,15 +97,9 @@ class _Crop:
         hue, saturation, value = cv2.split(cv2.cvtColor(self.pixels, cv2.COLOR_RGB2HSV))
         return hue // (180 // _HUES), cv2.multiply(saturation, value, scale=1 / 255)
 
-    @cached_property
-    def _is_grey(self) -> bool:
-        """Then no pixel has a hue. It is much quicker to tell than the hues are."""
-        red, green, blue = cv2.split(self.pixels)
-        return cv2.norm(red, green, cv2.NORM_INF) + cv2.norm(green, blue, cv2.NORM_INF) < SCRIBBLES.tinge
-
     def hues(self, where: np.ndarray, chroma: int, least: float = SCRIBBLES.stray_pixels) -> np.ndarray:
         """Which bins have that many pixels there."""
-        if self._is_grey:
+        if self._compact.ndim == 2:
             return np.zeros(_HUES, bool)
         coloured = masks.above(self._colours[1], chroma) & where
         return cv2.calcHist([self._colours[0]], [0], coloured, [_HUES], [0, _HUES]).ravel() > least
@@ -117,7 +118,7 @@ class _Crop:
         return cv2.polylines(np.zeros_like(self.faces), self.outlines, True, 1, self.pen + 3)
 
     def scribbles(self, printed: np.ndarray | None) -> list[Scribble]:
-        found, traced = [], np.zeros_like(self.faces)
+        found, traced = [], np.zeros(self.faces.shape, np.uint8)
         for start, least_faces in self._starts(printed):
             if _at(traced, start):
                 continue
@@ -136,12 +137,13 @@ class _Crop:
     def _starts(self, printed: np.ndarray | None) -> Iterator[tuple[complex, int]]:
         """Points on strokes that may not be print, and how many faces such a stroke must run over to be none."""
         near = masks.grow(masks.above(self.faces, 0), self.pen // 2 + SCRIBBLES.beyond - 1)
-        ring = masks.grow(near, 1) & ~near
-        reach = np.add.outer((-SCRIBBLES.faintest, SCRIBBLES.faintest), self.paper)
-        leaving = ring & cv2.bitwise_not(cv2.inRange(self.pixels, *reach))
-        if leaving.any() and cv2.connectedComponents(leaving)[0] - 1 <= SCRIBBLES.crossings:
-            yield from ((start, 1) for start in self._strongest(leaving > 0))
-        if printed is not None and (foreign := self.hues(self.faces, SCRIBBLES.chroma) & ~_with_like(printed)).any():
+        outside = ~(near | masks.near_to(self._compact, self.paper, SCRIBBLES.faintest))
+        if np.count_nonzero(outside) and np.count_nonzero(leaving := outside & masks.grow(near, 1)):
+            are_few = cv2.connectedComponents(leaving)[0] - 1 <= SCRIBBLES.crossings
+            yield from ((start, 1) for start in (self._strongest(leaving > 0) if are_few else ()))
+        if printed is None or self._compact.ndim == 2:
+            return
+        if (foreign := self.hues(self.faces, SCRIBBLES.chroma) & ~_with_like(printed)).any():
             outline = self.hues(self.edges, SCRIBBLES.tinge, SCRIBBLES.outline * self.size)
             hue, chroma = self._colours
             within = (foreign & ~_with_like(outline))[hue] & (chroma > SCRIBBLES.chroma)

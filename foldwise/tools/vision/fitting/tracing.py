@@ -1,5 +1,6 @@
 """One figure at a standard size: its outline, its pen, and where it has lines."""
 
+import math
 from functools import cached_property, reduce
 from typing import Any
 
@@ -17,7 +18,7 @@ _MARGIN = 12
 _OUTLINE_POINTS = 160
 _HALVED_BELOW = 0.2
 """OpenCV halves a picture many times faster than it averages any other area."""
-_DEPTHS = np.arange(-4, 13, 0.5)
+_DEPTHS = np.arange(-4, 13, 0.5, np.float32)
 """Where the pen is sought, inward from the silhouette."""
 _ALONG = np.linspace(0.1, 0.9, 14, dtype=np.float32)
 """Where a line is checked."""
@@ -34,7 +35,7 @@ class Tracing:
         self.blob, self.size = blob, size
         self.scale = size / blob.area**0.5
         left, top, right, bottom = blob.box
-        pad = int(np.ceil(_MARGIN / self.scale))
+        pad = math.ceil(_MARGIN / self.scale)
         x0, y0 = max(left - pad, 0), max(top - pad, 0)
         crop = pixels[y0 : bottom + pad, x0 : right + pad]
         borders = y0 - top + pad, bottom + pad - y0 - crop.shape[0], x0 - left + pad, right + pad - x0 - crop.shape[1]
@@ -47,7 +48,7 @@ class Tracing:
             self._paper = 255, 255, 255
             self._crop[masks.grow(shown, round(is_dark * max(1, TRACING.lost_pen / self.scale))) == 0] = self._paper
         if min(self._paper) == 255:
-            self._darkness = (255 - self._resize(cv2.cvtColor(self._crop, cv2.COLOR_RGB2GRAY))) * np.float32(1 / 255)
+            self._darkness = (~self._resize(masks.grey_of(self._crop))).astype(np.float32) * (1 / 255)
         else:
             self._darkness = 1 - cv2.cvtColor(self.image, cv2.COLOR_RGB2GRAY)
         self._origin = complex(left - pad, top - pad) + (0.5 + 0.5j) * (1 / self.scale - 1)
@@ -89,15 +90,15 @@ class Tracing:
 
     def _measure_pen(self, silhouette: np.ndarray, inward: np.ndarray) -> tuple[float, float, float]:
         """The outline's width, the depth of its middle and its darkness, where the least else touches it."""
-        profiles = _sample(self._darkness, silhouette[:, None] + inward[:, None] * _DEPTHS)
-        profile = np.sort(profiles, axis=0)[len(silhouette) // 4]
-        peak = int(profile[: len(_DEPTHS) * 2 // 3].argmax())
-        top, floor = profile[peak], profile[peak:].min()
-        start = _DEPTHS[np.argmax(profile >= top / 2)]
+        across = silhouette.astype(np.complex64) + _DEPTHS[:, None] * inward.astype(np.complex64)
+        profile, depths = np.sort(_sample(self._darkness, across))[:, len(silhouette) // 4].tolist(), _DEPTHS.tolist()
+        peak = profile.index(top := max(profile[: len(depths) * 2 // 3]))
+        floor = min(profile[peak:])
+        start = next(depth for depth, darkness in zip(depths, profile, strict=True) if darkness >= top / 2)
         if top - floor < max(TRACING.pen_contrast, TRACING.pen_prominence * top):
             return 1.0, start, 2.0
-        stop = _DEPTHS[peak + np.argmax(profile[peak:] < (top + floor) / 2)]
-        return max(stop - start, 1.0), (start + stop - 0.5) / 2, float(top)
+        stop = next(depths[k] for k in range(peak, len(depths)) if profile[k] < (top + floor) / 2)
+        return max(stop - start, 1.0), (start + stop - 0.5) / 2, top
 
     @cached_property
     def _lines(self) -> np.ndarray:
@@ -145,8 +146,8 @@ class Tracing:
         return int((inked[1:] & ~inked[:-1]).sum()) if broken else 0
 
     def to_picture(self, points: np.ndarray) -> list[Point]:
-        moved = (z / self.scale + self._origin for z in points.tolist())
-        return [(round(z.real, 2), round(z.imag, 2)) for z in moved]
+        moved = [z / self.scale + self._origin for z in points.tolist()]
+        return [(round(100 * z.real) / 100, round(100 * z.imag) / 100) for z in moved]
 
     def reading(self, faces: list[tuple[int, np.ndarray]], misfit: float, **fields: Any) -> Reading:
         """Faces with their corners here, as a reading in the picture's own pixels."""
@@ -156,6 +157,6 @@ class Tracing:
 
 def _sample(image: np.ndarray, points: np.ndarray) -> np.ndarray:
     """Bilinear samples at complex points of any shape."""
-    grid = polygons.to_pairs(points.reshape(len(points), -1) if points.ndim > 1 else points[None])
-    values = cv2.remap(image, grid, None, cv2.INTER_LINEAR, borderMode=cv2.BORDER_REPLICATE)  # type: ignore[call-overload]
+    grid = np.ascontiguousarray(points, np.complex64).view(np.float32).reshape(len(points), -1, 2)
+    values = cv2.remap(image, grid, None, cv2.INTER_LINEAR, None, cv2.BORDER_REPLICATE)  # type: ignore[call-overload]
     return values.reshape(points.shape + image.shape[2:])

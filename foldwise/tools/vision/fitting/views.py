@@ -20,6 +20,7 @@ from foldwise.tools.vision.fitting.tracing import Tracing
 _WIDE_GRID, _GRID, _SMALL_GRID = (
     (np.arange(-n, n + 1)[:, None] + 1j * np.arange(-n, n + 1)).ravel() / n for n in (12, 5, 3)
 )
+_FLATNESS = VIEWS.flatness * np.eye(3)
 
 
 def read_view(tracing: Tracing, net: Reading) -> list[Reading]:
@@ -28,7 +29,7 @@ def read_view(tracing: Tracing, net: Reading) -> list[Reading]:
     silhouettes, solid = Silhouettes(tracing.outline, hull), solid_of(net)
     views = [_View(tracing, net, solid, aspect) for aspect in aspects(typical_of(net))]
     is_box = len(solid.faces) == 2 * len(solid.opposite) == 6
-    if is_box and tracing.outlined and len(exact := views[0].exact(silhouettes)) == 1:
+    if is_box and tracing.outlined and (exact := views[0].exact(silhouettes)):
         return exact
     readings = _search(views, silhouettes, bridged=False)
     if polygons.area(tracing.outline) < VIEWS.undented * polygons.area(hull):
@@ -91,18 +92,22 @@ class _View:
 
     def exact(self, silhouettes: Silhouettes) -> list[Reading]:
         """A box drawn by a program needs no search: its outline says where its creases are, and there they are."""
-        aspect, found = self.aspect, []
-        for silhouette, gap in silhouettes.with_corners(len(aspect.silhouette), lambda: False):
-            for turned in (silhouette, polygons.following(silhouette)):
-                if gap * VIEWS.outline_tolerance > VIEWS.exact:
-                    return []
-                corners, loose = self._place(turned)
-                if loose > VIEWS.exact:
-                    return []
-                inked = self.tracing.inked(*corners[np.array(aspect.creases + aspect.hidden)].T)
-                if inked[:3].min() > TRACING.whole_line and inked[3:].min() < VIEWS.bare_line:
-                    found.append(self.reading(corners, gap + loose / VIEWS.camera_tolerance, []))
-        return found
+        outer, (near,) = self.aspect.silhouette, self.aspect.inner
+        for silhouette, gap in silhouettes.with_corners(len(outer), lambda: False):
+            if gap * VIEWS.outline_tolerance > VIEWS.exact:
+                break
+            corners, loose = self._place(silhouette)
+            if loose > VIEWS.exact:
+                break
+            inked = self.tracing.inked(*corners[np.array(self.aspect.creases + self.aspect.hidden)].T).tolist()
+            front, back = min(inked[:3]), min(inked[3:])
+            if back > front:
+                # The same outline shows the box the other way round, with its hidden corner in front.
+                (far,) = set(range(len(corners))) - {*outer, near}
+                corners[[*outer, near, far]] = corners[[*outer[1:], outer[0], far, near]]
+            if max(front, back) > TRACING.whole_line and min(front, back) < VIEWS.bare_line:
+                return [self.reading(corners, gap + loose / VIEWS.camera_tolerance, [])]
+        return []
 
     def _place(self, silhouette: np.ndarray) -> tuple[np.ndarray, float]:
         """The corners, and how far the silhouette is from a camera's. Its NaNs are filled in along their sides."""
@@ -205,7 +210,7 @@ def _affine_camera(solid: Solid, known: tuple[int, ...]) -> tuple[np.ndarray, np
     basis = np.concatenate([solid.vertices, np.ones((len(solid.vertices), 1))], axis=1)
     rows = basis[list(known)]
     solve = np.linalg.solve(rows.T @ rows + 1e-6 * np.eye(4), rows.T)
-    return rows[:, :3], np.eye(len(rows)) - rows @ solve, basis @ solve
+    return rows.astype(complex), (np.eye(len(rows)) - rows @ solve).astype(complex), (basis @ solve).astype(complex)
 
 
 def project(solid: Solid, known: list[int], points: np.ndarray) -> np.ndarray:
@@ -213,10 +218,10 @@ def project(solid: Solid, known: list[int], points: np.ndarray) -> np.ndarray:
     vertices, spare, spread = _affine_camera(solid, tuple(known))
     centre = points.sum() / len(points)
     target = (points - centre) / TRACING.size
-    # With depth weights w, target * (1 + vertices @ w) is affine in the vertices.
+    # With depth weights w, target * (vertices @ (w, 1)) is affine in the vertices.
     lean = vertices * target[:, None]
-    pull = (spare @ lean).conj().T
-    normal = (pull @ pull.conj().T).real + VIEWS.flatness * np.eye(3)
-    weights = -polygons.solve(normal, (pull @ (spare @ target)).real.copy())
+    unexplained = spare @ lean
+    normal = (unexplained.conj().T @ unexplained).real
+    weights = polygons.solve(normal[:3, :3] + _FLATNESS, -normal[:3, 3])
     depths = np.maximum(1 + solid.vertices @ weights, 0.3)
-    return centre + TRACING.size * (spread @ (target + lean @ weights)) / depths
+    return centre + TRACING.size * (spread @ (target + lean[:, :3] @ weights)) / depths

@@ -6,15 +6,15 @@ import cv2
 import numpy as np
 
 from foldwise.tools.geometry import polygons
-from foldwise.tools.vision.matching.distances import GRID, ReferenceFaces
+from foldwise.tools.vision.matching.distances import GRID, ReferenceFaces, smooth_image
 from foldwise.tools.vision.matching.parameters import FEATURES
 from foldwise.tools.vision.matching.rectified import RectifiedFace
 
 
 @cache
-def _ramps_and_tints(size: int) -> tuple[np.ndarray, list[np.ndarray]]:
-    ramps = np.mgrid[-1 : 1 : size * 1j, -1 : 1 : size * 1j].astype(np.float32)[..., None].repeat(3, axis=-1)
-    return ramps, [np.tile(0.05 * channel, (size, size, 1)) for channel in np.eye(3, dtype=np.float32)]
+def _ramps_and_tints(size: int, colours: int) -> tuple[np.ndarray, list[np.ndarray]]:
+    ramps = np.mgrid[-1 : 1 : size * 1j, -1 : 1 : size * 1j].astype(np.float32)[..., None].repeat(colours, axis=-1)
+    return ramps, [np.tile(0.05 * channel, (size, size, 1)) for channel in np.eye(colours, dtype=np.float32)]
 
 
 def residuals(
@@ -26,26 +26,30 @@ def residuals(
     than `grain` pixels.
     """
     descriptor = face.descriptor(references.shaded, "symbol" if of_symbol else "whole")
-    drawn = np.array([references.turned_image(row, symmetry, of_symbol) for row, symmetry in tied.tolist()])
-    known = descriptor.known & (drawn[..., 3].min(axis=0) > 0.9)
-    if known.sum() < GRID**2:
+    ties = tied.tolist()
+    colours = 3 if (hued := face.hued or any(references.faces[row].hued for row, _ in ties)) else 1
+    drawn = np.array([references.turned_image(row, symmetry, of_symbol, hued) for row, symmetry in ties])
+    known = descriptor.known & (drawn[..., -1].min(axis=0) > 0.9)
+    if (shown := np.count_nonzero(known)) < GRID**2:
         return np.zeros((len(tied), GRID, GRID)), 0.0
-    seen, size = cv2.cvtColor(descriptor.smooth, cv2.COLOR_RGBA2RGB), len(known)
-    ramps, tints = _ramps_and_tints(size)
+    seen, size = smooth_image(descriptor, hued)[..., :-1].copy(), len(known)
+    ramps, tints = _ramps_and_tints(size, colours)
     dx, dy, xx, yy = (
-        cv2.Sobel(seen, cv2.CV_32F, x, y, scale=0.125 * (x + y)) for x, y in ((1, 0), (0, 1), (2, 0), (0, 2))
+        cv2.Sobel(seen, cv2.CV_32F, x, y, scale=0.125 * (x + y)).reshape(seen.shape)
+        for x, y in ((1, 0), (0, 1), (2, 0), (0, 2))
     )
-    inside = cv2.cvtColor(known.astype(np.float32), cv2.COLOR_GRAY2RGB)
-    pattern = cv2.subtract(seen, cv2.mean(seen, known.view(np.uint8))) * inside  # type: ignore[call-overload]
+    inside = cv2.merge([known.astype(np.float32)] * colours).reshape(seen.shape)
+    pattern = cv2.subtract(seen, cv2.mean(seen, known.view(np.uint8))).reshape(seen.shape) * inside  # type: ignore[call-overload]
     shifts = [slope * across for slope in (dx, dy) for across in (1, *ramps)]
     changes = [*shifts, xx, yy, np.sqrt(dx * dx + dy * dy) / 2, 0.2 * pattern, *tints]
     basis = np.array(changes).reshape(len(changes), -1) * inside.ravel()
-    gaps = ((drawn[..., :3] - seen) * inside).reshape(len(tied), -1)
+    gaps = ((drawn[..., :-1] - seen) * inside).reshape(len(tied), -1)
     energy = float(np.vdot(pattern, pattern))
     normal = basis @ basis.T + FEATURES.stiffness * (energy + 1) * np.eye(len(changes))
     gaps -= polygons.solve(normal, (basis @ gaps.T).astype(float)).T.astype(np.float32) @ basis
     if grain:
         gaps = np.array([cv2.GaussianBlur(gap.reshape(seen.shape), (0, 0), grain) for gap in gaps])
-    squares = cv2.resize((gaps * gaps).reshape(-1, 3 * size), (GRID, GRID * len(tied)), interpolation=cv2.INTER_AREA)
-    blocks = squares.reshape(-1, GRID, GRID) * 3 * (size // GRID) ** 2
-    return blocks * GRID**2 / known.sum(), float(np.sqrt(energy / known.sum()))
+    squares = (gaps * gaps).reshape(-1, colours * size)
+    means = cv2.resize(squares, (GRID, GRID * len(tied)), interpolation=cv2.INTER_AREA)
+    blocks = means.reshape(-1, GRID, GRID) * colours * (size // GRID) ** 2
+    return blocks * GRID**2 / shown, float(np.sqrt(energy / shown))

@@ -6,7 +6,7 @@ from functools import cache, cached_property
 import cv2
 import numpy as np
 
-from foldwise.tools.vision.matching.descriptors import FULL, PLANES, Channels
+from foldwise.tools.vision.matching.descriptors import FULL, PLANES, Descriptor
 from foldwise.tools.vision.matching.parameters import CHARGES, FEATURES, LIGHT
 from foldwise.tools.vision.matching.rectified import Part, RectifiedFace, descriptors_of
 from foldwise.tools.vision.matching.symbols import Liberties, Symbol
@@ -45,11 +45,9 @@ class ReferenceFaces:
     def __init__(self, faces: dict[int, RectifiedFace], shaded: bool) -> None:
         self.faces, self.rows = list(faces.values()), {face: row for row, face in enumerate(faces)}
         self.shaded, self._sides = shaded, self.faces[0].sides
+        self._hued = any(face.hued for face in self.faces)
         self._measured: dict[tuple[RectifiedFace, Part], Measured] = {}
-
-    @cached_property
-    def _whole(self) -> Channels:
-        return self._turn(self.faces, "whole")
+        self._turned: dict[tuple[Part, bool], np.ndarray] = {}
 
     @cached_property
     def _symbols(self) -> dict[int, Symbol]:
@@ -59,31 +57,31 @@ class ReferenceFaces:
     def _liberties(self) -> Liberties:
         return Liberties(list(self._symbols.values()), self._sides)
 
-    @cached_property
-    def _loose(self) -> Channels:
-        return self._turn([self.faces[row] for row in self._symbols], "symbol")
+    def _in_every_turn(self, part: Part, hued: bool) -> np.ndarray:
+        if (part, hued) not in self._turned:
+            faces = self.faces if part == "whole" else [self.faces[row] for row in self._symbols]
+            self._turned[part, hued] = self._turn(faces, part, hued)
+        return self._turned[part, hued]
 
-    def _turn(self, faces: list[RectifiedFace], part: Part) -> Channels:
-        """One row for each face in each symmetry."""
+    def _turn(self, faces: list[RectifiedFace], part: Part, hued: bool) -> np.ndarray:
+        """The bounds of each face in each symmetry."""
         descriptors = descriptors_of(faces, self.shaded, part)
-        order = symmetry_indices(self._sides, len(descriptors[0].known), part == "symbol")
-        values = np.array([descriptor.channels.values for descriptor in descriptors]).take(order, axis=1)
-        reach = np.array([descriptor.channels.reach for descriptor in descriptors]).take(order, axis=1)
-        return Channels(values.reshape(-1, order.shape[1]), reach.reshape(-1, order.shape[1]))
+        order = symmetry_indices(self._sides, len(descriptors[0].known), part == "symbol", hued)
+        return np.array([each.bounds for each in descriptors]).take(order, axis=1).reshape(-1, *order.shape[1:])
 
-    def turned_image(self, row: int, symmetry: int, of_symbol: bool) -> np.ndarray:
-        """One face's smooth colours and known places, turned onto the view."""
-        image = self.faces[row].descriptor(self.shaded, "symbol" if of_symbol else "whole").smooth
+    def turned_image(self, row: int, symmetry: int, of_symbol: bool, hued: bool) -> np.ndarray:
+        """One face's smooth colours, and last its known places, turned onto the view."""
+        image = smooth_image(self.faces[row].descriptor(self.shaded, "symbol" if of_symbol else "whole"), hued)
         to_net = symmetry_maps(self._sides, len(image), of_symbol)[symmetry]
         return cv2.warpAffine(image, to_net, image.shape[:2], flags=cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP)
 
-    def among(self, tied: np.ndarray, of_symbol: bool) -> Channels:
-        """Each tied face in each tied symmetry."""
+    def among(self, tied: np.ndarray, of_symbol: bool) -> np.ndarray:
+        """The bounds of each tied face in each tied symmetry."""
         tied = tied.reshape(len(tied), -1)
         if not of_symbol:
-            return self._whole.at(np.flatnonzero(tied))
+            return self._in_every_turn("whole", self._hued).compress(tied.ravel(), axis=0)
         rows = np.flatnonzero(tied.any(axis=1))
-        return self._turn([self.faces[row] for row in rows], "symbol").at(np.flatnonzero(tied[rows]))
+        return self._turn([self.faces[row] for row in rows], "symbol", self._hued).compress(tied[rows].ravel(), axis=0)
 
     def as_drawn(self, faces: list[RectifiedFace]) -> list[np.ndarray]:
         """The distances (net face, symmetry) of each whole face, with no allowance for the draughtsman."""
@@ -152,9 +150,10 @@ class ReferenceFaces:
             # The net's own symbols are described in the same batch.
             own = [self.faces[row] for row in self._symbols] if part == "symbol" else []
             descriptors = descriptors_of(new + own, self.shaded, part)[: len(new)]
-            references = self._whole if part == "whole" else self._loose
-            unturned = symmetry_indices(self._sides, len(descriptors[0].known), False)[0]
-            blocks = np.array([_differences(one.channels.at(unturned), references) for one in descriptors])
+            hued = self._hued or any(face.hued for face in new)
+            references = self._in_every_turn("whole" if part == "whole" else "symbol", hued)
+            unturned = symmetry_indices(self._sides, len(descriptors[0].known), False, hued)[0]
+            blocks = np.array([_differences(one.bounds.take(unturned), references) for one in descriptors])
             known = [max(np.count_nonzero(one.known) / one.known.size, CHARGES.least_known) for one in descriptors]
             scale = np.outer(np.power(known, -0.5), CHARGES.usual_known**0.5 * np.array(FEATURES.weights))
             blocks = blocks.reshape(len(new), 3, -1, 2 * self._sides, GRID**2)
@@ -165,9 +164,15 @@ class ReferenceFaces:
         return {face: self._measured[face, part] for face in faces}
 
 
-def apart(turns: Channels, first: int) -> np.ndarray:
+def smooth_image(descriptor: Descriptor, hued: bool) -> np.ndarray:
+    """Its darkness, its hues if they are asked for, and where it is known: (y, x, 2 or 4)."""
+    known = descriptor.known.astype(np.float32)
+    return cv2.merge([*descriptor.planes, *[0 * known] * 2 * (hued and not descriptor.hued), known])
+
+
+def apart(turns: np.ndarray, first: int) -> np.ndarray:
     """How far each is from the `first`: next to 0 for the same pattern."""
-    blocks = _differences(turns.at(first), turns)[0]
+    blocks = _differences(turns[first], turns)[0]
     return np.sqrt(np.einsum("tyx,tyx->t", blocks, blocks)) / GRID
 
 
@@ -178,13 +183,12 @@ def _block_means(places: int) -> np.ndarray:
     return np.tile(np.eye(GRID, dtype=np.float32).repeat(step, axis=0), (step, 1)) / (FULL * step**2)
 
 
-def _differences(seen: Channels, references: Channels) -> np.ndarray:
+def _differences(seen: np.ndarray, references: np.ndarray) -> np.ndarray:
     """Mean excess in each block, from 0 to 1: (channel, reference, GRID, GRID)."""
-    excess = np.maximum(references.values, seen.reach)
-    excess -= seen.reach
-    lacking = np.maximum(references.reach, seen.values)
-    lacking -= references.reach
-    worst = np.maximum(excess, lacking, out=excess).reshape(len(excess), PLANES, -1).max(axis=1)
-    means = _block_means(worst.shape[1] // 3)
-    rows = worst.reshape(-1, len(means)).astype(np.float32) @ means
-    return rows.reshape(-1, 3, GRID, GRID).swapaxes(0, 1)
+    count, features, _, places = references.shape
+    excess = (references.reshape(count, -1) + seen[:, ::-1].ravel()).reshape(count, -1, places)
+    worst, colours = np.empty((3, count, places), np.int8), features - PLANES
+    for own, start, stop in zip(worst, (0, colours, 2 * colours), (colours, 2 * colours, None), strict=True):
+        np.maximum.reduce(excess[:, start:stop], axis=1, out=own, initial=0)
+    means = _block_means(places)
+    return (worst.reshape(-1, len(means)).astype(np.float32) @ means).reshape(3, count, GRID, GRID)

@@ -59,15 +59,16 @@ def _rails(sides: int, size: int) -> tuple[np.ndarray, np.ndarray]:
     return polygons.to_pairs(points.reshape(len(_INSETS), -1)), (_INSETS[2:-2, None] + 2.2) / _height(corners)
 
 
-def second_outlines(image: np.ndarray, sides: int) -> np.ndarray:
+def second_outlines(planes: np.ndarray, sides: int) -> np.ndarray:
     """For each side, the margin that hides a line running all along it: a tile's own rim, or an edge a little off."""
-    points, margins = _rails(sides, len(image))
-    grey = cv2.cvtColor(image, cv2.COLOR_RGB2GRAY)
+    points, margins = _rails(sides, planes.shape[-1])
+    grey = planes[0] if len(planes) == 1 else cv2.cvtColor(cv2.merge(list(planes)), cv2.COLOR_RGB2GRAY)
     light = cv2.remap(grey, points, None, cv2.INTER_LINEAR, None, cv2.BORDER_REPLICATE)  # type: ignore[call-overload]
     outer, inner = light[:-4] - light[2:-2], light[4:] - light[2:-2]
     ridges = np.minimum(outer, inner) > MARGINS.ridge
     ridges[1:] |= ridges[:-1]
-    return ((ridges.reshape(len(ridges), sides, -1).mean(axis=2) > MARGINS.ridge_length) * margins).max(axis=0)
+    along = ridges.reshape(len(ridges), sides, -1)
+    return ((along.sum(axis=2) > MARGINS.ridge_length * along.shape[2]) * margins).max(axis=0)
 
 
 def stray_lines(reading: Reading, face: int, width: float, size: int) -> np.ndarray | None:

@@ -13,7 +13,7 @@ _HUES = np.exp(2j * np.pi * np.arange(3) / 3)
 
 def contrast_with(planes: np.ndarray, colour: np.ndarray) -> np.ndarray:
     """How far each pixel is from the colour, in the channel where it is furthest."""
-    return np.maximum.reduce(abs(planes - colour[:, None, None]))
+    return abs(planes[0] - colour[0]) if len(planes) == 1 else np.maximum.reduce(abs(planes - colour[:, None, None]))
 
 
 class Marks:
@@ -21,7 +21,7 @@ class Marks:
         """`depths` (sides, y, x) says how far inside each side a pixel is."""
         self._ink = (contrast_with(planes, ground) > INK.contrast) & known
         self._depths, self._known = depths, known
-        self._colours, self._ground = planes.reshape(3, -1), ground
+        self._colours, self._ground = planes.reshape(len(planes), -1), ground
         self.plain = bool(np.count_nonzero(self._ink) < INK.speck)
 
     def cover(self, part: np.ndarray) -> float:
@@ -31,6 +31,8 @@ class Marks:
     @cached_property
     def hue(self) -> complex:
         """Which way the marks' colour leaves the ground's, whatever the pen's width: 0 for grey, up to 1 in size."""
+        if len(self._colours) == 1:
+            return 0j
         inked = self._colours.compress(self._ink.ravel(), axis=1)
         change = inked.sum(axis=1) / max(inked.shape[1], 1) / self._ground - 1
         return complex(change @ _HUES) / (float(np.linalg.norm(change)) + 0.15)
@@ -38,6 +40,8 @@ class Marks:
     @cached_property
     def one_ink(self) -> bool:
         """Whether every colour is a mix of the ground and one other."""
+        if len(self._colours) == 1:
+            return True
         changes = self._colours.take(self._known.ravel().nonzero()[0][::2], axis=1) - self._ground[:, None]
         spread = np.einsum("ap,bp->ab", changes, changes).tolist()
         return sum(each**2 for row in spread for each in row) > INK.one_ink * sum(spread[k][k] for k in range(3)) ** 2

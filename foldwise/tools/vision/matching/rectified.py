@@ -8,7 +8,7 @@ import numpy as np
 
 from foldwise.schema.scene import POLYHEDRON, Figure, Reading
 from foldwise.tools.geometry import polygons
-from foldwise.tools.vision.faces import frame, straighten
+from foldwise.tools.vision.faces import frame, straight_planes
 from foldwise.tools.vision.matching.descriptors import SIZE, TRIANGLE_SIZE, Descriptor, Pattern, describe
 from foldwise.tools.vision.matching.frames import border_of, clearances, own_frame
 from foldwise.tools.vision.matching.margins import border, depths, second_outlines, stray_lines
@@ -18,13 +18,12 @@ from foldwise.tools.vision.matching.symbols import Stencil, Symbol
 
 Part = Literal["whole", "symbol", "pasted"]
 """The face, its symbol alone, or its symbol as it stands on the page."""
-_WHITE = np.ones(3, np.float32)
 _ALL_KNOWN = np.ones((SIZE, SIZE), bool)
 
 
 class RectifiedFace:
     def __init__(self, figure: Figure, reading: Reading, face: int) -> None:
-        self._warp = partial(straighten, figure, reading, face, size=SIZE)
+        self._warp = partial(straight_planes, figure, reading, face, size=SIZE)
         patch = next(patch for patch in reading.patches if patch.face == face)
         self.corners = corners = polygons.to_complex(patch.corners)
         self.sides = len(corners)
@@ -38,11 +37,14 @@ class RectifiedFace:
         """The face's least width in the picture."""
         self.room = max(self.narrowest - reading.pen, 1) * (0.67 if self.sides == 3 else 1)
         """The width of the largest circle that its outline leaves free."""
-        self.image = straighten(figure, reading, face, target, size)
-        self._planes = _planes_of(self.image)
+        self.planes = straight_planes(figure, reading, face, target, size)
+        if len(self.planes) > 1 and (self.planes[1:] == self.planes[0]).all():
+            self.planes = self.planes[:1]
+        self.hued = len(self.planes) > 1
+        """If not, its planes and its colours have one grey in place of red, green and blue."""
         margins = [min((reading.pen / 2 + 1) / each + MARGINS.slack, MARGINS.widest * self.sides) for each in heights]
         if reading.misfit > MARGINS.exact_misfit and shape is None:
-            margins = np.maximum(margins, second_outlines(self.image, self.sides)).tolist()
+            margins = np.maximum(margins, second_outlines(self.planes, self.sides)).tolist()
         self._border = border(tuple(round(200 * margin) / 200 for margin in margins), size)
         if is_free and (clear := clearances(patch, target, size)).any():
             self.room = max(2 * float(clear.max()) - reading.pen, 1)
@@ -55,16 +57,29 @@ class RectifiedFace:
         stray = stray_lines(reading, face, size * (reading.pen + 1.5) * self.sides / sum(heights) + 1, size)
         if stray is not None and (self.known & ~stray).sum() > MARGINS.least_left * self.known.sum():
             self.known = self.known & ~stray
+        self._surround = self._find_surround()
+        """The one colour all around the pattern, if there is one."""
+        self.ground = self._find_ground()
+        """The colour of the face's brightest stretch, or the one around its symbol."""
+        self.marks = Marks(self.planes, self.known, self.ground, depths(self.sides, size))
         self.descriptors: dict[tuple[bool, Part], Descriptor] = {}
 
-    @cached_property
-    def ground(self) -> np.ndarray:
-        """The colour of the face's brightest stretch, or the one around its symbol."""
+    def _find_surround(self) -> np.ndarray | None:
+        ring = self.planes.reshape(len(self.planes), -1).compress((self.known & self._border.ring).ravel(), axis=1)
+        if not ring.size:
+            return None
+        colour = np.sort(ring)[:, ring.shape[1] // 2]
+        even = np.count_nonzero(contrast_with(ring[:, None], colour) < INK.surround_range)
+        return colour if even > INK.surround_share * ring.shape[1] else None
+
+    def _find_ground(self) -> np.ndarray:
         if self._surround is not None and min(self._surround.tolist()) > LIGHT.darkest:
             return self._surround
-        colours = cv2.blur(self.image, (2, 2)).reshape(-1, 3).T.compress(self.known.ravel(), axis=1)
+        blurred = np.array([cv2.blur(plane, (2, 2)) for plane in self.planes])
+        colours = blurred.reshape(len(blurred), -1).compress(self.known.ravel(), axis=1)
         dimmer = int((1 - LIGHT.brightest) * colours.shape[1])
-        return colours.take((colours.max(axis=0) + 0.3 * colours.min(axis=0)).argsort()[dimmer:], axis=1).mean(axis=1)
+        lightness = colours.max(axis=0) + 0.3 * colours.min(axis=0) if self.hued else colours[0]
+        return colours.take(lightness.argsort()[dimmer:], axis=1).sum(axis=1) / (colours.shape[1] - dimmer)
 
     @cached_property
     def light(self) -> np.ndarray:
@@ -76,21 +91,7 @@ class RectifiedFace:
 
     @cached_property
     def brightness(self) -> float:
-        return float(self.light.max())
-
-    @cached_property
-    def marks(self) -> Marks:
-        return Marks(self._planes, self.known, self.ground, depths(self.sides, self.size))
-
-    @cached_property
-    def _surround(self) -> np.ndarray | None:
-        """The one colour all around the pattern, if there is one."""
-        ring = self._planes.reshape(3, -1).compress((self.known & self._border.ring).ravel(), axis=1)
-        if not ring.size:
-            return None
-        colour = np.sort(ring)[:, ring.shape[1] // 2]
-        even = abs(ring - colour[:, None]).max(axis=0) < INK.surround_range
-        return colour if np.count_nonzero(even) > INK.surround_share * len(even) else None
+        return max(self.light.tolist())
 
     @cached_property
     def illegible(self) -> bool:
@@ -113,7 +114,7 @@ class RectifiedFace:
     def _stencil(self) -> Stencil | None:
         if self._surround is None or not self._is_whole:
             return None
-        contrast = contrast_with(self._planes, self._surround) * (self.known & (self._border.inset > INK.clearance))
+        contrast = contrast_with(self.planes, self._surround) * (self.known & (self._border.inset > INK.clearance))
         inked = contrast > max(INK.faintest, INK.of_strongest * contrast.max())
         blots = cv2.connectedComponents(inked.view(np.uint8))[1]
         mass = np.bincount(blots.ravel(), (contrast * contrast).ravel()) * (np.arange(blots.max() + 1) > 0)
@@ -144,15 +145,10 @@ class RectifiedFace:
         return self.descriptors.get((shaded, part)) or descriptors_of([self], shaded, part)[0]
 
     def _pattern(self, shaded: bool, part: Part) -> Pattern:
-        light = self.light if shaded else _WHITE
+        light = self.light if shaded else None
         if symbol := None if part == "whole" else self.symbol if part == "symbol" else self.pasted:
-            return Pattern(_planes_of(symbol.image), light, _ALL_KNOWN)
-        return Pattern(self._planes, light, self.known, self.marks.plain, self._border.hugging)
-
-
-def _planes_of(image: np.ndarray) -> np.ndarray:
-    """NumPy is slow along an axis of three."""
-    return image.transpose(2, 0, 1).copy()
+            return Pattern(symbol.planes, light, _ALL_KNOWN)
+        return Pattern(self.planes, light, self.known, self.marks.plain, self._border.hugging)
 
 
 def descriptors_of(faces: list[RectifiedFace], shaded: bool, part: Part = "whole") -> list[Descriptor]:
@@ -167,10 +163,17 @@ def descriptors_of(faces: list[RectifiedFace], shaded: bool, part: Part = "whole
 
 def is_shaded(seen: list[RectifiedFace], drawn: list[RectifiedFace]) -> bool:
     """Whether the views dim their faces: some have a ground that no face of the net has, except in other light."""
-    grounds, views = np.array([face.ground for face in drawn]), np.array([face.ground for face in seen])
+    faces, count = drawn + seen, len(drawn)
+    every = _in_colour([face.ground for face in faces])
+    grounds, views = every[:count], every[count:]
     unlit = abs(views[:, None] - grounds).max(axis=-1).min(axis=-1)
     if unlit.max() <= LIGHT.same_ground:
         return False
-    grounds, views = grounds / [face.light for face in drawn], views / [face.light for face in seen]
+    lights = _in_colour([face.light for face in faces])
+    grounds, views = grounds / lights[:count], views / lights[count:]
     lit = abs(views[:, None] - grounds).max(axis=-1).min(axis=-1)
     return bool(((unlit > LIGHT.same_ground) & (lit < LIGHT.relit * unlit)).mean() > LIGHT.shaded_faces)
+
+
+def _in_colour(colours: list[np.ndarray]) -> np.ndarray:
+    return np.array([colour.tolist() * (3 // len(colour)) for colour in colours], np.float32)

@@ -21,7 +21,7 @@ class Symbol:
     """From the face's centre, in face widths."""
     size: float
     skew: complex
-    image: np.ndarray
+    planes: np.ndarray
     """With those three taken out."""
 
 
@@ -69,6 +69,5 @@ class Stencil:
         target = _MIDDLE + rounded(corners) * (INK.radius * SIZE) / (0.6 * radii.max() + 0.4 * radii.mean())
         known = self.known.view(np.uint8) * np.uint8(255)
         outside = cv2.warpPerspective(known, mapping(frame(self.sides, size), target), (SIZE, SIZE)) < 230
-        image = warp(target)
-        image[outside] = self.surround
-        return Symbol((centre - corners.mean()) / size, float(np.sqrt(abs(polygons.area(hull)))), skew, image)
+        planes = np.where(outside, self.surround[:, None, None], warp(target)[: len(self.surround)])
+        return Symbol((centre - corners.mean()) / size, float(np.sqrt(abs(polygons.area(hull)))), skew, planes)

@@ -5,7 +5,7 @@ from functools import cache
 import numpy as np
 
 from foldwise.tools.vision.faces import frame, mapping
-from foldwise.tools.vision.matching.descriptors import ANGLES, PLANES
+from foldwise.tools.vision.matching.descriptors import ANGLES, PLANES, channels
 
 
 @cache
@@ -19,22 +19,25 @@ def symmetry_maps(sides: int, size: int, centred: bool) -> np.ndarray:
 
 
 @cache
-def symmetry_indices(sides: int, size: int, centred: bool) -> np.ndarray:
-    """For each map, the index into `Channels` that lands on each place compared: (maps, plane, channel, y, x)."""
-    small = size // 2
+def symmetry_indices(sides: int, size: int, centred: bool, hued: bool) -> np.ndarray:
+    """For each map, the index into a descriptor's bounds that lands on each place compared: (maps, feature, 2, places).
+
+    Unless `hued`, darkness and its opposite are the only colours.
+    """
+    small, colours = size // 2, slice(PLANES if hued else 2)
     y, x = np.mgrid[:small, :small].reshape(2, -1)
-    ones, same = np.ones_like(x), np.arange(PLANES)[:, None]
+    ones = np.ones_like(x)
+    fine, tones, lines = (each.reshape(PLANES, 2, -1) for each in channels(np.arange(3 * PLANES * size**2)[None]))
     # The fine channel is smooth enough to be compared at every fourth place, in a slanting lattice.
     sparse, dense = np.stack([2 * x + y % 2, 2 * y + (x + y // 2) % 2, ones]), np.stack([x, y, ones])
     indices = []
     for full, half in zip(symmetry_maps(sides, size, centred), symmetry_maps(sides, small, centred), strict=True):
-        fine = np.array([1, size]) @ np.round(full @ sparse).clip(0, size - 1).astype(int)
-        coarse = PLANES * size**2 + np.array([1, small]) @ np.round(half @ dense).clip(0, small - 1).astype(int)
+        some = np.array([1, size]) @ np.round(full @ sparse).clip(0, size - 1).astype(int)
+        every = np.array([1, small]) @ np.round(half @ dense).clip(0, small - 1).astype(int)
         across = half[:, :2] @ np.stack([np.cos(ANGLES), np.sin(ANGLES)])
-        directions = np.round(np.arctan2(across[1], across[0]) * PLANES / np.pi).astype(int)[:, None] % PLANES
-        channels = fine + same * size**2, coarse + same * small**2, coarse + (PLANES + directions) * small**2
-        indices.append(np.stack(channels, axis=1).ravel())
-    return np.array(indices)
+        directions = np.round(np.arctan2(across[1], across[0]) * PLANES / np.pi).astype(int) % PLANES
+        indices.append(np.concatenate([fine[colours, :, some], tones[colours, :, every], lines[directions][..., every]]))
+    return np.array(indices, order="C")
 
 
 def turned(vectors: np.ndarray, sides: int, power: int = 1) -> np.ndarray:

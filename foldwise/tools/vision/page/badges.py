@@ -63,7 +63,7 @@ def _is_tile(bump: np.ndarray, rest: np.ndarray) -> bool:
 def _bears_mark(pixels: np.ndarray, bump: np.ndarray) -> bool:
     """The round end of a cylinder's net is blank."""
     x, y, width, height = cv2.boundingRect(bump)
-    grey = cv2.cvtColor(pixels[y : y + height, x : x + width], cv2.COLOR_RGB2GRAY)
+    grey = masks.grey_of(pixels[y : y + height, x : x + width])
     middle = masks.shrink(
         masks.inside([bump - np.array((x, y), np.int32)], grey), round(BADGES.rim * min(width, height))
     )

@@ -1,5 +1,6 @@
 """Finding the figures on a page, among frames, rules, labels and text."""
 
+import math
 from collections.abc import Iterable
 from dataclasses import replace
 
@@ -22,7 +23,10 @@ LINE_ART = Search("nearby", bridge=1, ruled=True)
 def find_figures(
     pixels: np.ndarray, search: Search | None = None, ink: Ink | None = None, shrink: int = 1
 ) -> list[Blob]:
-    """Silhouettes in reading order. The pixels may have been `reduced` already, by `shrink`, and their `ink` found."""
+    """Silhouettes in reading order. The pixels may have been `reduced` already, by `shrink`, and their `ink` found.
+
+    They are RGB, or one plane of grey.
+    """
     search = search or Search()
     if ink is None:
         pixels, shrink = reduced(pixels, search)
@@ -31,13 +35,14 @@ def find_figures(
     blobs = []
     for blob in _on_sheet(pixels, ink or find_ink(pixels, search), search, depth=0):
         paper, light = (blob.paper, 0j) if search.against == "nearby" else paper_around(pixels, blob)
-        blobs.append(Blob((blob.outline + 0.5 + 0.5j) * shrink - 0.5 - 0.5j, paper, light / shrink, blob.covered))
+        outline = blob.outline if shrink == 1 else (blob.outline + 0.5 + 0.5j) * shrink - 0.5 - 0.5j
+        blobs.append(Blob(outline, paper, light / shrink, blob.covered))
     return reading_order(blobs)
 
 
 def reduced(pixels: np.ndarray, search: Search) -> tuple[np.ndarray, int]:
     """The pixels that are searched, and by what they were divided. Lines with no fill would fade."""
-    shrink = min(int(np.ceil(max(pixels.shape[:2]) / FIGURES.working_side)), min(pixels.shape[:2]))
+    shrink = min(math.ceil(max(pixels.shape[:2]) / FIGURES.working_side), min(pixels.shape[:2]))
     if shrink == 1 or search.against == "nearby":
         return pixels, 1
     return cv2.resize(pixels, None, fx=1 / shrink, fy=1 / shrink, interpolation=cv2.INTER_AREA), shrink
@@ -62,7 +67,7 @@ def erase(pixels: np.ndarray, figures: Iterable[Blob], margin: int, colour: Colo
 
 def _on_sheet(pixels: np.ndarray, ink: Ink, search: Search, depth: int) -> list[Blob]:
     """Figures on one stretch of paper: the page, or a card of another colour on it."""
-    mask = masks.grow(ink.mask, search.bridge)
+    mask = masks.grow(ink.mask, search.bridge) if search.bridge else ink.mask.copy()
     if search.cropped and depth == 0:
         closed = masks.close_at_edges(mask) | masks.join_loose_ends(mask)
         if not closed and search == Search(cropped=True):
@@ -71,7 +76,7 @@ def _on_sheet(pixels: np.ndarray, ink: Ink, search: Search, depth: int) -> list[
         if (undivided := masks.without_dividers(mask)) is None:
             return []
         mask = undivided
-    return _in_ink(pixels, replace(ink, mask=mask), search, depth)
+    return _in_ink(pixels, Ink(ink.strength, mask, ink.paper), search, depth)
 
 
 def _in_ink(pixels: np.ndarray, ink: Ink, search: Search, depth: int) -> list[Blob]:
@@ -88,7 +93,7 @@ def _in_ink(pixels: np.ndarray, ink: Ink, search: Search, depth: int) -> list[Bl
         column = int(centre.real * ink.paper.shape[1] / ink.mask.shape[1])
         part = Ink(ink.strength[window], ink.mask[window], ink.paper[row : row + 1, column : column + 1])
         found = _in_outline(pixels[window], part, contour - np.array((x, y), np.int32), search, depth)
-        blobs += [replace(blob, outline=blob.outline + complex(x, y)) for blob in found]
+        blobs += [Blob(blob.outline + complex(x, y), blob.paper, covered=blob.covered) for blob in found]
     return blobs
 
 
@@ -116,7 +121,7 @@ def _in_outline(pixels: np.ndarray, ink: Ink, contour: np.ndarray, search: Searc
     grown_by = search.bridge + (search.against == "edges")
     filled = masks.shrink(filled, grown_by) if grown_by else masks.without_shadow(filled, ink.strength)
     return [
-        Blob(polygons.anticlockwise(polygons.to_complex(outline)), (red, green, blue), covered=covered)
+        Blob(polygons.to_complex(outline), (red, green, blue), covered=covered)
         for outline, covered in (without_badge(pixels, silhouette) for silhouette in _silhouettes(filled))
     ]
 
@@ -124,7 +129,7 @@ def _in_outline(pixels: np.ndarray, ink: Ink, contour: np.ndarray, search: Searc
 def is_glyph(pixels: np.ndarray, blob: Blob) -> bool:
     """Whether it is a character or a word: strokes that enclose little, in an outline with few straight sides."""
     left, top, right, bottom = blob.box
-    grey = cv2.cvtColor(pixels[top:bottom, left:right], cv2.COLOR_RGB2GRAY)
+    grey = masks.grey_of(pixels[top:bottom, left:right])
     within = masks.inside([(blob.points - (left, top)).round().astype(np.int32)], grey)
     edges = masks.above(cv2.morphologyEx(grey, cv2.MORPH_GRADIENT, masks.square(1)), FIGURES.edge)
     radius = max(1, round(FIGURES.stroke * min(blob.size)))
@@ -171,8 +176,8 @@ def _in_frame(pixels: np.ndarray, ink: Ink, card: np.ndarray, search: Search, de
 
 
 def _silhouettes(filled: np.ndarray) -> list[np.ndarray]:
-    """Cut off the lines and labels that touch the figure."""
-    radius = max(2, round(FIGURES.neck * np.sqrt(filled.size)))
+    """Cut off the lines and labels that touch the figure. OpenCV traces what is left anticlockwise."""
+    radius = max(2, round(FIGURES.neck * math.sqrt(filled.size)))
     body = filled & masks.grow(masks.shrink(filled, radius), 2 * radius - 1)
     return [
         contour

@@ -7,7 +7,7 @@ import numpy as np
 
 from foldwise.schema.page import Ink, Search
 from foldwise.tools.vision.page import masks
-from foldwise.tools.vision.page.paper import estimate_paper
+from foldwise.tools.vision.page.paper import WHITE_PAPER, estimate_paper
 from foldwise.tools.vision.page.parameters import INK, PAPER
 
 
@@ -18,19 +18,20 @@ def find_ink(pixels: np.ndarray, search: Search) -> Ink:
     paper = estimate_paper(pixels)
     if search.against == "edges":
         strength = _across_channels(np.maximum, cv2.morphologyEx(pixels, cv2.MORPH_GRADIENT, masks.square(1)))
-    elif paper.min() == 255:
+    elif paper is WHITE_PAPER or paper.min() == 255:
         strength = ~_across_channels(np.minimum, pixels)
     else:
-        sheet: Any = (*paper.ravel().tolist(), 0) if paper.size == 3 else cv2.resize(paper, pixels.shape[1::-1])
+        own = paper if pixels.ndim == 3 else paper[..., 0].copy()
+        sheet: Any = (*paper.ravel().tolist(), 0) if paper.size == 3 else cv2.resize(own, pixels.shape[1::-1])
         difference = cv2.absdiff if search.lighter or paper.max() < PAPER.dark else cv2.subtract
         strength = _across_channels(np.maximum, difference(sheet, pixels))
     clear = masks.above(strength, search.faintest)
-    sharp = cv2.compare(strength, masks.grow(strength, INK.halo) // INK.halo_ratio, cv2.CMP_GT)
-    return Ink(strength, (clear & sharp) | cv2.morphologyEx(clear, cv2.MORPH_OPEN, masks.square(INK.halo)), paper)
+    sharp = clear & cv2.compare(strength, masks.grow(strength, INK.halo) // INK.halo_ratio, cv2.CMP_GT)
+    return Ink(strength, sharp | cv2.morphologyEx(clear, cv2.MORPH_OPEN, masks.square(INK.halo)), paper)
 
 
 def _nearby(pixels: np.ndarray, search: Search) -> Ink:
-    grey = cv2.cvtColor(pixels, cv2.COLOR_RGB2GRAY) if pixels.ndim == 3 else pixels
+    grey = masks.grey_of(pixels)
     darkest, lightest = cv2.minMaxLoc(grey)[:2]
     step = max(1, min(grey.shape) // INK.samples)
     level = _median(grey[::step, ::step])
@@ -54,5 +55,7 @@ def _median(levels: np.ndarray) -> int:
 
 
 def _across_channels(extreme: np.ufunc, pixels: np.ndarray) -> np.ndarray:
+    if pixels.ndim == 2:
+        return pixels
     red, green, blue = cv2.split(pixels)
     return extreme(extreme(red, green, out=red), blue, out=red)

@@ -15,6 +15,7 @@ import numpy as np
 from foldwise.schema.page import Lettering, Line
 from foldwise.schema.scene import Figure
 from foldwise.tools.geometry.boxes import rows
+from foldwise.tools.vision.page import masks
 from foldwise.tools.vision.page.glyphs import (
     BRACKET,
     CHARACTERS,
@@ -167,7 +168,7 @@ def _marks_around(
     """Those near the options and on no figure: first bold dark print alone, which leaves out a watermark, then all."""
     start = np.maximum(boxes[:, :2].min(axis=0) - 1.5 * LABELS.reach * size, 0).astype(int)
     right, bottom = (boxes[:, 2:].max(axis=0) + 1.5 * LABELS.reach * size).astype(int)
-    grey = cv2.cvtColor(pixels[start[1] : bottom, start[0] : right], cv2.COLOR_RGB2GRAY)
+    grey = masks.grey_of(pixels[start[1] : bottom, start[0] : right])
     if shrink > 1:
         grey = cv2.resize(grey, None, fx=1 / shrink, fy=1 / shrink, interpolation=cv2.INTER_AREA)
     free = np.full_like(grey, 255)

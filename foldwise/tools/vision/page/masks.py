@@ -21,7 +21,7 @@ def outlines(mask: np.ndarray, mode: int = cv2.RETR_EXTERNAL) -> Sequence[np.nda
 
 
 def inside(contours: Iterable[np.ndarray], like: np.ndarray) -> np.ndarray:
-    filled = np.zeros_like(like)
+    filled = np.zeros(like.shape, like.dtype)
     for contour in contours:
         cv2.drawContours(filled, [contour], 0, 255, cv2.FILLED)
     return filled
@@ -33,8 +33,19 @@ def sampled(mask: np.ndarray, points: np.ndarray) -> np.ndarray:
     return mask[y.clip(0, mask.shape[0] - 1), x.clip(0, mask.shape[1] - 1)] > 0
 
 
+def grey_of(pixels: np.ndarray) -> np.ndarray:
+    """They are RGB, or one plane of grey already."""
+    return cv2.cvtColor(pixels, cv2.COLOR_RGB2GRAY) if pixels.ndim == 3 else pixels
+
+
 def above(strength: np.ndarray, level: float) -> np.ndarray:
     return cv2.threshold(strength, level, 255, cv2.THRESH_BINARY)[1]
+
+
+def near_to(pixels: np.ndarray, colour: Sequence[int], levels: int) -> np.ndarray:
+    """Where no channel is further from the colour than that. Pixels in one plane go by its red."""
+    own = colour if pixels.ndim == 3 else colour[:1]
+    return cv2.inRange(pixels, *(tuple(each + by for each in own) for by in (-levels, levels)))  # type: ignore[call-overload]
 
 
 def shrink(mask: np.ndarray, radius: int) -> np.ndarray:
@@ -48,7 +59,7 @@ def grow(mask: np.ndarray, radius: int) -> np.ndarray:
 def _fill(mask: np.ndarray, radius: int) -> np.ndarray:
     """Close gaps up to twice the radius, and fill what that encloses."""
     pad = radius + 1
-    grown = grow(np.pad(mask, pad), radius)
+    grown = grow(cv2.copyMakeBorder(mask, pad, pad, pad, pad, cv2.BORDER_CONSTANT), radius)
     return shrink(inside(outlines(grown), grown), radius)[pad:-pad, pad:-pad]
 
 
@@ -108,15 +119,15 @@ def join_loose_ends(ink: np.ndarray) -> bool:
 
 def mended(filled: np.ndarray) -> np.ndarray:
     """Close small gaps in the outline. That also rounds the notches between faces, so it counts only for a leak."""
-    mended = _fill(filled, max(1, round(FIGURES.gap * np.sqrt(filled.size))))
+    mended = _fill(filled, max(1, round(FIGURES.gap * filled.size**0.5)))
     return mended if cv2.countNonZero(mended) > FIGURES.leak * cv2.countNonZero(filled) else filled
 
 
 def without_shadow(filled: np.ndarray, strength: np.ndarray) -> np.ndarray:
     """Where a bold outline runs just inside a paler fringe, the outline is the figure's edge."""
     bold = above(strength, FIGURES.bold * float(strength.max())) & filled
-    rim = filled & ~shrink(filled, 1)
-    if cv2.countNonZero(rim & ~grow(bold, 2)) < FIGURES.fringed * cv2.countNonZero(rim):
+    rim = filled ^ shrink(filled, 1)
+    if np.count_nonzero(rim > grow(bold, 2)) < FIGURES.fringed * cv2.countNonZero(rim):
         return filled
     inner = _fill(bold, 1)
     fringe = shrink(filled & ~inner, round(FIGURES.shadow[0] * np.sqrt(cv2.countNonZero(filled))))

@@ -10,15 +10,15 @@ from foldwise.tools.vision.page.parameters import PAPER
 
 _BORDER = np.pad(np.zeros((PAPER.thumbnail - 2 * PAPER.border,) * 2, bool), PAPER.border, constant_values=True)
 _BORDER_PIXELS = np.count_nonzero(_BORDER)
-_WHITE = np.full(3, 255, np.uint8)
+WHITE_PAPER = np.broadcast_to(np.uint8(255), (1, 1, 3))
 
 
 def estimate_paper(pixels: np.ndarray) -> np.ndarray:
     """The colour of the bare paper: a small RGB picture to stretch over the page, or one pixel if it is even."""
     small = cv2.resize(pixels, (PAPER.thumbnail,) * 2, interpolation=cv2.INTER_NEAREST_EXACT)
-    if cv2.countNonZero(cv2.inRange(small, _WHITE, _WHITE) & _BORDER) > PAPER.flat * _BORDER_PIXELS:
-        return np.full((1, 1, 3), 255, np.uint8)
-    small = small.astype(np.float32)
+    if np.count_nonzero(masks.near_to(small, (255, 255, 255), 0) & _BORDER) > PAPER.flat * _BORDER_PIXELS:
+        return WHITE_PAPER
+    small = (small if small.ndim == 3 else cv2.cvtColor(small, cv2.COLOR_GRAY2RGB)).astype(np.float32)
     edge = small.reshape(-1, 3).compress(_BORDER.ravel(), axis=0)
     order = (edge @ np.ones(3, np.float32)).argsort()
     bright = edge[order[int(PAPER.bright * len(order))]]
@@ -67,10 +67,13 @@ def _ring(pixels: np.ndarray, outline: np.ndarray) -> tuple[np.ndarray, np.ndarr
     """Points just outside an outline, as far as they are in the picture, and their colours."""
     rim = outline[:: max(1, len(outline) // 64)]
     chords = polygons.following(rim) - polygons.preceding(rim)
-    ring = rim + 1j * chords / (abs(chords) + 1e-9) * (PAPER.ring[0] + PAPER.ring[1] * abs(chords).mean())
-    x, y = ring.real.round().astype(int), ring.imag.round().astype(int)
-    shown = (x >= 0) & (y >= 0) & (x < pixels.shape[1]) & (y < pixels.shape[0])
-    return ring[shown], pixels[y[shown], x[shown]].astype(float)
+    lengths = abs(chords) + 1e-9
+    ring = rim + chords * (1j * (PAPER.ring[0] + PAPER.ring[1] * float(lengths.sum()) / len(rim)) / lengths)
+    # As unsigned numbers, places before the picture's edge lie far beyond it.
+    x, y = np.rint(ring.view(float)).astype(int).view(np.uint).reshape(-1, 2).T
+    shown = (x < pixels.shape[1]) & (y < pixels.shape[0])
+    colours = pixels[y[shown], x[shown]].astype(float)
+    return ring[shown], colours if pixels.ndim == 3 else colours[:, None].repeat(3, axis=1)
 
 
 def stands_on_paper(pixels: np.ndarray, blob: Blob) -> bool:
@@ -103,16 +106,17 @@ def is_dark_backdrop(pixels: np.ndarray, outlines: list[np.ndarray], paper: Colo
     window = pixels[top : top + height, left : left + width]
     within = masks.inside([points - np.array((left, top), np.int32) for points in corners], window[..., 0])
     levels, share = PAPER.negative
-    bare = cv2.inRange(window, *np.add.outer((1 - levels, levels - 1), paper))
+    bare = masks.near_to(window, paper, levels - 1)
     return cv2.countNonZero(bare & within) < share * cv2.countNonZero(within)
 
 
 def on_white(pixels: np.ndarray, paper: Colour) -> np.ndarray:
-    """Float RGB from 0 to 1, as if drawn on white paper."""
+    """Floats from 0 to 1, as if drawn on white paper. The pixels are RGB, or on grey paper they may be one plane."""
     if min(paper) == 255:
-        return pixels * np.float32(1 / 255)
+        return pixels.astype(np.float32) * np.float32(1 / 255)
     colour = np.array(paper, np.float32)
     if max(paper) < PAPER.dark:
         colour, pixels = 255 - colour, 255 - pixels
     gain = 1 / np.maximum(colour, PAPER.weakest_channel * colour.max())
-    return np.minimum(cv2.transform(pixels.astype(np.float32), np.diag(gain)), 1.0)
+    levels = pixels.astype(np.float32)
+    return np.minimum(levels * gain[0] if pixels.ndim == 2 else cv2.transform(levels, np.diag(gain)), 1.0)

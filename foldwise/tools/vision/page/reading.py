@@ -23,8 +23,8 @@ _INKS_KEPT = 3
 def page_of(picture: Picture, lines: Iterable[Line] = ()) -> Page:
     """What the pixels show is kept with the picture. Text is not: it belongs to the sample that brought it."""
     if Page not in picture.memo:
-        picture.memo[Page] = new_page(picture.pixels, picture.digest)
-    return replace(picture.memo[Page], lines=tuple(lines))
+        picture.memo[Page] = new_page(picture.compact, picture.digest)
+    return replace(picture.memo[Page], lines=printed) if (printed := tuple(lines)) else picture.memo[Page]
 
 
 def new_page(pixels: np.ndarray, digest: str = "") -> Page:
