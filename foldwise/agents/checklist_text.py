@@ -7,6 +7,7 @@ lettered by position, so a policy never meets a puzzle's own labels.
 import json
 import re
 from collections.abc import Iterable
+from functools import lru_cache
 from operator import itemgetter
 from string import ascii_uppercase
 
@@ -130,6 +131,7 @@ def _edges(face: FaceClue) -> list[str]:
     return [f"{_word(name)}:{_word(relation)}" for name, relation in face.edges.items()]
 
 
+@lru_cache(maxsize=256)
 def _word(text: str) -> str:
     return re.sub(r"\W+", "_", text) or "_"
 

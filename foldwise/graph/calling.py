@@ -13,17 +13,20 @@ from foldwise.agents.roles import ROLES
 from foldwise.agents.watching import current_watch
 from foldwise.graph.context import Context, context_of
 from foldwise.graph.findings import record
-from foldwise.graph.state import State, case_of, update
+from foldwise.graph.state import State, case_for_call, update
 from foldwise.schema.case import Case
 from foldwise.schema.errors import ConfigurationError, ModelError
 from foldwise.schema.reason import Reason
 from foldwise.schema.result import Failure
+from foldwise.schema.sharing import editable
 
 
 def call(role: str, case: Case, context: Context, *arguments: Any) -> tuple[Any, str]:
     """What the role returns, or None if it could not act, and the engine that it belongs to."""
     implementation = context.implementation(role, handed_over=case.prior is not None)
     engine = engine_of(implementation)
+    if engine != "geometry" and case.scene:
+        case.scene = editable(case.scene)
     if (watch := current_watch()) is None:
         return _act(role, implementation, engine, case, arguments), engine
     with watch.turn(role, engine, case, arguments) as turn:
@@ -91,7 +94,7 @@ def judging(role: str, *, proves: bool = False) -> tuple[str, Any]:
     """The name and the whole node for a role that returns findings."""
 
     def node(state: State, runtime: Runtime[Context]) -> State:
-        case = case_of(state)
+        case = case_for_call(state)
         findings, engine = call(role, case, context_of(runtime))
         record(case, findings, ROLES[role].method, engine, proves=proves)
         return update(case, "candidates")

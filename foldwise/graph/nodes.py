@@ -11,7 +11,7 @@ from foldwise.agents.watching import fell_back
 from foldwise.graph.attachments import attach_pictures
 from foldwise.graph.calling import call
 from foldwise.graph.context import Context, context_of
-from foldwise.graph.state import Sample, State, case_of, state_of, update
+from foldwise.graph.state import Sample, State, case_for_call, state_of, update
 from foldwise.graph.verify import parse_questions
 from foldwise.schema.candidate import Candidate
 from foldwise.schema.case import Case, Pictures
@@ -64,7 +64,7 @@ def _steered(goal: Goal, question: str, context: Context, asks_fit: bool = True)
 
 
 def infer_topology(state: State, runtime: Runtime[Context]) -> State:
-    case = case_of(state)
+    case = case_for_call(state)
     topology, engine = call("topology", case, context_of(runtime))
     case.topology = topology or {}
     case.exact_topology = engine == "geometry" and bool(case.topology)
@@ -72,19 +72,19 @@ def infer_topology(state: State, runtime: Runtime[Context]) -> State:
 
 
 def analyze_clues(state: State, runtime: Runtime[Context]) -> State:
-    case = case_of(state)
+    case = case_for_call(state)
     case.clues, _ = call("clue_analyst", case, context_of(runtime))
     return update(case, "clues")
 
 
 def write_checklist(state: State, runtime: Runtime[Context]) -> State:
-    case = case_of(state)
+    case = case_for_call(state)
     questions, _ = call("checklist_writer", case, context_of(runtime))
     return {"checklist": [question.model_dump() for question in parse_questions(questions or ())], **update(case)}
 
 
 def fuse(state: State, runtime: Runtime[Context]) -> State:
-    case = case_of(state)
+    case = case_for_call(state)
     had_stages = family_of(case.scene).has_roles
     if case.prior and had_stages and not any(c.engine not in (None, "geometry") for c in case.candidates.values()):
         case.candidates = case.prior  # The model's stages added nothing, so geometry's ranking stands.

@@ -8,6 +8,7 @@ from typing_extensions import TypedDict
 from foldwise.agents.families.family import Workings
 from foldwise.schema.case import Case
 from foldwise.schema.errors import ConfigurationError
+from foldwise.schema.sharing import shared_scene
 
 FORMAT = 1
 """The version of the state's layout, which checkpoints store."""
@@ -98,6 +99,12 @@ def case_of(state: State) -> Case:
             f"this state has format {state['format']}, and this Foldwise reads up to {FORMAT}: upgrade to resume it"
         )
     return Case.model_validate(state)
+
+
+def case_for_call(state: State) -> Case:
+    """As `case_of`, for a node that edits no scene itself. `call` copies the scene for any role but geometry's."""
+    scene = state.get("scene")
+    return case_of(cast(State, {**state, "scene": shared_scene(scene)}) if isinstance(scene, dict) else state)
 
 
 def update(case: Case, *fields: str) -> State:

@@ -12,7 +12,7 @@ from typing_extensions import TypedDict
 from foldwise.graph.calling import call
 from foldwise.graph.context import Context, context_of
 from foldwise.graph.findings import record
-from foldwise.graph.state import TRACE_POLICY, Json, State, case_of, update
+from foldwise.graph.state import TRACE_POLICY, Json, State, case_for_call, update
 from foldwise.prompts.templates import templates
 from foldwise.schema.case import Case
 from foldwise.schema.checklist import Question
@@ -65,7 +65,7 @@ def _unguided(case: Case, context: Context) -> bool:
 
 
 def verify(state: State, runtime: Runtime[Context]) -> State:
-    case = case_of(state)
+    case = case_for_call(state)
     return put_checklist(case, screen(case, parse_questions(state.get("checklist") or ())), context_of(runtime))
 
 

@@ -13,7 +13,7 @@ from typing import Any
 
 from foldwise.evals.parallel import start_worker
 from foldwise.graph import Context, verify_graph
-from foldwise.graph.state import State
+from foldwise.graph.state import State, case_for_call
 from foldwise.graph.verify import Verified, put_checklist
 from foldwise.schema.checklist import Question
 from foldwise.schema.errors import ConfigurationError, FoldwiseError, PuzzleError
@@ -31,6 +31,7 @@ class Verification:
     def __init__(self, context: Context, threads: int, resident: int) -> None:
         self._context, self._threads = context, threads
         self._is_exact = context.engine_for("verifier", False) == "geometry"
+        self._case = lru_cache(maxsize=1)(lambda situation: case_for_call(situation.state))
         self._load, self._lock = lru_cache(maxsize=resident)(_load), threading.Lock()
 
     def hold(self, situation: Situation) -> list[store.Picture]:
@@ -45,6 +46,7 @@ class Verification:
 
     def close(self) -> None:
         self._load.cache_clear()
+        self._case.cache_clear()
 
     def _verify(self, job: Job) -> Outcome:
         situation, checklist = job
@@ -62,7 +64,7 @@ class Verification:
     def _exactly(self, job: Job) -> dict[str, Any]:
         """As the subgraph would. Geometry edits nothing that it is given, so a state's checklists share its case."""
         situation, checklist = job
-        shared = situation.case
+        shared = self._case(situation)
         case = shared.model_copy(update={"asked": list(shared.asked), "notes": list(shared.notes)})
         state: dict[str, Any] = {**situation.state, **put_checklist(case, list(checklist), self._context)}
         return {key: state[key] for key in Verified.__annotations__}

@@ -7,7 +7,6 @@ from functools import cache, partial
 
 import numpy as np
 
-from foldwise.agents.geometry.clues import texture_type
 from foldwise.agents.geometry.costs import Match
 from foldwise.agents.geometry.matches import poses_of
 from foldwise.agents.geometry.parameters import ZONES
@@ -65,7 +64,7 @@ class _Inquiry:
         self.poses = poses_of(case)
         self._standing = {option: case.candidates[option].placements or self.poses[option] for option in case.remaining}
         self._first = {option: _first(self.poses[option]) for option in case.remaining if self.poses[option]}
-        self.struck, self._texture = cache(self._struck), cache(texture_type)
+        self._struck: dict[_Check, frozenset[str]] = {}
 
     def checks(self, question: Question, literally: bool = True) -> list[_Check]:
         """Nothing for a question that has no answer."""
@@ -75,7 +74,7 @@ class _Inquiry:
         slot, neighbour = _slot(pairing, question.face), _slot(pairing, question.neighbour)
         if slot is None or neighbour is None:
             return []
-        if literally and self._texture(pairing.matches[slot]) not in template.textures:
+        if literally and pairing.matches[slot].texture not in template.textures:
             return []
         check = _Check(question.option, slot, neighbour, template.zone, template.looks_at if literally else None)
         if not (template.compares and literally):
@@ -105,13 +104,15 @@ class _Inquiry:
             for named, over in (pair, pair[::-1])[: 1 + (check.zone == "seam")]:
                 slot = nearest[named]
                 if pose.costs[slot] > worst and (side := pose.pairing.neighbours[slot].get(nearest[over])) is not None:
-                    share = _share_shown(pose, slot, side, check, self._texture(first.matches[named]))
+                    share = _share_shown(pose, slot, side, check, first.matches[named].texture)
                     worst = max(worst, pose.costs[slot] * share)
         return worst
 
-    def _struck(self, check: _Check) -> frozenset[str]:
-        poses = self.poses[check.option]
-        return frozenset(key for key in self._standing[check.option] if self.cost([check], poses[key]) >= REJECT)
+    def struck(self, check: _Check) -> frozenset[str]:
+        if check not in self._struck:
+            poses, standing = self.poses[check.option], self._standing[check.option]
+            self._struck[check] = frozenset(key for key in standing if self.cost([check], poses[key]) >= REJECT)
+        return self._struck[check]
 
 
 def _first(poses: Poses) -> Pairing:
@@ -120,10 +121,8 @@ def _first(poses: Poses) -> Pairing:
 
 def _slot(pairing: Pairing, name: str) -> int | None:
     """By its name in the view, or by its number on the net."""
-    for names in (pairing.names, [str(number) for number in pairing.numbers]):
-        if name in names:
-            return names.index(name)
-    return None
+    names = pairing.names if name in pairing.names else [str(number) for number in pairing.numbers]
+    return names.index(name) if name in names else None
 
 
 def _share_shown(pose: Pose, slot: int, side: int, check: _Check, texture: TextureType) -> float:

@@ -2,11 +2,10 @@
 
 from itertools import combinations
 
-from foldwise.agents.geometry.costs import Match
 from foldwise.agents.geometry.matches import poses_of
 from foldwise.agents.geometry.poses import Pairing
 from foldwise.schema.case import Case
-from foldwise.schema.clue import Clues, Difference, FaceClue, TextureType
+from foldwise.schema.clue import Clues, Difference, FaceClue
 
 
 class GeometryClueAnalyst:
@@ -32,24 +31,13 @@ def turned_differently(face: int, neighbour: int) -> str:
     return f"Both show faces {face} and {neighbour}, with face {face} turned differently."
 
 
-def texture_type(match: Match) -> TextureType:
-    marks = match.seen.marks
-    if marks.repeats:
-        return "periodic"
-    if marks.scattered:
-        return "random"
-    if marks.thin:
-        return "linear"
-    return "symmetric" if not marks.count or match.like_turns[match.closest[1]].sum() > 1 else "asymmetric"
-
-
 def _face_clues(pairing: Pairing) -> list[FaceClue]:
     names = pairing.names
     return [
         FaceClue(
             name=names[slot],
             net_face=pairing.numbers[slot],
-            texture=texture_type(match),
+            texture=match.texture,
             description=match.seen.marks.description,
             directional=not match.like_turns.all(),
             edges={names[k]: match.seen.marks.against[side] for k, side in pairing.neighbours[slot].items()},

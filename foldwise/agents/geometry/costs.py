@@ -12,6 +12,7 @@ import numpy as np
 
 from foldwise.agents.geometry.parameters import DETAILS, MISMATCH
 from foldwise.schema.candidate import ACCEPT, REJECT
+from foldwise.schema.clue import TextureType
 from foldwise.tools.vision.matching.details import residuals
 from foldwise.tools.vision.matching.distances import Distances, apart
 from foldwise.tools.vision.matching.rectified import RectifiedFace
@@ -29,7 +30,8 @@ class Match:
 
     @cached_property
     def closest(self) -> tuple[int, ...]:
-        return tuple(map(int, np.unravel_index(self.costs.argmin(), self.costs.shape)))
+        side, turn = divmod(int(self.costs.argmin()), self.seen.sides)
+        return *divmod(side, 2), turn
 
     @cached_property
     def identity(self) -> dict[int, float]:
@@ -46,6 +48,17 @@ class Match:
     def face(self) -> int:
         """The face of the net that it is most like."""
         return list(self.rows)[self.closest[0]]
+
+    @cached_property
+    def texture(self) -> TextureType:
+        marks = self.seen.marks
+        if marks.repeats:
+            return "periodic"
+        if marks.scattered:
+            return "random"
+        if marks.thin:
+            return "linear"
+        return "symmetric" if not marks.count or self.like_turns[self.closest[1]].sum() > 1 else "asymmetric"
 
 
 def usual_distance(best: dict[RectifiedFace, float]) -> float:
@@ -71,24 +84,26 @@ def match_face(
     blur = 1 + (MISMATCH.blurred / face.narrowest) ** 2
     foreign = (MISMATCH.foreign_floor + MISMATCH.foreign_of_usual * usual) * blur
     costs = np.maximum(worse_than_best, distances.distance / foreign)
-    blocks = np.zeros_like(distances.tones)
-    if usual < DETAILS.rough and face.narrowest > DETAILS.narrowest and not (pasted or face.marks.plain):
-        costs, blocks = _with_details(distances, costs, flat and face.room < DETAILS.fringed)
-    if neatest < MISMATCH.exact and face.narrowest > DETAILS.narrowest and not (pasted or face.marks.plain):
-        _doubt_likeness(distances, costs, blocks, neatest)
-    return Match(face, distances.references.rows, costs, distances.tones + blocks, distances.lines + blocks)
+    tones, lines = distances.tones, distances.lines
+    if face.narrowest > DETAILS.narrowest and not (pasted or face.marks.plain):
+        blocks = np.zeros(tones.shape, tones.dtype)
+        if usual < DETAILS.rough:
+            _break_ties(distances, costs, blocks, flat and face.room < DETAILS.fringed)
+        if neatest < MISMATCH.exact:
+            _doubt_likeness(distances, costs, blocks, neatest)
+        tones, lines = tones + blocks, lines + blocks
+    return Match(face, distances.references.rows, costs, tones, lines)
 
 
-def _with_details(distances: Distances, costs: np.ndarray, fringed: bool) -> tuple[np.ndarray, np.ndarray]:
-    """Raise the costs of ties that a closer look breaks, and say in which blocks."""
+def _break_ties(distances: Distances, costs: np.ndarray, where: np.ndarray, fringed: bool) -> None:
+    """In place. Raise the costs of ties that a closer look breaks, and say in which blocks."""
     face, references = distances.face, distances.references
-    tied, where = costs < REJECT, np.zeros_like(distances.tones)
-    if np.count_nonzero(tied) < 2:
-        return costs, where
+    if np.count_nonzero(tied := costs < REJECT) < 2:
+        return
     # In one ink and on a square, whatever sets two patterns apart shows without a closer look.
     is_simple = face.sides == 4 and face.marks.one_ink
     if is_simple and apart(references.among(tied, False), int(costs[tied].argmin())).max() < DETAILS.same:
-        return costs, where
+        return
     emblem = face.stands_clear or (face.symbol is not None and not face.marks.one_ink)
     of_symbol = emblem and references.faces[costs.min(axis=(1, 2)).argmin()].symbol is not None
     if of_symbol:
@@ -103,7 +118,6 @@ def _with_details(distances: Distances, costs: np.ndarray, fringed: bool) -> tup
         distinct = apart(turns, int(squares.argmin())) / least
         costs[tied] = np.maximum(costs[tied], np.minimum(np.sqrt(squares - squares.min()) / allowed, distinct))
         where[tied] = np.sqrt(blocks)
-    return costs, where
 
 
 def _doubt_likeness(distances: Distances, costs: np.ndarray, where: np.ndarray, neatest: float) -> None:

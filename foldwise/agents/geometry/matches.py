@@ -1,6 +1,5 @@
 """Comparing the faces of every option with those of its net, once for all the stages."""
 
-import pickle
 from dataclasses import dataclass, field
 from operator import attrgetter
 
@@ -15,6 +14,7 @@ from foldwise.agents.geometry.proportions import cost_of, fits
 from foldwise.schema.candidate import REJECT
 from foldwise.schema.case import Case
 from foldwise.schema.scene import CURVED, POLYHEDRON, Figure, Reading, Scene
+from foldwise.schema.sharing import lasting
 from foldwise.tools.geometry import polygons
 from foldwise.tools.geometry.cameras import distortion
 from foldwise.tools.geometry.catalogue import solid_of
@@ -32,8 +32,8 @@ def poses_of(case: Case) -> dict[str, Poses]:
     first = scene.reference or next(iter(scene.options.values()))
     memo, key = store.get(first.picture).memo, (scene, case.goal.inside)
     if (kept := memo.get("poses")) is None or kept[0] != key:
-        # A role may edit its scene, so the key is a copy. Pickling makes one in a fifth of the time of `deepcopy`.
-        kept = memo["poses"] = pickle.loads(pickle.dumps(key)), _poses(*key)
+        key = lasting(scene), case.goal.inside
+        kept = memo["poses"] = key, _poses(*key)
     return kept[1]
 
 

@@ -34,11 +34,11 @@ def all_stand_upright(faces: list[Distances]) -> bool:
         if not distances.face.bears_symbol or distances.face.sides != 4:
             continue
         distance = distances.distance[:, 0]
-        row, turn = np.unravel_index(distance.argmin(), distance.shape)
-        best, second = np.sort(distance[row])[:2]
+        row, turn = divmod(int(distance.argmin()), 4)
+        best, second, *_ = sorted(distance[row].tolist())
         if best < PASTING.matched and second - best > PASTING.directed:
-            drawn = np.roll(distances.references.faces[row].corners, -turn)
-            right, down = mapping(drawn[:3], distances.face.corners[:3])[:2, 1]
+            drawn = distances.references.faces[row].corners.take(range(turn, turn + 3), mode="wrap")
+            right, down = mapping(drawn, distances.face.corners[:3])[:2, 1]
             leans.append(abs(np.arctan2(right, down)))
             if leans[-1] > np.radians(PASTING.upright):
                 return False

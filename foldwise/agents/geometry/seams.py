@@ -1,7 +1,5 @@
 """A box that is built of coloured cubes has one colour on both sides of every edge, seen or not."""
 
-from itertools import combinations
-
 import cv2
 import numpy as np
 
@@ -19,7 +17,7 @@ def is_built_of_cubes(figure: Figure, view: Reading) -> bool:
     if len(view.patches) != 3 or any(len(patch.corners) != 4 for patch in view.patches):
         return False
     seams = _seams(figure, view)
-    changes = any(_differ(a, b) for own, _ in seams.values() for a, b in combinations(own[:, None], 2))
+    changes = any(np.ptp(own, axis=0).max() > SEAMS.colour for own, _ in seams.values())
     return changes and not any(_differ(*colours) for colours in seams.values())
 
 

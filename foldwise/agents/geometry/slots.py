@@ -1,9 +1,11 @@
 """Names for the faces of a view, and the edges between them."""
 
+import cmath
+from itertools import pairwise
+
 import numpy as np
 
 from foldwise.schema.scene import Patch, Reading
-from foldwise.tools.geometry import polygons
 from foldwise.tools.geometry.catalogue import solid_of
 from foldwise.tools.geometry.mesh import across
 
@@ -38,9 +40,9 @@ def slot_names(view: Reading) -> list[str]:
 
 def _is_upright(patch: Patch) -> bool:
     """Whether it is drawn as a rectangle with level sides."""
-    corners = polygons.to_complex(patch.corners)
-    sides = polygons.following(corners) - corners
-    return len(sides) == 4 and bool(abs(np.angle(sides**4)).max() < 4 * _LEVEL)
+    corners = [complex(*corner) for corner in patch.corners]
+    sides = (end - start for start, end in pairwise([*corners, corners[0]]))
+    return len(corners) == 4 and all(abs(cmath.phase(side**4)) < 4 * _LEVEL for side in sides)
 
 
 def shared_sides(view: Reading, slot: int) -> dict[int, int]:

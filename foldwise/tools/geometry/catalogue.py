@@ -7,7 +7,7 @@ from itertools import product
 
 import numpy as np
 
-from foldwise.schema.mesh import Faces, Mesh
+from foldwise.schema.mesh import Faces
 from foldwise.schema.scene import Reading
 from foldwise.tools.geometry.mesh import Solid
 from foldwise.tools.geometry.polygons import bends
@@ -118,12 +118,13 @@ def _faces_by_name(solid: Solid) -> list[str]:
 
 def solid_of(reading: Reading) -> Solid:
     """Its mesh. A reading without one, as from a plug-in or an older checkpoint, stands for the kind that it names."""
-    return _from_mesh(reading.mesh) if reading.mesh else make_solid(reading.solid, reading.shape or None)
+    mesh = reading.mesh
+    return _from_mesh(mesh.vertices, mesh.faces) if mesh else make_solid(reading.solid, reading.shape or None)
 
 
 @lru_cache(maxsize=64)
-def _from_mesh(mesh: Mesh) -> Solid:
-    return Solid(np.array(mesh.vertices), mesh.faces)
+def _from_mesh(vertices: tuple[tuple[float, float, float], ...], faces: Faces) -> Solid:
+    return Solid(np.array(vertices), faces)
 
 
 def typical_of(reading: Reading) -> Solid:

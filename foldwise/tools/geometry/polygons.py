@@ -54,7 +54,7 @@ def in_reading_order(faces: list[tuple[int, np.ndarray]]) -> list[tuple[int, np.
 
     This numbers a net's faces, in results and in stored sets, so it must not follow a change to `boxes.rows`.
     """
-    centres = [complex(corners.mean()) for _, corners in faces]
+    centres = [sum(corners.tolist()) / len(corners) for _, corners in faces]
     rows: list[list[int]] = []
     for k in sorted(range(len(faces)), key=lambda k: centres[k].imag):
         heights = faces[k][1].imag.tolist()
@@ -156,11 +156,12 @@ def snap(polygon: np.ndarray, points: np.ndarray, slacks: tuple[float, ...], sti
 
 def outline_gap(polygon: np.ndarray, points: np.ndarray) -> float:
     """How far a polygon and a traced outline stray from each other, leaving out the worst few points."""
-    there, traced = nearest_sides(points, polygon)[2], to_pairs(points[::2])
-    if there.max() < 1 and abs(area(polygon) / area(points) - 1) < 0.01:
-        return float(np.sort(there)[int(TOLERANCES.inliers * len(there))])
-    back = [abs(cv2.pointPolygonTest(traced, point, True)) for point in to_pairs(resample(polygon, 48)).tolist()]
-    return float(max(np.sort(gaps)[int(TOLERANCES.inliers * len(gaps))] for gaps in (there, back)))
+    there = np.sort(nearest_sides(points, polygon)[2])
+    gap = float(there[int(TOLERANCES.inliers * len(there))])
+    if there[-1] < 1 and abs(area(polygon) / area(points) - 1) < 0.01:
+        return gap
+    back = np.sort(nearest_sides(resample(polygon, 48), points[::2])[2])
+    return max(gap, float(back[int(TOLERANCES.inliers * len(back))]))
 
 
 def filled(polygon: np.ndarray, size: int) -> np.ndarray:

@@ -92,9 +92,10 @@ def _warp(figure: Figure, patch: Patch, target: np.ndarray, size: int) -> np.nda
     # Sampling twice or more as finely and averaging keeps thin lines on large faces.
     longest = max(map(math.dist, patch.corners, [*patch.corners[1:], patch.corners[0]]))
     fine = min(max(math.ceil(longest / (1.5 * size)), 1), 8)
+    finer = [(fine * (z.real + 0.5) - 0.5, fine * (z.imag + 0.5) - 0.5) for z in target.tolist()]
     warped = cv2.warpPerspective(
         _printed(figure),
-        _between(polygons.to_pairs(target * fine + (fine - 1) * (0.5 + 0.5j)), np.array(patch.corners, np.float32)),
+        _between(*np.array([finer, patch.corners], np.float32)),
         (size * fine, size * fine),
         flags=cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP,
         borderValue=figure.paper,

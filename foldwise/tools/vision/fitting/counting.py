@@ -20,7 +20,7 @@ MOST_OPTIONS = 12
 
 def peers(read: list[Detection], unread: list[Detection]) -> list[Detection]:
     """Figures that were not understood but are sized like the options. They keep their place among the labels."""
-    if not read:
+    if not read or not unread:
         return []
     usual = np.median([_extent(detection) for detection in read], axis=0)
     boxes = np.array([detection.blob.box for detection in read])

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 from functools import cache, cached_property
-from itertools import product
+from itertools import accumulate, product
 
 import numpy as np
 
@@ -31,6 +31,12 @@ class NetShape:
         return nets.outline(KINDS[self.kind].faces, self.hinges)
 
     @cached_property
+    def _starts(self) -> np.ndarray:
+        """Where each of those sides starts, among the corners of all faces."""
+        before = [0, *accumulate(map(len, KINDS[self.kind].faces))]
+        return np.array([before[f] + k for f, k in self._sides])
+
+    @cached_property
     def faces(self) -> list[list[int]]:
         """Each face's corners, as indices into the outline."""
         faces = KINDS[self.kind].faces
@@ -52,7 +58,7 @@ class NetShape:
     def outline(self, flat: list[np.ndarray]) -> np.ndarray:
         """The outline in picture orientation, from `flat_faces`."""
         laid = nets.lay_out(KINDS[self.kind].faces, self.hinges, flat)
-        return np.stack([laid[f][..., k] for f, k in self._sides], axis=-1).conj()
+        return np.concatenate(laid, axis=-1).take(self._starts, axis=-1).conj()
 
 
 @dataclass(frozen=True)
@@ -68,13 +74,17 @@ def flat_faces(kind: str, shapes: np.ndarray) -> list[np.ndarray]:
     return flatten(KINDS[kind].faces, KINDS[kind].vertices(shapes))
 
 
-def _signature(outlines: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-    """Outlines with position, size and squash taken out: their corners, and evenly spaced points of unit norm."""
+def _signature(outlines: np.ndarray) -> tuple[np.ndarray, np.ndarray, tuple[np.ndarray, ...]]:
+    """Outlines with position, size and squash taken out: their corners, and evenly spaced points of unit norm.
+
+    Last come a, b and c, for which a * z + b * conj(z) + c puts those back.
+    """
     centre, skew = polygons.whitening(outlines)
     plain = (outlines - centre) - skew * (outlines - centre).conj()
     points = polygons.resample(plain, _POINTS)
     norm = np.linalg.norm(points, axis=-1, keepdims=True)
-    return plain / norm, points / norm
+    size = norm / np.maximum(1 - abs(skew) ** 2, 1e-9)
+    return plain / norm, points / norm, (size, size * skew, centre)
 
 
 @cache
@@ -90,7 +100,7 @@ def _catalogue(kind: str) -> tuple[list[NetShape], np.ndarray, np.ndarray, np.nd
     lengths = [np.geomspace(low * 1.05, high / 1.05, _STEPS[len(limits)]) for low, high in limits]
     shapes = np.array(list(product(*lengths)))
     flat = flat_faces(kind, shapes)
-    corners, points = _signature(np.stack([net.outline(flat) for net in shapes_of]))
+    corners, points, _ = _signature(np.stack([net.outline(flat) for net in shapes_of]))
     return shapes_of, shapes, corners.astype(np.complex64), np.fft.fft(points).conj().astype(np.complex64)
 
 
@@ -103,13 +113,12 @@ class NetSearch:
     """For the nets whose outline is most like this one under any affine map."""
 
     def __init__(self, outline: np.ndarray) -> None:
-        plain, points = _signature(outline)
+        _, points, restore = _signature(outline)
         self._spectrum = np.fft.fft(points).astype(np.complex64)
-        basis = np.stack([plain, plain.conj(), np.ones_like(plain)], axis=1)
-        self._restore = np.linalg.lstsq(basis, outline, rcond=None)[0]
+        self._restore = [each.item() for each in restore]
 
     def guesses(self, kind: str) -> list[Guess]:
-        """Best first. A gap of 0 is a perfect match."""
+        """Best first, and none far behind that. A gap of 0 is a perfect match."""
         shapes_of, shapes, corners, spectra = _catalogue(kind)
         least, restore = np.sqrt(1 - NETS.widest_gap**2), self._restore
         # Spectra overlap no more than their magnitudes do, which spares most nets the transform.
@@ -126,13 +135,15 @@ class NetSearch:
         seen: list[np.ndarray] = []
         for index in near[np.argsort(-peaks.take(near))[: 8 * NETS.guesses]].tolist():
             row, start = divmod(index, _POINTS)
+            gap = max(0, 1 - peaks.item(index) ** 2) ** 0.5
+            if guesses and gap >= guesses[0].gap + NETS.gap_lead:
+                break
             net, shape = kept[row], int(likeness[row, :, start].argmax())
             turned = corners[net, shape] * overlap[row, shape, start]
             laid = restore[0] * turned + restore[1] * turned.conj() + restore[2]
             marks = (laid[shapes_of[net].folds] @ _QUARTERS).ravel()
             if not seen or abs(marks[:, None, None] - seen).min(axis=2).max(axis=0).min() >= NETS.same_folds:
                 seen.append(marks)
-                gap = float(np.sqrt(max(0, 1 - peaks[row, start] ** 2)))
                 guesses.append(Guess(shapes_of[net], shapes[shape], laid, gap))
                 if len(guesses) == NETS.guesses:
                     break

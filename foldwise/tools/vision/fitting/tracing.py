@@ -22,6 +22,8 @@ _DEPTHS = np.arange(-4, 13, 0.5, np.float32)
 """Where the pen is sought, inward from the silhouette."""
 _ALONG = np.linspace(0.1, 0.9, 14, dtype=np.float32)
 """Where a line is checked."""
+_DASHED = np.linspace(0.08, 0.92, 64)
+"""The same, for dashes."""
 
 # glibc gives freed memory back to the system until it has seen one block this large. Without that, page faults on
 # short-lived arrays take a tenth of the reader's time.
@@ -138,12 +140,13 @@ class Tracing:
         """How many dashes a line has: none if it is whole, or hardly there."""
         reach = self.pen / 2 + TRACING.dash_reach
         across = 1j * (end - start) / abs(end - start) * np.array([-reach, reach, -1, 0, 1])[:, None]
-        darkness = _sample(self._darkness, start + (end - start) * np.linspace(0.08, 0.92, 64) + across)
+        darkness = _sample(self._darkness, start + (end - start) * _DASHED + across)
         ridge = darkness[2:].max(axis=0) - darkness[:2].max(axis=0)
         inked = ridge > max(TRACING.dash_contrast, TRACING.dash_strength * np.sort(ridge)[52])
         bare = ~inked & (darkness.max(axis=0) < TRACING.dark_pen)
-        broken = inked.mean() > TRACING.least_dashes and bare.mean() > TRACING.least_gaps
-        return int((inked[1:] & ~inked[:-1]).sum()) if broken else 0
+        ink, gaps = (np.count_nonzero(each) / len(_DASHED) for each in (inked, bare))
+        broken = ink > TRACING.least_dashes and gaps > TRACING.least_gaps
+        return int(np.count_nonzero(inked[1:] > inked[:-1])) if broken else 0
 
     def to_picture(self, points: np.ndarray) -> list[Point]:
         moved = [z / self.scale + self._origin for z in points.tolist()]

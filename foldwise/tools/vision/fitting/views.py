@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 from functools import lru_cache
 from itertools import compress
+from statistics import median
 
 import numpy as np
 
@@ -196,7 +197,7 @@ class _View:
             self._move(corners, hidden, vertex, corners[vertex] + VIEWS.hidden_reach * _GRID, VIEWS.pull)
         ends = corners[np.array(hidden)]
         drawn = tracing.support(*ends.T).min() >= VIEWS.dashed_edge
-        broken = drawn and np.median([tracing.dashes(*edge) for edge in ends]) >= VIEWS.fewest_dashes
+        broken = drawn and median(tracing.dashes(*edge) for edge in ends.tolist()) >= VIEWS.fewest_dashes
         return list(ends) if broken else []
 
 

@@ -36,7 +36,9 @@ def symmetry_indices(sides: int, size: int, centred: bool, hued: bool) -> np.nda
         every = np.array([1, small]) @ np.round(half @ dense).clip(0, small - 1).astype(int)
         across = half[:, :2] @ np.stack([np.cos(ANGLES), np.sin(ANGLES)])
         directions = np.round(np.arctan2(across[1], across[0]) * PLANES / np.pi).astype(int) % PLANES
-        indices.append(np.concatenate([fine[colours, :, some], tones[colours, :, every], lines[directions][..., every]]))
+        indices.append(
+            np.concatenate([fine[colours, :, some], tones[colours, :, every], lines[directions][..., every]])
+        )
     return np.array(indices, order="C")
 
 

@@ -1,6 +1,7 @@
 """The labels printed beside the options, which need not follow reading order."""
 
 from collections.abc import Sequence
+from statistics import median
 from string import ascii_uppercase
 
 import numpy as np
@@ -132,7 +133,7 @@ def distances_from_sides(figures: np.ndarray, marks: np.ndarray) -> np.ndarray:
     """From boxes (n, 4) to (_SIDES, figures, marks), in sizes of a usual figure."""
     extents = figures[:, 2:] - figures[:, :2]
     places = _middles(figures) + (_SIDES.real[:, None] * extents[:, 0] + 1j * _SIDES.imag[:, None] * extents[:, 1]) / 2
-    return abs(places[..., None] - _middles(marks)) / np.median(extents.max(axis=1))
+    return abs(places[..., None] - _middles(marks)) / median(extents.max(axis=1).tolist())
 
 
 def _middles(boxes: np.ndarray) -> np.ndarray:

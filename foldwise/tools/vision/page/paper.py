@@ -113,7 +113,7 @@ def is_dark_backdrop(pixels: np.ndarray, outlines: list[np.ndarray], paper: Colo
 def on_white(pixels: np.ndarray, paper: Colour) -> np.ndarray:
     """Floats from 0 to 1, as if drawn on white paper. The pixels are RGB, or on grey paper they may be one plane."""
     if min(paper) == 255:
-        return pixels.astype(np.float32) * np.float32(1 / 255)
+        return pixels.astype(np.float32) * (1 / 255)
     colour = np.array(paper, np.float32)
     if max(paper) < PAPER.dark:
         colour, pixels = 255 - colour, 255 - pixels

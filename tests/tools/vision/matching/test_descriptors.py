@@ -2,14 +2,14 @@
 
 import numpy as np
 
-from foldwise.tools.vision.matching.descriptors import PLANES, SIZE
+from foldwise.tools.vision.matching.descriptors import SIZE, channels
 from tests.tools.vision.matching.drawn import DISC, ELL, box, face
 
 
 def excess(a, b):
     """How much of one face's colours, tones and lines is out of the other's reach."""
-    over = a.descriptor(False).channels.values > b.descriptor(False).channels.reach
-    return [part.sum() for part in np.split(over, PLANES * np.cumsum([SIZE**2, SIZE**2 // 4]))]
+    ours, theirs = (channels(each.descriptor(False).bounds[None].astype(int)) for each in (a, b))
+    return [(own[:, :, 0] + other[:, :, 1] > 0).sum() for own, other in zip(ours, theirs, strict=True)]
 
 
 def test_a_small_shift_is_within_reach_and_a_large_one_is_not():

@@ -19,7 +19,7 @@ def test_each_side_has_its_own_margin():
 
 
 def test_a_line_is_a_second_outline_only_if_it_runs_all_along_a_side():
-    margins = second_outlines(face(box(0, 0.075, 1, 0.1), box(0.9, 0.3, 0.925, 0.6)).image, 4)
+    margins = second_outlines(face(box(0, 0.075, 1, 0.1), box(0.9, 0.3, 0.925, 0.6)).planes, 4)
     assert margins[0] > 0.1 and margins[1:].max() < 0.075
 
 

@@ -13,7 +13,7 @@ GREY, RED = (190, 190, 190), (220, 40, 40)
 @pytest.mark.parametrize("pen", [1, 6])
 def test_the_outline_is_no_part_of_the_pattern(corners, pen):
     plain = face(corners=corners, pen=pen)
-    assert plain.image[plain.known].min() > 0.95 and plain.known.mean() > 0.2
+    assert plain.planes[:, plain.known].min() > 0.95 and plain.known.mean() > 0.2
 
 
 def test_grey_is_shading_and_a_strong_colour_is_the_face_itself():

@@ -16,11 +16,12 @@ def test_corner_k_goes_to_corner_turn_plus_k_or_mirrored_to_turn_minus_k(sides):
 
 
 @pytest.mark.parametrize("turn", range(4))
-def test_the_indices_turn_a_descriptor_as_the_face_turns(turn):
+@pytest.mark.parametrize("hued", [False, True])
+def test_the_indices_turn_a_descriptor_as_the_face_turns(turn, hued):
     drawn, seen = face(ELL), face(scaled(ELL, 1j**-turn))
-    order = symmetry_indices(4, 40, False)
-    gaps = drawn.descriptor(False).channels.values[order].astype(int) - seen.descriptor(False).channels.values[order[0]]
-    assert abs(gaps).sum(axis=1).argmin() == turn
+    order = symmetry_indices(4, 40, False, hued)
+    gaps = drawn.descriptor(False).bounds[order].astype(int) - seen.descriptor(False).bounds[order[0]]
+    assert abs(gaps).sum(axis=(1, 2, 3)).argmin() == turn
 
 
 @pytest.mark.parametrize("sides", [3, 4])
