@@ -1,6 +1,7 @@
 """One `Scene` for all of geometry's stages. They edit nothing, so it is checked once and then known by its identity."""
 
 import pickle
+from collections import deque
 from typing import Any
 from weakref import WeakValueDictionary
 
@@ -8,6 +9,8 @@ from foldwise.schema.scene import Scene
 
 _by_content: WeakValueDictionary[bytes, Scene] = WeakValueDictionary()
 _by_identity: WeakValueDictionary[int, Scene] = WeakValueDictionary()
+_latest: deque[Scene] = deque(maxlen=8)
+"""Held from one node to the next."""
 
 
 def shared_scene(fields: dict[str, Any]) -> Scene:
@@ -16,6 +19,7 @@ def shared_scene(fields: dict[str, Any]) -> Scene:
     if (scene := _by_content.get(content)) is None:
         scene = _by_content[content] = Scene.model_validate(fields)
         _by_identity[id(scene)] = scene
+        _latest.append(scene)
     return scene
 
 

@@ -1,8 +1,8 @@
 """The descriptor of a rectified pattern, which survives a change of pen or a small shift.
 
 A descriptor has three feature channels: exact colours, broad tones, and the directions of lines. For each feature it
-holds a claim, which is how much of it is at a place, and a limit, which is minus the most of it nearby. Two patterns
-differ where the claim of one and the limit of the other add up to more than 0.
+holds a claim, which is how much of it is at a place, and a limit, which is `~` the most of it nearby. Two patterns
+differ where the claim of one exceeds `~` the limit of the other.
 """
 
 from dataclasses import dataclass
@@ -23,9 +23,9 @@ PLANES = 6
 
 Squares and triangles map those directions to each other.
 """
-FULL = 100
-"""The range of a feature, which is centred on 0. Any two then add up within a signed byte."""
-_UNKNOWN = -64
+FULL = 200
+"""The range of a feature, which is a signed byte centred on 0."""
+_UNKNOWN = -128
 """Claims nothing and allows anything."""
 ANGLES = np.pi * np.arange(PLANES) / PLANES
 _TUNING = np.stack([np.cos(2 * ANGLES), np.sin(2 * ANGLES)], axis=1).astype(np.float32)
@@ -99,12 +99,12 @@ def describe(patterns: list[Pattern]) -> list[Descriptor]:
     _, most, least = _levels(_filtered(colour, filters.tone))
     _both_signs(broad, _NOISE[1], (least, most), (most, least))
     directions, near = _lines(smooth, weight, patterns)
-    np.subtract(directions, FULL // 2 + _NOISE[2], out=lines[:, :, 0])
-    np.subtract(FULL // 2, near, out=lines[:, :, 1])
+    lines[:, :, 0], lines[:, :, 1] = _centred(directions) - _NOISE[2], ~_centred(near)
     if is_covered:
         halved = _filtered(weight, filters.halve) > 0.6
         for channel, shown in (fine, known), (broad, halved), (lines, halved):
-            np.minimum(channel, (shown.view(np.int8) * (FULL // 2 - _UNKNOWN) + _UNKNOWN)[:, None], out=channel)
+            # The greatest byte where it is shown, and the least elsewhere.
+            np.minimum(channel, (-shown.view(np.int8) ^ _UNKNOWN)[:, None], out=channel)
     return [
         Descriptor(smooth[k, : len(pattern.planes), 1:-1, 1:-1], pattern.known, bounds[k], len(pattern.planes) > 1)
         for k, pattern in enumerate(patterns)
@@ -164,7 +164,7 @@ def _lines(framed: np.ndarray, known: np.ndarray, patterns: list[Pattern]) -> tu
     row = np.zeros((half, PLANES * count, half + len(_ROUND) // 2), np.uint8)
     row[..., :half] = _as_bytes(reach).reshape(-1, half, half).swapaxes(0, 1)
     near = cv2.dilate(row.reshape(half, -1), _ROUND).reshape(half, PLANES, count, -1)[..., :half]
-    return directions.reshape(count, PLANES, half, half), near.transpose(2, 1, 0, 3).view(np.int8)
+    return directions.reshape(count, PLANES, half, half), near.transpose(2, 1, 0, 3)
 
 
 def _unit(values: np.ndarray) -> np.ndarray:
@@ -189,7 +189,7 @@ def _filtered(planes: np.ndarray, along: np.ndarray) -> np.ndarray:
 
 def _levels(framed: np.ndarray) -> list[np.ndarray]:
     """As bytes and without the frame: the planes, and the most and the least of each nearby."""
-    levels = _as_bytes(framed if framed.shape[1] == 1 else _unit(framed + _NEUTRAL)) - FULL // 2
+    levels = _centred(_as_bytes(framed if framed.shape[1] == 1 else _unit(framed + _NEUTRAL)))
     return [each[..., 1:-1, 1:-1] for each in (levels, _nearby(np.maximum, levels), _nearby(np.minimum, levels))]
 
 
@@ -199,9 +199,9 @@ def _both_signs(
     """Fill it with planes and with their opposites, so that too little shows as well as too much."""
     filled = 2 * claimed[0].shape[1]
     plus, minus = channel[:, 0:filled:2], channel[:, 1:filled:2]
-    plus[:, :, 0], plus[:, :, 1] = claimed[0] - noise, -near[0]
-    minus[:, :, 0], minus[:, :, 1] = -noise - claimed[1], near[1]
-    channel[:, filled:, 0], channel[:, filled:, 1] = -noise, 0
+    plus[:, :, 0], plus[:, :, 1] = claimed[0] - noise, ~near[0]
+    minus[:, :, 0], minus[:, :, 1] = -noise - claimed[1], near[1] - 1
+    channel[:, filled:, 0], channel[:, filled:, 1] = -noise, ~0
 
 
 def _nearby(extreme: np.ufunc, framed: np.ndarray) -> np.ndarray:
@@ -214,4 +214,8 @@ def _nearby(extreme: np.ufunc, framed: np.ndarray) -> np.ndarray:
 
 
 def _as_bytes(values: np.ndarray) -> np.ndarray:
-    return cv2.convertScaleAbs(values.reshape(len(values), -1), alpha=FULL).reshape(values.shape).view(np.int8)
+    return cv2.convertScaleAbs(values.reshape(len(values), -1), alpha=FULL).reshape(values.shape)
+
+
+def _centred(levels: np.ndarray) -> np.ndarray:
+    return levels.view(np.int8) - FULL // 2

@@ -186,9 +186,11 @@ def _block_means(places: int) -> np.ndarray:
 def _differences(seen: np.ndarray, references: np.ndarray) -> np.ndarray:
     """Mean excess in each block, from 0 to 1: (channel, reference, GRID, GRID)."""
     count, features, _, places = references.shape
-    excess = (references.reshape(count, -1) + seen[:, ::-1].ravel()).reshape(count, -1, places)
-    worst, colours = np.empty((3, count, places), np.int8), features - PLANES
+    allowed = ~seen[:, ::-1].ravel()
+    excess = np.maximum(references.reshape(count, -1), allowed)
+    excess = np.subtract(excess, allowed, out=excess).view(np.uint8).reshape(count, -1, places)
+    worst, colours = np.empty((3, count, places), np.uint8), features - PLANES
     for own, start, stop in zip(worst, (0, colours, 2 * colours), (colours, 2 * colours, None), strict=True):
-        np.maximum.reduce(excess[:, start:stop], axis=1, out=own, initial=0)
+        np.maximum.reduce(excess[:, start:stop], axis=1, out=own)
     means = _block_means(places)
     return (worst.reshape(-1, len(means)).astype(np.float32) @ means).reshape(3, count, GRID, GRID)

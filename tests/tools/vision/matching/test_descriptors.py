@@ -9,7 +9,7 @@ from tests.tools.vision.matching.drawn import DISC, ELL, box, face
 def excess(a, b):
     """How much of one face's colours, tones and lines is out of the other's reach."""
     ours, theirs = (channels(each.descriptor(False).bounds[None].astype(int)) for each in (a, b))
-    return [(own[:, :, 0] + other[:, :, 1] > 0).sum() for own, other in zip(ours, theirs, strict=True)]
+    return [(own[:, :, 0] > ~other[:, :, 1]).sum() for own, other in zip(ours, theirs, strict=True)]
 
 
 def test_a_small_shift_is_within_reach_and_a_large_one_is_not():
