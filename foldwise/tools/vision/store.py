@@ -36,9 +36,7 @@ class Picture:
 
     @cached_property
     def compact(self) -> np.ndarray:
-        """Its pixels, as one plane of shape (height, width) if all are grey. That spares two thirds of most work."""
-        red, green, blue = cv2.split(self.pixels)
-        return self.pixels if cv2.norm(red, green, cv2.NORM_INF) or cv2.norm(red, blue, cv2.NORM_INF) else red
+        return compact(self.pixels)
 
     def png(self) -> bytes:
         return picture_file(Image.fromarray(self.pixels), "PNG", compress_level=1)
@@ -107,6 +105,12 @@ def cache_folder() -> Path:
 
 def _path(digest: str) -> Path:
     return cache_folder() / "pictures" / f"v{FORMAT_VERSION}" / f"{digest}.png"
+
+
+def compact(pixels: np.ndarray) -> np.ndarray:
+    """One plane of shape (height, width) if they are all grey, which spares two thirds of most work. Else the same."""
+    red, green, blue = cv2.split(pixels)
+    return pixels if cv2.norm(red, green, cv2.NORM_INF) or cv2.norm(red, blue, cv2.NORM_INF) else red
 
 
 def digest_of(pixels: np.ndarray) -> str:

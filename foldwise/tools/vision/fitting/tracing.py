@@ -13,6 +13,7 @@ from foldwise.tools.vision.fitting.parameters import GRIDS, TRACING
 from foldwise.tools.vision.page import masks
 from foldwise.tools.vision.page.figures import Blob
 from foldwise.tools.vision.page.paper import is_backdrop, is_dark_backdrop, on_white
+from foldwise.tools.vision.store import compact
 
 _MARGIN = 12
 _OUTLINE_POINTS = 160
@@ -50,7 +51,7 @@ class Tracing:
             self._paper = 255, 255, 255
             self._crop[masks.grow(shown, round(is_dark * max(1, TRACING.lost_pen / self.scale))) == 0] = self._paper
         if min(self._paper) == 255:
-            self._darkness = (~self._resize(masks.grey_of(self._crop))).astype(np.float32) * (1 / 255)
+            self._darkness: np.ndarray = (~self._resize(masks.grey_of(self._crop))).astype(np.float32) * (1 / 255)
         else:
             self._darkness = 1 - cv2.cvtColor(self.image, cv2.COLOR_RGB2GRAY)
         self._origin = complex(left - pad, top - pad) + (0.5 + 0.5j) * (1 / self.scale - 1)
@@ -105,7 +106,7 @@ class Tracing:
     @cached_property
     def _lines(self) -> np.ndarray:
         """Per pixel, a doubled-angle vector across any line or border there, and whether the ink is solid."""
-        planes = [self._darkness] if self.outlined else cv2.split(self.image)
+        planes = [self._darkness] if self.outlined or compact(self._crop).ndim == 2 else cv2.split(self.image)
         slopes = [[cv2.Sobel(plane, cv2.CV_32F, x, 1 - x, scale=1 / 8) for x in (1, 0)] for plane in planes]
         xx, xy, yy = (reduce(np.add, (slope[a] * slope[b] for slope in slopes)) for a, b in ((0, 0), (0, 1), (1, 1)))
         weight = 1 / np.sqrt(xx + yy + 1e-12)

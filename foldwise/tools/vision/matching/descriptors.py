@@ -184,7 +184,8 @@ def _slope(framed: np.ndarray, along: int, across: int) -> np.ndarray:
 
 
 def _filtered(planes: np.ndarray, along: np.ndarray) -> np.ndarray:
-    return along @ (planes.reshape(-1, planes.shape[-1]) @ along.T).reshape(*planes.shape[:-1], -1)
+    """Plane by plane. One large product would wake BLAS's threads, which then spin on every other core."""
+    return along @ planes @ along.T.copy()
 
 
 def _levels(framed: np.ndarray) -> list[np.ndarray]:

@@ -28,7 +28,7 @@ def page_of(picture: Picture, lines: Iterable[Line] = ()) -> Page:
 
 
 def new_page(pixels: np.ndarray, digest: str = "") -> Page:
-    """For pixels that are not in the store, such as a PDF's page or a part of a picture."""
+    """For pixels that are not in the store, such as a PDF's page. They are RGB, or one plane of grey."""
 
     searched = cache(lambda against: reduced(pixels, Search(against)))
     masked = lru_cache(_INKS_KEPT)(lambda search: find_ink(searched(search.against)[0], search))

@@ -57,3 +57,19 @@ def test_a_face_is_as_far_off_in_company_as_alone(loosely):
         alone = compared(references(face(DISC), face(ELL)), one, loosely)
         assert found.distance == pytest.approx(alone.distance, abs=1e-3) and found.distance.max() > 0.05
         assert found.pasted == pytest.approx(alone.pasted, abs=1e-3)
+
+
+@pytest.mark.parametrize("loosely", [False, True])
+def test_grey_faces_are_as_far_apart_beside_a_coloured_one_as_among_themselves(loosely):
+    def distances(*others):
+        net = references(face(DISC, ink="grey"), face(ELL), *others)
+        return compared(net, face(scaled(ELL, 0.7j), corners=SLANTED), loosely).distance[:2]
+
+    assert not face(ELL).hued and face(ELL, ink="red").hued
+    assert distances(face(DISC, ink="red")) == pytest.approx(distances(), abs=1e-3)
+
+
+def test_a_hue_counts_against_a_net_that_has_none():
+    net = references(face(DISC, ink=(110, 110, 110)))
+    grey, red = (compared(net, face(DISC, ink=ink), False).least for ink in ((110, 110, 110), (220, 63, 63)))
+    assert grey < 0.001 and red > 0.05

@@ -37,3 +37,11 @@ def test_dark_lines_on_a_card_on_a_dark_screen():
 def test_dark_mode_is_turned_onto_white():
     light = on_white(cross(sheet(paper=20), 50, 50, ink=(255, 255, 255)), (20, 20, 20))
     assert light[0, 0].min() == pytest.approx(1) and light[50, 80].max() == 0
+
+
+@pytest.mark.parametrize("against", ["paper", "nearby", "edges"])
+@pytest.mark.parametrize("light", [(1, 1), (0.9, 0.9), (0.7, 1), (0.2, 0.2)])
+def test_one_plane_of_grey_has_the_ink_of_three(against, light):
+    pixels = (cross(sheet(), 50, 50, ink=(90, 90, 90)) * np.linspace(*light, 400)[:, None]).astype(np.uint8)
+    one, three = (find_ink(each, Search(against, faintest=9)) for each in (pixels[..., 0].copy(), pixels))
+    assert one.mask.any() and np.array_equal(one.mask, three.mask) and np.array_equal(one.paper, three.paper)
