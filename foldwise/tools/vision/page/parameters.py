@@ -122,6 +122,7 @@ class PhotoParameters:
     skew: int = 20  # degrees by which a sheet's corner may differ from a right angle
     trim: float = 0.008  # of the sheet's size, cut from each side with its shadow
     edge: int = 3  # thumbnail pixels; the same, where corners are cut off
+    step: tuple[int, float] = (20, 0.7)  # levels across that edge, and the share of it that has them; shade has less
     tilt: int = 8  # degrees; the most that is levelled
     faintest: int = 40  # levels; fainter ink does not show the tilt
     light: tuple[int, int] = (96, 12)  # pixels a side, and of reach, for the paper's colour; wider than any face

@@ -40,11 +40,21 @@ def sheet_of(pixels: np.ndarray) -> np.ndarray | None:
     if hull.min() < 1 or (hull > np.array(small.shape[::-1]) - 2).any():
         # The frame cuts off the corners that would give the perspective.
         on_page = cv2.fillConvexPoly(np.zeros_like(small), hull, 255)
+        if not _ends_sharply(small, on_page):
+            return levelled(_evenly_lit(pixels))
         on_page = cv2.resize(cv2.erode(on_page, masks.square(PHOTO.edge)), pixels.shape[1::-1])
         return levelled(np.where(on_page[..., None] == 255, _evenly_lit(pixels), np.uint8(255)))
     corners = cv2.approxPolyN(hull, 4).reshape(-1, 2) if len(hull) > 4 else hull
     is_sheet = len(corners) == 4 and area > PHOTO.full * cv2.contourArea(corners)
     return _squared(pixels, corners / scale) if is_sheet else None
+
+
+def _ends_sharply(grey: np.ndarray, on_page: np.ndarray) -> bool:
+    """A sheet does. Where the light only fades, the page goes on, and so may the puzzle."""
+    levels, share = PHOTO.step
+    steps = cv2.morphologyEx(cv2.blur(grey, (3, 3)), cv2.MORPH_GRADIENT, masks.square(PHOTO.edge))
+    along = steps[masks.grow(on_page, 1) > on_page]
+    return bool(np.count_nonzero(along > levels) >= share * len(along))
 
 
 def _squared(pixels: np.ndarray, corners: np.ndarray) -> np.ndarray | None:
