@@ -25,6 +25,7 @@ def answers(question, views, choices=None, mirrored=False):
         ("whats opposite 3", NUMBERS, "4"),
         ("Which number is on the face opposite to 6?", NUMBERS, "1"),
         ("How many dots will be on the face opposite to the face with 2 dots?", NUMBERS, "5"),
+        ("One die was photographed twice. Which number is opposite 2?", NUMBERS, "5"),
         ("A dice is thrown twice and its two positions are shown below. Find the number opposite 2.", NUMBERS, "5"),
         ("A dice has one to six dots. How many dots lie opposite the face having four dots?", NUMBERS, "3"),
         ("Two positions of a dice are given. When 4 is at the bottom, what number will be on the top?", NUMBERS, "3"),

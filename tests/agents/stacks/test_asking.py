@@ -30,6 +30,7 @@ UNDERSTOOD = [
     ("how many cubes did tom use", "count", {}),
     ("数一数，图中一共有（ ）个小正方体。", "count", {}),
     ("这个立体图形是由几个小正方体搭成的？", "count", {}),
+    ("How many cubes are there, including those that support others?", "count", {}),
     ("How many blocks are there, counting the hidden ones that support the others?", "count", {}),
     ("How many cubes would it take to build this tower?", "count", {}),
     ("How many cubes must be added to turn it into a cuboid?", "missing", {"block": "cuboid"}),

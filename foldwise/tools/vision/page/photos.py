@@ -96,7 +96,10 @@ def _evenly_lit(pixels: np.ndarray) -> np.ndarray:
     scale = PHOTO.light[0] / max(pixels.shape[:2])
     size = max(1, round(pixels.shape[1] * scale)), max(1, round(pixels.shape[0] * scale))
     small = cv2.resize(pixels, size, interpolation=cv2.INTER_AREA)
-    paper = cv2.blur(cv2.morphologyEx(small, cv2.MORPH_CLOSE, masks.square(PHOTO.light[1])), (3, 3))
+    # Without a margin, closing would lift a dark edge of the page to the light further in.
+    reach = PHOTO.light[1]
+    closed = cv2.morphologyEx(np.pad(small, ((reach,), (reach,), (0,)), "edge"), cv2.MORPH_CLOSE, masks.square(reach))
+    paper = cv2.blur(closed[reach:-reach, reach:-reach], (3, 3))
     return cv2.divide(pixels, cv2.resize(paper, pixels.shape[1::-1]), scale=255)
 
 

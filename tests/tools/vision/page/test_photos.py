@@ -28,7 +28,7 @@ def test_print_is_kept_where_the_light_fades_and_a_desk_is_not():
     page[100:102, 50:380] = 0
     x, y = np.meshgrid(np.arange(400), np.arange(300))
     faded = (page * (0.9 - 0.3 * np.hypot(x - 60, y - 100) ** 2 / 340**2)[..., None]).astype(np.uint8)
-    assert (sheet_of(faded)[100, 50:380] < 60).all()
+    assert (sheet_of(faded)[100, 50:380] < 60).all() and sheet_of(faded)[110:].min() > 245
     page[x + y / 3 > 330] = 70
     page[200:202, 340:390] = 0
     assert sheet_of(page)[190:210, 340:390].min() == 255
