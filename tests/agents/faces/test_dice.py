@@ -6,6 +6,7 @@ from random import Random
 import pytest
 
 from foldwise.agents.faces.dice.asking import asked_in
+from foldwise.agents.faces.dice.comparing import Comparison, _fits_by_a_sliver
 from foldwise.agents.families.dice import Dice
 from foldwise.evals.generators import Settings, make_item
 from foldwise.evals.generators.dice import QUESTIONS
@@ -20,6 +21,7 @@ from foldwise.tools.render.canvas import Style
 from foldwise.tools.render.figures import encode
 from foldwise.tools.vision import store
 from tests.agents.faces.drawn_dice import page
+from tests.tools.vision.matching.drawn import ELL, SQUARE, face
 
 
 def solve(picture, question, **choices):
@@ -135,3 +137,15 @@ def test_the_report_on_the_same_die_has_a_step_for_each_view():
     story = tell(run.result, run.case)
     views = [step for step in story.working if step.code == "dice_view"]
     assert len(views) == 1 + len(run.case.scene.givens) and all(step in story.pointers for step in story.working)
+
+
+@pytest.mark.parametrize(
+    ("width", "shapes", "name", "cost", "is_doubted"),
+    [(12, [ELL], "4", 0.1, True), (40, [ELL], "4", 0.1, False), (12, [], "4", 0.1, False)]
+    + [(12, [ELL], "3", 0.1, False), (12, [ELL], "4", 2, False)],
+    ids=["new and narrow", "wide", "blank", "known", "refuted"],
+)
+def test_a_fit_that_rests_on_a_new_pattern_on_a_sliver_is_doubted(width, shapes, name, cost, is_doubted):
+    narrow = face(*shapes, corners=20 + (SQUARE.real - 20) * width / 80 + 1j * SQUARE.imag)
+    found = Comparison([cost], [{0: "1", 1: "2", 2: "3"}, {0: "1", 1: "2", 2: name}])
+    assert _fits_by_a_sliver(found, 1, {(1, 2): narrow}) == is_doubted

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field, replace
 from itertools import combinations
 
 from foldwise.agents.faces.dice.asking import Asked
-from foldwise.agents.faces.dice.likeness import Join, Likeness, by_names
+from foldwise.agents.faces.dice.likeness import Join, Likeness, Seen, by_names
 from foldwise.agents.faces.dice.naming import Named, Views, bears_names, read_names
 from foldwise.agents.faces.dice.parameters import LIKENESS
 from foldwise.agents.faces.dice.patterns import by_patterns, rectified
@@ -14,6 +14,7 @@ from foldwise.schema.candidate import ACCEPT, REJECT, Finding, Standing
 from foldwise.schema.reason import Reason
 from foldwise.schema.scene import Figure
 from foldwise.tools.geometry.dice import dice_showing
+from foldwise.tools.vision.matching.rectified import RectifiedFace
 
 
 @dataclass
@@ -47,11 +48,13 @@ def compare_views(givens: list[Figure], options: list[Figure], asked: Asked) -> 
     by_name = _by_names(named, len(givens), asked) if named and _are_names(named, figures) else None
     if by_name and not by_name.doubts and (by_name.answers(asked) or by_name.sorts != {"pips"}):
         return by_name
-    likeness = by_patterns(rectified(figures))
+    likeness = by_patterns(faces := rectified(figures))
     if named and named.is_clear and len(named.readings) == 1 and named.sorts <= {"number", "letter", "pips"}:
         likeness = likeness.told_apart(by_names(named.readings[0]))
     likeness = likeness.unturned if asked.ignores_turns else likeness
     strict, loose = (_compared(each, len(givens), asked) for each in (likeness, likeness.unturned))
+    if _fits_by_a_sliver(strict, len(givens), faces):
+        strict.doubts.append(Reason("dice_rough"))
     if asked.labels:
         strict.doubts.append(Reason("dice_rule_unused"))
     if by_name and loose.fits == by_name.fits and not loose.doubts:
@@ -66,6 +69,14 @@ def compare_views(givens: list[Figure], options: list[Figure], asked: Asked) -> 
         hedged.doubts.append(Reason("dice_turns_unclear"))
         return hedged
     return strict
+
+
+def _fits_by_a_sliver(found: Comparison, given: int, faces: dict[Seen, RectifiedFace]) -> bool:
+    """A face that was misread matches nothing, and so passes for one that the given views do not show."""
+    known = {name for view in found.views[:given] for name in view.values()}
+    fitting = [k for k, fits in enumerate(found.fits, given) if fits and 0 < given < len(found.views)]
+    new = (faces[k, face] for k in fitting for face, name in found.views[k].items() if name not in known)
+    return any(face.room < LIKENESS.blurred and not face.marks.plain for face in new)
 
 
 def _are_names(named: Named, figures: list[Figure]) -> bool:

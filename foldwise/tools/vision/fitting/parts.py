@@ -8,9 +8,10 @@ from statistics import mode
 import numpy as np
 
 from foldwise.schema.goal import Goal
-from foldwise.schema.page import Page
+from foldwise.schema.page import Box, Page
 from foldwise.schema.reason import Reason
 from foldwise.schema.scene import CURVED, Reading, Scene
+from foldwise.tools.geometry.boxes import around, gap
 from foldwise.tools.vision.fitting.counting import among_other_shapes, audited, beside_ornaments, figures_of, peers
 from foldwise.tools.vision.fitting.detections import READABLE, Detection, misfit_of
 from foldwise.tools.vision.fitting.effort import Effort
@@ -156,16 +157,23 @@ def _page_of_views(net: Detection, views: list[Detection], others: list[Detectio
 def _page_of_sheets(
     nets: list[Detection], views: list[Detection], others: list[Detection], solids: list[Reading], goal: Goal
 ) -> Scene | Reason:
-    """The solid, if there is one, comes before or after the sheets."""
+    """The solid, if there is one, comes before or after the sheets, or stands beside all their rows."""
     sheet_area = float(np.median([net.blob.area for net in nets]))
     rest = [figure for figure in views + others if figure.blob.area > PARTS.view * sheet_area]
     ordered = list(labelled(nets + rest).values())
     placed = nets + views + peers(nets, rest)
     first, *_, last = [figure for figure in ordered if figure in placed] * 2
-    view = min((end for end in (first, last) if end in views), key=lambda v: v.view_misfit(solids), default=None)
+    block = around(net.blob.box for net in nets)
+    ends = [each for each in views if each in (first, last) or _is_beside(each.blob.box, block)]
+    view = min(ends, key=lambda each: each.view_misfit(solids), default=None)
     if view is None and ordered[0] in others and ordered[0].convex and ordered[0].corner_count > 4:
         return Reason("solid_unread")
     return sheets_scene(view, labelled(nets + peers(nets, [figure for figure in rest if figure is not view])), goal)
+
+
+def _is_beside(box: Box, block: Box) -> bool:
+    apart = gap(box, block)
+    return bool(apart.real) and not apart.imag
 
 
 def _large(figures: list[Detection]) -> list[Detection]:
