@@ -1,9 +1,12 @@
 """The word beside a lone arrow decides which side is the front."""
 
+import cv2
 import numpy as np
 import pytest
+from PIL import Image
 
 from foldwise.evals.generators.stacks import view_of
+from foldwise.tools.geometry.polygons import to_pairs
 from foldwise.tools.geometry.stacks import from_heights
 from foldwise.tools.render.stacks import ISOMETRIC, StackStyle, oblique
 from foldwise.tools.vision.page import ocr
@@ -38,3 +41,14 @@ def test_an_unknown_word_does_not_unsettle_a_front_that_is_drawn_head_on():
 
 def test_the_view_along_an_arrow_is_the_same_whatever_its_word():
     assert answer("side", "Which is the view in the direction of the arrow?") == ("A", "solved")
+
+
+def test_a_long_arrow_along_a_line_of_the_floor_is_no_floor_grid():
+    pixels = np.pad(drawn(CORNER, StackStyle(ISOMETRIC, edge=50)), ((0, 60), (150, 0), (0, 0)), constant_values=255)
+    rows, columns = np.nonzero(pixels[..., 0] < 128)
+    right, back, _ = 50 * np.array(ISOMETRIC)
+    corner = complex(columns[rows == rows.max()].mean(), rows.max()) - right
+    tail, tip = (to_pairs(np.array(corner - far * back)).round().astype(int).tolist() for far in (3.4, 0.4))
+    cv2.arrowedLine(pixels, tail, tip, (0, 0, 0), 2, cv2.LINE_AA, tipLength=0.1)
+    assert ask("Which is the front view?", Image.fromarray(pixels), OPTIONS)[:2] == ("A", "solved")
+    assert ask("Which is the front view?", Image.fromarray(pixels), OPTIONS[1:])[1] == "uncertain"

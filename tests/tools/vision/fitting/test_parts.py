@@ -48,3 +48,11 @@ def test_the_main_drawing_is_the_largest_in_its_box():
     assert main_drawing(page)[0] == pytest.approx((200, 50, 300, 125), abs=3)
     assert main_drawing(page, (0, 0, 150, 200))[0] == pytest.approx((30, 50, 90, 95), abs=3)
     assert main_drawing(new_page(np.full((50, 50, 3), 255, np.uint8))) is None
+
+
+@pytest.mark.parametrize(("solid_at", "nets_at"), [(20, 260), (640, 20)])
+def test_a_solid_beside_two_rows_of_nets_is_the_given_one(solid_at, nets_at):
+    item = puzzle("solid_to_net")
+    page = Page(860, 640).figure(item.pictures["reference"], solid_at, 210, 170).options(item, nets_at, 20, "", 260, 2)
+    scene = read_page(page_of(store.add(page.picture())), Goal())
+    assert (scene.task, len(scene.options), scene.doubt) == ("solid_to_net", 4, None)

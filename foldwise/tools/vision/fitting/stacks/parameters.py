@@ -75,6 +75,7 @@ class ProofParameters:
     head: tuple[float, float] = (0.6, 0.26)  # the greatest length and half width of an arrow's head
     square: float = 0.09  # radians from level within which a face is drawn head on
     ruled: float = 2.5  # of line on the floor's lattice, outside the stack, that makes a floor grid
+    ruling: tuple[float, int] = (0.5, 3)  # the length of a line of such a grid, and how many of them it has
     most_arrows: int = 3  # one for each of the usual views
     aimed: float = 0.3  # radians within which an arrow runs along an axis
 

@@ -35,8 +35,9 @@ def prove(fit: Fit, up: np.ndarray) -> Proof:
     is_face = (look_up(lines.inked, lines.points) & look_up(body, lines.points)) > 0
     is_loose = (look_up(away, lines.points) > 1.15 * ink.slack + 0.5) & ~is_face
     points, normals = lines.points[is_loose], lines.normals[is_loose]
-    on_floor = _on_floor(fit, up, points, normals) & (look_up(body, points) == 0)
-    if ruled := bool(on_floor.sum() > 2 * PROOF.ruled * ink.edge):
+    floor_lines = _floor_lines(fit, up, points, normals)
+    on_floor = ~np.isnan(floor_lines) & (look_up(body, points) == 0)
+    if ruled := _is_grid(floor_lines[on_floor], ink.edge):
         points, normals = points[~on_floor], normals[~on_floor]
     missing = overlay.missing(chosen, chosen)
     arrows: list[Arrow] = []
@@ -66,17 +67,24 @@ def redrawn(overlay: Overlay) -> tuple[np.ndarray, np.ndarray]:
     return body, drawn
 
 
-def _on_floor(fit: Fit, up: np.ndarray, points: np.ndarray, normals: np.ndarray) -> np.ndarray:
-    """Whether each point lies along a line of the lattice that the stack stands on."""
+def _is_grid(lines: np.ndarray, edge: float) -> bool:
+    """An arrow may run along one line, and print has short strokes along many. Each line has points on both sides."""
+    lengths = np.unique(lines, return_counts=True)[1] / (2 * edge)
+    return bool(lengths.sum() > PROOF.ruled and np.count_nonzero(lengths > PROOF.ruling[0]) >= PROOF.ruling[1])
+
+
+def _floor_lines(fit: Fit, up: np.ndarray, points: np.ndarray, normals: np.ndarray) -> np.ndarray:
+    """For each point, a number for the line that it lies along, of the lattice that the stack stands on. Else NaN."""
     corners = (np.array(sorted(fit.cubes)) + 0.5) @ up.T - 0.5
     right, back, _ = up @ fit.camera.axes
     offsets = points - fit.camera(corners[corners[:, 2].argmin()] @ up)
-    found = np.zeros(len(points), bool)
-    for way, other in ((right, back), (back, right)):
+    found = np.full(len(points), np.nan)
+    for k, (way, other) in enumerate(((right, back), (back, right))):
         width = (other * way.conjugate()).imag / abs(way)
         place = (offsets * way.conjugate()).imag / abs(way) / width
         along = abs((normals * way.conjugate()).real) < 0.4 * abs(way)
-        found |= along & (abs((place - np.rint(place)) * width) < 1.3 * fit.ink.slack)
+        on = along & (abs((place - np.rint(place)) * width) < 1.3 * fit.ink.slack)
+        found[on] = 2 * np.rint(place[on]) + k
     return found
 
 
