@@ -27,6 +27,7 @@ class Mismatch:
     loose: float = 0.45  # cost: in a rough drawing, a fit from here up needs every refutation to be firm
     firm: float = 2.5  # cost of a face: hardly any option that fits is refuted so clearly
     smudged: float = 0.015  # distance: from this usual match, wrong faces of other solids than cubes often pass
+    better_turn: float = 0.33  # of a loose match's cost: with so little in another turn, the face may be turned
     cramped: float = 24  # pixels between the outlines: then a smaller face proves no fit
     close: float = 0.25  # cost: nor does one that matches worse
     narrow: float = 18  # pixels between the outlines: a smaller face alone does not prove that none of them fits

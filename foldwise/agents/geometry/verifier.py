@@ -52,11 +52,20 @@ def _may_hide_a_fault(pose: Pose, contested: bool) -> bool:
         return True
     if contested and not pairing.exact and pose.worst >= MISMATCH.loose:
         return True
+    if any(_is_better_turned(pose, slot) for slot in range(len(pose.costs))):
+        return True
     if pairing.net.solid == "cube" or pairing.usual < MISMATCH.smudged:
         return False
     # Most solids that are in no catalogue have some narrow face, and a plain one hides nothing.
     faces = [m.seen for m in pairing.matches if pairing.net.solid != POLYHEDRON or not m.seen.marks.plain]
     return any(face.room < MISMATCH.cramped for face in faces) or max(pose.costs) >= MISMATCH.close
+
+
+def _is_better_turned(pose: Pose, slot: int) -> bool:
+    """A narrow face is allowed so much that a wrong turn can pass. Then the right one shows it up."""
+    match, (row, _, _) = pose.pairing.matches[slot], pose.index(slot)
+    is_loose = pose.costs[slot] >= MISMATCH.loose and match.seen.room < MISMATCH.cramped
+    return is_loose and bool(match.costs[row].min() < MISMATCH.better_turn * pose.costs[slot])
 
 
 def _confirm_view(option: str, poses: Poses, contested: bool) -> Finding:

@@ -40,3 +40,10 @@ def test_a_narrow_hatched_face_alone_does_not_prove_that_none_fits():
     item = make_item(Settings(style="stress"), 9004, index=2650)
     assert item.metadata["habits"] == ["hatching", "narrow_sides", "none_of_the_above"]
     assert graph.invoke(item.sample)["status"] == "uncertain"
+
+
+def test_a_narrow_face_that_fits_far_better_in_another_turn_proves_nothing():
+    item = make_item(Settings(style="stress"), 9006, index=4)
+    assert item.metadata["faults"]["C"] == "turned" and "narrow_sides" in item.metadata["habits"]
+    result = graph.invoke(item.sample)
+    assert result["status"] == "uncertain" and not result["verdicts"]["C"]["fits"]

@@ -31,6 +31,7 @@ UNDERSTOOD = [
     ("数一数，图中一共有（ ）个小正方体。", "count", {}),
     ("这个立体图形是由几个小正方体搭成的？", "count", {}),
     ("How many cubes are there, including those that support others?", "count", {}),
+    ("Boxes are piled with no gaps below them. How many boxes are there?", "count", {}),
     ("How many blocks are there, counting the hidden ones that support the others?", "count", {}),
     ("How many cubes would it take to build this tower?", "count", {}),
     ("How many cubes must be added to turn it into a cuboid?", "missing", {"block": "cuboid"}),

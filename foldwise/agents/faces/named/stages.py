@@ -32,12 +32,11 @@ def read_scene(case: Case, ask: Ask, task: str) -> Scene | str | None:
     if (found := named_net(page_in(case, digest), ask.is_open)) is None:
         return Reason("faces_no_net")
     options = {label: page_in(case, each).whole for label, each in pictures.options.items()}
+    is_worded = bool(offered(case.question, case.choices).texts)
     if pictures.image and takes_pictures and len(found.small) >= _FEWEST_OPTIONS:
-        options = (
-            {} if offered(case.question, case.choices).texts else dict(zip(ascii_uppercase, found.small, strict=False))
-        )
+        options = {} if is_worded else dict(zip(ascii_uppercase, found.small, strict=False))
     others = [each for each in found.large if each not in options.values()]
-    if len(others) >= _FEWEST_OPTIONS or any(
+    if (len(others) >= _FEWEST_OPTIONS and not is_worded) or any(
         is_view(page_in(case, each.picture), each.box, found.figure) for each in options.values()
     ):
         return None

@@ -11,6 +11,7 @@ from foldwise.schema.page import Blob, Colour, Ink, Search
 from foldwise.tools.geometry import boxes, polygons
 from foldwise.tools.vision.page import masks
 from foldwise.tools.vision.page.badges import without_badge
+from foldwise.tools.vision.page.controls import is_bar, is_button
 from foldwise.tools.vision.page.ink import find_ink
 from foldwise.tools.vision.page.paper import paper_around
 from foldwise.tools.vision.page.parameters import FIGURES, FRAMES
@@ -93,6 +94,8 @@ def _in_ink(pixels: np.ndarray, ink: Ink, search: Search, depth: int) -> list[Bl
         column = int(centre.real * ink.paper.shape[1] / ink.mask.shape[1])
         part = Ink(ink.strength[window], ink.mask[window], ink.paper[row : row + 1, column : column + 1])
         found = _in_outline(pixels[window], part, contour - np.array((x, y), np.int32), search, depth)
+        if not depth and is_bar(contour, ink.mask.shape):
+            found = [blob for blob in found if blob.area < FRAMES.table * width * height]
         blobs += [Blob(blob.outline + complex(x, y), blob.paper, covered=blob.covered) for blob in found]
     return blobs
 
@@ -107,16 +110,18 @@ def _in_outline(pixels: np.ndarray, ink: Ink, contour: np.ndarray, search: Searc
         apart = cv2.floodFill(ink.mask & filled, None, contour[0, 0].tolist(), 0, flags=8)[1]
         inner = _in_ink(pixels, replace(ink, mask=apart), search, depth + 1) if depth < FRAMES.deepest else []
         inner = [blob for blob in inner if not (search.inscribed and is_glyph(pixels, blob))]
-        is_frame = len(inner) > 1 or (inner and _is_frame(hull))
-        return inner if is_frame else [Blob(polygons.anticlockwise(polygons.to_complex(contour)), (red, green, blue))]
+        if len(inner) > 1 or (inner and _is_frame(hull)) or is_button(contour):
+            return inner
+        return [Blob(polygons.anticlockwise(polygons.to_complex(contour)), (red, green, blue))]
     if cv2.contourArea(contour) < FIGURES.dented * cv2.contourArea(hull):
         filled = masks.mended(filled)
-    is_frame = cv2.countNonZero(filled) > FRAMES.full * cv2.contourArea(hull) and _is_frame(hull)
+    is_control = is_button(contour)
+    is_frame = is_control or (cv2.countNonZero(filled) > FRAMES.full * cv2.contourArea(hull) and _is_frame(hull))
     if (body := without_ring(filled, ink.mask, hull)) is not None:
         filled = body
     elif is_frame and depth < FRAMES.deepest:
         card = filled | masks.inside([hull], filled)
-        if inner := _in_frame(pixels, ink, card, search, depth + 1):
+        if (inner := _in_frame(pixels, ink, card, search, depth + 1)) or is_control:
             return inner
     grown_by = search.bridge + (search.against == "edges")
     filled = masks.shrink(filled, grown_by) if grown_by else masks.without_shadow(filled, ink.strength)

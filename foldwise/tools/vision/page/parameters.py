@@ -95,6 +95,15 @@ class RingParameters:
 
 
 @dataclass(frozen=True)
+class ControlParameters:
+    wide: float = 1.6  # times its height; a card that holds a figure is squarer
+    full: float = 0.87  # of its box; a button with round ends fills more
+    rounded: tuple[float, float] = (1.5, 0.03)  # pixels, or of its height, missing at each corner; a pen leaves less
+    even: float = 0.6  # least rounding over most; a tilted rectangle or a box seen head-on is less even
+    bar: tuple[float, float] = (0.2, 0.25)  # its greatest height, as a share of the picture's and of its own width
+
+
+@dataclass(frozen=True)
 class BadgeParameters:
     notch: tuple[float, float] = (1.5, 0.015)  # pixels, or figure sizes; a shallower notch is a wobble
     unnotched: float = 0.98  # of its hull; an outline that fills more is spared the search, for speed
@@ -244,3 +253,4 @@ class SplitParameters:
 PAPER, INK, FIGURES, FRAMES = PaperParameters(), InkParameters(), FigureParameters(), FrameParameters()
 PHOTO, OCR, LAYER, TEXT = PhotoParameters(), OcrParameters(), LayerParameters(), TextParameters()
 LABELS, BADGES, RINGS, SPLIT = LabelParameters(), BadgeParameters(), RingParameters(), SplitParameters()
+CONTROLS = ControlParameters()
