@@ -1,12 +1,16 @@
 """How long a picture with no puzzle takes, against a median page of cubes. It fails past ten times.
 
 python benchmarks/no_puzzle.py [--seed N] [--question TEXT] [FILE ...]
+
+Each picture is asked a question of every kind, and none. Its slowest is printed.
 """
 
 import argparse
+import gc
 import statistics
 import time
 from collections.abc import Callable
+from itertools import cycle, islice, product
 from pathlib import Path
 from typing import Any
 
@@ -16,9 +20,27 @@ from PIL import Image
 
 from foldwise.evals.generators import Settings, make_item
 from foldwise.graph import graph
+from foldwise.tools.vision import store
 
 WIDTH, HEIGHT = 1632, 1224
 QUESTION = "Which cube can be folded from this net?"
+QUESTIONS = {
+    "none": "",
+    "fold": QUESTION,
+    "twins": "Which net folds into the same cube as the given net?",
+    "steps": "Which option is the top view of the solid?",
+    "faces": "Which face is opposite the face marked 3?",
+    "naming": "What solid does this net make?",
+    "parts": "The net is folded into a solid. How many vertices does the solid have?",
+    "seams": "The net is folded into a solid. Which point coincides with point G?",
+    "squares": "Which square can be removed to leave a net of a cube?",
+    "open box": "Which figure can be folded into an open box?",
+    "dice": "Which option can be a view of the same die?",
+    "stack view": "Which is the top view of this stack?",
+    "stack count": "How many cubes are in this stack?",
+    "plans": "The figures show the front view and top view of a stack of cubes. Which option could be its left view?",
+    "pieces": "Which option shows the same solid after a rotation?",
+}
 LIMIT = 10
 BLACK = (0, 0, 0)
 Rng = np.random.Generator
@@ -223,6 +245,9 @@ def painted(painter: Callable[[np.ndarray, Rng], None], seed: int) -> Image.Imag
 
 
 def timed(sample: dict[str, Any]) -> tuple[float, str]:
+    """With nothing kept from an earlier look at the same picture."""
+    store._recent.clear()
+    gc.collect()
     start = time.process_time()
     status = graph.invoke(sample)["status"]
     return time.process_time() - start, status
@@ -232,20 +257,31 @@ def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
     parser.add_argument("files", nargs="*", type=Path, help="pictures of your own, in place of the painted ones")
     parser.add_argument("--seed", type=int, default=0)
-    parser.add_argument("--question", default=QUESTION)
+    parser.add_argument("--question", help="ask only this")
     options = parser.parse_args()
-    cubes = Settings(solids=("cube",), layout="page", style="exam")
-    usual = statistics.median(timed(make_item(cubes, options.seed, index=k).sample)[0] for k in range(15))
-    print(f"a page of cubes: {1e3 * usual:.0f} ms")
+    questions = QUESTIONS if options.question is None else {"yours": options.question}
     # Readers are imported, and the rarer solids' nets listed, once in a process.
-    timed({"image": painted(bars, options.seed + 1), "question": options.question})
+    for painter, question in product((bars, tilings), questions.values()):
+        graph.invoke({"image": painted(painter, options.seed + 1), "question": question})
+    gc.freeze()
     pictures: dict[str, Any] = {file.name: file for file in options.files}
-    slowest = 0.0
-    for name, picture in (pictures or {each.__name__: painted(each, options.seed) for each in PAINTERS}).items():
-        seconds, status = timed({"image": picture, "question": options.question})
-        slowest = max(slowest, seconds / usual)
-        print(f"{name:24}{1e3 * seconds:7.0f} ms {seconds / usual:6.1f} times  {status}", flush=True)
-    return int(slowest > LIMIT)
+    pictures = pictures or {each.__name__: painted(each, options.seed) for each in PAINTERS}
+    cubes = Settings(solids=("cube",), layout="page", style="exam")
+    pages = cycle(make_item(cubes, options.seed, index=k).sample for k in range(15))
+    usual, runs = [], {}
+    for name, picture in pictures.items():
+        # In turn with the pictures, since a machine's speed drifts.
+        usual += [timed(page)[0] for page in islice(pages, max(3, 15 // len(pictures)))]
+        runs[name] = {kind: timed({"image": picture, "question": text}) for kind, text in questions.items()}
+    unit = statistics.median(usual)
+    print(f"a page of cubes: {1e3 * unit:.0f} ms")
+    for name, run in runs.items():
+        kind, (seconds, status) = max(run.items(), key=lambda item: item[1])
+        print(f"{name:24}{1e3 * seconds:7.0f} ms {seconds / unit:6.1f} times  {kind:12} {status}")
+    ratios = [seconds / unit for run in runs.values() for seconds, _ in run.values()]
+    over = sum(ratio > LIMIT for ratio in ratios)
+    print(f"median {statistics.median(ratios):.1f}, worst {max(ratios):.1f}; {over} of {len(ratios)} over {LIMIT}")
+    return int(over > 0)
 
 
 if __name__ == "__main__":
