@@ -6,6 +6,7 @@ from foldwise.agents.pages import set_right
 from foldwise.schema.case import Case
 from foldwise.schema.reason import Reason
 from foldwise.schema.scene import Scene
+from foldwise.tools.vision.fitting.effort import shared_effort
 
 _OWNED = 0.9
 """From this claim on, a family has understood the question, and the slow search for a net is spared."""
@@ -41,6 +42,7 @@ def _strongest(claims: dict[Family, float]) -> Family:
     return max(claims, key=lambda family: (claims[family], family.has_roles))
 
 
+@shared_effort()
 def _by_claims(case: Case, claims: dict[Family, float]) -> Scene | str:
     """Families try in the order of their claims. If none reads the pictures, the strongest says why."""
     causes: dict[Family, str] = {}

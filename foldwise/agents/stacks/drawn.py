@@ -10,7 +10,7 @@ from foldwise.agents.pages import page_in
 from foldwise.agents.stacks.asking import Asked, Lack, asked_in
 from foldwise.agents.stacks.conventions import Allowed, allowed
 from foldwise.agents.stacks.fronts import Front, front_of
-from foldwise.agents.stacks.layout import lay_out, squares_of
+from foldwise.agents.stacks.layout import lay_out, most, squares_of
 from foldwise.schema.case import Case
 from foldwise.schema.reason import Reason
 from foldwise.schema.scene import Figure, Scene
@@ -65,10 +65,8 @@ class Study:
 
 def read_scene(case: Case, asked: Asked) -> Scene | str | None:
     task, is_view = f"stack_{asked.kind if asked.kind in ('view', 'missing') else 'value'}", asked.kind == "view"
-    scene = lay_out(case, task, (1, 2) if asked.kind == "missing" else (1,), options=is_view)
+    scene = lay_out(case, task, (1, 2) if asked.kind == "missing" else (1,), is_view, _has_flat_options)
     if scene is None or scene.reference is None:
-        return None
-    if sum(squares_of(figure) is None for figure in scene.options.values()) > len(scene.options) / 2:
         return None
     if not scene.givens:
         tried = _framings(case, scene.reference, list(scene.options.values()), bool(asked.sides))
@@ -78,6 +76,10 @@ def read_scene(case: Case, asked: Asked) -> Scene | str | None:
     if all((reading := stack_in(figure)) and len(reading.seen) > 1 for figure in (scene.reference, *scene.givens)):
         return scene
     return Reason("stack_unread") if asked.names_cubes and not squares_of(scene.reference) else None
+
+
+def _has_flat_options(scene: Scene) -> bool:
+    return most(scene.options.values(), squares_of, or_half=True)
 
 
 def _framings(case: Case, figure: Figure, options: list[Figure], needs_front: bool) -> list[Figure]:

@@ -1,8 +1,8 @@
 """Which drawings of a puzzle about stacks are given, and which are its options."""
 
-from collections.abc import Collection, Iterator
+from collections.abc import Callable, Collection, Iterator
 from dataclasses import dataclass, replace
-from itertools import combinations, pairwise
+from itertools import combinations, islice, pairwise
 from string import ascii_uppercase
 
 import cv2
@@ -55,6 +55,12 @@ def squares_of(figure: Figure) -> Squares | None:
     return picture.memo[key]
 
 
+def most(figures: Collection[Figure], test: Callable[[Figure], object], or_half: bool = False) -> bool:
+    """Whether more than half of them pass. The test is slow, so it ends once too many have failed."""
+    failed = (figure for figure in figures if not test(figure))
+    return not any(islice(failed, (len(figures) + or_half + 1) // 2 - 1, None)) if figures else or_half
+
+
 def drawings_on(page: Page, within: Box | None = None) -> list[Figure]:
     """Its stacks and flat figures in reading order, without labels, captions and frames."""
     picture = store.get(page.picture)
@@ -83,10 +89,18 @@ def _drawings(page: Page, pixels: np.ndarray) -> list[Figure]:
     large = np.median([max(blob.size) for blob in blobs if blob.area > PAGE.smallest**2 * first.area])
     kept = [figures[blob] for blob in blobs if max(blob.size) >= PAGE.smallest * large]
     kept = [each for each in kept if each.box[3] - each.box[1] > PAGE.word * large or squares_of(each)]
-    if small := [blob for blob in blobs if PAGE.least_square * large <= max(blob.size) < PAGE.smallest * large]:
+    if len(kept) > PAGE.most and len(crowd := _without_print(page, kept)) > PAGE.most:
+        return crowd  # It is no puzzle, however many of the small ones are squares.
+    small = (figures[blob] for blob in blobs if PAGE.least_square * large <= max(blob.size) < PAGE.smallest * large)
+    if ruled := [(figure, flat.unit) for figure in small if (flat := squares_of(figure)) and flat.ruled]:
         units = [flat.unit for figure in kept if (flat := squares_of(figure))]
         least = PAGE.small_cell * min(units, default=PAGE.smallest * large)
-        kept += [figures[b] for b in small if (flat := squares_of(figures[b])) and flat.ruled and flat.unit > least]
+        kept += [figure for figure, unit in ruled if unit > least]
+    return _without_print(page, kept)
+
+
+def _without_print(page: Page, kept: list[Figure]) -> list[Figure]:
+    """In reading order."""
     marks = list(map(tuple, page.leftovers([each.box for each in kept]).tolist())) if len(kept) > 1 else []
     return sum(rows([each for each in kept if not _is_print(each, marks)], lambda figure: figure.box), [])
 
@@ -146,15 +160,28 @@ def _figure(page: Page, box: Box, margin: int = 0) -> Figure:
     return Figure(picture=page.picture, box=padded.tolist())
 
 
-def lay_out(case: Case, task: str, givens: Collection[int] = (1,), options: bool | None = None) -> Scene | None:
+def lay_out(
+    case: Case,
+    task: str,
+    givens: Collection[int] = (1,),
+    options: bool | None = None,
+    suits: Callable[[Scene], bool] = lambda scene: True,
+) -> Scene | None:
     """A scene with one of these numbers of given figures, or None if the pictures have no such layout.
 
     `options` says whether there are pictures to choose from; by default the page decides. They are lettered in
     reading order, and `pages.labelled` later gives them their printed labels. One may hold several drawings.
+    A scene is returned only if it `suits`. Labels are slow to read, so they are not unless some layout does.
     """
+    if image := case.pictures.image:
+        scene = _on_page(page_in(case, image), task, givens, options, case.goal.listed, suits)
+    else:
+        scene = _apart(case, task, givens, options)
+    return scene if scene and suits(scene) else None
+
+
+def _apart(case: Case, task: str, givens: Collection[int], options: bool | None) -> Scene | None:
     pictures = case.pictures
-    if pictures.image:
-        return _on_page(page_in(case, pictures.image), task, givens, options, case.goal.listed)
     given: list[Figure] = []
     if pictures.reference:
         page = page_in(case, pictures.reference)
@@ -169,22 +196,36 @@ def _scene(task: str, given: list[Figure], options: dict[str, Figure], doubt: st
     return Scene(task=task, reference=next(iter(given), None), givens=given[1:], options=options, doubt=doubt)
 
 
-def _on_page(page: Page, task: str, givens: Collection[int], options: bool | None, listed: int | None) -> Scene | None:
+def _lettered(options: list[Figure]) -> dict[str, Figure]:
+    return dict(zip(ascii_uppercase, options, strict=False))
+
+
+def _on_page(
+    page: Page,
+    task: str,
+    givens: Collection[int],
+    options: bool | None,
+    listed: int | None,
+    suits: Callable[[Scene], bool],
+) -> Scene | None:
     found = drawings_on(page)
     if len(found) > PAGE.most:
         return None
     if len(found) <= 1 and 1 in givens and not options:
         return _scene(task, found or [page.whole], {})
     ways = [] if options is False else list(_ways(page, found, givens))
-    labelled = next((way for way in ways[: PAGE.tries] if _is_labelled(page, *way)), None)
-    if not labelled and not options and len(found) in givens:
-        return _scene(task, found, {})
-    if not ways:
-        return None
+    tried = ways[: PAGE.tries]
     # Without labels, two figures are more likely the end of a longer block.
     ways.sort(key=lambda way: len(way[1]) < 3)
     regular = [way for way in ways if is_regular(rows((each.box for each in way[1]), tuple), ragged=True)]
-    given, offered = labelled or next((way for way in regular if listed in (None, len(way[1]))), ways[0])
+    bare = [(found, list[Figure]())] if not options and len(found) in givens else []
+    unlabelled = [*bare, *(way for way in regular if listed in (None, len(way[1]))), *ways][:1]
+    if not any(suits(_scene(task, way[0], _lettered(way[1]))) for way in tried + unlabelled):
+        return None
+    labelled = next((way for way in tried if _is_labelled(page, *way)), None)
+    given, offered = labelled or unlabelled[0]
+    if not offered:
+        return _scene(task, given, {})
     doubt, row = None, sorted([*given, *offered], key=lambda each: each.box)
     if labelled and len(given) == 1 and (end := bare_end([e.box for e in row], page.lettering(offered, given).labels)):
         given, offered = [row.pop(end[0])], row
@@ -198,7 +239,7 @@ def _on_page(page: Page, task: str, givens: Collection[int], options: bool | Non
     doubt = doubt or _lost_drawing(page, found, [*given, *offered])
     if listed not in (None, len(offered)):
         doubt = Reason("miscounted", listed=listed, count=len(offered))
-    return _scene(task, given, dict(zip(ascii_uppercase, offered, strict=False)), doubt)
+    return _scene(task, given, _lettered(offered), doubt)
 
 
 def _lost_drawing(page: Page, found: list[Figure], used: list[Figure]) -> Reason | None:

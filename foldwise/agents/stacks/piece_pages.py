@@ -1,9 +1,10 @@
 """Telling a puzzle whose options are solids of cubes from its pictures."""
 
+from functools import partial
 from string import ascii_uppercase
 
 from foldwise.agents.pages import page_in
-from foldwise.agents.stacks.layout import drawings_on, lay_out, squares_of
+from foldwise.agents.stacks.layout import drawings_on, lay_out, most, squares_of
 from foldwise.agents.stacks.piece_questions import Asked, ask
 from foldwise.schema.case import Case
 from foldwise.schema.page import Box, Line
@@ -28,16 +29,19 @@ def piece_scene(case: Case, task: str) -> Scene | None:
     if not asked.wants:
         return None
     givens = _GIVENS[asked.wants] + (0,) * (asked.wants == "join" and asked.names_block)
-    scene = _by_label(case, task, asked.given) or lay_out(case, task, givens, options=True)
-    if scene is None or len(scene.options) < 2:
-        return None
-    first = next(iter(scene.options.values()))
-    if scene.reference and not _is_solid(scene.reference):
-        return None
+    suits = partial(_shows_solids, case, asked)
+    if scene := _by_label(case, task, asked.given):
+        return scene if suits(scene) else None
+    return lay_out(case, task, givens, True, suits)
+
+
+def _shows_solids(case: Case, asked: Asked, scene: Scene) -> bool:
+    if len(scene.options) < 2 or (scene.reference and not _is_solid(scene.reference)):
+        return False
+    if (flat := squares_of(next(iter(scene.options.values())))) and flat.misfit < 1:
+        return False
     options = [parts_of(case, each)[0] if asked.wants == "join" else each for each in scene.options.values()]
-    if ((flat := squares_of(first)) and flat.misfit < 1) or not any(map(_is_solid, options[:2])):
-        return None
-    return scene if 2 * sum(stack_in(each) is not None for each in options) > len(options) else None
+    return any(map(_is_solid, options[:2])) and most(options, stack_in)
 
 
 def _is_solid(figure: Figure) -> bool:

@@ -1,10 +1,13 @@
 """Which of several figures folds into a box with no lid."""
 
+from functools import cache
+
 from foldwise.agents.faces.outlines.squares import as_net
-from foldwise.agents.stacks.layout import lay_out
+from foldwise.agents.stacks.layout import lay_out, most
 from foldwise.schema.candidate import ACCEPT, REJECT, Finding
 from foldwise.schema.case import Case
 from foldwise.schema.goal import Goal
+from foldwise.schema.page import Box
 from foldwise.schema.reason import Reason
 from foldwise.schema.scene import Figure, Scene
 from foldwise.tools.geometry.polyominoes import is_joined
@@ -17,19 +20,26 @@ _MOST_SQUARES = 9
 
 
 def read(case: Case, goal: Goal) -> Scene | None:
-    scene = lay_out(case, "open_nets", givens=(0,), options=True)
+    with_net = cache(_with_net)
+
+    def size(figure: Figure) -> int:
+        return sum(len(net.patches) for net in with_net(figure.picture, figure.box).readings)
+
+    def are_sheets(scene: Scene) -> bool:
+        # Some books call any net an "open cube".
+        return most(scene.options.values(), size) and _FACES in map(size, scene.options.values())
+
+    scene = lay_out(case, "open_nets", givens=(0,), options=True, suits=are_sheets)
     if scene is None and goal.yes_no and (lone := lay_out(case, "open_nets", options=False)) and lone.reference:
         scene = Scene(task="open_nets", options={"A": lone.reference})
-    if scene is None:
+    if scene is None or not are_sheets(scene):
         return None
-    scene.options = {label: _with_net(figure) for label, figure in scene.options.items()}
-    sizes = [len(figure.readings[0].patches) for figure in scene.options.values() if figure.readings]
-    # Some books call any net an "open cube".
-    return scene if 2 * len(sizes) > len(scene.options) and _FACES in sizes else None
+    scene.options = {label: with_net(figure.picture, figure.box) for label, figure in scene.options.items()}
+    return scene
 
 
-def _with_net(figure: Figure) -> Figure:
-    grid = read_squared(page_of(store.get(figure.picture)), figure.box)
+def _with_net(picture: str, box: Box) -> Figure:
+    figure, grid = Figure(picture=picture, box=box), read_squared(page_of(store.get(picture)), box)
     cells = sorted(grid.outlined or grid.shaded) if grid else []
     if not grid or not grid.drawn.issuperset(cells) or len(cells) > _MOST_SQUARES or not is_joined(cells):
         return figure

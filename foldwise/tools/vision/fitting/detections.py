@@ -43,9 +43,15 @@ class Detection:
     def is_box(self) -> bool:
         """Whether it is an upright rectangle: a frame, a card or a block of squares."""
         left, top, right, bottom = self.blob.box
-        return self.blob.area > DETECTIONS.box_fill * (right - left - 1) * (bottom - top - 1) and self.corner_count == 4
+        full = (right - left - 1) * (bottom - top - 1)
+        may_be, is_surely = (self.blob.area > share * full for share in DETECTIONS.box_fill)
+        return is_surely or (may_be and self.corner_count == 4)
 
-    @property
+    @cached_property
+    def is_on_paper(self) -> bool:
+        return stands_on_paper(self.picture.pixels, self.blob)
+
+    @cached_property
     def is_block(self) -> bool:
         """Whether it is a rectangle at any angle, as a table, a chart or a photograph is."""
         width, height = cv2.minAreaRect(self.blob.points)[1]
@@ -58,7 +64,7 @@ class Detection:
             return False
         is_telling = not self.nets[0].flaw and not self.convex and self.is_polygon and not self.is_flat
         bar = DETECTIONS.evident_net if is_telling else DETECTIONS.evident
-        return self.nets[0].misfit < bar and stands_on_paper(self.picture.pixels, self.blob)
+        return self.nets[0].misfit < bar and self.is_on_paper
 
     @cached_property
     def nets(self) -> list[Reading]:
@@ -126,7 +132,7 @@ class Detection:
         straight = float(np.mean(bulges < DETECTIONS.bulge))
         if straight < DETECTIONS.least_straight or self.corner_count > DETECTIONS.ragged_corners:
             return True
-        return straight < DETECTIONS.usual_straight and not stands_on_paper(self.picture.pixels, self.blob)
+        return straight < DETECTIONS.usual_straight and not self.is_on_paper
 
     @cached_property
     def is_flat(self) -> bool:

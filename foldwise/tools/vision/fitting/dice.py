@@ -11,10 +11,10 @@ from foldwise.schema.page import Box, Page, Search
 from foldwise.schema.scene import Figure, Patch, Reading
 from foldwise.tools.geometry.boxes import gap, longer_side, rows, shorter_side
 from foldwise.tools.vision.fitting.detections import Detection
+from foldwise.tools.vision.fitting.effort import Effort
 from foldwise.tools.vision.fitting.nets import misfit_of
 from foldwise.tools.vision.fitting.parameters import DETECTIONS
 from foldwise.tools.vision.fitting.part_parameters import DICE, PARTS
-from foldwise.tools.vision.fitting.searching import detections_of
 from foldwise.tools.vision.fitting.views import read_rounded
 from foldwise.tools.vision.page import masks
 
@@ -48,7 +48,7 @@ def _corner_views(detection: Detection) -> list[Reading]:
 def cubes_on(page: Page, patient: bool) -> Cubes | None:
     """None unless the largest figure is a cube. If it is not at first sight, only the `patient` search again."""
     best: tuple[tuple[int, float], Cubes] | None = None
-    for _, found in islice(detections_of(page, PARTS.most_figures), DICE.searches):
+    for _, found in islice(Effort(page).searches(PARTS.most_figures), DICE.searches):
         if not found or not (largest := _corner_views(found[0])):
             if best or patient:
                 continue

@@ -2,7 +2,10 @@
 
 from collections import defaultdict
 from collections.abc import Iterator
+from contextlib import contextmanager
+from contextvars import ContextVar
 from functools import cache, cached_property
+from statistics import median_low
 
 import cv2
 import numpy as np
@@ -13,12 +16,37 @@ from foldwise.tools.geometry.boxes import gap
 from foldwise.tools.geometry.catalogue import KINDS
 from foldwise.tools.vision import store
 from foldwise.tools.vision.fitting.detections import Detection, misfit_of
+from foldwise.tools.vision.fitting.freeform.parameters import SHEETS
 from foldwise.tools.vision.fitting.freeform.readings import FreeFigure
 from foldwise.tools.vision.fitting.nets import read_net
 from foldwise.tools.vision.fitting.part_parameters import EFFORT, PARTS, Limit
-from foldwise.tools.vision.fitting.searching import MENDING, detections_of
+from foldwise.tools.vision.fitting.searching import MENDING, SEARCHES, detections_of
 from foldwise.tools.vision.page.glance import lettering_at_a_glance
 from foldwise.tools.vision.page.splitting import drawings
+
+
+class _Ledger:
+    """Figures with whatever was worked out about them, and for each picture those that were folded."""
+
+    def __init__(self) -> None:
+        self.detect, self.free = cache(Detection), cache(FreeFigure)
+        self.folded = defaultdict[str, list[FreeFigure]](list)
+
+
+_shared = ContextVar[_Ledger | None]("ledger", default=None)
+
+
+@contextmanager
+def shared_effort() -> Iterator[None]:
+    """Within it, no reader repeats another's work, and what one has wasted counts against the next.
+
+    It is not kept with the picture, or an earlier question could change an answer.
+    """
+    token = _shared.set(_Ledger())
+    try:
+        yield
+    finally:
+        _shared.reset(token)
 
 
 class Effort:
@@ -29,11 +57,10 @@ class Effort:
 
         If it is `unanswerable` by folding, a net would only be described, which is worth less.
         """
-        self._unanswerable = unanswerable
-        self._page, self._of_one_net, self._folded = page, of_one_net, list[FreeFigure]()
+        self._page, self._of_one_net, self._unanswerable = page, of_one_net, unanswerable
         self._pool: list[Detection] = []
-        self._detect, self.free = cache(Detection), cache(FreeFigure)
-        """Readers that share an effort share its figures, and whatever was worked out about them."""
+        ledger = _shared.get() or _Ledger()
+        self._detect, self.free, self._folded = ledger.detect, ledger.free, ledger.folded[page.picture]
         self.has_scene = False
         """Whether a reader has already made a puzzle of the page, however doubtful."""
 
@@ -55,8 +82,9 @@ class Effort:
     def _mends_a_net(self, search: Search) -> bool:
         """Of a net in pale or broken lines, the earlier searches saw only the pieces and the symbols."""
         picture, blobs = store.get(self._page.picture), sorted(self._page.figures(search), key=lambda blob: -blob.area)
-        new = [Detection(picture, blob) for blob in blobs if self._is_large_and_notched(blob) and self._is_new(blob)]
-        neat = (each for each in new[: EFFORT.most_mended] if not self._is_backdrop(each.blob) and each.is_polygon)
+        new = [blob for blob in blobs if self._is_large_and_notched(blob) and self._is_new(blob)]
+        found = (self._detect(picture, blob, SEARCHES.index(search)) for blob in new[: EFFORT.most_mended])
+        neat = (each for each in found if not self._is_backdrop(each.blob) and each.is_polygon)
         return any(misfit_of(read_net(each.tracing, list(KINDS))) < PARTS.sure_view for each in neat)
 
     def _is_new(self, blob: Blob) -> bool:
@@ -77,6 +105,8 @@ class Effort:
         """Largest first. Until one proves to be a net, only the first few of each search."""
         wasted, has_net = defaultdict[tuple[int, bool], float](float), False
         for detection in sorted(pool, key=lambda detection: -detection.blob.area):
+            if self.is_scenery(detection):
+                continue
             kind = search, convex = detection.search, detection.convex
             if not has_net:
                 earlier = sum(_in_vain(each) for each in self._pool if each.search < search and each.convex == convex)
@@ -97,33 +127,63 @@ class Effort:
         # Only its views can bear out a net that barely fits, and fitting those to every figure is slow.
         return sheets if sheets and (not all(map(_in_vain, sheets)) or self._is_promising) else []
 
+    def begins(self, figure: FreeFigure) -> bool:
+        """Whether it has been cut into cells and tried as it is drawn, which is done now if the page is worth it."""
+        if figure not in self._folded and self._may_be_sheet(figure.detection) and self._may_fold():
+            self._folded.append(figure)
+            figure.advance()
+        return figure in self._folded
+
     def closes_any(self, figures: list[FreeFigure]) -> bool:
         """Each is tried as it is drawn. Then the most promising goes on, for as long as the page is worth it."""
-        for figure in figures:
-            if figure not in self._folded and self._may_fold():
-                self._folded.append(figure)
-                figure.advance()
-            if figure in self._folded and figure.has_closed:
-                return True
-        begun = [figure for figure in figures if figure in self._folded]
+        if any(self.begins(figure) and figure.has_closed for figure in figures):
+            return True
+        begun = [figure for figure in figures if figure in self._folded and self._may_go_on(figure)]
         while begun and (figure := min(begun, key=lambda each: each.promise)).promise < np.inf and self._may_fold():
             figure.advance()
             if figure.has_closed:
                 return True
         return False
 
+    def _may_go_on(self, figure: FreeFigure) -> bool:
+        """Few nets are as plump as a pie, or have as many cells as a chart."""
+        if figure.promise == np.inf:
+            return False
+        is_usual = figure.detection.blob.solidity < PARTS.compact and 0 < len(figure.cells.outer) <= SHEETS.most_cells
+        return is_usual or self._is_promising
+
+    def _may_be_sheet(self, detection: Detection) -> bool:
+        if detection.is_block or self.is_scenery(detection):
+            return False
+        has_room = detection.blob.area < EFFORT.roomy * self._area
+        return has_room or self._of_one_net or len(drawings(self._page)) == 1 or self._is_promising
+
     def _may_fold(self) -> bool:
+        if self._unanswerable and not self._is_promising:
+            return False
         failed = [figure for figure in self._folded if not figure.has_closed]
         backdrops = sum(self._is_backdrop(figure.detection.blob) for figure in failed)
         return self._allows(sum(figure.work for figure in failed) + EFFORT.backdrop_cells * backdrops, EFFORT.folding)
 
     def _allows(self, spent: float, limit: Limit) -> bool:
         """Whether to go on after so much in vain. Only past the brief limit are the labels looked for."""
-        return spent < limit.brief or (spent < limit.full and self._is_promising)
+        if spent < limit.brief or self.has_scene:
+            return spent < limit.full
+        if self._unanswerable or spent >= limit.full:
+            return False
+        return (spent < limit.laid_out and self._is_laid_out) or self._is_labelled
 
     def _wasted(self, detection: Detection) -> float:
+        if self.is_scenery(detection):
+            return EFFORT.scenery
         work = _in_vain(detection)
         return work + self._is_backdrop(detection.blob) if work else 0
+
+    def is_scenery(self, detection: Detection) -> bool:
+        """Whether it is a large patch of a photograph, or a table or a panel that leaves no room for options."""
+        if detection.blob.area < EFFORT.roomy * self._area:
+            return False
+        return not self._of_one_net if detection.is_block else not detection.is_on_paper
 
     def _is_backdrop(self, blob: Blob) -> bool:
         return blob.area > EFFORT.backdrop * self._area
@@ -144,11 +204,22 @@ class Effort:
     def _is_promising(self) -> bool:
         return self.has_scene or self._looks_like_a_puzzle
 
-    @cached_property
+    @property
     def _looks_like_a_puzzle(self) -> bool:
+        return self._is_laid_out or self._is_labelled
+
+    @cached_property
+    def _is_labelled(self) -> bool:
+        return _has_labels(self._page)
+
+    @cached_property
+    def _is_laid_out(self) -> bool:
         large = drawings(self._page) if self._of_one_net else []
-        is_alone = len(large) == 1 and not self._is_backdrop(large[0])
-        return is_alone or _has_a_given_figure(self._page) or _has_labels(self._page)
+        if len(large) == 1 and not self._is_backdrop(large[0]):
+            return True
+        picture = store.get(self._page.picture)
+        corners = [self._detect(picture, blob, 0).corner_count for blob in _solids_by_layout(self._page)]
+        return bool(corners) and median_low(corners) <= EFFORT.view_corners
 
 
 def _in_vain(detection: Detection) -> float:
@@ -164,20 +235,21 @@ def _is_plain_view(detection: Detection, sheet: Detection) -> bool:
     return is_telling and detection.view_misfit(sheet.nets[:1]) < PARTS.good
 
 
-def _has_a_given_figure(page: Page) -> bool:
-    """Whether it holds one net with views, or one solid with sheets, and those are of about one size."""
+def _solids_by_layout(page: Page) -> list[Blob]:
+    """The views beside one net, or the one solid beside sheets, if the options are of about one size."""
     blobs = sorted(page.figures(Search()), key=lambda blob: blob.solidity)
     blobs = [blob for blob in blobs if blob.area > PARTS.small_solid * max(each.area for each in blobs)]
     if not 2 < len(blobs) <= EFFORT.crowd:
-        return False
+        return []
     (net, *views), (*sheets, solid) = blobs, blobs
     are_small = views[0].solidity > PARTS.sprawling and all(view.area < PARTS.like_area * net.area for view in views)
     are_plump = views[0].solidity > max(PARTS.compact, net.solidity + EFFORT.plumper)
     if net.solidity < PARTS.compact and (are_small or are_plump):
-        return _spread(views) < EFFORT.like_views
+        return views if _spread(views) < EFFORT.like_views else []
     stands_out = sheets[-1].solidity < min(PARTS.compact, solid.solidity - EFFORT.plumper)
     sprawl = sheets[len(sheets) // 2].solidity < PARTS.sprawling
-    return stands_out and solid.solidity > PARTS.compact and _spread(sheets) < EFFORT.like_sheets[sprawl]
+    are_alike = _spread(sheets) < EFFORT.like_sheets[sprawl]
+    return [solid] if stands_out and solid.solidity > PARTS.compact and are_alike else []
 
 
 def _spread(blobs: list[Blob]) -> float:

@@ -12,7 +12,6 @@ from foldwise.tools.geometry import boxes, polygons
 from foldwise.tools.vision import store
 from foldwise.tools.vision.fitting.detections import Detection
 from foldwise.tools.vision.fitting.effort import Effort
-from foldwise.tools.vision.fitting.freeform.readings import FreeFigure
 from foldwise.tools.vision.fitting.named_parameters import NAMED
 from foldwise.tools.vision.fitting.part_parameters import PARTS
 from foldwise.tools.vision.fitting.rectangles import read_rectangles
@@ -104,7 +103,7 @@ def _find(page: Page) -> Figure | None:
         if detection.is_evident and (net := _whole(detection, 1)):
             return detection.figure([net])
     for detection in (each for each in rough[:1] if not each.convex):
-        free = FreeFigure(detection)
+        free = effort.free(detection)
         nets = free.nets if effort.closes_any([free]) else []
         if len(nets) == 1 and nets[0].solid not in CURVED and not nets[0].sheet:
             return detection.figure(nets)

@@ -43,7 +43,7 @@ class DetectionParameters:
     most_readings: int = 3  # readings: bounds the matching
     same_face: float = 0.12  # sides of a face: readings whose faces lie closer are one
     view_solidity: float = 0.6  # share of its hull: a figure that fills less shows no convex solid
-    box_fill: float = 0.95  # share of its box that a frame or a card fills
+    box_fill: tuple[float, float] = (0.95, 0.995)  # share of its box that a frame or a card fills; and nothing else
     block_fill: float = 0.92  # the same, of the box that is turned to fit it; eight squares of nine fill less
     evident: float = 0.68  # misfit below which a figure is a sheet though nothing else says so: photographs have more
     evident_net: float = 1.0  # the same, for the notched outline of a net that folds, which seldom comes by chance

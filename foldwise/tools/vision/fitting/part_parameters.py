@@ -77,26 +77,32 @@ class StyleParameters:
 class Limit(NamedTuple):
     brief: float
     """For a page with no sign of a puzzle."""
+    laid_out: float
+    """For one with a puzzle's layout, which a row of any pictures may have."""
     full: float
+    """For one with option labels, or on which something was read."""
 
 
 @dataclass(frozen=True)
 class EffortParameters:
     """How much may be tried in vain. On real pages the net is nearly always the first notched figure that is tried."""
 
-    leading: Limit = Limit(3, 5)  # figures of one search, largest first, that are no net; convex ones apart
-    following: Limit = Limit(1, 5)  # the same, once earlier searches have failed on several: mostly they recur
-    patience: Limit = Limit(6, 15)  # the same, of all searches; then no further search is made
+    leading: Limit = Limit(3, 5, 5)  # figures of one search, largest first, that are no net; convex ones apart
+    following: Limit = Limit(1, 2, 5)  # the same, once earlier searches have failed on several: mostly they recur
+    patience: Limit = Limit(5, 9, 15)  # the same, of all searches; then no further search is made
     ragged: float = 0.4  # of such a figure: what one counts for that is too lumpy to be fitted
-    convex: float = 0.25  # the same for a convex one, to which few nets are fitted
-    folding: Limit = Limit(130, 600)  # cells traced, or the like work, in figures that do not close
+    convex: float = 0.4  # the same for a convex one, to which few nets are fitted
+    scenery: float = 1.5  # the same for a table or a patch of a photograph that fills the page: it is slow to find
+    folding: Limit = Limit(90, 300, 600)  # cells traced, or the like work, in figures that do not close
     backdrop: float = 0.6  # of the page; a larger figure is slow to trace, and counts for one more
     backdrop_cells: float = 70  # the same, in cells traced
+    roomy: float = 0.3  # of the page; a larger net leaves no room for options. Real ones fill under 0.2
     crowd: int = 9  # figures: a given one and eight options
     large: float = 0.004  # of the page; the letters of a heading are smaller
     mended: float = 1.5  # times the area of any figure that was seen in its place; then a mended outline is a new one
     most_mended: int = 3  # of those, largest first, that are held against the known nets; bounds the work
     plumper: float = 0.08  # of its hull, that a solid fills beyond its nets
+    view_corners: int = 16  # of the usual solid of a puzzle; an outline with more is a patch of something else
     like_views: float = 2.6  # largest over smallest; the options may show different solids
     like_sheets: tuple[float, float] = (1.15, 1.6)  # the same for compact sheets, and for sprawling ones
     grain: tuple[int, int, int] = (8, 160, 30)  # tiles each way, rows sampled, and the mean step of grey in the calmest

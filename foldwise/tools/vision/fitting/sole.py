@@ -27,7 +27,6 @@ from foldwise.tools.vision.fitting.freeform.sheets import SheetSearch
 from foldwise.tools.vision.fitting.nets import misfit_of
 from foldwise.tools.vision.fitting.outline_parameters import SOLE
 from foldwise.tools.vision.fitting.part_parameters import PARTS
-from foldwise.tools.vision.fitting.searching import detections_of
 from foldwise.tools.vision.page import masks
 
 _VIEWED = tuple(kind for kind in KINDS if kind not in ("cube", "tetrahedron", "right_triangular_prism"))
@@ -72,12 +71,17 @@ def sole_net(page: Page) -> Sole | None:
 
 
 def _nets_on(page: Page) -> Iterator[Sole]:
-    for tried, (_, found) in enumerate(Effort(page, of_one_net=True).searches(SOLE.most_figures + 2)):
+    effort = Effort(page, of_one_net=True)
+    for tried, (_, found) in enumerate(effort.searches(SOLE.most_figures + 2)):
         large = [each for each in found if each.blob.area > PARTS.small_solid * found[0].blob.area]
         for detection in sorted(large[: SOLE.most_figures], key=lambda each: each.blob.solidity):
-            if detection.blob.area < PARTS.peer * large[0].blob.area or detection.is_box:
+            if (
+                detection.blob.area < PARTS.peer * large[0].blob.area
+                or effort.is_scenery(detection)
+                or detection.is_box
+            ):
                 continue
-            nets, doubt = _closed(detection, is_first=not tried)
+            nets, doubt = _closed(detection, effort, is_first=not tried)
             if nets:
                 beside = [other.figure([]) for other in large if other is not detection]
                 figure = detection.figure(nets)
@@ -85,17 +89,17 @@ def _nets_on(page: Page) -> Iterator[Sole]:
                 break
 
 
-def _closed(detection: Detection, is_first: bool) -> tuple[list[Reading], Reason | None]:
+def _closed(detection: Detection, effort: Effort, is_first: bool) -> tuple[list[Reading], Reason | None]:
     """Only the first search is worth the slow folding. Later ones join labels on, which then pass for flaps."""
     known = [net for net in detection.nets if not net.flaw and (is_first or not net.sheet)][:1]
     if misfit_of(known) < PARTS.even_cube:
         return known, None
-    free = FreeFigure(detection)
-    if not detection.is_ragged and (plain := _by_its_faces(free)):
+    free = effort.free(detection)
+    if not detection.is_ragged and effort.begins(free) and (plain := _by_its_faces(free)):
         return [plain], Reason("outline_rough") if plain.misfit >= 1 else None
     if misfit_of(known) < PARTS.good:
         return known, None
-    found = free.nets if is_first and not detection.convex else []
+    found = free.nets if is_first and not detection.convex and effort.closes_any([free]) else []
     if found and (found[0].solid in CURVED or len(found[0].patches) == len(free.cells.outer)):
         return found, None
     if known and detection.is_evident:
@@ -167,11 +171,11 @@ def left_over(page: Page, box: tuple[int, int, int, int]) -> Reason:
 
 def sole_view(page: Page) -> Sole | None:
     """Its readings are the prisms, pyramids and octahedron that explain all its lines, dashed ones included."""
-    _, found = next(detections_of(page, 2), ([], []))
+    _, found = next(Effort(page).searches(2), ([], []))
     if not found or not found[0].convex or any(each.blob.area > PARTS.view * found[0].blob.area for each in found[1:]):
         return None
     detection, views = found[0], []
-    if detection.is_ragged or detection.is_box:
+    if detection.is_box or not detection.is_on_paper or detection.is_ragged or _rooms(detection) > SOLE.most_rooms:
         return None
     for kind in _VIEWED:
         seen = detection.views(Reading(solid=kind, shape=list(KINDS[kind].typical), patches=[]))
@@ -184,12 +188,22 @@ def sole_view(page: Page) -> Sole | None:
     return Sole(figure, doubt or _lost_ink(page, [figure]), [])
 
 
-def _explains(view: Reading, detection: Detection) -> bool:
+def _lines(detection: Detection, pen: float) -> np.ndarray:
+    """A mask of them, as large as its box."""
     left, top, right, bottom = detection.blob.box
     grey = cv2.cvtColor(detection.picture.pixels[top:bottom, left:right], cv2.COLOR_RGB2GRAY)
-    depth = cv2.morphologyEx(grey, cv2.MORPH_BLACKHAT, masks.square(round(view.pen) + 2))
+    depth = cv2.morphologyEx(grey, cv2.MORPH_BLACKHAT, masks.square(round(pen) + 2))
     body = masks.inside([(detection.blob.points - (left, top)).round().astype(np.int32)], grey)
-    lines = masks.above(depth, int(depth.max()) // 3) & body
+    return masks.above(depth, int(depth.max()) // 3) & body
+
+
+def _rooms(detection: Detection) -> int:
+    outlines = masks.outlines(_lines(detection, detection.tracing.pen / detection.tracing.scale), cv2.RETR_LIST)
+    return sum(cv2.contourArea(each, oriented=True) > SOLE.least_room * detection.blob.area for each in outlines)
+
+
+def _explains(view: Reading, detection: Detection) -> bool:
+    lines, (left, top, _, _) = _lines(detection, view.pen), detection.blob.box
     width = round(view.pen + 2 * SOLE.near_edge * np.sqrt(detection.blob.area)) + 1
     edges = [np.array(each) - (left, top) for each in (*(patch.corners for patch in view.patches), *view.hidden_edges)]
     rest = cv2.polylines(lines.copy(), [edge.round().astype(np.int32) for edge in edges], True, 0, width)

@@ -1,7 +1,7 @@
 """Squares on one ruling: outlined, shaded or dashed, with or without squared paper behind them."""
 
 from dataclasses import dataclass
-from itertools import product
+from itertools import compress, product
 
 import cv2
 import numpy as np
@@ -55,15 +55,16 @@ def read_squared(page: Page, within: Box | None = None) -> Squared | None:
         (x, y): turn * (xs[[x, x + 1, x + 1, x]] + 1j * ys[[y, y, y + 1, y + 1]])
         for x, y in product(range(len(xs) - 1), range(len(ys) - 1))
     }
-    inked, weight = _sides(strength, corners)
+    outlines = np.array(list(corners.values()))
+    inked, weight = (dict(zip(product(corners, range(4)), each, strict=True)) for each in _sides(strength, outlines))
     dashed, whole = SQUARED.drawn
     bold = SQUARED.bold * max((weight[side] for side in inked if inked[side] > whole), default=0)
     open_air = _reached(corners, {side for side in inked if inked[side] > whole and weight[side] >= bold})
-    tones = {cell: _tone(strength, each) for cell, each in corners.items()}
-    shaded = {cell for cell, tone in tones.items() if tone > min(tones.values()) + SQUARED.shaded}
+    tones = _tones(grounds := _inner(strength, outlines))
+    shaded = set(compress(corners, tones > tones.min() + SQUARED.shaded))
     drawn = {cell for cell in corners if all(inked[cell, k] > dashed for k in range(4))} | shaded
-    printed = {cell for cell, each in corners.items() if np.ptp(_inner(strength, each)) > 2 * SQUARED.faintest}
-    if any(_inner(main, corners[cell]).mean() > SQUARED.stray for cell in printed - drawn):
+    printed = set(compress(corners, np.ptp(grounds, axis=(1, 2)) > 2 * SQUARED.faintest))
+    if any(_inner(main, corners[cell][None]).mean() > SQUARED.stray for cell in printed - drawn):
         return None
     scale = shrink / min(zoom, 1)
     x, y, width, height = (round(scale * edge) for edge in cv2.boundingRect(lines))
@@ -157,27 +158,20 @@ def _lines(places: np.ndarray, lengths: np.ndarray, spacing: float, phase: float
 
 
 def _sample(strength: np.ndarray, points: np.ndarray) -> np.ndarray:
-    grid = polygons.to_pairs(points.reshape(-1, points.shape[-1]))
+    grid = polygons.to_pairs(points.reshape(len(points), -1))
     return cv2.remap(strength, grid, None, cv2.INTER_LINEAR).reshape(points.shape).astype(float)  # type: ignore[call-overload]
 
 
-_Measures = dict[tuple[Cell, int], float]
-
-
-def _sides(strength: np.ndarray, corners: dict[Cell, np.ndarray]) -> tuple[_Measures, _Measures]:
-    """For each side of each cell: the share of it that is drawn, and how much ink its line has."""
-    inked, weight = _Measures(), _Measures()
-    for cell, starts in corners.items():
-        spans = (polygons.following(starts) - starts)[:, None, None]
-        levels = _sample(strength, starts[:, None, None] + spans * (_ALONG + 1j * _ACROSS))
-        rise = levels - levels.min(axis=2, keepdims=True)
-        # Only where the ink stands in line, which leaves out the strokes of a large letter.
-        crest = abs(np.arange(len(_ACROSS)) - rise.mean(axis=1).argmax(axis=1)[:, None]) <= 3
-        heights = (rise * crest[:, None]).max(axis=2)
-        bar = np.maximum(SQUARED.faintest, heights.max(axis=1, keepdims=True) / 2)
-        for k in range(4):
-            inked[cell, k], weight[cell, k] = float((heights[k] > bar[k]).mean()), float(np.median(heights[k]))
-    return inked, weight
+def _sides(strength: np.ndarray, outlines: np.ndarray) -> tuple[list[float], list[float]]:
+    """For each side of each cell in turn: the share of it that is drawn, and how much ink its line has."""
+    starts, ends = outlines.reshape(-1, 1, 1), np.roll(outlines, -1, axis=1).reshape(-1, 1, 1)
+    levels = _sample(strength, starts + (ends - starts) * (_ALONG + 1j * _ACROSS))
+    rise = levels - levels.min(axis=2, keepdims=True)
+    # Only where the ink stands in line, which leaves out the strokes of a large letter.
+    crest = abs(np.arange(len(_ACROSS)) - rise.mean(axis=1).argmax(axis=1)[:, None]) <= 3
+    heights = (rise * crest[:, None]).max(axis=2)
+    bar = np.maximum(SQUARED.faintest, heights.max(axis=1, keepdims=True) / 2)
+    return (heights > bar).mean(axis=1).tolist(), np.median(heights, axis=1).tolist()
 
 
 def _reached(corners: dict[Cell, np.ndarray], walls: set[tuple[Cell, int]]) -> set[Cell]:
@@ -190,14 +184,14 @@ def _reached(corners: dict[Cell, np.ndarray], walls: set[tuple[Cell, int]]) -> s
     return set(reached)
 
 
-def _inner(strength: np.ndarray, corners: np.ndarray) -> np.ndarray:
+def _inner(strength: np.ndarray, outlines: np.ndarray) -> np.ndarray:
+    """A square of samples from each cell."""
     steps = np.linspace(SQUARED.inset, 1 - SQUARED.inset, 36)
-    return _sample(
-        strength, corners[0] + (corners[1] - corners[0]) * steps + (corners[3] - corners[0]) * steps[:, None]
-    )
+    first, second, _, last = outlines.T[..., None, None]
+    return _sample(strength, first + (second - first) * steps + (last - first) * steps[:, None])
 
 
-def _tone(strength: np.ndarray, corners: np.ndarray) -> float:
-    """Of the ground, in the palest but one of nine patches, so that hatching counts and a letter does not."""
-    levels = _inner(strength, corners)
-    return float(max(np.quantile(levels, 0.3), np.sort(levels.reshape(3, 12, 3, 12).mean(axis=(1, 3)), axis=None)[1]))
+def _tones(grounds: np.ndarray) -> np.ndarray:
+    """Of each, in the palest but one of nine patches, so that hatching counts and a letter does not."""
+    patches = grounds.reshape(-1, 3, 12, 3, 12).mean(axis=(2, 4)).reshape(-1, 9)
+    return np.maximum(np.quantile(grounds, 0.3, axis=(1, 2)), np.sort(patches)[:, 1])

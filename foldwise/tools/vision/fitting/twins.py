@@ -28,6 +28,11 @@ def twins_on_page(page: Page, goal: Goal, effort: Effort) -> Scene | None:
     scenes: list[Scene] = []
     if not goal.compares or effort.is_crowd:
         return None
+
+    def freed(found: list[Detection]) -> list[FreeFigure]:
+        figures = list(map(effort.free, found))
+        return figures if len(figures) > 1 and effort.closes_any(figures) else []
+
     for pool, _ in islice(effort.searches(PARTS.most_figures), PARTS.free_searches):
         drawings = [each for each in pool if not each.is_box and not each.is_flat]
         largest = max((each.blob.area for each in drawings), default=0)
@@ -40,7 +45,7 @@ def twins_on_page(page: Page, goal: Goal, effort: Effort) -> Scene | None:
         found = best_of(pool, lambda each: misfit_of(each.nets))
         large = [each for each in found if each in drawings and each.blob.area > PARTS.peer * largest]
         large += peers(large, [each for each in found if each in drawings and each not in large])
-        if (sheets := _read(large, effort.free)) and (scene := _arranged(sheets, page, goal)):
+        if (sheets := _read(large, freed)) and (scene := _arranged(sheets, page, goal)):
             checked = audited(scene, page, goal, found, [each for each in sheets if _folds(sheets[each].readings)])
             scenes += [checked] if isinstance(checked, Scene) else []
         effort.has_scene = bool(scenes)
@@ -59,7 +64,7 @@ def twins_in_pictures(reference: Page | None, options: dict[str, Page], goal: Go
         if first is None or _is_solid(first) or (detection := sheet_in(page)) is None:
             return None
         found.append(detection)
-    if not (sheets := _read(found, FreeFigure)):
+    if not (sheets := _read(found, lambda found: list(map(FreeFigure, found)))):
         return None
     figures = [sheets[each] for each in found]
     scene = _scene(figures.pop(0) if reference else None, dict(zip(options, figures, strict=True)))
@@ -80,11 +85,11 @@ def _faults(scene: Scene) -> int:
     return bool(scene.doubt) + sum(misfit_of(figure.readings) >= PARTS.good for figure in figures_of(scene))
 
 
-def _read(found: list[Detection], freed: Callable[[Detection], FreeFigure]) -> Sheets:
+def _read(found: list[Detection], freed: Callable[[list[Detection]], list[FreeFigure]]) -> Sheets:
     """All by the catalogue or all without it, so that their faces are cut alike. Empty unless most are sheets."""
     read = [each.nets for each in found]
     if not all(_folds(nets, PARTS.good) for nets in read):
-        free = [figure.nets or figure.open_sheet for figure in map(freed, found)]
+        free = [figure.nets or figure.open_sheet for figure in freed(found)]
         closed = [sum(_folds(nets, bar) for nets in way) for way, bar in ((read, PARTS.good), (free, PARTS.sure_view))]
         read = free if closed[1] > closed[0] else read
     if sum(map(_folds, read)) < 2 or 2 * sum(misfit_of(nets) < PARTS.sure_view for nets in read) <= len(read):

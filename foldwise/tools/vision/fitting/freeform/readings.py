@@ -36,7 +36,11 @@ class FreeFigure:
 
     @cached_property
     def _roll(self) -> Reading | None:
-        return read_roll(self.cells) if self.detection.corner_count <= DETECTIONS.ragged_corners else None
+        detection = self.detection
+        is_patch = detection.corner_count > DETECTIONS.most_corners or (
+            detection.is_ragged and not detection.is_on_paper
+        )
+        return None if is_patch else read_roll(self.cells)
 
     @cached_property
     def _attempt(self) -> Attempt:

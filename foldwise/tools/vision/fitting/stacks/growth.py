@@ -26,6 +26,8 @@ class Fit:
     cubes: Stack
     camera: Camera
     ink: Evidence
+    has_crept: bool = False
+    """Whether its growth was given up. A stack is found in a few leaps, and other lines take one cube at a time."""
 
     def overlay(self, cubes: Stack | None = None, slack: float = 1) -> tuple[Overlay, list[int]]:
         """Of these cubes or its own, and the choice of them all."""
@@ -69,9 +71,11 @@ def eased(fit: Fit) -> Fit:
 
 def regrown(fit: Fit) -> Fit:
     fit, ink, tier, met = refitted(fit), fit.ink, 0, set()
-    for _ in range(FIT.rounds):
+    for done in range(FIT.rounds):
         if tier == 1 and fit.is_complete:
             break
+        if done >= FIT.creep_rounds and len(fit.cubes) > FIT.creep_cubes and _leaves_much(fit):
+            return replace(fit, has_crept=True)
         reach, cost = _TIERS[tier]
         cubes = _extended(fit, reach, cost)
         if cubes != fit.cubes and cubes not in met and len(cubes) <= FIT.most_cubes:
@@ -80,6 +84,10 @@ def regrown(fit: Fit) -> Fit:
         elif (tier := tier + 1) == len(_TIERS):
             break
     return fit
+
+
+def _leaves_much(fit: Fit) -> bool:
+    return len(fit.loose) > FIT.creep_loose * len(fit.ink.points)
 
 
 def refitted(fit: Fit) -> Fit:

@@ -154,17 +154,21 @@ def stack_in(figure: Figure) -> StackReading | None:
     picture, key = store.get(figure.picture), (StackReading, figure.box)
     if key not in picture.memo:
         left, top, right, bottom = (max(0, edge) for edge in figure.box)
-        x, y, width, height = _inked(pixels := picture.pixels[top:bottom, left:right])
+        x, y, width, height = inked = _inked(pixels := picture.pixels[top:bottom, left:right])
         # Boxes that differ only in their margins hold one stack.
         if (ink := (read_stack, left + x, top + y, width, height)) not in picture.memo:
-            picture.memo[ink] = read_stack(pixels, complex(left, top))
+            picture.memo[ink] = _read(pixels, inked, complex(left, top))
         picture.memo[key] = picture.memo[ink]
     return picture.memo[key]
 
 
 def read_stack(pixels: np.ndarray, corner: complex = 0j) -> StackReading | None:
     """The one stack in an RGB picture or None if it shows no cubes."""
-    left, top, width, height = _inked(pixels)
+    return _read(pixels, _inked(pixels), corner)
+
+
+def _read(pixels: np.ndarray, inked: tuple[int, int, int, int], corner: complex) -> StackReading | None:
+    left, top, width, height = inked
     left, top, width, height = max(left - _MARGIN, 0), max(top - _MARGIN, 0), width + 2 * _MARGIN, height + 2 * _MARGIN
     if min(width, height) < _SMALLEST:
         return None
@@ -204,7 +208,8 @@ def _fault(proof: Proof) -> float:
 
 def _in_vain(tried: list[tuple[Fit, Proof]]) -> int:
     """The work of the fits that failed, by the square of their cubes. A near miss shows that there is a stack."""
-    return sum(len(fit.cubes) ** 2 for fit, proof in tried if proof.misfit >= 1 and proof.faulty >= PROOF.nearly)
+    failed = (fit for fit, proof in tried if proof.misfit >= 1 and proof.faulty >= PROOF.nearly)
+    return sum(FIT.patience * fit.has_crept + len(fit.cubes) ** 2 for fit in failed)
 
 
 def _fits(lines: Linework, spent: int) -> list[tuple[Fit, Proof]]:
