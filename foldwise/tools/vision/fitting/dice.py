@@ -48,13 +48,14 @@ def _corner_views(detection: Detection) -> list[Reading]:
 def cubes_on(page: Page, patient: bool) -> Cubes | None:
     """None unless the largest figure is a cube. If it is not at first sight, only the `patient` search again."""
     best: tuple[tuple[int, float], Cubes] | None = None
-    for _, found in islice(Effort(page).searches(PARTS.most_figures), DICE.searches):
+    effort = Effort(page)
+    for _, found in islice(effort.searches(PARTS.most_figures), DICE.searches):
         if not found or not (largest := _corner_views(found[0])):
             if best or patient:
                 continue
             return None
         read = {each: _corner_views(each) for each in found[1:] if each.blob.area > DICE.least * found[0].blob.area}
-        read[found[0]] = largest
+        read[found[0]], effort.has_scene = largest, True
         views = sum(rows((each for each in read if read[each]), lambda each: each.blob.box), [])
         cubes = Cubes(
             views, [view.figure(read[view][:1]) for view in views], [each for each in found if each not in views]

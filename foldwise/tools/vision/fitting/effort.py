@@ -76,7 +76,10 @@ class Effort:
             return True
         if self._is_all_grain or (self._unanswerable and not self._is_promising):
             return False
-        is_allowed = not self.is_crowd and self._allows(sum(map(self._wasted, self._pool)), EFFORT.patience)
+        wasted = sum(map(self._wasted, self._pool))
+        outlined = sum(len(self._page.figures(SEARCHES[k])) for k in {each.search for each in self._pool})
+        is_cluttered = wasted + EFFORT.clutter * outlined >= EFFORT.patience.brief and not self._is_promising
+        is_allowed = not (self.is_crowd or is_cluttered) and self._allows(wasted, EFFORT.patience)
         return is_allowed or (search in MENDING and self._mends_a_net(search))
 
     def _mends_a_net(self, search: Search) -> bool:
@@ -155,8 +158,8 @@ class Effort:
     def _may_be_sheet(self, detection: Detection) -> bool:
         if detection.is_block or self.is_scenery(detection):
             return False
-        has_room = detection.blob.area < EFFORT.roomy * self._area
-        return has_room or self._of_one_net or len(drawings(self._page)) == 1 or self._is_promising
+        is_usual = EFFORT.tiny < detection.blob.area / self._area < (1 if self._of_one_net else EFFORT.roomy)
+        return is_usual or len(drawings(self._page)) == 1 or self._is_promising
 
     def _may_fold(self) -> bool:
         if self._unanswerable and not self._is_promising:
@@ -171,7 +174,7 @@ class Effort:
             return spent < limit.full
         if self._unanswerable or spent >= limit.full:
             return False
-        return (spent < limit.laid_out and self._is_laid_out) or self._is_labelled
+        return (spent < limit.alone and self._is_alone) or self._has_options
 
     def _wasted(self, detection: Detection) -> float:
         if self.is_scenery(detection):
@@ -206,20 +209,18 @@ class Effort:
 
     @property
     def _looks_like_a_puzzle(self) -> bool:
-        return self._is_laid_out or self._is_labelled
+        return self._is_alone or self._has_options
 
     @cached_property
-    def _is_labelled(self) -> bool:
-        return _has_labels(self._page)
-
-    @cached_property
-    def _is_laid_out(self) -> bool:
+    def _is_alone(self) -> bool:
         large = drawings(self._page) if self._of_one_net else []
-        if len(large) == 1 and not self._is_backdrop(large[0]):
-            return True
+        return len(large) == 1 and not self._is_backdrop(large[0])
+
+    @cached_property
+    def _has_options(self) -> bool:
         picture = store.get(self._page.picture)
         corners = [self._detect(picture, blob, 0).corner_count for blob in _solids_by_layout(self._page)]
-        return bool(corners) and median_low(corners) <= EFFORT.view_corners
+        return (bool(corners) and median_low(corners) <= EFFORT.view_corners) or _has_labels(self._page)
 
 
 def _in_vain(detection: Detection) -> float:

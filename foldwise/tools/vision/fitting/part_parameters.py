@@ -77,10 +77,10 @@ class StyleParameters:
 class Limit(NamedTuple):
     brief: float
     """For a page with no sign of a puzzle."""
-    laid_out: float
-    """For one with a puzzle's layout, which a row of any pictures may have."""
+    alone: float
+    """For a drawing by itself, if the question is about one net."""
     full: float
-    """For one with option labels, or on which something was read."""
+    """For a page with option labels or a puzzle's layout, or on which something was read."""
 
 
 @dataclass(frozen=True)
@@ -93,9 +93,11 @@ class EffortParameters:
     ragged: float = 0.4  # of such a figure: what one counts for that is too lumpy to be fitted
     convex: float = 0.4  # the same for a convex one, to which few nets are fitted
     scenery: float = 1.5  # the same for a table or a patch of a photograph that fills the page: it is slow to find
-    folding: Limit = Limit(90, 300, 600)  # cells traced, or the like work, in figures that do not close
+    clutter: float = 0.05  # the same for each figure that a search had to outline, on a page with no sign of a puzzle
+    folding: Limit = Limit(130, 300, 600)  # cells traced, or the like work, in figures that do not close
     backdrop: float = 0.6  # of the page; a larger figure is slow to trace, and counts for one more
     backdrop_cells: float = 70  # the same, in cells traced
+    tiny: float = 0.001  # of the page; a smaller figure is a letter or an icon, unless there is a sign of a puzzle
     roomy: float = 0.3  # of the page; a larger net leaves no room for options. Real ones fill under 0.2
     crowd: int = 9  # figures: a given one and eight options
     large: float = 0.004  # of the page; the letters of a heading are smaller

@@ -6,18 +6,20 @@ import pytest
 from PIL import Image
 
 from benchmarks import no_puzzle
-from benchmarks.no_puzzle import QUESTION, painted
+from benchmarks.no_puzzle import QUESTION, QUESTIONS, painted
+from foldwise.agents.stacks import layout
 from foldwise.graph import graph
 from foldwise.schema.page import Search
 from foldwise.tools.geometry import polygons
 from foldwise.tools.vision import store
-from foldwise.tools.vision.fitting import detections, nets
+from foldwise.tools.vision.fitting import detections, nets, sole
 from foldwise.tools.vision.fitting.effort import Effort
-from foldwise.tools.vision.fitting.freeform import cells, sheets
+from foldwise.tools.vision.fitting.freeform import cells, readings, sheets
 from foldwise.tools.vision.fitting.freeform.readings import FreeFigure
 from foldwise.tools.vision.fitting.part_parameters import EFFORT
+from foldwise.tools.vision.fitting.stacks import growth
 from foldwise.tools.vision.fitting.stacks import reading as stack_reading
-from foldwise.tools.vision.fitting.stacks.parameters import LINES
+from foldwise.tools.vision.fitting.stacks.parameters import FIT, LINES
 from foldwise.tools.vision.page import reading
 from foldwise.tools.vision.page.glance import lettering_at_a_glance
 from foldwise.tools.vision.page.reading import page_of
@@ -174,3 +176,84 @@ def test_a_grid_is_not_glued_and_not_said_to_stay_open(calls):
     figure.advance()
     assert not folded
     assert all(reading.misfit > 1 for reading in figure.open_sheet)
+
+
+def test_families_fit_and_cut_no_figure_twice(calls):
+    traced, cut = calls(detections, "read_flaps"), calls(readings, "read_roll")
+    assert unanswered(painted(no_puzzle.crossword, 1), QUESTIONS["faces"])
+    assert 0 < len(traced) == len({tracing.blob for tracing in traced})
+    assert 0 < len(cut) == len({each.tracing.blob for each in cut})
+
+
+def test_an_earlier_question_leaves_no_work_behind(calls):
+    held, traced = store.add(image := painted(no_puzzle.crossword, 1)), calls(cells, "polygon_of")
+    assert unanswered(image)
+    first = len(traced)
+    assert unanswered(image) and held and len(traced) == 2 * first > 0
+
+
+@pytest.mark.parametrize("kind", ["stack view", "pieces", "open box"])
+def test_labels_are_not_read_for_layouts_that_no_family_could_use(kind, calls):
+    read = calls(layout, "_is_labelled")
+    assert unanswered(painted(no_puzzle.houses, 1), QUESTIONS[kind])
+    assert not read
+
+
+def test_the_small_figures_of_a_crowd_are_not_read_as_squares(calls):
+    pixels = np.full((800, 1200, 3), 255, np.uint8)
+    for x, y in np.ndindex(8, 6):
+        half = 55 if y < 4 else 18
+        cv2.fillPoly(pixels, [np.array([(-half, half), (half, half), (0, -half)]) + (75 + 150 * x, 70 + 130 * y)], 0)
+        cv2.circle(pixels, (75 + 150 * x, 70 + 130 * y + half // 3), half // 3, (255, 255, 255), -1)
+    read = calls(layout, "read_squares")
+    assert len(layout.drawings_on(page_of(store.add(Image.fromarray(pixels))))) > layout.PAGE.most
+    assert not read
+
+
+def test_a_lone_figure_that_does_not_close_is_given_up(calls):
+    shapes = [box(x + y % 2 / 2, 0.6 * y, 1, 0.6) for y in range(7) for x in range(2 if y % 3 else 6)]
+    begun, finished = calls(readings.Attempt, "advance"), calls(readings.Attempt, "finished")
+    assert sole.sole_net(page_of(store.add(picture(shapes)))) is None
+    assert begun and not finished
+
+
+def test_no_solid_is_fitted_to_a_grid(calls):
+    pixels = np.full((500, 500, 3), 255, np.uint8)
+    for x, y in np.ndindex(7, 7):
+        corners = 250 + 40j + 30 * ((x + np.array([0, 1, 1, 0])) * (1 + 1j) + (y + np.array([0, 0, 1, 1])) * (1j - 1))
+        cv2.polylines(pixels, [polygons.to_pairs(corners).astype(np.int32)], True, (0, 0, 0), 2)
+    fitted = calls(detections, "read_view")
+    assert sole.sole_view(page_of(store.add(Image.fromarray(pixels)))) is None
+    assert not fitted
+
+
+@pytest.mark.parametrize("name", ["clouds", "table"])
+def test_what_fills_the_page_is_neither_fitted_nor_folded(name, calls):
+    image = painted(getattr(no_puzzle, name), 11)
+    fitted, cut = calls(detections, "read_squares"), calls(readings, "read_roll")
+    assert unanswered(image)
+    blobs = [each.blob for each in fitted] + [each.tracing.blob for each in cut]
+    assert all(blob.area < EFFORT.roomy * image.width * image.height for blob in blobs)
+
+
+def test_a_row_of_patches_is_no_puzzles_layout(calls):
+    traced = calls(cells, "polygon_of")
+    assert unanswered(painted(no_puzzle.tilings, 11))
+    assert 0 < len(traced) < 1.2 * EFFORT.folding.brief
+
+
+def test_a_cluttered_page_is_not_searched_in_every_way_for_a_die(calls):
+    searched = calls(reading, "find_figures")
+    assert unanswered(painted(no_puzzle.confetti, 1), QUESTIONS["dice"])
+    assert len(searched) <= 5
+
+
+def test_a_fit_that_creeps_over_other_lines_ends_the_search_for_a_stack(calls):
+    pixels, rng = np.full((660, 660, 3), 255, np.uint8), np.random.default_rng(1)
+    ways = np.array([36, 36j, 18 - 18j])
+    starts = 30 + 48j + 18 * (rng.integers(0, 32, 900) + 1j * rng.integers(0, 32, 900))
+    for start, way in zip(starts, rng.choice(ways, 900), strict=True):
+        cv2.polylines(pixels, [polygons.to_pairs(np.array([start, start + way])).astype(np.int32)], False, (0, 0, 0), 2)
+    rounds = calls(growth, "_extended")
+    stack_reading.read_stack(pixels)
+    assert 0 < len(rounds) < 3 * FIT.creep_rounds
