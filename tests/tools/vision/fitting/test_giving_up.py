@@ -1,5 +1,7 @@
 """A picture with no puzzle is given up after little work, and a puzzle is not. Calls are counted; nothing is timed."""
 
+from itertools import product
+
 import cv2
 import numpy as np
 import pytest
@@ -248,12 +250,11 @@ def test_a_cluttered_page_is_not_searched_in_every_way_for_a_die(calls):
     assert len(searched) <= 5
 
 
-def test_a_fit_that_creeps_over_other_lines_ends_the_search_for_a_stack(calls):
-    pixels, rng = np.full((660, 660, 3), 255, np.uint8), np.random.default_rng(1)
-    ways = np.array([36, 36j, 18 - 18j])
-    starts = 30 + 48j + 18 * (rng.integers(0, 32, 900) + 1j * rng.integers(0, 32, 900))
-    for start, way in zip(starts, rng.choice(ways, 900), strict=True):
-        cv2.polylines(pixels, [polygons.to_pairs(np.array([start, start + way])).astype(np.int32)], False, (0, 0, 0), 2)
+def test_oblong_boxes_that_creep_over_a_lattice_end_the_search_for_a_stack(calls):
+    pixels = np.full((800, 1100, 3), 255, np.uint8)
+    for x, y, way in product(range(11), range(18), (90, 40j, 20 - 20j)):
+        ends = polygons.to_pairs(40 + 40j + 90 * x + 40j * y + np.array([0, way])).astype(np.int32)
+        cv2.polylines(pixels, [ends], False, (0, 0, 0), 2)
     rounds = calls(growth, "_extended")
     stack_reading.read_stack(pixels)
-    assert 0 < len(rounds) < 3 * FIT.creep_rounds
+    assert 0 < len(rounds) <= FIT.creep_rounds

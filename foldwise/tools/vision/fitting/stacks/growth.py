@@ -27,7 +27,7 @@ class Fit:
     camera: Camera
     ink: Evidence
     has_crept: bool = False
-    """Whether its growth was given up. A stack is found in a few leaps, and other lines take one cube at a time."""
+    """Whether its growth was given up. On a table or a chart, one more box always explains a little."""
 
     def overlay(self, cubes: Stack | None = None, slack: float = 1) -> tuple[Overlay, list[int]]:
         """Of these cubes or its own, and the choice of them all."""
@@ -74,7 +74,7 @@ def regrown(fit: Fit) -> Fit:
     for done in range(FIT.rounds):
         if tier == 1 and fit.is_complete:
             break
-        if done >= FIT.creep_rounds and len(fit.cubes) > FIT.creep_cubes and _leaves_much(fit):
+        if done >= FIT.creep_rounds and _is_astray(fit):
             return replace(fit, has_crept=True)
         reach, cost = _TIERS[tier]
         cubes = _extended(fit, reach, cost)
@@ -86,8 +86,10 @@ def regrown(fit: Fit) -> Fit:
     return fit
 
 
-def _leaves_much(fit: Fit) -> bool:
-    return len(fit.loose) > FIT.creep_loose * len(fit.ink.points)
+def _is_astray(fit: Fit) -> bool:
+    """A large stack may grow slowly too, but two axes of its cubes are about as long from any side."""
+    _, second, longest = sorted(abs(fit.camera.axes))
+    return second < FIT.oblong * longest and len(fit.loose) > FIT.creep_loose * len(fit.ink.points)
 
 
 def refitted(fit: Fit) -> Fit:

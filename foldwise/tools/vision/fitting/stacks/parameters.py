@@ -43,9 +43,9 @@ class FitParameters:
     most_cubes: int = 130  # in view; bounds the work
     patience: int = 5000  # squared cubes, in fits that were far off; then no other is tried
     rounds: int = 40  # of adding cubes and fitting the camera again
-    creep_rounds: int = 22  # within which a stack is nearly whole; after them, a fit that still leaves much is given up
+    creep_rounds: int = 22  # after which a fit of oblong boxes that still leaves much is given up
     creep_loose: float = 0.4  # of the ink; that much
-    creep_cubes: int = 12  # a fit with no more is cheap, and may go on
+    oblong: float = 0.6  # second longest axis over the longest; a cube has 0.7 or more
     bend: float = 6.0  # stiffness, in points of ink, against perspective
     drift: float = 7.0  # the same against a corner's own stray
     rough: float = 2.2  # times the slack, for a second try at a drawing that is out of true

@@ -147,3 +147,8 @@ def test_near_misses_on_a_large_stack_do_not_end_the_search():
     style = StackStyle((1, 0.41695 - 0.33583j, -1j), edge=34, pen=1.689, palette=palette, ground="grid")
     reading = read_stack(draw_stack(stack := from_heights(heights), style))
     assert reading.exact and at_origin(reading.seen | supports(reading.seen)) <= stack
+
+
+def test_a_large_stack_that_grows_slowly_is_not_given_up():
+    heights = np.array([list(map(int, row)) for row in ("34221", "14111", "14243", "43441", "32222")])
+    assert read_stack(draw_stack(from_heights(heights), replace(STYLES["shallow"], edge=34))).exact
