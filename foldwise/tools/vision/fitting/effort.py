@@ -74,11 +74,11 @@ class Effort:
     def _is_worth(self, search: Search) -> bool:
         if not self._pool or self.has_scene:
             return True
-        if self._is_all_grain or (self._unanswerable and not self._is_promising):
+        if self._is_all_grain or (self._unanswerable and not self.is_promising):
             return False
         wasted = sum(map(self._wasted, self._pool))
         outlined = sum(len(self._page.figures(SEARCHES[k])) for k in {each.search for each in self._pool})
-        is_cluttered = wasted + EFFORT.clutter * outlined >= EFFORT.patience.brief and not self._is_promising
+        is_cluttered = wasted + EFFORT.clutter * outlined >= EFFORT.patience.brief and not self.is_promising
         is_allowed = not (self.is_crowd or is_cluttered) and self._allows(wasted, EFFORT.patience)
         return is_allowed or (search in MENDING and self._mends_a_net(search))
 
@@ -128,7 +128,7 @@ class Effort:
                 continue
             sheets += [detection] if detection.nets else []
         # Only its views can bear out a net that barely fits, and fitting those to every figure is slow.
-        return sheets if sheets and (not all(map(_in_vain, sheets)) or self._is_promising) else []
+        return sheets if sheets and (not all(map(_in_vain, sheets)) or self.is_promising) else []
 
     def begins(self, figure: FreeFigure) -> bool:
         """Whether it has been cut into cells and tried as it is drawn, which is done now if the page is worth it."""
@@ -139,6 +139,8 @@ class Effort:
 
     def closes_any(self, figures: list[FreeFigure]) -> bool:
         """Each is tried as it is drawn. Then the most promising goes on, for as long as the page is worth it."""
+        if self._unanswerable and not self.is_promising:
+            return False
         if any(self.begins(figure) and figure.has_closed for figure in figures):
             return True
         begun = [figure for figure in figures if figure in self._folded and self._may_go_on(figure)]
@@ -153,17 +155,15 @@ class Effort:
         if figure.promise == np.inf:
             return False
         is_usual = figure.detection.blob.solidity < PARTS.compact and 0 < len(figure.cells.outer) <= SHEETS.most_cells
-        return is_usual or self._is_promising
+        return is_usual or self.is_promising
 
     def _may_be_sheet(self, detection: Detection) -> bool:
         if detection.is_block or self.is_scenery(detection):
             return False
         is_usual = EFFORT.tiny < detection.blob.area / self._area < (1 if self._of_one_net else EFFORT.roomy)
-        return is_usual or len(drawings(self._page)) == 1 or self._is_promising
+        return is_usual or len(drawings(self._page)) == 1 or self.is_promising
 
     def _may_fold(self) -> bool:
-        if self._unanswerable and not self._is_promising:
-            return False
         failed = [figure for figure in self._folded if not figure.has_closed]
         backdrops = sum(self._is_backdrop(figure.detection.blob) for figure in failed)
         return self._allows(sum(figure.work for figure in failed) + EFFORT.backdrop_cells * backdrops, EFFORT.folding)
@@ -204,7 +204,7 @@ class Effort:
         return self._page.box[2] * self._page.box[3]
 
     @property
-    def _is_promising(self) -> bool:
+    def is_promising(self) -> bool:
         return self.has_scene or self._looks_like_a_puzzle
 
     @property

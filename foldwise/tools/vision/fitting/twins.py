@@ -31,7 +31,7 @@ def twins_on_page(page: Page, goal: Goal, effort: Effort) -> Scene | None:
 
     def freed(found: list[Detection]) -> list[FreeFigure]:
         figures = list(map(effort.free, found))
-        return figures if len(figures) > 1 and effort.closes_any(figures) else []
+        return figures if len(figures) > 1 and (effort.is_promising or effort.closes_any(figures)) else []
 
     for pool, _ in islice(effort.searches(PARTS.most_figures), PARTS.free_searches):
         drawings = [each for each in pool if not each.is_box and not each.is_flat]
