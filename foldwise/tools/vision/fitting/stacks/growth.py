@@ -26,6 +26,8 @@ class Fit:
     cubes: Stack
     camera: Camera
     ink: Evidence
+    has_crept: bool = False
+    """Whether its growth was given up. On a table or a chart, one more box always explains a little."""
 
     def overlay(self, cubes: Stack | None = None, slack: float = 1) -> tuple[Overlay, list[int]]:
         """Of these cubes or its own, and the choice of them all."""
@@ -69,9 +71,11 @@ def eased(fit: Fit) -> Fit:
 
 def regrown(fit: Fit) -> Fit:
     fit, ink, tier, met = refitted(fit), fit.ink, 0, set()
-    for _ in range(FIT.rounds):
+    for done in range(FIT.rounds):
         if tier == 1 and fit.is_complete:
             break
+        if done >= FIT.creep_rounds and _is_astray(fit):
+            return replace(fit, has_crept=True)
         reach, cost = _TIERS[tier]
         cubes = _extended(fit, reach, cost)
         if cubes != fit.cubes and cubes not in met and len(cubes) <= FIT.most_cubes:
@@ -80,6 +84,12 @@ def regrown(fit: Fit) -> Fit:
         elif (tier := tier + 1) == len(_TIERS):
             break
     return fit
+
+
+def _is_astray(fit: Fit) -> bool:
+    """A large stack may grow slowly too, but two axes of its cubes are about as long from any side."""
+    _, second, longest = sorted(abs(fit.camera.axes))
+    return second < FIT.oblong * longest and len(fit.loose) > FIT.creep_loose * len(fit.ink.points)
 
 
 def refitted(fit: Fit) -> Fit:
