@@ -8,6 +8,7 @@ import numpy as np
 
 from foldwise.agents.pages import page_in
 from foldwise.agents.stacks.asking import Asked, Lack, asked_in
+from foldwise.agents.stacks.clutter import amid_clutter
 from foldwise.agents.stacks.conventions import Allowed, allowed
 from foldwise.agents.stacks.fronts import Front, front_of
 from foldwise.agents.stacks.layout import lay_out, most, squares_of
@@ -66,6 +67,8 @@ class Study:
 def read_scene(case: Case, asked: Asked) -> Scene | str | None:
     task, is_view = f"stack_{asked.kind if asked.kind in ('view', 'missing') else 'value'}", asked.kind == "view"
     scene = lay_out(case, task, (1, 2) if asked.kind == "missing" else (1,), is_view, _has_flat_options)
+    if case.pictures.image and not (scene and _is_tidy(scene)):
+        scene = amid_clutter(page_in(case, case.pictures.image), task, is_view) or scene
     if scene is None or scene.reference is None:
         return None
     if not scene.givens:
@@ -80,6 +83,12 @@ def read_scene(case: Case, asked: Asked) -> Scene | str | None:
 
 def _has_flat_options(scene: Scene) -> bool:
     return most(scene.options.values(), squares_of, or_half=True)
+
+
+def _is_tidy(scene: Scene) -> bool:
+    """Whether nothing hints that some drawing belongs to no puzzle, or to another."""
+    is_flat = scene.reference and scene.options and squares_of(scene.reference)
+    return not (scene.doubt or is_flat) and all(map(squares_of, scene.options.values()))
 
 
 def _framings(case: Case, figure: Figure, options: list[Figure], needs_front: bool) -> list[Figure]:

@@ -32,6 +32,7 @@ class PageParameters:
     least_square: float = 0.16  # of the usual large drawing, for a single square
     word: float = 0.22  # of the usual large drawing; a caption is lower
     longest: float = 4.5  # times its width; a line of words is longer
+    wiry: tuple[float, float] = (0.26, 0.55)  # of its length squared, and of its hull; a drawing fills more of either
     characters: int = 12  # further marks in such a line
     leaning: float = 1.5  # times the height of a part of it, that all of it takes on a skewed page
     framed: float = 0.93  # of its box, that a frame fills
@@ -81,7 +82,7 @@ def _drawings(page: Page, pixels: np.ndarray) -> list[Figure]:
     blobs = sorted(blobs, key=lambda blob: -blob.area)[: 2 * PAGE.most]
     blobs = sorted((inner for blob in blobs for inner in _unframed(pixels, blob)), key=lambda blob: -blob.area)
     figures = {blob: _figure(page, blob.box, PAGE.margin) for blob in blobs}
-    blobs = [blob for blob in blobs if max(blob.size) < PAGE.longest * min(blob.size) or squares_of(figures[blob])]
+    blobs = [blob for blob in blobs if _has_a_body(blob) or squares_of(figures[blob])]
     if not blobs:
         return []
     # The given figure may dwarf a row of options.
@@ -97,6 +98,13 @@ def _drawings(page: Page, pixels: np.ndarray) -> list[Figure]:
         least = PAGE.small_cell * min(units, default=PAGE.smallest * large)
         kept += [figure for figure, unit in ruled if unit > least]
     return _without_print(page, kept)
+
+
+def _has_a_body(blob: Blob) -> bool:
+    """A line of words has none, nor has an arrow that touches its word."""
+    fill, solidity = PAGE.wiry
+    is_wiry = blob.area < fill * max(blob.size) ** 2 and blob.solidity < solidity
+    return max(blob.size) < PAGE.longest * min(blob.size) and not is_wiry
 
 
 def _without_print(page: Page, kept: list[Figure]) -> list[Figure]:
