@@ -2,45 +2,54 @@
 
 from string import ascii_uppercase
 
-from foldwise.agents.stacks.layout import PAGE, drawings_on, squares_of
+from foldwise.agents.stacks.layout import drawings_on, squares_of
 from foldwise.schema.page import Page
 from foldwise.schema.puzzle import MAX_OPTIONS
 from foldwise.schema.reason import Reason
 from foldwise.schema.scene import Figure, Scene
-from foldwise.tools.geometry.boxes import holds, longer_side, middle, place_on
+from foldwise.tools.geometry.boxes import holds, longer_side, middle, place_on, rows
 from foldwise.tools.vision.fitting.effort import Effort
 from foldwise.tools.vision.fitting.part_parameters import PARTS
 
 _FEWEST_OPTIONS = 3
 _LIKE_CELLS = 1.15
 """The ratio within which the options' squares agree, on a page that may be photographed askew."""
+_RIVAL = 0.6
+"""Of the stack's size. A thumbnail is smaller."""
 _TRIED = 3
 """The stack is among so many of the largest drawings."""
 
 
 def amid_clutter(page: Page, task: str, has_options: bool) -> Scene | None:
-    """The largest solid, and the flat figures whose squares are alike. Since it leaves drawings out, it is in doubt."""
+    """The largest solid, and the flat figures whose squares are alike. The scene is a guess, and in doubt."""
     found = drawings_on(page)
-    largest = sorted(found, key=lambda figure: -longer_side(figure.box))[:_TRIED] if len(found) <= PAGE.most else []
-    given = next((figure for figure in largest if _is_angular(page, figure) and not squares_of(figure)), None)
+    largest = sorted(found, key=lambda figure: -longer_side(figure.box))[:_TRIED]
+    given = next((figure for figure in largest if _is_solid(page, figure)), None)
     if given is None:
         return None
     options = _alike([figure for figure in found if figure is not given]) if has_options else []
     left = [figure for figure in found if figure is not given and figure not in options]
-    if not left or (has_options and not _FEWEST_OPTIONS <= len(options) <= MAX_OPTIONS):
+    if not (_FEWEST_OPTIONS <= len(options) <= MAX_OPTIONS if has_options else left):
         return None
-    doubt = Reason("figure_left_over", place=place_on(page.box, left[0].box))
+    rivals = (each for each in largest if each is not given and longer_side(each.box) > _RIVAL * longer_side(given.box))
+    if not has_options and any(_is_solid(page, each) for each in rivals):
+        return None  # The question may compare several stacks.
+    doubt = Reason("figure_left_over", place=place_on(page.box, left[0].box)) if left else Reason("reference_not_apart")
     return Scene(task=task, reference=given, options=dict(zip(ascii_uppercase, options, strict=False)), doubt=doubt)
 
 
-def _is_angular(page: Page, figure: Figure) -> bool:
+def _is_solid(page: Page, figure: Figure) -> bool:
     """Whether it has the outline of a stack, which is far quicker to tell than its cubes are."""
     _, found = next(Effort(page).searches(PARTS.most_figures), ([], []))
     own = next((each for each in found if holds(figure.box, middle(each.blob.box))), None)
-    return bool(own and own.blob.solidity > PARTS.sprawling and not own.is_block and own.is_polygon)
+    is_angular = own and own.blob.solidity > PARTS.sprawling and not own.is_block and own.is_polygon
+    return bool(is_angular) and not squares_of(figure)
 
 
 def _alike(figures: list[Figure]) -> list[Figure]:
-    units = [(figure, flat.unit) for figure in figures if (flat := squares_of(figure)) and flat.ruled]
+    """In reading order. A single square is more often a key or a box to tick."""
+    units = [
+        (figure, flat.unit) for figure in figures if (flat := squares_of(figure)) and flat.ruled and len(flat.cells) > 1
+    ]
     groups = ([figure for figure, unit in units if least <= unit < _LIKE_CELLS * least] for _, least in units)
-    return max(groups, key=len, default=[])
+    return sum(rows(max(groups, key=len, default=[]), lambda figure: figure.box), [])

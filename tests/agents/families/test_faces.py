@@ -176,3 +176,11 @@ def test_options_that_show_dots_in_a_square_are_answered_by_their_letter():
 def test_a_row_of_dots_near_the_edge_of_a_thin_face_is_no_outline():
     item = make_item(Settings("faces", questions=("die_bottom",), style="stress"), 80, index=379)
     assert graph.invoke(item.sample)["answer"] == item.answer
+
+
+def test_other_figures_are_no_options_where_the_choices_are_worded():
+    image = Image.new("RGB", (1000, 620), "white")
+    image.paste(drawn(NET), (20, 20))
+    for k in range(3):
+        image.paste(drawn("A . . / B C D / . . E", widths=(44,) * 3, heights=(44,) * 3), (60 + 300 * k, 400))
+    assert solve(image, "Which face is opposite 3?", choices=["2", "5", "6"]) == ("B", "uncertain")

@@ -89,9 +89,9 @@ class EffortParameters:
 
     leading: Limit = Limit(3, 5, 5)  # figures of one search, largest first, that are no net; convex ones apart
     following: Limit = Limit(1, 2, 5)  # the same, once earlier searches have failed on several: mostly they recur
-    patience: Limit = Limit(5, 9, 15)  # the same, of all searches; then no further search is made
+    patience: Limit = Limit(6, 9, 15)  # the same, of all searches; then no further search is made
     ragged: float = 0.4  # of such a figure: what one counts for that is too lumpy to be fitted
-    convex: float = 0.4  # the same for a convex one, to which few nets are fitted
+    convex: float = 0.25  # the same for a convex one, to which few nets are fitted
     scenery: float = 1.5  # the same for a table or a patch of a photograph that fills the page: it is slow to find
     clutter: float = 0.05  # the same for each figure that a search had to outline, on a page with no sign of a puzzle
     folding: Limit = Limit(130, 300, 600)  # cells traced, or the like work, in figures that do not close

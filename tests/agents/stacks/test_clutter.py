@@ -1,0 +1,52 @@
+"""Stacks on pages that hold other things."""
+
+import cv2
+import numpy as np
+import pytest
+from PIL import Image
+
+from foldwise.tools.render.squares import draw_squares
+from foldwise.tools.render.stacks import ISOMETRIC, StackStyle
+from tests.agents.stacks.test_drawn import CORNER, ROW, STAIRS, WALL, ask, drawn, view_of
+
+COUNT, TOP = "How many cubes are there?", "Which is the top view of the stack?"
+FLATS = [ROW, view_of(STAIRS, "top"), {(0, 0), (1, 0), (0, 1)}, {(0, 0), (1, 0), (1, 1), (2, 1)}]
+
+
+def page(*placed):
+    image = Image.new("RGB", (1100, 760), "white")
+    for picture, x, y in placed:
+        image.paste(picture, (x, y))
+    return image
+
+
+def flats(*places):
+    return [(Image.fromarray(draw_squares(cells).pixels), *at) for cells, at in zip(FLATS, places, strict=True)]
+
+
+def stack(cubes=STAIRS, edge=50):
+    return drawn(cubes, StackStyle(edge=edge))
+
+
+def test_the_large_stack_beside_thumbnails_is_counted_as_a_guess():
+    picture = page((stack(), 200, 200), (stack(CORNER, 26), 850, 60), (stack(WALL, 24), 850, 300))
+    answer, status, why = ask(COUNT, picture)
+    assert (answer, status) == ("11", "uncertain") and "has no part in the puzzle" in why
+
+
+def test_none_of_several_large_stacks_is_chosen():
+    assert ask(COUNT, page((stack(), 100, 200), (stack(CORNER, 60), 600, 200)))[:2] == (None, "unanswered")
+
+
+def test_options_keep_their_order_beside_a_tall_stack_and_above_the_next_question():
+    options = flats((450, 60), (800, 40), (450, 250), (800, 250))
+    picture = page((stack(edge=70), 30, 60), *options, (stack(CORNER, 35), 100, 560), (stack(WALL, 35), 500, 560))
+    assert ask(TOP, picture)[:2] == ("B", "uncertain")
+
+
+def test_an_arrow_that_touches_its_word_is_no_drawing():
+    solid = drawn(STAIRS, StackStyle(ISOMETRIC, edge=40))
+    pixels = np.array(page((solid, 450, 60), *flats((80, 532), (346, 500), (612, 516), (846, 516))))
+    cv2.arrowedLine(pixels, (385, 335), (455, 295), (0, 0, 0), 3, cv2.LINE_AA, tipLength=0.3)
+    cv2.putText(pixels, "front", (355, 348), cv2.FONT_HERSHEY_SIMPLEX, 0.7, (0, 0, 0), 2, cv2.LINE_AA)
+    assert ask(TOP, Image.fromarray(pixels))[:2] == ("B", "solved")
