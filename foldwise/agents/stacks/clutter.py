@@ -52,4 +52,5 @@ def _alike(figures: list[Figure]) -> list[Figure]:
         (figure, flat.unit) for figure in figures if (flat := squares_of(figure)) and flat.ruled and len(flat.cells) > 1
     ]
     groups = ([figure for figure, unit in units if least <= unit < _LIKE_CELLS * least] for _, least in units)
-    return sum(rows(max(groups, key=len, default=[]), lambda figure: figure.box), [])
+    largest: list[Figure] = max(groups, key=len, default=[])
+    return sum(rows(largest, lambda figure: figure.box), [])

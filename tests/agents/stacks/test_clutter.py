@@ -2,7 +2,6 @@
 
 import cv2
 import numpy as np
-import pytest
 from PIL import Image
 
 from foldwise.tools.render.squares import draw_squares
@@ -49,4 +48,6 @@ def test_an_arrow_that_touches_its_word_is_no_drawing():
     pixels = np.array(page((solid, 450, 60), *flats((80, 532), (346, 500), (612, 516), (846, 516))))
     cv2.arrowedLine(pixels, (385, 335), (455, 295), (0, 0, 0), 3, cv2.LINE_AA, tipLength=0.3)
     cv2.putText(pixels, "front", (355, 348), cv2.FONT_HERSHEY_SIMPLEX, 0.7, (0, 0, 0), 2, cv2.LINE_AA)
+    for k, label in enumerate("ABCD"):
+        cv2.putText(pixels, label, (142 + 250 * k, 640), cv2.FONT_HERSHEY_SIMPLEX, 0.8, (0, 0, 0), 2, cv2.LINE_AA)
     assert ask(TOP, Image.fromarray(pixels))[:2] == ("B", "solved")

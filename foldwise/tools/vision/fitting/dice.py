@@ -51,7 +51,7 @@ def cubes_on(page: Page, patient: bool) -> Cubes | None:
     effort = Effort(page)
     for _, found in islice(effort.searches(PARTS.most_figures), DICE.searches):
         first = found[: DICE.larger + 1 if patient else 1]
-        largest, readings = next(((each, views) for each in first if (views := _corner_views(each))), (None, []))
+        largest, readings = next(((each, own) for each in first if (own := _corner_views(each))), (None, []))
         if largest is None:
             if best or patient:
                 continue
