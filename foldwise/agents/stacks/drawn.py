@@ -18,6 +18,7 @@ from foldwise.schema.scene import Figure, Scene
 from foldwise.tools.geometry.boxes import around
 from foldwise.tools.geometry.stacks import Cell, Stack, size_of, turned
 from foldwise.tools.vision import store
+from foldwise.tools.vision.fitting.counting import figures_of
 from foldwise.tools.vision.fitting.stacks.reading import StackReading, stack_in
 
 _NEAR = 0.3
@@ -68,7 +69,8 @@ def read_scene(case: Case, asked: Asked) -> Scene | str | None:
     task, is_view = f"stack_{asked.kind if asked.kind in ('view', 'missing') else 'value'}", asked.kind == "view"
     scene = lay_out(case, task, (1, 2) if asked.kind == "missing" else (1,), is_view, _has_flat_options)
     if case.pictures.image and not (scene and _is_tidy(scene)):
-        scene = amid_clutter(page_in(case, case.pictures.image), task, is_view) or scene
+        picked = amid_clutter(page_in(case, case.pictures.image), task, is_view)
+        scene = picked if picked and not (scene and figures_of(scene) == figures_of(picked)) else scene
     if scene is None or scene.reference is None:
         return None
     if not scene.givens:

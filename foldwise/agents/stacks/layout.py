@@ -15,7 +15,7 @@ from foldwise.schema.page import Blob, Box, Page, Search
 from foldwise.schema.puzzle import MAX_OPTIONS
 from foldwise.schema.reason import Reason
 from foldwise.schema.scene import Figure, Scene
-from foldwise.tools.geometry.boxes import around, gap, place_on, rows, shorter_side
+from foldwise.tools.geometry.boxes import around, gap, holds, middle, place_on, rows, shorter_side
 from foldwise.tools.vision import store
 from foldwise.tools.vision.fitting.squares import Squares, read_squares
 from foldwise.tools.vision.page import masks
@@ -101,10 +101,14 @@ def _drawings(page: Page, pixels: np.ndarray) -> list[Figure]:
 
 
 def _has_a_body(blob: Blob) -> bool:
-    """A line of words has none, nor has an arrow that touches its word."""
+    """A line of words has none."""
+    return max(blob.size) < PAGE.longest * min(blob.size) and not _is_wiry(blob)
+
+
+def _is_wiry(blob: Blob) -> bool:
+    """As an arrow is that touches its word."""
     fill, solidity = PAGE.wiry
-    is_wiry = blob.area < fill * max(blob.size) ** 2 and blob.solidity < solidity
-    return max(blob.size) < PAGE.longest * min(blob.size) and not is_wiry
+    return blob.area < fill * max(blob.size) ** 2 and blob.solidity < solidity
 
 
 def _without_print(page: Page, kept: list[Figure]) -> list[Figure]:
@@ -244,18 +248,20 @@ def _on_page(
         layout = Layout(around(each.box for each in given), [each.box for each in offered])
         ink = page.ink(Search("nearby")).mask
         doubt = Reason("ink_beside_options") if skips_a_drawing(layout, ink) else None
-    doubt = doubt or _lost_drawing(page, found, [*given, *offered])
+    doubt = doubt or _lost_drawing(page, found, given, offered)
     if listed not in (None, len(offered)):
         doubt = Reason("miscounted", listed=listed, count=len(offered))
     return _scene(task, given, _lettered(offered), doubt)
 
 
-def _lost_drawing(page: Page, found: list[Figure], used: list[Figure]) -> Reason | None:
+def _lost_drawing(page: Page, found: list[Figure], given: list[Figure], options: list[Figure]) -> Reason | None:
     """One that touches its frame is not found. Labels do not make up for it, since it may be part of an option."""
     least = PAGE.lost * np.median([shorter_side(each.box) for each in found])
-    for box in map(tuple, page.leftovers([each.box for each in used]).tolist()):
+    arrows = [blob.box for blob in page.figures(_DRAWINGS) if _is_wiry(blob)]
+    for box in map(tuple, page.leftovers([each.box for each in given + options]).tolist()):
         is_frame = any(around([box, each.box]) == box for each in found)
-        if shorter_side(box) > least and not is_frame and any(not gap(box, each.box).imag for each in used):
+        beside = options if any(holds(arrow, middle(box)) for arrow in arrows) else given + options
+        if shorter_side(box) > least and not is_frame and any(not gap(box, each.box).imag for each in beside):
             return Reason("figure_left_over", place=place_on(page.box, box))
     return None
 
