@@ -102,7 +102,10 @@ def case_of(state: State) -> Case:
 
 
 def case_for_call(state: State) -> Case:
-    """As `case_of`, for a node that edits no scene itself. `call` copies the scene for any role but geometry's."""
+    """As `case_of`, for a node that edits no scene itself. `call` copies the scene for any role but geometry's.
+
+    It is not for a family's own stages, which add their doubts to the scene.
+    """
     scene = state.get("scene")
     return case_of(cast(State, {**state, "scene": shared_scene(scene)}) if isinstance(scene, dict) else state)
 

@@ -8,6 +8,7 @@ from foldwise.schema.puzzle import MAX_OPTIONS
 from foldwise.schema.reason import Reason
 from foldwise.schema.scene import Figure, Scene
 from foldwise.tools.geometry.boxes import holds, longer_side, middle, place_on, rows
+from foldwise.tools.vision.fitting.detections import Detection
 from foldwise.tools.vision.fitting.effort import Effort
 from foldwise.tools.vision.fitting.part_parameters import PARTS
 
@@ -24,26 +25,25 @@ def amid_clutter(page: Page, task: str, has_options: bool) -> Scene | None:
     """The largest solid, and the flat figures whose squares are alike. The scene is a guess, and in doubt."""
     found = drawings_on(page)
     largest = sorted(found, key=lambda figure: -longer_side(figure.box))[:_TRIED]
-    given = next((figure for figure in largest if _is_solid(page, figure)), None)
-    if given is None:
+    outlined = [(figure, own) for figure in largest if (own := _outline_of(page, figure)) and not own.is_block]
+    # A stack has straight sides, which is far quicker to tell than its cubes are.
+    solids = [figure for figure, own in outlined if own.is_polygon and not squares_of(figure)]
+    if not solids:
         return None
+    given = solids[0]
+    if not has_options and any(longer_side(each.box) > _RIVAL * longer_side(given.box) for each in solids[1:]):
+        return None  # The question may compare several stacks.
     options = _alike([figure for figure in found if figure is not given]) if has_options else []
     left = [figure for figure in found if figure is not given and figure not in options]
     if not (_FEWEST_OPTIONS <= len(options) <= MAX_OPTIONS if has_options else left):
         return None
-    rivals = (each for each in largest if each is not given and longer_side(each.box) > _RIVAL * longer_side(given.box))
-    if not has_options and any(_is_solid(page, each) for each in rivals):
-        return None  # The question may compare several stacks.
     doubt = Reason("figure_left_over", place=place_on(page.box, left[0].box)) if left else Reason("reference_not_apart")
     return Scene(task=task, reference=given, options=dict(zip(ascii_uppercase, options, strict=False)), doubt=doubt)
 
 
-def _is_solid(page: Page, figure: Figure) -> bool:
-    """Whether it has the outline of a stack, which is far quicker to tell than its cubes are."""
+def _outline_of(page: Page, figure: Figure) -> Detection | None:
     _, found = next(Effort(page).searches(PARTS.most_figures), ([], []))
-    own = next((each for each in found if holds(figure.box, middle(each.blob.box))), None)
-    is_angular = own and own.blob.solidity > PARTS.sprawling and not own.is_block and own.is_polygon
-    return bool(is_angular) and not squares_of(figure)
+    return next((each for each in found if holds(figure.box, middle(each.blob.box))), None)
 
 
 def _alike(figures: list[Figure]) -> list[Figure]:

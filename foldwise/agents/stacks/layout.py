@@ -33,6 +33,7 @@ class PageParameters:
     word: float = 0.22  # of the usual large drawing; a caption is lower
     longest: float = 4.5  # times its width; a line of words is longer
     wiry: tuple[float, float] = (0.26, 0.55)  # of its length squared, and of its hull; a drawing fills more of either
+    arrow: float = 0.6  # of a stack's size; its arrow is shorter
     characters: int = 12  # further marks in such a line
     leaning: float = 1.5  # times the height of a part of it, that all of it takes on a skewed page
     framed: float = 0.93  # of its box, that a frame fills
@@ -82,7 +83,8 @@ def _drawings(page: Page, pixels: np.ndarray) -> list[Figure]:
     blobs = sorted(blobs, key=lambda blob: -blob.area)[: 2 * PAGE.most]
     blobs = sorted((inner for blob in blobs for inner in _unframed(pixels, blob)), key=lambda blob: -blob.area)
     figures = {blob: _figure(page, blob.box, PAGE.margin) for blob in blobs}
-    blobs = [blob for blob in blobs if _has_a_body(blob) or squares_of(figures[blob])]
+    thin = [blob for blob in blobs if max(blob.size) >= PAGE.longest * min(blob.size) or _is_arrow(blob, blobs)]
+    blobs = [blob for blob in blobs if blob not in thin or squares_of(figures[blob])]
     if not blobs:
         return []
     # The given figure may dwarf a row of options.
@@ -100,15 +102,12 @@ def _drawings(page: Page, pixels: np.ndarray) -> list[Figure]:
     return _without_print(page, kept)
 
 
-def _has_a_body(blob: Blob) -> bool:
-    """A line of words has none."""
-    return max(blob.size) < PAGE.longest * min(blob.size) and not _is_wiry(blob)
-
-
-def _is_wiry(blob: Blob) -> bool:
-    """As an arrow is that touches its word."""
-    fill, solidity = PAGE.wiry
-    return blob.area < fill * max(blob.size) ** 2 and blob.solidity < solidity
+def _is_arrow(blob: Blob, others: list[Blob]) -> bool:
+    """Whether it is thin strokes close by a far larger drawing, as an arrow is that touches its word."""
+    (fill, solidity), length = PAGE.wiry, max(blob.size)
+    if blob.area > fill * length**2 or blob.solidity > solidity:
+        return False
+    return any(length < PAGE.arrow * max(each.size) and abs(gap(blob.box, each.box)) < length for each in others)
 
 
 def _without_print(page: Page, kept: list[Figure]) -> list[Figure]:
@@ -257,7 +256,7 @@ def _on_page(
 def _lost_drawing(page: Page, found: list[Figure], given: list[Figure], options: list[Figure]) -> Reason | None:
     """One that touches its frame is not found. Labels do not make up for it, since it may be part of an option."""
     least = PAGE.lost * np.median([shorter_side(each.box) for each in found])
-    arrows = [blob.box for blob in page.figures(_DRAWINGS) if _is_wiry(blob)]
+    arrows = [blob.box for blob in page.figures(_DRAWINGS) if _is_arrow(blob, page.figures(_DRAWINGS))]
     for box in map(tuple, page.leftovers([each.box for each in given + options]).tolist()):
         is_frame = any(around([box, each.box]) == box for each in found)
         beside = options if any(holds(arrow, middle(box)) for arrow in arrows) else given + options

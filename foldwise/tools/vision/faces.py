@@ -76,7 +76,7 @@ def face_at(figure: Figure, reading: Reading, face: int, target: np.ndarray, siz
 def _printed(figure: Figure) -> np.ndarray:
     """Its picture, with its scribbles painted out."""
     picture = store.get(figure.picture)
-    pixels = picture.compact if min(figure.paper) == max(figure.paper) else picture.pixels
+    pixels = picture.compact_on(figure.paper)
     if not figure.scribbles:
         return pixels
     if (key := (repr(figure.scribbles), pixels.ndim)) not in picture.memo:

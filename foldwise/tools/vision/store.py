@@ -38,6 +38,10 @@ class Picture:
     def compact(self) -> np.ndarray:
         return compact(self.pixels)
 
+    def compact_on(self, paper: tuple[int, int, int]) -> np.ndarray:
+        """A reader may say that a grey picture's paper is tinted."""
+        return self.compact if min(paper) == max(paper) else self.pixels
+
     def png(self) -> bytes:
         return picture_file(Image.fromarray(self.pixels), "PNG", compress_level=1)
 

@@ -1,11 +1,9 @@
 """Dice, from the picture to the answer."""
 
-import io
 from collections import Counter
 from random import Random
 
 import pytest
-from PIL import Image, ImageDraw
 
 from foldwise.agents.faces.dice.asking import asked_in
 from foldwise.agents.faces.dice.comparing import Comparison, _fits_by_a_sliver
@@ -151,10 +149,3 @@ def test_a_fit_that_rests_on_a_new_pattern_on_a_sliver_is_doubted(width, shapes,
     narrow = face(*shapes, corners=20 + (SQUARE.real - 20) * width / 80 + 1j * SQUARE.imag)
     found = Comparison([cost], [{0: "1", 1: "2", 2: "3"}, {0: "1", 1: "2", 2: name}])
     assert _fits_by_a_sliver(found, 1, {(1, 2): narrow}) == is_doubted
-
-
-def test_dice_are_found_beside_a_larger_figure():
-    picture = Image.new("RGB", (800, 420), "white")
-    picture.paste(Image.open(io.BytesIO(page([(1, 2, 3), (1, 3, 5), (1, 5, 4)]))), (260, 100))
-    ImageDraw.Draw(picture).polygon([(20, 20), (230, 20), (230, 120), (120, 120), (120, 400), (20, 400)], "navy")
-    assert solve(picture, "Three views of one die are shown. What is opposite 1?")[:2] == ("6", "uncertain")

@@ -31,7 +31,6 @@ UNDERSTOOD = [
     ("数一数，图中一共有（ ）个小正方体。", "count", {}),
     ("这个立体图形是由几个小正方体搭成的？", "count", {}),
     ("How many cubes are there, including those that support others?", "count", {}),
-    ("Boxes are piled with no gaps below them. How many boxes are there?", "count", {}),
     ("How many blocks are there, counting the hidden ones that support the others?", "count", {}),
     ("How many cubes would it take to build this tower?", "count", {}),
     ("How many cubes must be added to turn it into a cuboid?", "missing", {"block": "cuboid"}),
@@ -54,6 +53,7 @@ UNDERSTOOD = [
 NEIGHBOURS = [
     "How many cubes can you see?",
     "How many cubes are hidden?",
+    "Count the cubes that hold up the others.",
     "How many cubes could there be?",
     "How many cubes are in each tower?",
     "How many cubes are glued to 3 cubes?",

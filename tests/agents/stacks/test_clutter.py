@@ -4,6 +4,7 @@ import cv2
 import numpy as np
 from PIL import Image
 
+from foldwise.tools.geometry.stacks import stack_of
 from foldwise.tools.render.squares import draw_squares
 from foldwise.tools.render.stacks import ISOMETRIC, StackStyle
 from tests.agents.stacks.test_drawn import CORNER, ROW, STAIRS, WALL, ask, drawn, view_of
@@ -51,3 +52,9 @@ def test_an_arrow_that_touches_its_word_is_no_drawing():
     for k, label in enumerate("ABCD"):
         cv2.putText(pixels, label, (142 + 250 * k, 640), cv2.FONT_HERSHEY_SIMPLEX, 0.8, (0, 0, 0), 2, cv2.LINE_AA)
     assert ask(TOP, Image.fromarray(pixels))[:2] == ("B", "solved")
+
+
+def test_a_long_thin_stack_is_no_arrow():
+    ell = stack_of([(x, 0, 0) for x in range(10)] + [(0, 0, z) for z in range(1, 10)])
+    picture = page((drawn(ell, StackStyle(ISOMETRIC, edge=30)), 60, 60), (stack(CORNER, 50), 700, 300))
+    assert ask(COUNT, picture)[1] != "solved"

@@ -46,19 +46,16 @@ def _corner_views(detection: Detection) -> list[Reading]:
 
 
 def cubes_on(page: Page, patient: bool) -> Cubes | None:
-    """None unless the largest figure is a cube. The `patient` look past a few larger ones, and search again."""
+    """None unless the largest figure is a cube. If it is not at first sight, only the `patient` search again."""
     best: tuple[tuple[int, float], Cubes] | None = None
     effort = Effort(page)
     for _, found in islice(effort.searches(PARTS.most_figures), DICE.searches):
-        first = found[: DICE.larger + 1 if patient else 1]
-        largest, readings = next(((each, own) for each in first if (own := _corner_views(each))), (None, []))
-        if largest is None:
+        if not found or not (largest := _corner_views(found[0])):
             if best or patient:
                 continue
             return None
-        smaller = found[found.index(largest) + 1 :]
-        read = {each: _corner_views(each) for each in smaller if each.blob.area > DICE.least * largest.blob.area}
-        read[largest], effort.has_scene = readings, True
+        read = {each: _corner_views(each) for each in found[1:] if each.blob.area > DICE.least * found[0].blob.area}
+        read[found[0]], effort.has_scene = largest, True
         views = sum(rows((each for each in read if read[each]), lambda each: each.blob.box), [])
         cubes = Cubes(
             views, [view.figure(read[view][:1]) for view in views], [each for each in found if each not in views]

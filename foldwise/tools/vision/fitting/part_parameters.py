@@ -116,7 +116,6 @@ class DiceParameters:
     misfit: float = 1.0  # from which a figure is no cube
     sure: float = 0.75  # misfit from which it proves nothing
     least: float = 0.03  # of the largest cube; options may be far smaller than the given one
-    larger: int = 2  # figures, such as a page's menu or an example, that are passed over for a cube
     searches: int = 5  # bounds the work
     most_blots: int = 150  # looked at for single faces; bounds the work
     slender: float = 0.3  # width over length; anything thinner is a rule or a bracket

@@ -8,10 +8,10 @@ from statistics import mode
 import numpy as np
 
 from foldwise.schema.goal import Goal
-from foldwise.schema.page import Box, Page
+from foldwise.schema.page import Page
 from foldwise.schema.reason import Reason
 from foldwise.schema.scene import CURVED, Reading, Scene
-from foldwise.tools.geometry.boxes import around, gap
+from foldwise.tools.geometry.boxes import around, gap, shorter_side
 from foldwise.tools.vision.fitting.counting import among_other_shapes, audited, beside_ornaments, figures_of, peers
 from foldwise.tools.vision.fitting.detections import READABLE, Detection, misfit_of
 from foldwise.tools.vision.fitting.effort import Effort
@@ -141,7 +141,7 @@ def _arrange(pool: list[Detection], page: Page, goal: Goal, effort: Effort) -> S
         unread = others + [net for net in nets if net is not surest]
         scene = _page_of_views(surest, views + peers(views, unread), others, goal)
     else:
-        scene = _page_of_sheets(nets, views, others, solids, goal)
+        scene = _page_of_sheets(nets, views, others, solids, page, goal)
     read = [figure for figure in figures if min(as_net(figure), as_view(figure)) < PARTS.good and not figure.is_block]
     return audited(scene, page, goal, figures, read) if isinstance(scene, Scene) else scene
 
@@ -155,7 +155,12 @@ def _page_of_views(net: Detection, views: list[Detection], others: list[Detectio
 
 
 def _page_of_sheets(
-    nets: list[Detection], views: list[Detection], others: list[Detection], solids: list[Reading], goal: Goal
+    nets: list[Detection],
+    views: list[Detection],
+    others: list[Detection],
+    solids: list[Reading],
+    page: Page,
+    goal: Goal,
 ) -> Scene | Reason:
     """The solid, if there is one, comes before or after the sheets, or stands beside all their rows."""
     sheet_area = float(np.median([net.blob.area for net in nets]))
@@ -163,17 +168,20 @@ def _page_of_sheets(
     ordered = list(labelled(nets + rest).values())
     placed = nets + views + peers(nets, rest)
     first, *_, last = [figure for figure in ordered if figure in placed] * 2
-    block = around(net.blob.box for net in nets)
-    ends = [each for each in views if each in (first, last) or _is_beside(each.blob.box, block)]
+    ends = [each for each in views if each in (first, last) or (rest == [each] and _is_beside(each, nets, page))]
     view = min(ends, key=lambda each: each.view_misfit(solids), default=None)
     if view is None and ordered[0] in others and ordered[0].convex and ordered[0].corner_count > 4:
         return Reason("solid_unread")
     return sheets_scene(view, labelled(nets + peers(nets, [figure for figure in rest if figure is not view])), goal)
 
 
-def _is_beside(box: Box, block: Box) -> bool:
-    apart = gap(box, block)
-    return bool(apart.real) and not apart.imag
+def _is_beside(view: Detection, nets: list[Detection], page: Page) -> bool:
+    """Not if any other ink is large enough to be the solid, unread. This one may then be a thumbnail."""
+    apart = gap(view.blob.box, around(net.blob.box for net in nets))
+    if apart.imag or not apart.real:
+        return False
+    left = page.leftovers([each.blob.box for each in (view, *nets)]).tolist()
+    return all(shorter_side(box) < PARTS.like_ink[0] * min(view.blob.size) for box in left)
 
 
 def _large(figures: list[Detection]) -> list[Detection]:

@@ -70,9 +70,7 @@ class _Crop:
         self.shrink = shrink = max(1, max(right - left, bottom - top) // SCRIBBLES.size)
         margin = SCRIBBLES.margin * shrink
         x, y = max(left - margin, 0), max(top - margin, 0)
-        picture = store.get(figure.picture)
-        pixels = picture.compact if min(figure.paper) == max(figure.paper) else picture.pixels
-        self._compact = pixels[y : bottom + margin, x : right + margin]
+        self._compact = store.get(figure.picture).compact_on(figure.paper)[y : bottom + margin, x : right + margin]
         if shrink > 1:
             scale = 1 / shrink
             self._compact = cv2.resize(self._compact, None, fx=scale, fy=scale, interpolation=cv2.INTER_AREA)

@@ -53,7 +53,7 @@ class Ink:
 @dataclass(frozen=True)
 class Features:
     blur: tuple[float, float, float] = (0.8, 1.2, 1.0)  # pixels, for colours, tones and lines: grain and hatching
-    noise: tuple[float, float, float] = (0.08, 0.1, 0.14)  # for the same: a smaller difference is the scanner's
+    noise: tuple[float, float, float] = (0.08, 0.1, 0.14)  # for the same: less is the scanner's. Past 0.14 a byte wraps
     weights: tuple[float, float, float] = (0.8, 1.0, 1.0)  # for the same: their shares in a distance
     pale_boost: float = 0.8  # darkness, less is stronger: pale grey differs from white more than dark grey from black
     full_line: float = 0.45  # of the face's strongest line: from here a line counts in full, so hairlines do too

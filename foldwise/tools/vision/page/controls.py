@@ -13,8 +13,12 @@ def is_button(contour: np.ndarray) -> bool:
         return False
     corners = ((x, y) for x in (left, left + width - 1) for y in (top, top + height - 1))
     gaps = [-cv2.pointPolygonTest(contour, corner, True) for corner in corners]
-    least = max(CONTROLS.rounded[0], CONTROLS.rounded[1] * height, CONTROLS.even * max(gaps))
-    return min(gaps) >= least
+    if min(gaps) < max(CONTROLS.rounded[0], CONTROLS.rounded[1] * height, CONTROLS.even * max(gaps)):
+        return False
+    # The corners of a squat prism or cylinder are cut off further along than down.
+    x, y = contour.reshape(-1, 2).T
+    along, down = width - np.ptp(x[y <= top + 1]), height - np.ptp(y[x <= left + 1])
+    return bool(abs(along - down) <= CONTROLS.alike[0] + CONTROLS.alike[1] * min(along, down))
 
 
 def is_bar(contour: np.ndarray, shape: tuple[int, ...]) -> bool:

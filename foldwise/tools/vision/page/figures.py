@@ -109,8 +109,10 @@ def _in_outline(pixels: np.ndarray, ink: Ink, contour: np.ndarray, search: Searc
             return []
         apart = cv2.floodFill(ink.mask & filled, None, contour[0, 0].tolist(), 0, flags=8)[1]
         inner = _in_ink(pixels, replace(ink, mask=apart), search, depth + 1) if depth < FRAMES.deepest else []
+        if (is_control := is_button(contour)) and not inner and depth < FRAMES.deepest:
+            inner = _in_frame(pixels, ink, filled, search, depth + 1)  # It may be a tinted card.
         inner = [blob for blob in inner if not (search.inscribed and is_glyph(pixels, blob))]
-        if len(inner) > 1 or (inner and _is_frame(hull)) or is_button(contour):
+        if len(inner) > 1 or (inner and _is_frame(hull)) or is_control:
             return inner
         return [Blob(polygons.anticlockwise(polygons.to_complex(contour)), (red, green, blue))]
     if cv2.contourArea(contour) < FIGURES.dented * cv2.contourArea(hull):

@@ -100,6 +100,7 @@ class ControlParameters:
     full: float = 0.87  # of its box; a button with round ends fills more
     rounded: tuple[float, float] = (1.5, 0.03)  # pixels, or of its height, missing at each corner; a pen leaves less
     even: float = 0.6  # least rounding over most; a tilted rectangle or a box seen head-on is less even
+    alike: tuple[float, float] = (6, 0.25)  # pixels, plus a share, by which the rounding may differ along and down
     bar: tuple[float, float] = (0.2, 0.25)  # its greatest height, as a share of the picture's and of its own width
 
 

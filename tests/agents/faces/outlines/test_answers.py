@@ -1,9 +1,13 @@
+import io
+
 import pytest
+from PIL import Image, ImageOps
 
 from foldwise.evals.generators.families import make_item
 from foldwise.evals.generators.settings import Settings
 from foldwise.graph import graph
 from tests.agents.faces.outlines.drawings import ask, box, picture, sheet
+from tests.tools.vision.page.books import puzzle
 
 NAME = "What solid does this net fold into?"
 CROSS = [box(1, 2), box(2, 2), box(3, 2), box(4, 2), box(2, 1), box(2, 3)]
@@ -138,3 +142,10 @@ def test_nets_of_an_open_box():
     assert (result["answer"], result["status"]) == ("C", "solved")
     assert "6 squares" in result["verdicts"]["D"]["evidence"]
     assert ask(options["B"], "Can this figure be folded into an open box?") == ("no", "solved")
+
+
+def test_a_solid_that_is_cropped_to_its_outline_is_counted():
+    solid = Image.open(io.BytesIO(puzzle("can").pictures["A"])).convert("RGB").resize((330, 330))
+    tight = solid.crop(ImageOps.invert(solid).point(lambda level: 255 * (level > 60)).getbbox())
+    result = graph.invoke({"image": tight, "question": "How many edges does this solid have?"})
+    assert result["answer"] == "12"

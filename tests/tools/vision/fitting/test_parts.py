@@ -2,7 +2,7 @@
 
 import numpy as np
 import pytest
-from PIL import Image
+from PIL import Image, ImageDraw
 
 from foldwise.schema.goal import Goal
 from foldwise.tools.vision import store
@@ -56,3 +56,13 @@ def test_a_solid_beside_two_rows_of_nets_is_the_given_one(solid_at, nets_at):
     page = Page(860, 640).figure(item.pictures["reference"], solid_at, 210, 170).options(item, nets_at, 20, "", 260, 2)
     scene = read_page(page_of(store.add(page.picture())), Goal())
     assert (scene.task, len(scene.options), scene.doubt) == ("solid_to_net", 4, None)
+
+
+def test_a_solid_beside_the_nets_is_not_the_given_one_if_another_drawing_may_be():
+    item = puzzle("solid_to_net")
+    picture = (
+        Page(860, 860).figure(item.pictures["reference"], 640, 430, 150).options(item, 20, 240, "", 260, 2).picture()
+    )
+    ImageDraw.Draw(picture).line([(200, 30), (350, 30), (350, 180), (200, 180), (280, 100)], "black", 2)
+    scene = read_page(page_of(store.add(picture)), Goal())
+    assert scene.reference is None or scene.doubt

@@ -1,3 +1,4 @@
+import cv2
 import numpy as np
 import pytest
 from PIL import Image, ImageDraw
@@ -26,6 +27,17 @@ def test_a_button_is_no_figure(search, radius, fill):
 @pytest.mark.parametrize(("box", "radius"), [((100, 500, 250, 550), 0), ((100, 500, 170, 570), 8)], ids=["row", "face"])
 def test_a_row_of_squares_or_a_rounded_face_is_one(search, box, radius):
     assert corners(find_figures(with_box(box, radius), search)) == [(150, 300), (100, 500)]
+
+
+@BOTH
+def test_a_squat_prism_is_one(search):
+    outline = np.array([(100, 515), (150, 500), (250, 500), (300, 515), (300, 595), (250, 610), (150, 610), (100, 595)])
+    assert corners(find_figures(cv2.polylines(sheet(400, 700), [outline], True, 0, 2), search)) == [(100, 500)]
+
+
+def test_a_tinted_card_gives_up_its_figure():
+    pixels = with_box((20, 280, 380, 400), 10, (225, 225, 225))
+    assert corners(find_figures(pixels, Search(bridge=1, ruled=True))) == [(150, 300)]
 
 
 @BOTH
