@@ -1,13 +1,10 @@
-import io
-
 import pytest
-from PIL import Image, ImageOps
+from PIL import Image, ImageDraw
 
 from foldwise.evals.generators.families import make_item
 from foldwise.evals.generators.settings import Settings
 from foldwise.graph import graph
 from tests.agents.faces.outlines.drawings import ask, box, picture, sheet
-from tests.tools.vision.page.books import puzzle
 
 NAME = "What solid does this net fold into?"
 CROSS = [box(1, 2), box(2, 2), box(3, 2), box(4, 2), box(2, 1), box(2, 3)]
@@ -145,7 +142,9 @@ def test_nets_of_an_open_box():
 
 
 def test_a_solid_that_is_cropped_to_its_outline_is_counted():
-    solid = Image.open(io.BytesIO(puzzle("can").pictures["A"])).convert("RGB").resize((330, 330))
-    tight = solid.crop(ImageOps.invert(solid).point(lambda level: 255 * (level > 60)).getbbox())
+    tight = Image.new("RGB", (304, 264), "white")
+    outline, near = [(2, 82), (82, 2), (301, 2), (301, 181), (222, 261), (2, 261)], (222, 82)
+    for line in ([*outline, outline[0]], *([near, corner] for corner in outline[::2])):
+        ImageDraw.Draw(tight).line(line, "black", 3)
     result = graph.invoke({"image": tight, "question": "How many edges does this solid have?"})
     assert result["answer"] == "12"
