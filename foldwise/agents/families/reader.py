@@ -6,7 +6,6 @@ from foldwise.agents.pages import set_right
 from foldwise.schema.case import Case
 from foldwise.schema.reason import Reason
 from foldwise.schema.scene import Scene
-from foldwise.tools.vision.fitting.effort import shared_effort
 
 _OWNED = 0.9
 """From this claim on, a family has understood the question, and the slow search for a net is spared."""
@@ -42,16 +41,18 @@ def _strongest(claims: dict[Family, float]) -> Family:
     return max(claims, key=lambda family: (claims[family], family.has_roles))
 
 
-@shared_effort()
 def _by_claims(case: Case, claims: dict[Family, float]) -> Scene | str:
     """Families try in the order of their claims. If none reads the pictures, the strongest says why."""
+    from foldwise.tools.vision.fitting.effort import shared_effort
+
     causes: dict[Family, str] = {}
-    for family in sorted(claims, key=lambda family: -claims[family]):
-        if family.folds and case.goal.unsupported and any(claims[each] >= _OWNED for each in causes):
-            break
-        if isinstance(found := family.read(case), Scene):
-            return found
-        causes |= {family: found} if found else {}
+    with shared_effort():
+        for family in sorted(claims, key=lambda family: -claims[family]):
+            if family.folds and case.goal.unsupported and any(claims[each] >= _OWNED for each in causes):
+                break
+            if isinstance(found := family.read(case), Scene):
+                return found
+            causes |= {family: found} if found else {}
     first = next(iter(causes), None)
     if first and not first.has_roles and case.goal.unsupported:
         case.cause = causes[first]  # Folding could only say that the question is not its own.
