@@ -175,7 +175,9 @@ def sole_view(page: Page) -> Sole | None:
     if not found or not found[0].convex or any(each.blob.area > PARTS.view * found[0].blob.area for each in found[1:]):
         return None
     detection, views = found[0], []
-    if detection.is_box or detection.is_ragged or _rooms(detection) > SOLE.most_rooms:
+    if detection.is_box or detection.is_ragged or not (detection.is_on_paper or detection.is_polygon):
+        return None
+    if _rooms(detection) > SOLE.most_rooms:
         return None
     for kind in _VIEWED:
         seen = detection.views(Reading(solid=kind, shape=list(KINDS[kind].typical), patches=[]))
