@@ -9,7 +9,10 @@ from foldwise.tools.vision.page.parameters import CONTROLS
 def is_button(contour: np.ndarray) -> bool:
     """A wide, upright box whose corners are all rounded alike. A row of squares has sharp ones."""
     left, top, width, height = cv2.boundingRect(contour)
-    if width < CONTROLS.wide * height or cv2.contourArea(contour) < CONTROLS.full * (width - 1) * (height - 1):
+    area = cv2.contourArea(contour)
+    if width < CONTROLS.wide * height or area < CONTROLS.full * (width - 1) * (height - 1):
+        return False
+    if area < CONTROLS.convex * cv2.contourArea(cv2.convexHull(contour)):
         return False
     corners = ((x, y) for x in (left, left + width - 1) for y in (top, top + height - 1))
     gaps = [-cv2.pointPolygonTest(contour, corner, True) for corner in corners]

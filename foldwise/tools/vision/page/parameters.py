@@ -98,6 +98,7 @@ class RingParameters:
 class ControlParameters:
     wide: float = 1.6  # times its height; a card that holds a figure is squarer
     full: float = 0.87  # of its box; a button with round ends fills more
+    convex: float = 0.975  # of its hull; a low block of cubes with notched corners fills less
     rounded: tuple[float, float] = (1.5, 0.03)  # pixels, or of its height, missing at each corner; a pen leaves less
     even: float = 0.6  # least rounding over most; a tilted rectangle or a box seen head-on is less even
     alike: tuple[float, float] = (6, 0.25)  # pixels, plus a share, by which the rounding may differ along and down

@@ -35,6 +35,13 @@ def test_a_squat_prism_is_one(search):
     assert corners(find_figures(cv2.polylines(sheet(400, 700), [outline], True, 0, 2), search)) == [(100, 500)]
 
 
+@BOTH
+def test_a_block_with_notched_corners_is_one(search):
+    pixels = cv2.rectangle(sheet(400, 700), (100, 518), (300, 582), (150, 150, 150), cv2.FILLED)
+    pixels = cv2.rectangle(pixels, (118, 500), (282, 600), (150, 150, 150), cv2.FILLED)
+    assert corners(find_figures(pixels, search)) == [(100, 500)]
+
+
 def test_a_tinted_card_gives_up_its_figure():
     pixels = with_box((20, 280, 380, 400), 10, (225, 225, 225))
     assert corners(find_figures(pixels, Search(bridge=1, ruled=True))) == [(150, 300)]
