@@ -35,7 +35,7 @@ def test_a_squat_prism_is_one(search):
     assert corners(find_figures(cv2.polylines(sheet(400, 700), [outline], True, 0, 2), search)) == [(100, 500)]
 
 
-@BOTH
+@pytest.mark.parametrize("search", [Search(), Search(bridge=1, ruled=True)], ids=["plain", "ruled"])
 def test_a_block_with_notched_corners_is_one(search):
     pixels = cv2.rectangle(sheet(400, 700), (100, 518), (300, 582), (150, 150, 150), cv2.FILLED)
     pixels = cv2.rectangle(pixels, (118, 500), (282, 600), (150, 150, 150), cv2.FILLED)
