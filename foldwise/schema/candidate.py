@@ -2,6 +2,8 @@
 
 from typing import Literal
 
+from pydantic import Field
+
 from foldwise.schema.reason import Reasoned, Text
 
 Standing = Literal["open", "refuted", "confirmed"]
@@ -18,7 +20,7 @@ class Finding(Reasoned):
     option: str
     status: Standing
     evidence: Text = ""
-    faces: list[int] = []
+    faces: list[int] = Field(default_factory=list)
     """The faces concerned, by their number on the net."""
     placements: dict[str, float] | None = None
     """Geometry only: the placements still standing, each with its worst cost so far."""
@@ -35,7 +37,7 @@ class Candidate(Reasoned):
     engine: str | None = None
     """Who decided: "geometry", "model" or "plugin"."""
     evidence: Text = ""
-    faces: list[int] = []
+    faces: list[int] = Field(default_factory=list)
     placements: dict[str, float] | None = None
     """None until geometry has looked."""
     cost: float | None = None

@@ -1,6 +1,6 @@
 """What was read from the pictures. Coordinates are pixels of the stored picture, x right and y down."""
 
-from pydantic import BaseModel
+from pydantic import BaseModel, Field
 
 from foldwise.schema.mesh import Mesh
 from foldwise.schema.reason import Reasoned, Text
@@ -24,7 +24,7 @@ class Patch(BaseModel):
     """Index into the faces of the reading's mesh."""
     corners: list[Point]
     """One for each vertex of that face, in the same order."""
-    behind: list[list[Point]] = []
+    behind: list[list[Point]] = Field(default_factory=list)  # A default of [] is deep-copied, at thrice the cost.
     """The outlines of the faces that hide part of it, on a solid that is not convex."""
 
 
@@ -33,7 +33,7 @@ class Reading(Reasoned):
 
     solid: str
     """The solid's name. Without a `mesh`, it must be a key of `tools.geometry.catalogue.KINDS`."""
-    shape: list[float] = []
+    shape: list[float] = Field(default_factory=list)
     """That kind's proportions."""
     mesh: Mesh | None = None
     patches: list[Patch]
@@ -42,13 +42,13 @@ class Reading(Reasoned):
     """How badly this explains the drawing: 0 is perfect, and from 1 it is in doubt."""
     pen: float = 1.0
     """Width of the outline."""
-    sheet: list[Point] = []
+    sheet: list[Point] = Field(default_factory=list)
     """Outline of the paper, for a net whose patches are not all whole."""
-    hidden_edges: list[tuple[Point, Point]] = []
+    hidden_edges: list[tuple[Point, Point]] = Field(default_factory=list)
     """Edges at the back of a view, where they are drawn dashed across its faces."""
     unmatched: bool = False
     """Whether this view of a curved solid, or its net, has a pattern. Only their shapes are compared."""
-    ruling: list[int] = []
+    ruling: list[int] = Field(default_factory=list)
     """For the net of a box that is ruled into squares, how many lie along each edge."""
     glued: bool = False
     """Whether those squares were found to be the sides of plain coloured cubes, as the question says."""
@@ -77,9 +77,9 @@ class Figure(BaseModel):
     """The colour around it."""
     light: Point = (0.0, 0.0)
     """The share by which the paper brightens with each pixel to the right and down, as it does in a photograph."""
-    readings: list[Reading] = []
+    readings: list[Reading] = Field(default_factory=list)
     """Best first; empty when the figure was found but not understood."""
-    scribbles: list[Scribble] = []
+    scribbles: list[Scribble] = Field(default_factory=list)
     """They are painted out of its faces."""
 
 
@@ -87,12 +87,12 @@ class Scene(Reasoned):
     task: str
     """One of a family's `tasks`, such as net_to_solid or steps."""
     reference: Figure | None = None
-    givens: list[Figure] = []
+    givens: list[Figure] = Field(default_factory=list)
     """Where the puzzle gives several figures, such as three views of a die, those after the `reference`."""
     options: dict[str, Figure] = {}
     doubt: Text | None = None
     """Why the layout may be misread. A scene in doubt is never `solved`."""
-    models: list[tuple[str, tuple[int, int, int, int]]] = []
+    models: list[tuple[str, tuple[int, int, int, int]]] = Field(default_factory=list)
     """For odd_net, by picture and box: the option that all are held against, and the one that it is held against."""
 
     @property

@@ -48,7 +48,16 @@ class Pairing:
     @cached_property
     def numbers(self) -> list[int]:
         """For each patch, the number of the net's face that it is most like."""
-        return [self.net.numbers[match.face] for match in self.matches]
+        numbers = self.net.numbers
+        return [numbers[match.face] for match in self.matches]
+
+    @cached_property
+    def tables(self) -> list[tuple[int, dict[int, list[list[float]]], dict[int, float]]]:
+        """For each patch, its face, and in plain numbers its costs and identities by the net's face."""
+        return [
+            (patch.face, dict(zip(match.rows, match.costs.tolist(), strict=True)), match.identity)
+            for patch, match in zip(self.view.patches, self.matches, strict=True)
+        ]
 
 
 class Pose:
@@ -60,10 +69,10 @@ class Pose:
         """The net's face under each slot."""
         costs: list[float] = []
         self.identity_costs: list[float] = []
-        for patch, match in zip(pairing.view.patches, pairing.matches, strict=True):
-            self.faces.append(face := placement.faces[patch.face])
-            costs.append(match.costs.item(match.rows[face], int(placement.mirrored), placement.turns[patch.face]))
-            self.identity_costs.append(match.identity[face])
+        for own, table, identity in pairing.tables:
+            self.faces.append(face := placement.faces[own])
+            costs.append(table[face][placement.mirrored][placement.turns[own]])
+            self.identity_costs.append(identity[face])
         self.costs = costs
         checks = [pairing.doubt, stretch, *costs]
         self.worst = worst = max(checks)

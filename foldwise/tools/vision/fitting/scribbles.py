@@ -137,7 +137,7 @@ class _Crop:
         near = masks.grow(masks.above(self.faces, 0), self.pen // 2 + SCRIBBLES.beyond - 1)
         outside = ~(near | masks.near_to(self._compact, self.paper, SCRIBBLES.faintest))
         if np.count_nonzero(outside) and np.count_nonzero(leaving := outside & masks.grow(near, 1)):
-            are_few = cv2.connectedComponents(leaving)[0] - 1 <= SCRIBBLES.crossings
+            are_few = masks.blots(leaving)[0] <= SCRIBBLES.crossings
             yield from ((start, 1) for start in (self._strongest(leaving > 0) if are_few else ()))
         if printed is None or self._compact.ndim == 2:
             return
@@ -151,8 +151,8 @@ class _Crop:
 
     def _strongest(self, where: np.ndarray) -> list[complex]:
         """The deepest point of each stretch of thin line there."""
-        count, owners = cv2.connectedComponents((where & (self._depth > SCRIBBLES.faintest)).view(np.uint8))
-        if count > 4 * SCRIBBLES.most:
+        count, owners = masks.blots(where & (self._depth > SCRIBBLES.faintest))
+        if count >= 4 * SCRIBBLES.most:
             return []
         largest = 1 + np.argsort(-np.bincount(owners.ravel())[1:], kind="stable")[: SCRIBBLES.most]
         return [complex(*cv2.minMaxLoc(self._depth, (owners == k).view(np.uint8))[3]) for k in largest]

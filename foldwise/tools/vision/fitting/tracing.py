@@ -94,7 +94,7 @@ class Tracing:
     def _measure_pen(self, silhouette: np.ndarray, inward: np.ndarray) -> tuple[float, float, float]:
         """The outline's width, the depth of its middle and its darkness, where the least else touches it."""
         across = silhouette.astype(np.complex64) + _DEPTHS[:, None] * inward.astype(np.complex64)
-        profile, depths = np.sort(_sample(self._darkness, across))[:, len(silhouette) // 4].tolist(), _DEPTHS.tolist()
+        profile, depths = np.sort(masks.interpolated(self._darkness, across))[:, len(silhouette) // 4].tolist(), _DEPTHS.tolist()
         peak = profile.index(top := max(profile[: len(depths) * 2 // 3]))
         floor = min(profile[peak:])
         start = next(depth for depth, darkness in zip(depths, profile, strict=True) if darkness >= top / 2)
@@ -114,7 +114,7 @@ class Tracing:
         window = (2 * round(2 * sigma) + 1,) * 2
         u, v = (cv2.GaussianBlur(part * weight, window, sigma) for part in (xx - yy, 2 * xy))
         length = cv2.magnitude(u, v)
-        usual = float(np.sort(_sample(length, self.outline))[_OUTLINE_POINTS // 2])
+        usual = float(np.sort(masks.interpolated(length, self.outline))[_OUTLINE_POINTS // 2])
         gain = 1 / (length + max(TRACING.faintest_slope * len(planes) ** 0.5, TRACING.faint_line * usual))
         black = max(TRACING.solid_ink * self.ink, TRACING.palest_solid)
         solid = cv2.threshold(self._darkness, black, TRACING.solid_support, cv2.THRESH_BINARY)[1]
@@ -123,7 +123,7 @@ class Tracing:
     def support(self, start: np.ndarray, end: np.ndarray) -> np.ndarray:
         """About 0.8 along a drawn line, 0.55 through solid ink and 0 on bare paper."""
         direction = np.asarray(end - start, np.complex64)
-        values = _sample(self._lines, np.asarray(start, np.complex64) + np.multiply.outer(_ALONG, direction))
+        values = masks.interpolated(self._lines, np.asarray(start, np.complex64) + np.multiply.outer(_ALONG, direction))
         across = -((direction / (abs(direction) + 1e-9)) ** 2)
         along = np.maximum(values[..., 0] * across.real + values[..., 1] * across.imag, values[..., 2])
         return along.sum(axis=0) / len(_ALONG)
@@ -134,14 +134,14 @@ class Tracing:
 
     def inked(self, starts: np.ndarray, ends: np.ndarray) -> np.ndarray:
         """The share of each line that is as dark as the outline. It is much quicker than `support`, and cruder."""
-        darkness = _sample(self._darkness, starts + np.multiply.outer(_ALONG, ends - starts))
+        darkness = masks.interpolated(self._darkness, starts + np.multiply.outer(_ALONG, ends - starts))
         return (darkness > TRACING.inked * self.ink).sum(axis=0) / len(_ALONG)
 
     def dashes(self, start: complex, end: complex) -> int:
         """How many dashes a line has: none if it is whole, or hardly there."""
         reach = self.pen / 2 + TRACING.dash_reach
         across = 1j * (end - start) / abs(end - start) * np.array([-reach, reach, -1, 0, 1])[:, None]
-        darkness = _sample(self._darkness, start + (end - start) * _DASHED + across)
+        darkness = masks.interpolated(self._darkness, start + (end - start) * _DASHED + across)
         ridge = darkness[2:].max(axis=0) - darkness[:2].max(axis=0)
         inked = ridge > max(TRACING.dash_contrast, TRACING.dash_strength * np.sort(ridge)[52])
         bare = ~inked & (darkness.max(axis=0) < TRACING.dark_pen)
@@ -157,10 +157,3 @@ class Tracing:
         """Faces with their corners here, as a reading in the picture's own pixels."""
         patches = [Patch(face=face, corners=self.to_picture(corners)) for face, corners in faces]
         return Reading(patches=patches, misfit=round(misfit, 3), pen=round(self.pen / self.scale, 2), **fields)
-
-
-def _sample(image: np.ndarray, points: np.ndarray) -> np.ndarray:
-    """Bilinear samples at complex points of any shape."""
-    grid = np.ascontiguousarray(points, np.complex64).view(np.float32).reshape(len(points), -1, 2)
-    values = cv2.remap(image, grid, None, cv2.INTER_LINEAR, None, cv2.BORDER_REPLICATE)  # type: ignore[call-overload]
-    return values.reshape(points.shape + image.shape[2:])

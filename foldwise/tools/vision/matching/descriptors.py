@@ -57,7 +57,7 @@ class _Filters:
         self.near = matrix(np.ones(9)) + 1e-4
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Pattern:
     """A rectified pattern, and how to take it."""
 
@@ -70,29 +70,48 @@ class Pattern:
     plain: bool = False
     overlooked: np.ndarray | None = None
     """Lines that do not count: (PLANES, places at half the size)."""
+    colour: np.ndarray | None = None
+    """Its one colour, if it has no other wherever it shows."""
 
 
 @dataclass(frozen=True, eq=False)
 class Descriptor:
     planes: np.ndarray
-    """Darkness and, if it is `hued`, two hues, slightly blurred."""
+    """Darkness and, unless it is grey, two hues, slightly blurred."""
     known: np.ndarray
     bounds: np.ndarray
     """Flat: the fine channel as (PLANES, claim or limit, y, x), then tones and lines at half its size."""
-    hued: bool
 
 
 def describe(patterns: list[Pattern]) -> list[Descriptor]:
     """The patterns, all of one size, are so small that they are best worked on together: (pattern, plane, y, x)."""
-    count, known = len(patterns), np.array([pattern.known for pattern in patterns])[:, None]
-    size, weight = known.shape[-1], known.astype(np.float32)
-    filters, colour = _Filters(size), _colours(patterns)
-    if is_covered := not known.all():
-        colour = _spread(colour, weight)
-    colour[:, 0] *= (1 + FEATURES.pale_boost) / (colour[:, 0] + FEATURES.pale_boost)
+    described: dict[Pattern, Descriptor] = {}
+    for is_even, fill in (False, _fill_patterned), (True, _fill_even):
+        if not (alike := [pattern for pattern in patterns if (pattern.colour is not None) == is_even]):
+            continue
+        known = np.array([pattern.known for pattern in alike])[:, None]
+        size = known.shape[-1]
+        bounds = np.empty((len(alike), 3 * PLANES * size**2), np.int8)
+        fine, broad, lines = channels(bounds)
+        smooth = fill(alike, known, fine, broad, lines)
+        if not known.all():
+            halved = _filtered(known.astype(np.float32), _Filters(size).halve) > 0.6
+            for channel, shown in (fine, known), (broad, halved), (lines, halved):
+                # The greatest byte where it is shown, and the least elsewhere.
+                np.minimum(channel, (-shown.view(np.int8) ^ _UNKNOWN)[:, None], out=channel)
+        for k, pattern in enumerate(alike):
+            described[pattern] = Descriptor(smooth[k, : len(pattern.planes)], pattern.known, bounds[k])
+    return [described[pattern] for pattern in patterns]
+
+
+def _fill_patterned(
+    patterns: list[Pattern], known: np.ndarray, fine: np.ndarray, broad: np.ndarray, lines: np.ndarray
+) -> np.ndarray:
+    """Fill the three channels, and return the smooth planes."""
+    weight, filters = known.astype(np.float32), _Filters(known.shape[-1])
+    colour = _colours(patterns, [pattern.planes for pattern in patterns])
+    colour = _boosted(colour if known.all() else _spread(colour, weight))
     smooth = _filtered(colour, filters.smooth)
-    bounds = np.empty((count, 3 * PLANES * size**2), np.int8)
-    fine, broad, lines = channels(bounds)
     levels, most, least = _levels(smooth)
     _both_signs(fine, _NOISE[0], (levels, levels), (most, least))
     # Hatching and stipple blur into a tone. Erosion wipes single strokes off.
@@ -100,15 +119,19 @@ def describe(patterns: list[Pattern]) -> list[Descriptor]:
     _both_signs(broad, _NOISE[1], (least, most), (most, least))
     directions, near = _lines(smooth, weight, patterns)
     lines[:, :, 0], lines[:, :, 1] = _centred(directions) - _NOISE[2], ~_centred(near)
-    if is_covered:
-        halved = _filtered(weight, filters.halve) > 0.6
-        for channel, shown in (fine, known), (broad, halved), (lines, halved):
-            # The greatest byte where it is shown, and the least elsewhere.
-            np.minimum(channel, (-shown.view(np.int8) ^ _UNKNOWN)[:, None], out=channel)
-    return [
-        Descriptor(smooth[k, : len(pattern.planes), 1:-1, 1:-1], pattern.known, bounds[k], len(pattern.planes) > 1)
-        for k, pattern in enumerate(patterns)
-    ]
+    return smooth[..., 1:-1, 1:-1]
+
+
+def _fill_even(
+    patterns: list[Pattern], known: np.ndarray, fine: np.ndarray, broad: np.ndarray, lines: np.ndarray
+) -> np.ndarray:
+    """The same for faces of one colour, which no filter changes and which have no line."""
+    colour = _boosted(_colours(patterns, [np.reshape(pattern.colour, (-1, 1, 1)) for pattern in patterns]))
+    levels = _quantised(colour)
+    for channel, noise in (fine, _NOISE[0]), (broad, _NOISE[1]):
+        _both_signs(channel, noise, (levels, levels), (levels, levels))
+    lines[:, :, 0], lines[:, :, 1] = -FULL // 2 - _NOISE[2], ~(-FULL // 2)
+    return colour * np.ones(known.shape[-2:], np.float32)
 
 
 def channels(bounds: np.ndarray) -> list[np.ndarray]:
@@ -119,14 +142,19 @@ def channels(bounds: np.ndarray) -> list[np.ndarray]:
     return [bounds[:, a * small : b * small].reshape(-1, PLANES, 2, size, size) for a, b, size in spans]
 
 
-def _colours(patterns: list[Pattern]) -> np.ndarray:
+def _colours(patterns: list[Pattern], planes: list[np.ndarray]) -> np.ndarray:
     """Darkness and the two hues. Where all is grey the hues are left out, which spares two thirds of the work."""
-    colours = max(len(pattern.planes) for pattern in patterns)
-    ink = np.empty((len(patterns), colours, *patterns[0].known.shape), np.float32)
-    for own, pattern in zip(ink, patterns, strict=True):
-        own[:] = pattern.planes if pattern.light is None else pattern.planes / pattern.light[:, None, None]
+    colours = max(map(len, planes))
+    ink = np.empty((len(planes), colours, *planes[0].shape[1:]), np.float32)
+    for own, pattern, given in zip(ink, patterns, planes, strict=True):
+        own[:] = given if pattern.light is None else given / pattern.light[:, None, None]
     np.maximum(np.subtract(1, ink, out=ink), 0, out=ink)
     return ink if colours == 1 else (_OPPONENT @ ink.reshape(len(ink), 3, -1)).reshape(ink.shape)
+
+
+def _boosted(colour: np.ndarray) -> np.ndarray:
+    colour[:, 0] *= (1 + FEATURES.pale_boost) / (colour[:, 0] + FEATURES.pale_boost)
+    return colour
 
 
 def _spread(planes: np.ndarray, known: np.ndarray) -> np.ndarray:
@@ -190,8 +218,12 @@ def _filtered(planes: np.ndarray, along: np.ndarray) -> np.ndarray:
 
 def _levels(framed: np.ndarray) -> list[np.ndarray]:
     """As bytes and without the frame: the planes, and the most and the least of each nearby."""
-    levels = _centred(_as_bytes(framed if framed.shape[1] == 1 else _unit(framed + _NEUTRAL)))
+    levels = _quantised(framed)
     return [each[..., 1:-1, 1:-1] for each in (levels, _nearby(np.maximum, levels), _nearby(np.minimum, levels))]
+
+
+def _quantised(colour: np.ndarray) -> np.ndarray:
+    return _centred(_as_bytes(colour if colour.shape[1] == 1 else _unit(colour + _NEUTRAL)))
 
 
 def _both_signs(

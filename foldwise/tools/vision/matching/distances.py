@@ -1,12 +1,13 @@
 """Comparing the faces of views with the faces of a net, in every turn and mirrored."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cache, cached_property
 
 import cv2
 import numpy as np
 
-from foldwise.tools.vision.matching.descriptors import FULL, PLANES, Descriptor
+from foldwise.tools.vision.matching.descriptors import FULL, SIZE, Descriptor
 from foldwise.tools.vision.matching.parameters import CHARGES, FEATURES, LIGHT
 from foldwise.tools.vision.matching.rectified import Part, RectifiedFace, descriptors_of
 from foldwise.tools.vision.matching.symbols import Liberties, Symbol
@@ -47,7 +48,7 @@ class ReferenceFaces:
         self.shaded, self._sides = shaded, self.faces[0].sides
         self._hued = any(face.hued for face in self.faces)
         self._measured: dict[tuple[RectifiedFace, Part], Measured] = {}
-        self._turned: dict[tuple[Part, bool], np.ndarray] = {}
+        self._turned: dict[tuple[Part, bool], list[np.ndarray]] = {}
 
     @cached_property
     def _symbols(self) -> dict[int, Symbol]:
@@ -57,17 +58,14 @@ class ReferenceFaces:
     def _liberties(self) -> Liberties:
         return Liberties(list(self._symbols.values()), self._sides)
 
-    def _in_every_turn(self, part: Part, hued: bool) -> np.ndarray:
+    def _in_every_turn(self, part: Part, hued: bool) -> list[np.ndarray]:
+        """Each channel's bounds, of each face in each symmetry."""
         if (part, hued) not in self._turned:
             faces = self.faces if part == "whole" else [self.faces[row] for row in self._symbols]
-            self._turned[part, hued] = self._turn(faces, part, hued)
+            descriptors = descriptors_of(faces, self.shaded, part)
+            orders = symmetry_indices(self._sides, len(descriptors[0].known), part == "symbol", hued)
+            self._turned[part, hued] = _gathered(descriptors, orders)
         return self._turned[part, hued]
-
-    def _turn(self, faces: list[RectifiedFace], part: Part, hued: bool) -> np.ndarray:
-        """The bounds of each face in each symmetry."""
-        descriptors = descriptors_of(faces, self.shaded, part)
-        order = symmetry_indices(self._sides, len(descriptors[0].known), part == "symbol", hued)
-        return np.array([each.bounds for each in descriptors]).take(order, axis=1).reshape(-1, *order.shape[1:])
 
     def turned_image(self, row: int, symmetry: int, of_symbol: bool, hued: bool) -> np.ndarray:
         """One face's smooth colours, and last its known places, turned onto the view."""
@@ -76,12 +74,14 @@ class ReferenceFaces:
         return cv2.warpAffine(image, to_net, image.shape[:2], flags=cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP)
 
     def among(self, tied: np.ndarray, of_symbol: bool) -> np.ndarray:
-        """The bounds of each tied face in each tied symmetry."""
+        """The bounds of the colours of each tied face in each tied symmetry."""
         tied = tied.reshape(len(tied), -1)
         if not of_symbol:
-            return self._in_every_turn("whole", self._hued).compress(tied.ravel(), axis=0)
+            return self._in_every_turn("whole", self._hued)[0].compress(tied.ravel(), axis=1)
         rows = np.flatnonzero(tied.any(axis=1))
-        return self._turn([self.faces[row] for row in rows], "symbol", self._hued).compress(tied[rows].ravel(), axis=0)
+        descriptors = descriptors_of([self.faces[row] for row in rows], self.shaded, "symbol")
+        (colours,) = _gathered(descriptors, symmetry_indices(self._sides, SIZE, True, self._hued)[:1])
+        return colours.compress(tied[rows].ravel(), axis=1)
 
     def as_drawn(self, faces: list[RectifiedFace]) -> list[np.ndarray]:
         """The distances (net face, symmetry) of each whole face, with no allowance for the draughtsman."""
@@ -152,8 +152,9 @@ class ReferenceFaces:
             descriptors = descriptors_of(new + own, self.shaded, part)[: len(new)]
             hued = self._hued or any(face.hued for face in new)
             references = self._in_every_turn("whole" if part == "whole" else "symbol", hued)
-            unturned = symmetry_indices(self._sides, len(descriptors[0].known), False, hued)[0]
-            blocks = np.array([_differences(one.bounds.take(unturned), references) for one in descriptors])
+            orders = symmetry_indices(self._sides, len(descriptors[0].known), False, hued)
+            seen = _gathered(descriptors, [order[:1] for order in orders])
+            blocks = np.stack(list(map(_differences, seen, references)), axis=1)
             known = [max(np.count_nonzero(one.known) / one.known.size, CHARGES.least_known) for one in descriptors]
             scale = np.outer(np.power(known, -0.5), CHARGES.usual_known**0.5 * np.array(FEATURES.weights))
             blocks = blocks.reshape(len(new), 3, -1, 2 * self._sides, GRID**2)
@@ -167,13 +168,19 @@ class ReferenceFaces:
 def smooth_image(descriptor: Descriptor, hued: bool) -> np.ndarray:
     """Its darkness, its hues if they are asked for, and where it is known: (y, x, 2 or 4)."""
     known = descriptor.known.astype(np.float32)
-    return cv2.merge([*descriptor.planes, *[0 * known] * 2 * (hued and not descriptor.hued), known])
+    return cv2.merge([*descriptor.planes, *[0 * known] * 2 * (hued and len(descriptor.planes) == 1), known])
 
 
 def apart(turns: np.ndarray, first: int) -> np.ndarray:
     """How far each is from the `first`: next to 0 for the same pattern."""
-    blocks = _differences(turns[first], turns)[0]
-    return np.sqrt(np.einsum("tyx,tyx->t", blocks, blocks)) / GRID
+    (blocks,) = _differences(turns[:, first, None], turns)
+    return np.sqrt(np.einsum("tb,tb->t", blocks, blocks)) / GRID
+
+
+def _gathered(descriptors: list[Descriptor], orders: Sequence[np.ndarray]) -> list[np.ndarray]:
+    """For each channel's order, unsigned bounds: (feature and claim or limit, face and symmetry, place)."""
+    bounds = np.array([each.bounds for each in descriptors]).view(np.uint8) ^ 128
+    return [bounds.take(order, axis=1).reshape(-1, *order.shape[1:]).swapaxes(0, 1).copy() for order in orders]
 
 
 @cache
@@ -184,13 +191,18 @@ def _block_means(places: int) -> np.ndarray:
 
 
 def _differences(seen: np.ndarray, references: np.ndarray) -> np.ndarray:
-    """Mean excess in each block, from 0 to 1: (channel, reference, GRID, GRID)."""
-    count, features, _, places = references.shape
-    allowed = ~seen[:, ::-1].ravel()
-    excess = np.maximum(references.reshape(count, -1), allowed)
-    excess = np.subtract(excess, allowed, out=excess).view(np.uint8).reshape(count, -1, places)
-    worst, colours = np.empty((3, count, places), np.uint8), features - PLANES
-    for own, start, stop in zip(worst, (0, colours, 2 * colours), (colours, 2 * colours, None), strict=True):
-        np.maximum.reduce(excess[:, start:stop], axis=1, out=own)
-    means = _block_means(places)
-    return (worst.reshape(-1, len(means)).astype(np.float32) @ means).reshape(3, count, GRID, GRID)
+    """Mean excess in each block of one channel, from 0 to 1: (seen, reference, GRID squared).
+
+    Broadcasting would cut each operation into short rows. So the seen faces are repeated along one long row, which
+    slides past the references a face at a time.
+    """
+    (bounds, count, places), faces = references.shape, seen.shape[1]
+    allowed = ~seen[np.arange(bounds) ^ 1]  # Each claim is held against the other's limit.
+    row = allowed.take(np.arange(count + faces - 1) % faces, axis=1).reshape(bounds, -1)
+    references, means = references.reshape(bounds, -1), _block_means(places)
+    blocks, excess = np.empty((faces, count * GRID, GRID), np.float32), np.empty_like(references)
+    for step, own in enumerate(blocks):
+        worst = np.maximum.reduce(cv2.subtract(references, row[:, step * places : (step + count) * places], excess))
+        np.matmul(worst.reshape(-1, len(means)).astype(np.float32), means, out=own)
+    columns = np.arange(count)
+    return blocks.reshape(faces, count, -1)[(np.arange(faces)[:, None] - columns) % faces, columns]

@@ -11,6 +11,7 @@ from foldwise.tools.geometry import polygons
 from foldwise.tools.vision.faces import frame, mapping
 from foldwise.tools.vision.matching.descriptors import ANGLES
 from foldwise.tools.vision.matching.parameters import MARGINS
+from foldwise.tools.vision.page import masks
 
 _INSETS = np.arange(-2, 7)
 """Pixels inside a side at which a second outline is sought, with two to spare at each end."""
@@ -52,18 +53,18 @@ def border(margins: tuple[float, ...], size: int) -> Border:
 
 @cache
 def _rails(sides: int, size: int) -> tuple[np.ndarray, np.ndarray]:
-    """Points along each side at each of the insets, for `cv2.remap`, and the margin that would hide a line there."""
+    """Points along each side at each of the insets, and the margin that would hide a line there."""
     corners = frame(sides, size)
     along = corners[:, None] + (polygons.following(corners) - corners)[:, None] * np.linspace(0.14, 0.86, 12)
     points = along + (_INSETS[:, None, None] + 0.5) * polygons.inward_normals(corners)[:, None]
-    return polygons.to_pairs(points.reshape(len(_INSETS), -1)), (_INSETS[2:-2, None] + 2.2) / _height(corners)
+    return points.reshape(len(_INSETS), -1).astype(np.complex64), (_INSETS[2:-2, None] + 2.2) / _height(corners)
 
 
 def second_outlines(planes: np.ndarray, sides: int) -> np.ndarray:
     """For each side, the margin that hides a line running all along it: a tile's own rim, or an edge a little off."""
     points, margins = _rails(sides, planes.shape[-1])
     grey = planes[0] if len(planes) == 1 else cv2.cvtColor(cv2.merge(list(planes)), cv2.COLOR_RGB2GRAY)
-    light = cv2.remap(grey, points, None, cv2.INTER_LINEAR, None, cv2.BORDER_REPLICATE)  # type: ignore[call-overload]
+    light = masks.interpolated(grey, points)
     outer, inner = light[:-4] - light[2:-2], light[4:] - light[2:-2]
     ridges = np.minimum(outer, inner) > MARGINS.ridge
     ridges[1:] |= ridges[:-1]

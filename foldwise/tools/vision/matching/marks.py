@@ -7,6 +7,7 @@ import cv2
 import numpy as np
 
 from foldwise.tools.vision.matching.parameters import INK
+from foldwise.tools.vision.page import masks
 
 _HUES = np.exp(2j * np.pi * np.arange(3) / 3)
 
@@ -19,10 +20,16 @@ def contrast_with(planes: np.ndarray, colour: np.ndarray) -> np.ndarray:
 class Marks:
     def __init__(self, planes: np.ndarray, known: np.ndarray, ground: np.ndarray, depths: np.ndarray) -> None:
         """`depths` (sides, y, x) says how far inside each side a pixel is."""
-        self._ink = (contrast_with(planes, ground) > INK.contrast) & known
+        self._contrast = contrast_with(planes, ground)
+        self._ink = (self._contrast > INK.contrast) & known
         self._depths, self._known = depths, known
         self._colours, self._ground = planes.reshape(len(planes), -1), ground
         self.plain = bool(np.count_nonzero(self._ink) < INK.speck)
+
+    @property
+    def even(self) -> bool:
+        """Whether it has the ground's colour all over."""
+        return self.plain and not np.count_nonzero((self._contrast > INK.even) & self._known)
 
     def cover(self, part: np.ndarray) -> float:
         """The share of a part of the face that is inked."""
@@ -48,7 +55,7 @@ class Marks:
 
     @cached_property
     def _areas(self) -> list[int]:
-        areas = np.bincount(cv2.connectedComponents(self._ink.view(np.uint8))[1].ravel())[1:]
+        areas = np.bincount(masks.blots(self._ink)[1].ravel())[1:]
         return sorted(area for area in areas.tolist() if area >= INK.speck)
 
     @property
@@ -65,7 +72,7 @@ class Marks:
 
     @cached_property
     def thin(self) -> bool:
-        bold = cv2.morphologyEx(self._ink.view(np.uint8), cv2.MORPH_OPEN, np.ones((5, 5), np.uint8))
+        bold = cv2.morphologyEx(self._ink.view(np.uint8), cv2.MORPH_OPEN, masks.square(2))
         return self.count > 0 and bool(np.count_nonzero(bold) < INK.thin * np.count_nonzero(self._ink))
 
     @property

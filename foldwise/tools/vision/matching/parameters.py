@@ -36,6 +36,7 @@ class Light:
 @dataclass(frozen=True)
 class Ink:
     contrast: float = 0.2  # colour: how far from the ground a mark is
+    even: float = 0.01  # colour: a face that keeps this close to its ground is described by that alone, for speed
     speck: int = 4  # pixels: a smaller mark is noise
     thin: float = 0.15  # of the ink: with less in broad patches, the marks are lines
     near: float = 0.03  # of the height: a mark this near a side touches it, and this near the middle is centred

@@ -15,6 +15,7 @@ from foldwise.tools.vision.matching.margins import border, depths, second_outlin
 from foldwise.tools.vision.matching.marks import Marks, contrast_with
 from foldwise.tools.vision.matching.parameters import INK, LIGHT, MARGINS
 from foldwise.tools.vision.matching.symbols import Stencil, Symbol
+from foldwise.tools.vision.page import masks
 
 Part = Literal["whole", "symbol", "pasted"]
 """The face, its symbol alone, or its symbol as it stands on the page."""
@@ -116,8 +117,8 @@ class RectifiedFace:
             return None
         contrast = contrast_with(self.planes, self._surround) * (self.known & (self._border.inset > INK.clearance))
         inked = contrast > max(INK.faintest, INK.of_strongest * contrast.max())
-        blots = cv2.connectedComponents(inked.view(np.uint8))[1]
-        mass = np.bincount(blots.ravel(), (contrast * contrast).ravel()) * (np.arange(blots.max() + 1) > 0)
+        count, blots = masks.blots(inked)
+        mass = np.bincount(blots.ravel(), (contrast * contrast).ravel()) * (np.arange(count + 1) > 0)
         ink = cv2.findNonZero((mass > INK.dust * mass.max()).view(np.uint8).take(blots))
         if ink is None or len(ink) < 6:
             return None
@@ -148,7 +149,8 @@ class RectifiedFace:
         light = self.light if shaded else None
         if symbol := None if part == "whole" else self.symbol if part == "symbol" else self.pasted:
             return Pattern(symbol.planes, light, _ALL_KNOWN)
-        return Pattern(self.planes, light, self.known, self.marks.plain, self._border.hugging)
+        colour = self.ground if self.marks.even else None
+        return Pattern(self.planes, light, self.known, self.marks.plain, self._border.hugging, colour)
 
 
 def descriptors_of(faces: list[RectifiedFace], shaded: bool, part: Part = "whole") -> list[Descriptor]:

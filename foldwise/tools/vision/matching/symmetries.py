@@ -19,10 +19,10 @@ def symmetry_maps(sides: int, size: int, centred: bool) -> np.ndarray:
 
 
 @cache
-def symmetry_indices(sides: int, size: int, centred: bool, hued: bool) -> np.ndarray:
-    """For each map, the index into a descriptor's bounds that lands on each place compared: (maps, feature, 2, places).
+def symmetry_indices(sides: int, size: int, centred: bool, hued: bool) -> tuple[np.ndarray, ...]:
+    """For each channel, the index into a descriptor's bounds that each map lands on each place that is compared.
 
-    Unless `hued`, darkness and its opposite are the only colours.
+    The shape is (map, feature and claim or limit, place). Unless `hued`, darkness and its opposite are the only colours.
     """
     small, colours = size // 2, slice(PLANES if hued else 2)
     y, x = np.mgrid[:small, :small].reshape(2, -1)
@@ -36,10 +36,8 @@ def symmetry_indices(sides: int, size: int, centred: bool, hued: bool) -> np.nda
         every = np.array([1, small]) @ np.round(half @ dense).clip(0, small - 1).astype(int)
         across = half[:, :2] @ np.stack([np.cos(ANGLES), np.sin(ANGLES)])
         directions = np.round(np.arctan2(across[1], across[0]) * PLANES / np.pi).astype(int) % PLANES
-        indices.append(
-            np.concatenate([fine[colours, :, some], tones[colours, :, every], lines[directions][..., every]])
-        )
-    return np.array(indices, order="C")
+        indices.append((fine[colours, :, some], tones[colours, :, every], lines[directions][..., every]))
+    return tuple(np.array(each, order="C").reshape(len(each), -1, len(x)) for each in zip(*indices, strict=True))
 
 
 def turned(vectors: np.ndarray, sides: int, power: int = 1) -> np.ndarray:

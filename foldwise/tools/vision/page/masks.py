@@ -10,6 +10,9 @@ import numpy as np
 from foldwise.tools.geometry import polygons
 from foldwise.tools.vision.page.parameters import FIGURES, FRAMES
 
+_LONGEST_ROW = 2**15 - 1
+"""That `cv2.remap` takes."""
+
 
 @lru_cache(maxsize=64)
 def square(radius: int) -> np.ndarray:
@@ -31,6 +34,21 @@ def sampled(mask: np.ndarray, points: np.ndarray) -> np.ndarray:
     """Whether it is set at each complex point. Those beyond it take its edge."""
     x, y = (np.round(axis).astype(int) for axis in (points.real, points.imag))
     return mask[y.clip(0, mask.shape[0] - 1), x.clip(0, mask.shape[1] - 1)] > 0
+
+
+def interpolated(image: np.ndarray, points: np.ndarray) -> np.ndarray:
+    """Bilinear samples at complex points of any shape. Those beyond the image take its edge."""
+    # For two rows or more OpenCV wakes its threads, which takes longer than sampling a few thousand points.
+    rows = 1 if points.size < _LONGEST_ROW else len(points)
+    grid = np.ascontiguousarray(points, np.complex64).view(np.float32).reshape(rows, -1, 2)
+    values = cv2.remap(image, grid, None, cv2.INTER_LINEAR, None, cv2.BORDER_REPLICATE)  # type: ignore[call-overload]
+    return values.reshape(points.shape + image.shape[2:])
+
+
+def blots(mask: np.ndarray) -> tuple[int, np.ndarray]:
+    """How many connected parts a small mask has, and each pixel's, from 1. With 16 bits OpenCV wakes no threads."""
+    count, owners = cv2.connectedComponents(mask.view(np.uint8), ltype=cv2.CV_16U)
+    return count - 1, owners
 
 
 def grey_of(pixels: np.ndarray) -> np.ndarray:
