@@ -16,7 +16,7 @@ from foldwise.schema.case import Case
 from foldwise.schema.scene import CURVED, POLYHEDRON, Figure, Reading, Scene
 from foldwise.schema.sharing import lasting
 from foldwise.tools.geometry import polygons
-from foldwise.tools.geometry.cameras import distortion
+from foldwise.tools.geometry.cameras import distortions
 from foldwise.tools.geometry.catalogue import solid_of
 from foldwise.tools.geometry.placements import loose_placements, placements
 from foldwise.tools.vision import store
@@ -198,11 +198,13 @@ def _place(pairing: Pairing, inside: bool) -> list[Pose]:
         for patch in pairing.view.patches
         for vertex, point in zip(solid.faces[patch.face], polygons.to_complex(patch.corners), strict=True)
     }
-    points = np.array(list(seen.values()))
-    stretches = [
-        distortion(solid, [to.vertices[v] for v in seen], points, [to.faces[f] for f in pairing.view.numbers])
-        for to in loose
-    ]
+    shown = pairing.view.numbers
+    stretches = distortions(
+        solid,
+        [[to.vertices[vertex] for vertex in seen] for to in loose],
+        np.array(list(seen.values())),
+        [[to.faces[face] for face in shown] for to in loose],
+    )
     # Boxes are often drawn in one stock shape, so wrong proportions rank as the least of mismatches.
     costs = np.minimum((np.array(stretches) - min(stretches)) / MISMATCH.stretch, REJECT).tolist()
     return [Pose(pairing, to, cost) for to, cost in zip(loose, costs, strict=True)]

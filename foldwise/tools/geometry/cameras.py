@@ -7,17 +7,32 @@ import numpy as np
 from foldwise.tools.geometry.mesh import Solid
 from foldwise.tools.geometry.tolerances import TOLERANCES
 
+_STEADY = 1e-9 * np.eye(3)
+"""Vertices in one plane leave the camera's depth open, and it is then 0."""
+
 
 def distortion(solid: Solid, shown: list[int], points: np.ndarray, faces: list[int]) -> float:
     """Log of the stretch needed to see vertices `shown` at complex `points`, by a camera or drawn obliquely.
 
     An oblique drawing has one of the visible `faces` in its true shape.
     """
+    return distortions(solid, [shown], points, [faces])[0]
+
+
+def distortions(solid: Solid, shown: list[list[int]], points: np.ndarray, faces: list[list[int]]) -> list[float]:
+    """The same for several ways to name the vertices and the faces."""
     vertices = solid.vertices[shown]
-    camera = np.linalg.lstsq(vertices - vertices.mean(axis=0), points - points.mean(), rcond=None)[0]
-    square, power = complex(camera @ camera), float(np.vdot(camera, camera).real)
+    vertices -= vertices.sum(axis=1, keepdims=True) / len(points)
+    across = vertices.swapaxes(1, 2)
+    cameras = np.linalg.solve(across @ vertices + _STEADY, across @ (points - points.sum() / len(points))[:, None])
+    depths = (solid.normals[np.array(faces, int)] @ cameras)[..., 0]
+    return list(map(_least_stretch, cameras[..., 0].tolist(), depths.tolist()))
+
+
+def _least_stretch(camera: list[complex], depths: list[complex]) -> float:
+    square, power = sum(each**2 for each in camera), sum(abs(each) ** 2 for each in camera)
     stretches = [_stretch(square, power)]
-    for depth in (solid.normals[faces] @ camera).tolist():
+    for depth in depths:
         on_face = max(power - abs(depth) ** 2, 0)
         ratio = abs(depth) / (math.sqrt(on_face / 2) + 1e-9) + 1e-9
         usual = min(max(ratio, TOLERANCES.shallowest), TOLERANCES.deepest)

@@ -17,9 +17,9 @@ def to_pairs(points: np.ndarray) -> np.ndarray:
     return points.astype(np.complex64, "C")[..., None].view(np.float32)
 
 
-def following(polygon: np.ndarray) -> np.ndarray:
-    """Each corner's successor, along the last axis."""
-    return polygon.take(_shifted(polygon.shape[-1], 1), axis=-1)
+def following(polygon: np.ndarray, step: int = 1) -> np.ndarray:
+    """Each corner's successor, or the one that many further on, along the last axis."""
+    return polygon.take(_shifted(polygon.shape[-1], step), axis=-1)
 
 
 def preceding(polygon: np.ndarray) -> np.ndarray:

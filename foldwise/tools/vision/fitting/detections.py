@@ -52,10 +52,25 @@ class Detection:
         return stands_on_paper(self.picture.pixels, self.blob)
 
     @cached_property
+    def _rectangle_fill(self) -> float:
+        width, height = cv2.minAreaRect(self.blob.points)[1]
+        return self.blob.area / (width * height + 1e-9)
+
+    @property
     def is_block(self) -> bool:
         """Whether it is a rectangle at any angle, as a table, a chart or a photograph is."""
-        width, height = cv2.minAreaRect(self.blob.points)[1]
-        return self.blob.area > DETECTIONS.block_fill * width * height
+        return self._rectangle_fill > DETECTIONS.block_fill
+
+    @property
+    def _outlines_a_box(self) -> bool:
+        """Whether it is a hexagon that a half turn leaves as it is. No net that is so plump has such an outline."""
+        if not self.convex or self.corner_count != 6:
+            return False
+        first, opposite = (self.tracing.outline - self.tracing.outline.mean()).reshape(2, -1)
+        if np.linalg.norm(first + opposite) > DETECTIONS.lopsided * np.linalg.norm(first - opposite):
+            return False
+        hull = cv2.convexHull(polygons.to_pairs(self.tracing.outline))
+        return cv2.contourArea(cv2.approxPolyN(hull, 4)) > DETECTIONS.six_sided * cv2.contourArea(hull)
 
     @cached_property
     def is_evident(self) -> bool:
@@ -69,11 +84,14 @@ class Detection:
     @cached_property
     def nets(self) -> list[Reading]:
         """Its readings as a net, best first. The first may have a flaw."""
-        if self.is_ragged:
+        if self.is_ragged or self._outlines_a_box:
             return []
         found = [] if self.is_box else read_net(self.tracing, CONVEX_KINDS if self.convex else ("cube",))
         may_be_box = misfit_of(found) > DETECTIONS.maybe_box and not self.convex
-        squares = _unusual(read_squares(self.tracing)) if misfit_of(found) > DETECTIONS.clear else []
+        may_be_squares = misfit_of(found) > DETECTIONS.clear and (
+            not self.convex or self._rectangle_fill > DETECTIONS.squares_fill
+        )
+        squares = _unusual(read_squares(self.tracing)) if may_be_squares else []
         found += squares
         if may_be_box and misfit_of(squares) > DETECTIONS.clear:
             found = list(read_ruled(self.tracing)) or found
@@ -127,12 +145,12 @@ class Detection:
     def is_ragged(self) -> bool:
         """Whether its outline is too lumpy for any net or solid, so that no model need be fitted to it."""
         outline = self.tracing.outline
-        before, after = np.roll(outline, 3), np.roll(outline, -3)
+        before, after = polygons.following(outline, -3), polygons.following(outline, 3)
         bulges = abs(((outline - before) * (after - before).conj()).imag) / (abs(after - before) + 1e-9)
-        straight = float(np.mean(bulges < DETECTIONS.bulge))
+        straight = np.count_nonzero(bulges < DETECTIONS.bulge) / len(outline)
         if straight < DETECTIONS.least_straight or self.corner_count > DETECTIONS.ragged_corners:
             return True
-        return straight < DETECTIONS.usual_straight and not self.is_on_paper
+        return bool(straight < DETECTIONS.usual_straight) and not self.is_on_paper
 
     @cached_property
     def is_flat(self) -> bool:

@@ -45,6 +45,9 @@ class DetectionParameters:
     view_solidity: float = 0.6  # share of its hull: a figure that fills less shows no convex solid
     box_fill: tuple[float, float] = (0.95, 0.995)  # share of its box that a frame or a card fills; and nothing else
     block_fill: float = 0.92  # the same, of the box that is turned to fit it; eight squares of nine fill less
+    squares_fill: float = 0.75  # of that turned box: a convex figure that fills less is made of no squares
+    lopsided: float = 0.035  # of an outline's size, that a half turn moves it: a pyramid's six-sided net has 0.05
+    six_sided: float = 1.05  # the least quadrilateral around an outline, over its hull: a blunt parallelogram has less
     evident: float = 0.68  # misfit below which a figure is a sheet though nothing else says so: photographs have more
     evident_net: float = 1.0  # the same, for the notched outline of a net that folds, which seldom comes by chance
     corner_depth: float = 3.5  # px: a shallower bend in an outline is a wobble

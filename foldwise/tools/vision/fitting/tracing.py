@@ -2,6 +2,7 @@
 
 import math
 from functools import cached_property, reduce
+from operator import iadd
 from typing import Any
 
 import cv2
@@ -80,7 +81,7 @@ class Tracing:
     @cached_property
     def upright(self) -> complex:
         """The direction that most of the outline runs along or across."""
-        chords = np.roll(self.outline, -3) - self.outline
+        chords = polygons.following(self.outline, 3) - self.outline
         votes = (chords / (abs(chords) + 1e-9)) ** 4
         pairs = votes.view(float).reshape(-1, 2)
         peak = votes[np.maximum(pairs @ pairs.T, GRIDS.aligned).sum(axis=1).argmax()]
@@ -107,18 +108,24 @@ class Tracing:
     def _lines(self) -> np.ndarray:
         """Per pixel, a doubled-angle vector across any line or border there, and whether the ink is solid."""
         planes = [self._darkness] if self.outlined or compact(self._crop).ndim == 2 else cv2.split(self.image)
-        slopes = [[cv2.Sobel(plane, cv2.CV_32F, x, 1 - x, scale=1 / 8) for x in (1, 0)] for plane in planes]
-        xx, xy, yy = (reduce(np.add, (slope[a] * slope[b] for slope in slopes)) for a, b in ((0, 0), (0, 1), (1, 1)))
-        weight = 1 / np.sqrt(xx + yy + 1e-12)
+        xx, xy, yy = reduce(lambda ours, theirs: list(map(iadd, ours, theirs)), map(_slope_products, planes))
+        # In place where it can be: fresh arrays of this size miss the cache, which costs more than the sums do.
+        slope = xx + yy
+        np.sqrt(np.add(slope, 1e-12, out=slope), out=slope)
         sigma = max(1.0, TRACING.line_blur * self.pen)
         window = (2 * round(2 * sigma) + 1,) * 2
-        u, v = (cv2.GaussianBlur(part * weight, window, sigma) for part in (xx - yy, 2 * xy))
-        length = cv2.magnitude(u, v)
+        xx -= yy
+        xy += xy
+        u = cv2.GaussianBlur(np.divide(xx, slope, out=xx), window, sigma, yy)
+        v = cv2.GaussianBlur(np.divide(xy, slope, out=xy), window, sigma, xx)
+        length = cv2.magnitude(u, v, slope)
         usual = float(np.sort(masks.interpolated(length, self.outline))[_OUTLINE_POINTS // 2])
-        gain = 1 / (length + max(TRACING.faintest_slope * len(planes) ** 0.5, TRACING.faint_line * usual))
+        length += max(TRACING.faintest_slope * len(planes) ** 0.5, TRACING.faint_line * usual)
+        u /= length
+        v /= length
         black = max(TRACING.solid_ink * self.ink, TRACING.palest_solid)
-        solid = cv2.threshold(self._darkness, black, TRACING.solid_support, cv2.THRESH_BINARY)[1]
-        return cv2.merge([u * gain, v * gain, cv2.blur(solid, (3, 3))])
+        solid = cv2.threshold(self._darkness, black, TRACING.solid_support, cv2.THRESH_BINARY, xy)[1]
+        return cv2.merge([u, v, cv2.blur(solid, (3, 3), length)])
 
     def support(self, start: np.ndarray, end: np.ndarray) -> np.ndarray:
         """About 0.8 along a drawn line, 0.55 through solid ink and 0 on bare paper."""
@@ -156,4 +163,10 @@ class Tracing:
     def reading(self, faces: list[tuple[int, np.ndarray]], misfit: float, **fields: Any) -> Reading:
         """Faces with their corners here, as a reading in the picture's own pixels."""
         patches = [Patch(face=face, corners=self.to_picture(corners)) for face, corners in faces]
-        return Reading(patches=patches, misfit=round(misfit, 3), pen=round(self.pen / self.scale, 2), **fields)
+        return Reading(patches=patches, misfit=round(float(misfit), 3), pen=round(self.pen / self.scale, 2), **fields)
+
+
+def _slope_products(plane: np.ndarray) -> list[np.ndarray]:
+    dx, dy = (cv2.Sobel(plane, cv2.CV_32F, x, 1 - x, scale=1 / 8) for x in (1, 0))
+    mixed = dx * dy
+    return [np.square(dx, out=dx), mixed, np.square(dy, out=dy)]

@@ -43,12 +43,16 @@ def _notches(points: np.ndarray, depth: float) -> list[int]:
 
 def _disc(arc: np.ndarray) -> tuple[tuple[float, float], float] | None:
     """The centre and the radius, if it is about half a circle or more."""
-    points = arc - (middle := arc.mean(axis=0))
-    offset = polygons.solve(2 * points.T @ points, points.T @ (points**2).sum(axis=1))
-    (x, y), spokes = middle + offset, polygons.to_complex(points - offset)
-    radius, sweep = abs(spokes).mean(), abs(np.angle(spokes[1:] * spokes[:-1].conj()).sum())
-    is_round = abs(spokes).std() < max(BADGES.ragged[0], BADGES.ragged[1] * radius)
-    return ((x, y), radius) if is_round and sweep > BADGES.sweep else None
+    points = polygons.to_complex(arc)
+    points -= (middle := complex(points.sum()) / len(points))
+    pairs, squares = points.view(float).reshape(-1, 2), points.real**2 + points.imag**2
+    offset = complex(*polygons.solve(2 * pairs.T @ pairs, squares @ pairs).tolist())
+    radii = abs(spokes := points - offset)
+    radius = float(radii.sum()) / len(radii)
+    if radii @ radii / len(radii) - radius**2 >= max(BADGES.ragged[0], BADGES.ragged[1] * radius) ** 2:
+        return None
+    sweep, centre = abs(np.angle(spokes[1:] * spokes[:-1].conj()).sum()), middle + offset
+    return ((centre.real, centre.imag), radius) if sweep > BADGES.sweep else None
 
 
 def _is_tile(bump: np.ndarray, rest: np.ndarray) -> bool:
