@@ -9,19 +9,17 @@ from foldwise.schema.scene import Scene
 
 _by_content: WeakValueDictionary[bytes, Scene] = WeakValueDictionary()
 _by_identity: WeakValueDictionary[int, Scene] = WeakValueDictionary()
-_latest: deque[tuple[dict[str, Any], Scene]] = deque(maxlen=8)
-"""Held from one node to the next, each with its own copy of its fields."""
+_latest: deque[Scene] = deque(maxlen=8)
+"""Held from one node to the next."""
 
 
 def shared_scene(fields: dict[str, Any]) -> Scene:
     """The same object for as long as anyone holds it. It must not be edited."""
-    if _latest and (last := _latest[-1])[0] == fields:
-        return last[1]
     content = pickle.dumps(fields)
     if (scene := _by_content.get(content)) is None:
         scene = _by_content[content] = Scene.model_validate(fields)
         _by_identity[id(scene)] = scene
-        _latest.append((pickle.loads(content), scene))
+        _latest.append(scene)
     return scene
 
 

@@ -113,8 +113,8 @@ def _path(digest: str) -> Path:
 
 def compact(pixels: np.ndarray) -> np.ndarray:
     """One plane of shape (height, width) if they are all grey, which spares two thirds of most work. Else the same."""
-    red, green, blue = cv2.split(pixels)
-    return pixels if cv2.norm(red, green, cv2.NORM_INF) or cv2.norm(red, blue, cv2.NORM_INF) else red
+    grey = cv2.cvtColor(pixels, cv2.COLOR_RGB2GRAY)
+    return pixels if cv2.norm(cv2.cvtColor(grey, cv2.COLOR_GRAY2RGB), pixels, cv2.NORM_INF) else grey
 
 
 def digest_of(pixels: np.ndarray) -> str:

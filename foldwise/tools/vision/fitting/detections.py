@@ -67,10 +67,12 @@ class Detection:
         if not self.convex or self.corner_count != 6:
             return False
         first, opposite = (self.tracing.outline - self.tracing.outline.mean()).reshape(2, -1)
-        if np.linalg.norm(first + opposite) > DETECTIONS.lopsided * np.linalg.norm(first - opposite):
-            return False
+        lopsided = float(np.linalg.norm(first + opposite) / np.linalg.norm(first - opposite))
         hull = cv2.convexHull(polygons.to_pairs(self.tracing.outline))
-        return cv2.contourArea(cv2.approxPolyN(hull, 4)) > DETECTIONS.six_sided * cv2.contourArea(hull)
+        if lopsided > DETECTIONS.lopsided or len(hull) < 6:
+            return False
+        spare = cv2.contourArea(cv2.approxPolyN(hull, 4)) / cv2.contourArea(hull) - 1
+        return spare > max(DETECTIONS.six_sided[0], DETECTIONS.six_sided[1] * lopsided)
 
     @cached_property
     def is_evident(self) -> bool:

@@ -46,8 +46,9 @@ class DetectionParameters:
     box_fill: tuple[float, float] = (0.95, 0.995)  # share of its box that a frame or a card fills; and nothing else
     block_fill: float = 0.92  # the same, of the box that is turned to fit it; eight squares of nine fill less
     squares_fill: float = 0.75  # of that turned box: a convex figure that fills less is made of no squares
-    lopsided: float = 0.035  # of an outline's size, that a half turn moves it: a pyramid's six-sided net has 0.05
-    six_sided: float = 1.05  # the least quadrilateral around an outline, over its hull: a blunt parallelogram has less
+    lopsided: float = 0.035  # of an outline's size, that a half turn moves it: the flattest pyramid's net has 0.06
+    # Of its hull, or times that, which a quadrilateral around it adds: a pyramid's bent strip adds only twice that.
+    six_sided: tuple[float, float] = (0.05, 4)
     evident: float = 0.68  # misfit below which a figure is a sheet though nothing else says so: photographs have more
     evident_net: float = 1.0  # the same, for the notched outline of a net that folds, which seldom comes by chance
     corner_depth: float = 3.5  # px: a shallower bend in an outline is a wobble
@@ -127,6 +128,7 @@ class PaneParameters:
 @dataclass(frozen=True)
 class ViewParameters:
     outline_tolerance: float = 4.0  # px between outlines for a misfit of 1
+    widest_silhouette: float = 1.1  # of the hull: a polygon around it that is larger ends 18 px or more from it
     shortest_side: float = 6.0  # px: a shorter side of a silhouette is a blunt corner
     hidden_slack: float = 1.0  # px: a silhouette that fits so much worse without a corner hides none
     hidden_corner: float = 0.3  # px of gap charged for corners that hide in straight sides

@@ -10,19 +10,23 @@ from foldwise.tools.geometry import polygons
 from foldwise.tools.vision.fitting.parameters import DETECTIONS, VIEWS
 from foldwise.tools.vision.fitting.tracing import Tracing
 
+_NONE = np.zeros(0), np.inf
+
 
 class Silhouettes:
     def __init__(self, points: np.ndarray, hull: np.ndarray) -> None:
         self._points, self._hull = points, polygons.to_pairs(hull).reshape(-1, 1, 2)
+        self._widest = VIEWS.widest_silhouette * polygons.area(hull)
         self._fitted: dict[int, tuple[np.ndarray, float]] = {}
 
     def _best(self, count: int) -> tuple[np.ndarray, float]:
         if count not in self._fitted and 3 <= count <= len(self._hull):
             rough = polygons.anticlockwise(polygons.to_complex(cv2.approxPolyN(self._hull, count)))
-            if len(rough) == count and np.isfinite(rough).all():
+            self._fitted[count] = _NONE
+            if len(rough) == count and polygons.area(rough) < self._widest:
                 corners = polygons.snap(rough, self._points, (3, 2, 1, 1))
                 self._fitted[count] = corners, polygons.outline_gap(corners, self._points)
-        return self._fitted.get(count, (np.zeros(0), np.inf))
+        return self._fitted.get(count, _NONE)
 
     def with_corners(self, count: int, searched: Callable[[], bool]) -> Iterator[tuple[np.ndarray, float]]:
         """The closest polygon and its misfit, then if `searched` says so those with NaN for hidden corners."""

@@ -95,7 +95,10 @@ class Tracing:
     def _measure_pen(self, silhouette: np.ndarray, inward: np.ndarray) -> tuple[float, float, float]:
         """The outline's width, the depth of its middle and its darkness, where the least else touches it."""
         across = silhouette.astype(np.complex64) + _DEPTHS[:, None] * inward.astype(np.complex64)
-        profile, depths = np.sort(masks.interpolated(self._darkness, across))[:, len(silhouette) // 4].tolist(), _DEPTHS.tolist()
+        profile, depths = (
+            np.sort(masks.interpolated(self._darkness, across))[:, len(silhouette) // 4].tolist(),
+            _DEPTHS.tolist(),
+        )
         peak = profile.index(top := max(profile[: len(depths) * 2 // 3]))
         floor = min(profile[peak:])
         start = next(depth for depth, darkness in zip(depths, profile, strict=True) if darkness >= top / 2)
@@ -116,9 +119,9 @@ class Tracing:
         window = (2 * round(2 * sigma) + 1,) * 2
         xx -= yy
         xy += xy
-        u = cv2.GaussianBlur(np.divide(xx, slope, out=xx), window, sigma, yy)
-        v = cv2.GaussianBlur(np.divide(xy, slope, out=xy), window, sigma, xx)
-        length = cv2.magnitude(u, v, slope)
+        u: np.ndarray = cv2.GaussianBlur(np.divide(xx, slope, out=xx), window, sigma, yy)
+        v: np.ndarray = cv2.GaussianBlur(np.divide(xy, slope, out=xy), window, sigma, xx)
+        length: np.ndarray = cv2.magnitude(u, v, slope)
         usual = float(np.sort(masks.interpolated(length, self.outline))[_OUTLINE_POINTS // 2])
         length += max(TRACING.faintest_slope * len(planes) ** 0.5, TRACING.faint_line * usual)
         u /= length

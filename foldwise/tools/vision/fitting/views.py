@@ -13,7 +13,6 @@ from foldwise.tools.geometry.cameras import distortion
 from foldwise.tools.geometry.catalogue import solid_of, typical_of
 from foldwise.tools.geometry.mesh import Solid
 from foldwise.tools.geometry.visibility import Aspect, Edges, aspects
-from foldwise.tools.vision.fitting.nets import misfit_of
 from foldwise.tools.vision.fitting.parameters import DETECTIONS, TRACING, VIEWS
 from foldwise.tools.vision.fitting.silhouettes import Silhouettes, rounded_hexagons
 from foldwise.tools.vision.fitting.tracing import Tracing
@@ -25,7 +24,7 @@ _FLATNESS = VIEWS.flatness * np.eye(3)
 
 
 def read_view(tracing: Tracing, net: Reading) -> list[Reading]:
-    """The ways to see the figure as the solid that this net folds into."""
+    """The ways to see the figure as the solid that this net folds into, leaving out those far behind the best."""
     hull = polygons.hull(tracing.outline)
     silhouettes, solid = Silhouettes(tracing.outline, hull), solid_of(net)
     views = [_View(tracing, net, solid, aspect) for aspect in aspects(typical_of(net))]
@@ -52,14 +51,18 @@ def read_rounded(tracing: Tracing, net: Reading) -> list[Reading]:
 
 
 def _search(views: list["_View"], silhouettes: Silhouettes, bridged: bool) -> list[Reading]:
-    readings: list[Reading] = []
+    fits: list[tuple[_View, np.ndarray, float]] = []
+
+    def best() -> float:
+        return min((round(misfit, 3) for *_, misfit in fits), default=DETECTIONS.unread)
+
     for view in views:
-        if misfit_of(readings) < VIEWS.plain and view.telling and len(view.aspect.faces) == 2:
+        if best() < VIEWS.plain and view.telling and len(view.aspect.faces) == 2:
             break
         count = len(view.aspect.silhouette)
-        for silhouette, gap in silhouettes.with_corners(count, lambda: misfit_of(readings) > DETECTIONS.clear):
+        for silhouette, gap in silhouettes.with_corners(count, lambda: best() > DETECTIONS.clear):
             for start in range(view.aspect.period):
-                corners, misfit = view.fit(np.concatenate([silhouette[start:], silhouette[:start]]))
+                corners, misfit = view.fit(polygons.following(silhouette, start))
                 misfit += gap
                 if bridged and misfit <= DETECTIONS.readable:
                     # A dent costs little if it is a leak through a drawn side.
@@ -67,9 +70,10 @@ def _search(views: list["_View"], silhouettes: Silhouettes, bridged: bool) -> li
                     missing = view.tracing.missing(outer, polygons.following(outer), VIEWS.full_crease)
                     misfit += VIEWS.bridge + VIEWS.undrawn_bridge * float(missing.max())
                 if misfit <= DETECTIONS.readable:
-                    corners = view.right_way_up(corners)
-                    readings.append(view.reading(corners, misfit, view.dashed(corners)))
-    return readings
+                    fits.append((view, corners, misfit))
+    bar = best() + DETECTIONS.rival
+    rivals = [(view, view.right_way_up(corners), misfit) for view, corners, misfit in fits if round(misfit, 3) <= bar]
+    return [view.reading(corners, misfit, view.dashed(corners)) for view, corners, misfit in rivals]
 
 
 @dataclass(frozen=True)

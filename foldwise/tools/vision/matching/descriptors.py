@@ -126,7 +126,7 @@ def _fill_even(
     patterns: list[Pattern], known: np.ndarray, fine: np.ndarray, broad: np.ndarray, lines: np.ndarray
 ) -> np.ndarray:
     """The same for faces of one colour, which no filter changes and which have no line."""
-    colour = _boosted(_colours(patterns, [np.reshape(pattern.colour, (-1, 1, 1)) for pattern in patterns]))
+    colour = _boosted(_colours(patterns, [np.array(pattern.colour)[:, None, None] for pattern in patterns]))
     levels = _quantised(colour)
     for channel, noise in (fine, _NOISE[0]), (broad, _NOISE[1]):
         _both_signs(channel, noise, (levels, levels), (levels, levels))

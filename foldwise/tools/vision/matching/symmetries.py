@@ -22,7 +22,7 @@ def symmetry_maps(sides: int, size: int, centred: bool) -> np.ndarray:
 def symmetry_indices(sides: int, size: int, centred: bool, hued: bool) -> tuple[np.ndarray, ...]:
     """For each channel, the index into a descriptor's bounds that each map lands on each place that is compared.
 
-    The shape is (map, feature and claim or limit, place). Unless `hued`, darkness and its opposite are the only colours.
+    Each is (map, feature and claim or limit, place). Unless `hued`, darkness and its opposite are the only colours.
     """
     small, colours = size // 2, slice(PLANES if hued else 2)
     y, x = np.mgrid[:small, :small].reshape(2, -1)

@@ -14,7 +14,7 @@ from foldwise.tools.vision.page.badges import without_badge
 from foldwise.tools.vision.page.controls import is_bar, is_button
 from foldwise.tools.vision.page.ink import find_ink
 from foldwise.tools.vision.page.paper import paper_around
-from foldwise.tools.vision.page.parameters import FIGURES, FRAMES
+from foldwise.tools.vision.page.parameters import CONTROLS, FIGURES, FRAMES
 from foldwise.tools.vision.page.rings import without_ring
 
 LINE_ART = Search("nearby", bridge=1, ruled=True)
@@ -95,7 +95,7 @@ def _in_ink(pixels: np.ndarray, ink: Ink, search: Search, depth: int) -> list[Bl
         part = Ink(ink.strength[window], ink.mask[window], ink.paper[row : row + 1, column : column + 1])
         found = _in_outline(pixels[window], part, contour - np.array((x, y), np.int32), search, depth)
         if not depth and is_bar(contour, ink.mask.shape):
-            found = [blob for blob in found if blob.area < FRAMES.table * width * height]
+            found = [blob for blob in found if blob.area < CONTROLS.on_bar * width * height]
         blobs += [Blob(blob.outline + complex(x, y), blob.paper, covered=blob.covered) for blob in found]
     return blobs
 
@@ -103,13 +103,13 @@ def _in_ink(pixels: np.ndarray, ink: Ink, search: Search, depth: int) -> list[Bl
 def _in_outline(pixels: np.ndarray, ink: Ink, contour: np.ndarray, search: Search, depth: int) -> list[Blob]:
     """The figure that this is the outline of, or the figures that it frames."""
     filled, hull = masks.inside([contour], ink.mask), cv2.convexHull(contour)
-    red, green, blue = ink.paper.ravel().tolist()
+    (red, green, blue), is_control = ink.paper.ravel().tolist(), is_button(contour)
     if search.ruled:
         if cv2.contourArea(contour) < FIGURES.enclosed * filled.size:
             return []
         apart = cv2.floodFill(ink.mask & filled, None, contour[0, 0].tolist(), 0, flags=8)[1]
         inner = _in_ink(pixels, replace(ink, mask=apart), search, depth + 1) if depth < FRAMES.deepest else []
-        if (is_control := is_button(contour)) and not inner and depth < FRAMES.deepest:
+        if is_control and not inner and depth < FRAMES.deepest:
             inner = _in_frame(pixels, ink, filled, search, depth + 1)  # It may be a tinted card.
         inner = [blob for blob in inner if not (search.inscribed and is_glyph(pixels, blob))]
         if len(inner) > 1 or (inner and _is_frame(hull)) or is_control:
@@ -117,7 +117,6 @@ def _in_outline(pixels: np.ndarray, ink: Ink, contour: np.ndarray, search: Searc
         return [Blob(polygons.anticlockwise(polygons.to_complex(contour)), (red, green, blue))]
     if cv2.contourArea(contour) < FIGURES.dented * cv2.contourArea(hull):
         filled = masks.mended(filled)
-    is_control = is_button(contour)
     is_frame = is_control or (cv2.countNonZero(filled) > FRAMES.full * cv2.contourArea(hull) and _is_frame(hull))
     if (body := without_ring(filled, ink.mask, hull)) is not None:
         filled = body

@@ -103,6 +103,7 @@ class ControlParameters:
     even: float = 0.6  # least rounding over most; a tilted rectangle or a box seen head-on is less even
     alike: tuple[float, float] = (6, 0.25)  # pixels, plus a share, by which the rounding may differ along and down
     bar: tuple[float, float] = (0.2, 0.25)  # its greatest height, as a share of the picture's and of its own width
+    on_bar: float = 0.6  # of a bar's area; a larger figure on it is the bar itself
 
 
 @dataclass(frozen=True)

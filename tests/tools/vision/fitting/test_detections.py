@@ -4,7 +4,9 @@ from PIL import Image
 
 from foldwise.schema.reason import code_of
 from foldwise.tools.geometry.catalogue import make_solid
+from foldwise.tools.geometry.nets import nets_of
 from foldwise.tools.vision import store
+from foldwise.tools.vision.fitting import detections
 from foldwise.tools.vision.fitting.detections import Detection
 from tests.tools.vision.fitting.drawn import CENTRE, CROSS, CUBE, EYE, TABS, drawing, grid, net, net_of, view
 
@@ -48,3 +50,15 @@ def test_frames_sheets_and_badges_are_told_by_their_looks():
     assert [each.is_box for each in (frame, sheet, badge)] == [True, False, False]
     assert [each.is_flat for each in (frame, sheet, badge)] == [False, False, True]
     assert sheet.is_polygon
+
+
+@pytest.mark.parametrize("eye", [EYE, (1, 1, 1), (1, 0.3, 0.3)])
+def test_no_net_is_fitted_to_the_outline_of_a_box(eye, monkeypatch):
+    monkeypatch.setattr(detections, "read_net", lambda *_: pytest.fail("a net was fitted"))
+    assert detected(list(view(CUBE, eye)[0].values())).nets == []
+
+
+@pytest.mark.parametrize("slant", [0.64, 0.72, 0.8, 0.86, 0.9, 0.92, 1.1, 1.2])
+def test_the_plump_nets_of_a_pyramid_are_not_taken_for_a_box(slant):
+    sheets = [detected(net("triangular_pyramid", (slant,), k)) for k in range(len(nets_of("triangular_pyramid")))]
+    assert any(sheet.convex for sheet in sheets) and all(sheet.nets for sheet in sheets)

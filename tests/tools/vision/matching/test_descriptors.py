@@ -1,8 +1,11 @@
 """What each feature channel sees."""
 
-import numpy as np
+from dataclasses import replace
 
-from foldwise.tools.vision.matching.descriptors import SIZE, channels
+import numpy as np
+import pytest
+
+from foldwise.tools.vision.matching.descriptors import SIZE, channels, describe
 from tests.tools.vision.matching.drawn import DISC, ELL, box, face
 
 
@@ -33,3 +36,18 @@ def test_what_is_covered_claims_nothing_and_allows_anything():
     covered = face(DISC)
     covered.known = covered.known & (np.arange(SIZE) < 6)
     assert sum(excess(covered, face())) == sum(excess(face(ELL + 0.1), covered)) == 0
+
+
+@pytest.mark.parametrize("shaded", [False, True])
+@pytest.mark.parametrize("ground", ["white", "black", (150, 150, 150), "orange", (40, 90, 220)])
+def test_a_face_of_one_colour_is_described_as_the_filters_would_describe_it(ground, shaded):
+    even = face(ground=ground)._pattern(shaded, "whole")
+    assert even.colour is not None
+    quick, slow = describe([even, replace(even, colour=None)])
+    assert abs(quick.bounds.astype(int) - slow.bounds).max() <= 1
+    assert abs(quick.planes - slow.planes).max() < 0.01
+
+
+def test_a_faint_pattern_is_not_taken_for_one_colour():
+    faint = face(ELL, ink=(245, 245, 245))
+    assert faint.marks.plain and not faint.marks.even

@@ -73,3 +73,11 @@ def test_a_hue_counts_against_a_net_that_has_none():
     net = references(face(DISC, ink=(110, 110, 110)))
     grey, red = (compared(net, face(DISC, ink=ink), False).least for ink in ((110, 110, 110), (220, 63, 63)))
     assert grey < 0.001 and red > 0.05
+
+
+@pytest.mark.parametrize("count", [2, 5, 19])
+def test_faces_compared_together_get_the_distances_that_each_gets_alone(count):
+    seen = [face(scaled(ELL, 1 - k / 40), ink="red" if k % 3 else "black") for k in range(count)]
+    drawn = face(DISC, ink="blue"), face(ELL)
+    alone = [references(*drawn).as_drawn([each])[0] for each in seen]
+    assert np.allclose(references(*drawn).as_drawn(seen), alone, atol=1e-6)

@@ -19,9 +19,9 @@ def test_corner_k_goes_to_corner_turn_plus_k_or_mirrored_to_turn_minus_k(sides):
 @pytest.mark.parametrize("hued", [False, True])
 def test_the_indices_turn_a_descriptor_as_the_face_turns(turn, hued):
     drawn, seen = face(ELL), face(scaled(ELL, 1j**-turn))
-    order = symmetry_indices(4, 40, False, hued)
+    order = np.concatenate(symmetry_indices(4, 40, False, hued), axis=1)
     gaps = drawn.descriptor(False).bounds[order].astype(int) - seen.descriptor(False).bounds[order[0]]
-    assert abs(gaps).sum(axis=(1, 2, 3)).argmin() == turn
+    assert abs(gaps).sum(axis=(1, 2)).argmin() == turn
 
 
 @pytest.mark.parametrize("sides", [3, 4])
