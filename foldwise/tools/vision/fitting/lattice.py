@@ -66,8 +66,7 @@ def read_squares(tracing: Tracing) -> Iterator[Reading]:
     """The figure as four to nine whole squares, with the reason if they fold into no cube."""
     right = tracing.upright
     points = (tracing.outline / right).conj()
-    low, high = np.percentile([points.real, points.imag], (2, 98), axis=1)
-    (left, bottom), (width, height) = low.tolist(), (high - low).tolist()
+    left, bottom, width, height = extent(points, 0.02)
     area = polygons.area(tracing.outline)
     for columns, rows in product(range(1, 8), repeat=2):
         across, up = width / columns, height / rows
@@ -86,6 +85,15 @@ def read_squares(tracing: Tracing) -> Iterator[Reading]:
         if len(cells) < 6 and _runs_on(tracing, grid, cells):
             reading.flaw = Reason("partly_read")
         yield reading
+
+
+def extent(points: np.ndarray, stray: float) -> tuple[float, float, float, float]:
+    """Left, bottom, width and height, without that share of the points at each side."""
+    ranks, ends = np.arange(len(points)), (len(points) - 1) * np.array([stray, 1 - stray])
+    (left, right), (bottom, top) = (
+        np.interp(ends, ranks, np.sort(axis)).tolist() for axis in (points.real, points.imag)
+    )
+    return left, bottom, right - left, top - bottom
 
 
 def lines_between(cells: Cells) -> list[tuple[complex, complex]]:

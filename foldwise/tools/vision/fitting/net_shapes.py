@@ -117,10 +117,10 @@ class NetSearch:
         self._spectrum = np.fft.fft(points).astype(np.complex64)
         self._restore = [each.item() for each in restore]
 
-    def guesses(self, kind: str) -> list[Guess]:
-        """Best first, and none far behind that. A gap of 0 is a perfect match."""
+    def guesses(self, kind: str, widest: float = NETS.widest_gap) -> list[Guess]:
+        """Best first, and none far behind that or with a gap beyond the `widest`. A gap of 0 is a perfect match."""
         shapes_of, shapes, corners, spectra = _catalogue(kind)
-        least, restore = np.sqrt(1 - NETS.widest_gap**2), self._restore
+        least, restore = (1 - widest**2) ** 0.5, self._restore
         # Spectra overlap no more than their magnitudes do, which spares most nets the transform.
         hopeful = _magnitudes(kind) @ abs(self._spectrum) / _POINTS >= least - 1e-4
         if not len(kept := np.flatnonzero(hopeful.any(axis=1))):

@@ -27,14 +27,16 @@ CONVEX_KINDS = ("tetrahedron", "triangular_pyramid")
 def read_net(tracing: Tracing, kinds: Sequence[str] = tuple(KINDS)) -> list[Reading]:
     """The nets of these kinds that come near the figure."""
     readings: list[Reading] = []
-    search = NetSearch(tracing.outline)
+    search, widest = NetSearch(tracing.outline), NETS.widest_convex_gap if tracing.blob.convex else NETS.widest_gap
     for tier in _TIERS:
-        guesses = [guess for kind in tier if kind in kinds for guess in search.guesses(kind)]
+        guesses = [guess for kind in tier if kind in kinds for guess in search.guesses(kind, widest)]
         guesses.sort(key=lambda guess: guess.gap)
         for guess in guesses[: NETS.fits]:
             bar = min(DETECTIONS.readable, misfit_of(readings) + DETECTIONS.rival)
             if guess.gap < guesses[0].gap + NETS.gap_lead and (reading := _fit(tracing, guess, bar)):
                 readings.append(reading)
+                if reading.misfit < DETECTIONS.evident_net:
+                    widest = min(widest, guess.gap + NETS.gap_lead)
                 # No two nets of a cube share an outline.
                 if reading.misfit < NETS.exact and guess.net.kind == "cube":
                     return readings
@@ -107,10 +109,9 @@ def _slide_folds(tracing: Tracing, corners: np.ndarray, folds: np.ndarray) -> np
 
 def _fit(tracing: Tracing, guess: Guess, bar: float) -> Reading | None:
     """None as soon as the misfit is sure to pass the bar."""
-    convex = tracing.blob.convex
-    if (convex and guess.gap > NETS.widest_convex_gap) or not (fitted := _fit_model(tracing.outline, guess)):
+    if not (fitted := _fit_model(tracing.outline, guess)):
         return None
-    model, shape, squash = fitted
+    (model, shape, squash), convex = fitted, tracing.blob.convex
     misfit = NETS.freedom * len(shape) + NETS.squash * squash
     misfit += NETS.excess_squash * max(0, squash - NETS.most_squash)
     gap = polygons.outline_gap(model, tracing.outline) / NETS.outline_tolerance if misfit < bar else np.inf

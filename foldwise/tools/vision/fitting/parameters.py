@@ -66,8 +66,8 @@ class DetectionParameters:
 @dataclass(frozen=True)
 class NetParameters:
     widest_gap: float = 0.22  # sine between outlines' signatures: one that differs more is not fitted
-    widest_convex_gap: float = 0.09  # the same sine, for convex outlines, which are all much alike
-    gap_lead: float = 0.05  # the same sine: a guess so far behind the best is not fitted
+    widest_convex_gap: float = 0.075  # the same, for convex outlines, which are much alike: a worn net has 0.06
+    gap_lead: float = 0.05  # the same sine: a guess so far behind the best, or one that fitted, is not fitted
     guesses: int = 4  # nets of each kind: bounds the work
     fits: int = 6  # nets of each tier of kinds: bounds the work
     same_folds: float = 3.0  # px: a symmetric net matches in several turns that are all one reading

@@ -8,7 +8,7 @@ from foldwise.schema.scene import Reading
 from foldwise.tools.geometry import polygons
 from foldwise.tools.geometry.catalogue import make_solid
 from foldwise.tools.geometry.ruled import boxes_of, wrappings
-from foldwise.tools.vision.fitting.lattice import Grid, lines_between
+from foldwise.tools.vision.fitting.lattice import Grid, extent, lines_between
 from foldwise.tools.vision.fitting.nets import missing_folds
 from foldwise.tools.vision.fitting.parameters import GRIDS
 from foldwise.tools.vision.fitting.tracing import Tracing
@@ -19,7 +19,7 @@ _COLUMNS = np.arange(2, 21)[:, None]
 def read_ruled(tracing: Tracing) -> Iterator[Reading]:
     """Nothing unless the outline keeps to a grid, its lines are drawn, and its squares wrap a box that is no cube."""
     for grid, astray in _grids(tracing):
-        cells = [cell for cell, mask in grid.paper(tracing.outline).items() if mask.mean() > 0.5]
+        cells = [cell for cell, mask in grid.paper(tracing.outline).items() if 2 * np.count_nonzero(mask) > mask.size]
         if not (sizes := boxes_of(len(cells))) or not (lines := lines_between(cells)):
             continue
         if (missing := missing_folds(tracing, *grid.place(np.array(lines)).T)) > GRIDS.unruled:
@@ -38,8 +38,7 @@ def _grids(tracing: Tracing) -> Iterator[tuple[Grid, float]]:
     """Grids of squares that the outline keeps to, each with the outline's mean distance from it, in squares."""
     right = tracing.upright
     points = (tracing.outline / right).conj()
-    low, high = np.percentile([points.real, points.imag], (1.5, 98.5), axis=1)
-    (left, bottom), (width, height) = low.tolist(), (high - low).tolist()
+    left, bottom, width, height = extent(points, 0.015)
     across = width / _COLUMNS
     up = height / np.maximum(np.rint(height / across), 1)
     x, y = (points.real - left) / across, (points.imag - bottom) / up
