@@ -1,9 +1,14 @@
 """Results as a person reads them in a terminal."""
 
+import os
 import shutil
+import sys
 import textwrap
 from collections import Counter
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
+from pathlib import Path
 from typing import Any
 
 import typer
@@ -22,6 +27,22 @@ class Place:
     """As printed."""
     question: str | None = None
     """As printed, if that is the one that was answered."""
+
+
+@contextmanager
+def printing(may_end: bool) -> Iterator[None]:
+    """A reader that has had enough, as `head` does, ends the command only if it `may_end`. Else the rest is dropped."""
+    try:
+        yield
+    except BrokenPipeError:
+        if may_end:
+            raise
+        with Path(os.devnull).open("wb") as nowhere:
+            for stream in (sys.stdout, sys.stderr):
+                try:
+                    stream.flush()
+                except BrokenPipeError:
+                    os.dup2(nowhere.fileno(), stream.fileno())
 
 
 def show(result: dict[str, Any], place: Place, position: int | None, name_file: bool, choices: dict[str, str]) -> None:

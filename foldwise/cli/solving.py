@@ -4,6 +4,7 @@ import json
 from collections import Counter
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
+from functools import partial
 from itertools import chain, islice
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -58,6 +59,7 @@ def run(job: Job, *, as_json: bool, report: Path | None, debug: Path | None, aft
     results: list[dict[str, Any]] = []
     stories = []
     tally: Counter[str] = Counter()
+    printing = partial(screen.printing, may_end=not (report or debug))
     try:
         for position, task in enumerate(chain(first, tasks), 1):
             outcome = _attempt(task, job.context, spare_others=is_list)
@@ -65,16 +67,19 @@ def run(job: Job, *, as_json: bool, report: Path | None, debug: Path | None, aft
             if isinstance(outcome, PuzzleError):
                 tally["unreadable"] += 1
                 results.append({"puzzle": vars(task.place), "error": str(outcome)})
-                typer.echo(f"foldwise: {outcome}", err=True)
+                with printing():
+                    typer.echo(f"foldwise: {outcome}", err=True)
                 continue
             result = outcome.result
             tally[result["status"]] += 1
             results.append({"puzzle": vars(task.place), **result} if is_list else result)
             if not as_json:
                 printed = {} if job.choices else value_choices("", outcome.case.choices)
-                screen.show(result, task.place, position if is_list else None, name_file=many_files, choices=printed)
+                with printing():
+                    screen.show(result, task.place, position if is_list else None, many_files, printed)
             if debug:
-                _write_overlays(outcome, debug / str(position) if is_list else debug)
+                with printing():
+                    _write_overlays(outcome, debug / str(position) if is_list else debug)
             if report:
                 from foldwise.report.story import tell, title_of
 
@@ -83,11 +88,14 @@ def run(job: Job, *, as_json: bool, report: Path | None, debug: Path | None, aft
     finally:
         # What was solved before a fault is not lost.
         if as_json and results:
-            typer.echo(json.dumps(results if is_list else results[0], indent=2))
+            with printing():
+                typer.echo(json.dumps(results if is_list else results[0], indent=2))
         if report and stories:
-            _write_report(stories, report)
+            with printing():
+                _write_report(stories, report)
     if is_list and not as_json:
-        screen.show_tally(tally)
+        with printing():
+            screen.show_tally(tally)
     is_unread = first[0].place.page is None or UNREAD in (first[0].place.question or "")
     if not as_json and not job.question and job.use_ocr and not ocr.is_installed() and is_unread:
         typer.echo("No question was given. Use -q, or install the 'app' extra to have a printed one read.", err=True)

@@ -168,6 +168,19 @@ def test_only_what_is_needed_is_imported(arguments, unwanted):
     assert "typer" in imported and not imported & unwanted
 
 
+@pytest.mark.parametrize("flags", [[], ["--json"]], ids=["text", "json"])
+def test_the_whole_report_is_written_though_nobody_reads_the_output(tmp_path, flags):
+    for name in ("first", "second"):
+        (tmp_path / f"{name}.png").write_bytes(DEMO.read_bytes())
+    closed, pipe = os.pipe()
+    os.close(closed)
+    command = [sys.executable, "-m", "foldwise", "solve", tmp_path, "--no-ocr", "--report", tmp_path / "r.html", *flags]
+    done = subprocess.run(command, stdout=pipe, stderr=subprocess.PIPE, text=True)
+    os.close(pipe)
+    assert done.returncode == 0 and done.stderr == f"Wrote {tmp_path / 'r.html'}\n"
+    assert "second.png" in (tmp_path / "r.html").read_text("utf-8")
+
+
 def test_a_question_on_one_option_gets_yes_or_no(solve):
     code, out, _ = solve(DEMO, "-q", "Can cube A be folded?", "--report", "report.html")
     assert code == 0 and out.startswith("Answer: no (solved")
