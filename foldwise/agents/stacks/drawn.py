@@ -11,7 +11,8 @@ from foldwise.agents.stacks.asking import Asked, Lack, asked_in
 from foldwise.agents.stacks.clutter import amid_clutter
 from foldwise.agents.stacks.conventions import Allowed, allowed
 from foldwise.agents.stacks.fronts import Front, front_of
-from foldwise.agents.stacks.layout import lay_out, most, squares_of
+from foldwise.agents.stacks.layout import squares_of
+from foldwise.agents.stacks.scenes import lay_out, most
 from foldwise.schema.case import Case
 from foldwise.schema.reason import Reason
 from foldwise.schema.scene import Figure, Scene

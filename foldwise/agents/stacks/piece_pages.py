@@ -1,17 +1,17 @@
 """Telling a puzzle whose options are solids of cubes from its pictures."""
 
 from functools import partial
-from string import ascii_uppercase
 
 from foldwise.agents.pages import page_in
-from foldwise.agents.stacks.layout import drawings_on, lay_out, most, squares_of
+from foldwise.agents.stacks.layout import drawings_on, squares_of
 from foldwise.agents.stacks.piece_questions import Asked, ask
+from foldwise.agents.stacks.scenes import lay_out, most
 from foldwise.schema.case import Case
 from foldwise.schema.page import Box, Line
 from foldwise.schema.scene import Figure, Scene
 from foldwise.tools.geometry.boxes import around
 from foldwise.tools.vision.fitting.stacks.reading import stack_in
-from foldwise.tools.vision.page.labels import labels_beside
+from foldwise.tools.vision.page.labels import labels_beside, lettered
 
 _GIVENS = {
     "same": (1,),
@@ -75,5 +75,5 @@ def _by_label(case: Case, task: str, label: str | None) -> Scene | None:
     figure, mark = named.pop(label)
     # With its label inside its box, that label is not taken for an option's.
     box: Box = around([figure.box, mark.box])
-    options = dict(zip(ascii_uppercase, (each for each, _ in named.values()), strict=False))
+    options = lettered(each for each, _ in named.values())
     return Scene(task=task, reference=figure.model_copy(update={"box": box}), options=options)

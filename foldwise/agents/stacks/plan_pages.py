@@ -1,7 +1,8 @@
 """Telling a puzzle whose given figures are flat from its pictures."""
 
 from foldwise.agents.pages import page_in
-from foldwise.agents.stacks.layout import drawings_on, lay_out, most, squares_of
+from foldwise.agents.stacks.layout import drawings_on, squares_of
+from foldwise.agents.stacks.scenes import lay_out, most
 from foldwise.schema.case import Case
 from foldwise.schema.scene import Scene
 from foldwise.tools.questions.requests import Request

@@ -13,7 +13,9 @@ from foldwise.report.words import chinese
 from foldwise.tools.geometry.stacks import at_origin, from_heights, stack_of
 from foldwise.tools.render.squares import draw_squares
 from foldwise.tools.render.stacks import ISOMETRIC, PALETTES, StackStyle, axonometric, draw_stack, oblique
-from foldwise.tools.vision.fitting.stacks.reading import read_stack
+from foldwise.tools.vision import store
+from foldwise.tools.vision.fitting.stacks.reading import stack_in
+from foldwise.tools.vision.page.reading import page_of
 
 STAIRS = from_heights(np.array([[1, 2, 3], [1, 1, 2], [0, 0, 1]]))
 CORNER = from_heights(np.array([[1, 2], [0, 1], [0, 1]]))
@@ -86,7 +88,7 @@ def test_a_half_face_in_an_isometric_drawing_is_told_only_by_its_shade():
 @pytest.mark.parametrize("heights", [[[0, 1], [1, 3]], [[2, 1, 2], [1, 1, 1], [0, 0, 1]], [[0, 2, 1], [2, 1, 0]]])
 def test_isometric_towers_are_put_at_a_depth_where_they_stand(heights):
     stack = from_heights(np.array(heights))
-    found = allowed(read_stack(draw_stack(stack, StackStyle(ISOMETRIC))))
+    found = allowed(stack_in(page_of(store.add(drawn(stack, StackStyle(ISOMETRIC)))).whole))
     assert not found.doubt and stack in [at_origin(whole.cubes) for whole in found.wholes]
 
 

@@ -15,7 +15,7 @@ from foldwise.tools.geometry.dice import clockwise
 from foldwise.tools.vision.fitting.counting import audited, figures_of
 from foldwise.tools.vision.fitting.dice import Cubes, cubes_on, flats_on
 from foldwise.tools.vision.fitting.part_parameters import DICE, PARTS
-from foldwise.tools.vision.page.labels import labels_beside
+from foldwise.tools.vision.page.labels import labels_beside, lettered
 
 TASK = "dice"
 _MOST_VIEWS = 6
@@ -72,10 +72,6 @@ def _scene(givens: list[Figure], options: dict[str, Figure], doubt: str | None =
     return Scene(task=TASK, reference=givens[0] if givens else None, givens=givens[1:], options=options, doubt=doubt)
 
 
-def _lettered(options: list[Figure]) -> dict[str, Figure]:
-    return dict(zip(ascii_uppercase, options, strict=False))
-
-
 def _left_over(page: Page, cubes: Cubes) -> Reason | None:
     used = [view.blob.box for view in cubes.views]
     least = PARTS.like_ink[0] * min(min(view.blob.size) for view in cubes.views)
@@ -106,7 +102,7 @@ def _on_page(page: Page, cubes: Cubes, views: list[Figure], asked: Asked) -> Sce
     options = [view for view in views if view not in givens]
     if len(options) < 2 or (asked.kind == "same" and not givens) or len(cubes.peers) >= len(options):
         return None
-    scene = audited(_scene(givens, _lettered(options)), page, asked.goal, cubes.views + cubes.others, cubes.views)
+    scene = audited(_scene(givens, lettered(options)), page, asked.goal, cubes.views + cubes.others, cubes.views)
     if not isinstance(scene, Scene):
         return None
     scene.doubt = together(scene.doubt, doubt) if doubt else scene.doubt
@@ -150,10 +146,10 @@ def _with_flats(page: Page, views: list[Figure], pages: dict[str, Page], asked: 
             return None
         options = {label: found[0] for label, found in own.items()}
     else:
-        options = _lettered(lines.pop()) if lines else {}
+        options = lettered(lines.pop()) if lines else {}
         if len(lines) == 0 and not asked.is_unseen:
             first, *rest = options.values() or [page.whole]
-            lines, options = [[first]], _lettered(rest)
+            lines, options = [[first]], lettered(rest)
     lone = [line[0] for line in lines if len(line) == 1]
     if len(options) < 2 or len(lone) > 1 or not (lone or asked.is_unseen):
         return None

@@ -1,7 +1,5 @@
 """From a case's pictures to its scene, and from its faces to its answer."""
 
-from string import ascii_uppercase
-
 from foldwise.agents.faces.named.answers import Outcome, answer
 from foldwise.agents.faces.named.asks import Ask
 from foldwise.agents.faces.named.names import readings_in
@@ -16,11 +14,11 @@ from foldwise.schema.scene import Scene
 from foldwise.tools.geometry.boxes import rows
 from foldwise.tools.questions.choices import offered
 from foldwise.tools.vision.fitting.named_net import is_view, named_net
+from foldwise.tools.vision.fitting.part_parameters import PARTS
+from foldwise.tools.vision.page.labels import lettered
 
 _NAMING_ONE = ("opposite", "adjacent", "apart", "place")
 """The kinds of question whose options may be pictures of a face."""
-_FEWEST_OPTIONS = 3
-"""On a page. Fewer small figures are a sketch or a caption."""
 
 
 def read_scene(case: Case, ask: Ask, task: str) -> Scene | str | None:
@@ -33,10 +31,11 @@ def read_scene(case: Case, ask: Ask, task: str) -> Scene | str | None:
         return Reason("faces_no_net")
     options = {label: page_in(case, each).whole for label, each in pictures.options.items()}
     is_worded = bool(offered(case.question, case.choices).texts)
-    if pictures.image and takes_pictures and len(found.small) >= _FEWEST_OPTIONS:
-        options = {} if is_worded else dict(zip(ascii_uppercase, found.small, strict=False))
+    # Fewer small figures are a sketch or a caption.
+    if pictures.image and takes_pictures and len(found.small) >= PARTS.fewest_options:
+        options = {} if is_worded else lettered(found.small)
     others = [each for each in found.large if each not in options.values()]
-    if (len(others) >= _FEWEST_OPTIONS and not is_worded) or any(
+    if (len(others) >= PARTS.fewest_options and not is_worded) or any(
         is_view(page_in(case, each.picture), each.box, found.figure) for each in options.values()
     ):
         return None

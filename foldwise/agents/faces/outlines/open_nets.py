@@ -3,7 +3,7 @@
 from functools import cache
 
 from foldwise.agents.faces.outlines.squares import as_net
-from foldwise.agents.stacks.layout import lay_out, most
+from foldwise.agents.stacks.scenes import lay_out, most
 from foldwise.schema.candidate import ACCEPT, REJECT, Finding
 from foldwise.schema.case import Case
 from foldwise.schema.goal import Goal
@@ -31,8 +31,8 @@ def read(case: Case, goal: Goal) -> Scene | None:
 
     scene = lay_out(case, "open_nets", givens=(0,), options=True, suits=are_sheets)
     if scene is None and goal.yes_no and (lone := lay_out(case, "open_nets", options=False)) and lone.reference:
-        scene = Scene(task="open_nets", options={"A": lone.reference})
-    if scene is None or not are_sheets(scene):
+        scene = Scene(task="open_nets", options={"A": lone.reference}) if size(lone.reference) == _FACES else None
+    if scene is None:
         return None
     scene.options = {label: with_net(figure.picture, figure.box) for label, figure in scene.options.items()}
     return scene

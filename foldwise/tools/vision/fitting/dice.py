@@ -68,11 +68,16 @@ def cubes_on(page: Page, patient: bool) -> Cubes | None:
     return best[1] if best else None
 
 
+def blots_on(page: Page) -> tuple[list[np.ndarray], int]:
+    """The outline of each piece of ink, even in a frame, and how many times smaller than the page they are traced."""
+    mask = page.ink(Search()).mask
+    outlines = [each for each in masks.outlines(mask, cv2.RETR_LIST) if cv2.contourArea(each, oriented=True) < 0]
+    return outlines, round(page.box[2] / mask.shape[1])
+
+
 def flats_on(page: Page, cubes: Sequence[Figure] = ()) -> list[list[Figure]]:
     """Row by row: symbols that stand alone or in a square, which the search for figures would take for a frame."""
-    mask = page.ink(Search()).mask
-    shrink = round(page.box[2] / mask.shape[1])
-    outlines = [each for each in masks.outlines(mask, cv2.RETR_LIST) if cv2.contourArea(each, oriented=True) < 0]
+    outlines, shrink = blots_on(page)
     blots = {_box(outline, shrink): _is_square(outline) for outline in outlines}
     boxes = [box for box in blots if not any(gap(box, cube.box) == 0 for cube in cubes)]
     boxes = sorted(boxes, key=longer_side, reverse=True)[: DICE.most_blots]

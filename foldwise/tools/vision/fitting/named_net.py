@@ -11,11 +11,11 @@ from foldwise.schema.scene import CURVED, Figure, Reading
 from foldwise.tools.geometry import boxes, polygons
 from foldwise.tools.vision import store
 from foldwise.tools.vision.fitting.detections import Detection
+from foldwise.tools.vision.fitting.dice import blots_on
 from foldwise.tools.vision.fitting.effort import Effort
 from foldwise.tools.vision.fitting.named_parameters import NAMED
 from foldwise.tools.vision.fitting.part_parameters import PARTS
 from foldwise.tools.vision.fitting.rectangles import read_rectangles
-from foldwise.tools.vision.page import masks
 from foldwise.tools.vision.page.figures import reading_order
 
 
@@ -52,11 +52,10 @@ def named_net(page: Page, is_open: bool = False) -> NamedNet | None:
 
 def _squares(page: Page, face: float) -> list[Blob]:
     """Those of one size, about a face's. The search for figures takes them for frames, and their dots for dirt."""
-    ink = page.ink(Search())
-    shrink, (red, green, blue) = round(page.box[2] / ink.mask.shape[1]), ink.paper[0, 0].tolist()
+    (outlines, shrink), (red, green, blue) = blots_on(page), page.ink(Search()).paper[0, 0].tolist()
     found = []
-    for outline in masks.outlines(ink.mask, cv2.RETR_LIST):
-        side, area = max(cv2.minAreaRect(outline)[1]), -cv2.contourArea(outline, oriented=True)
+    for outline in outlines:
+        side, area = max(cv2.minAreaRect(outline)[1]), cv2.contourArea(outline)
         if NAMED.least_square < shrink * side / face < NAMED.option[1] and area > NAMED.square * side**2:
             found.append(Blob(shrink * polygons.anticlockwise(polygons.to_complex(outline)), (red, green, blue)))
     alike = ([each for each in found if 1 <= blob.area / each.area < NAMED.squares_alike] for blob in found)

@@ -1,6 +1,6 @@
 """The labels printed beside the options, which need not follow reading order."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from statistics import median
 from string import ascii_uppercase
 
@@ -8,13 +8,18 @@ import numpy as np
 
 from foldwise.schema.page import Box, Line
 from foldwise.schema.reason import Reason, code_of, together
-from foldwise.schema.scene import Scene
+from foldwise.schema.scene import Figure, Scene
 from foldwise.tools.geometry.boxes import around, gap, middle
 from foldwise.tools.vision.page.parameters import LABELS
 
 _SIDES = np.array([1j, -1j, -1, 1, -1 - 1j, -1 + 1j, 1 - 1j, 1 + 1j])
 """Where labels may stand: below, above, left, right, or at a corner."""
 _MISCOUNTS = ("uneven_options", "unread_figure", "unlike_options")
+
+
+def lettered(options: Iterable[Figure]) -> dict[str, Figure]:
+    """By their place, until the printed labels are applied."""
+    return dict(zip(ascii_uppercase, options, strict=False))
 
 
 def apply_labels(scene: Scene, lines: Sequence[Line], text_choices: Sequence[str] = ()) -> tuple[Scene, Reason | None]:

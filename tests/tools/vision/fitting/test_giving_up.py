@@ -9,7 +9,7 @@ from PIL import Image
 
 from benchmarks import no_puzzle
 from benchmarks.no_puzzle import QUESTION, QUESTIONS, painted
-from foldwise.agents.stacks import layout
+from foldwise.agents.stacks import layout, scenes
 from foldwise.graph import graph
 from foldwise.schema.page import Search
 from foldwise.tools.geometry import polygons
@@ -196,7 +196,7 @@ def test_an_earlier_question_leaves_no_work_behind(calls):
 
 @pytest.mark.parametrize("kind", ["stack view", "pieces", "open box"])
 def test_labels_are_not_read_for_layouts_that_no_family_could_use(kind, calls):
-    read = calls(layout, "_is_labelled")
+    read = calls(scenes, "_is_labelled")
     assert unanswered(painted(no_puzzle.houses, 1), QUESTIONS[kind])
     assert not read
 
