@@ -1,12 +1,16 @@
 """Dice, from the picture to the answer."""
 
+import io
 from collections import Counter
 from random import Random
 
+import numpy as np
 import pytest
+from PIL import Image, ImageDraw
 
 from foldwise.agents.faces.dice.asking import asked_in
 from foldwise.agents.faces.dice.comparing import Comparison, _fits_by_a_sliver
+from foldwise.agents.faces.dice.seeing import givens_of
 from foldwise.agents.families.dice import Dice
 from foldwise.evals.generators import Settings, make_item
 from foldwise.evals.generators.dice import QUESTIONS
@@ -149,3 +153,32 @@ def test_a_fit_that_rests_on_a_new_pattern_on_a_sliver_is_doubted(width, shapes,
     narrow = face(*shapes, corners=20 + (SQUARE.real - 20) * width / 80 + 1j * SQUARE.imag)
     found = Comparison([cost], [{0: "1", 1: "2", 2: "3"}, {0: "1", 1: "2", 2: name}])
     assert _fits_by_a_sliver(found, 1, {(1, 2): narrow}) == is_doubted
+
+
+def blotted(item, figure, face):
+    """Its sample, with a blot toward a corner of one face."""
+    corners = np.array(figure(runs.solve(item.sample).case.scene).readings[0].patches[face].corners)
+    image, middle = Image.open(io.BytesIO(item.pictures["image"])).convert("RGB"), corners.mean(axis=0)
+    outward = corners[0] - middle
+    ImageDraw.Draw(image).circle(tuple(middle + 0.4 * outward), 0.35 * np.hypot(*outward), "saddlebrown")
+    return item.sample | {"image": image}
+
+
+@pytest.mark.parametrize(("question", "index", "face"), [("turned_die", 6, 2), ("other_die", 3, 0)])
+def test_a_blot_on_the_given_die_is_no_pattern_of_its_own(question, index, face):
+    item = make_item(Settings(family="faces", questions=question, layout="page"), seed=33, index=index)
+    result = graph.invoke(blotted(item, lambda scene: givens_of(scene)[-1], face))
+    assert result["status"] == "uncertain" and "blotted" in result["rationale"]
+
+
+@pytest.mark.parametrize(("question", "index"), [("turned_die", 2), ("same_die", 0)])
+def test_a_blot_on_the_key_does_not_prove_that_none_fits(question, index):
+    item = make_item(Settings(family="faces", questions=question, layout="page"), seed=33, index=index)
+    sample = blotted(item, lambda scene: scene.options[item.answer], 0)
+    assert graph.invoke(sample | {"choices": {"E": "None of these"}})["status"] == "uncertain"
+
+
+def test_a_half_covered_digit_is_not_read_for_certain():
+    image = Image.open(io.BytesIO(page(["532", "514"])))
+    ImageDraw.Draw(image).circle((246, 24), 10, "saddlebrown")
+    assert solve(image, "What is opposite 3?")[1] == "uncertain"

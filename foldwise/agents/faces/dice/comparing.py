@@ -5,6 +5,7 @@ from dataclasses import dataclass, field, replace
 from itertools import combinations
 
 from foldwise.agents.faces.dice.asking import Asked
+from foldwise.agents.faces.dice.blots import is_out_of_place, lone_patterns, unknown_in_turn
 from foldwise.agents.faces.dice.likeness import Join, Likeness, Seen, by_names
 from foldwise.agents.faces.dice.naming import Named, Views, bears_names, read_names
 from foldwise.agents.faces.dice.parameters import LIKENESS
@@ -55,6 +56,9 @@ def compare_views(givens: list[Figure], options: list[Figure], asked: Asked) -> 
     strict, loose = (_compared(each, len(givens), asked) for each in (likeness, likeness.unturned))
     if _fits_by_a_sliver(strict, len(givens), faces):
         strict.doubts.append(Reason("dice_rough"))
+    lone = lone_patterns(likeness, faces)
+    if _rests_on(lone, likeness, strict, len(givens), asked) or _has_blot(lone, faces, figures, named, asked):
+        strict.doubts.append(Reason("dice_blotted"))
     if asked.labels:
         strict.doubts.append(Reason("dice_rule_unused"))
     if by_name and loose.fits == by_name.fits and not loose.doubts:
@@ -69,6 +73,25 @@ def compare_views(givens: list[Figure], options: list[Figure], asked: Asked) -> 
         hedged.doubts.append(Reason("dice_turns_unclear"))
         return hedged
     return strict
+
+
+def _rests_on(lone: list[Seen], likeness: Likeness, found: Comparison, given: int, asked: Asked) -> bool:
+    """Whether the answer needs a pattern that nothing bears out.
+
+    A blot on an option sways that option alone. The number of fits shows that up, unless any number would do.
+    """
+    is_counted = asked.goal.count is not None and found.answers(asked)
+    lone = [seen for seen in lone if given < len(found.views) and (seen[0] < given or not is_counted)]
+    return any(_compared(each, given, asked).fits != found.fits for each in unknown_in_turn(likeness, lone))
+
+
+def _has_blot(
+    lone: list[Seen], faces: dict[Seen, RectifiedFace], figures: list[Figure], named: Named | None, asked: Asked
+) -> bool:
+    # A blot on the first view hides that the others bear names.
+    if lone and not named and bears_names(figures[-1]):
+        named = read_names(figures, asked)
+    return any(is_out_of_place(seen, faces, named) for seen in lone)
 
 
 def _fits_by_a_sliver(found: Comparison, given: int, faces: dict[Seen, RectifiedFace]) -> bool:

@@ -46,6 +46,11 @@ class Likeness:
         costs = np.where(self.costs > ACCEPT / 2, np.maximum(self.costs, names.costs), self.costs)
         return Likeness(self.faces, costs, self.blank)
 
+    def without(self, unknown: Sequence[Seen]) -> "Likeness":
+        """Then those faces agree with anything."""
+        kept = [row for row, face in enumerate(self.faces) if face not in unknown]
+        return Likeness([self.faces[row] for row in kept], self.costs[np.ix_(kept, kept)], self.blank[kept])
+
     def rows(self, figure: int) -> list[int]:
         return [row for row, (own, _) in enumerate(self.faces) if own == figure]
 
@@ -62,7 +67,7 @@ class Likeness:
         ways = [*placements(CUBE), *(placements(CUBE, True) if mirrored else ())]
         lands, turns = np.array([way.faces for way in ways]), np.array([way.turns for way in ways])
         joins = list(start) or [Join(0.0, ())]
-        for figure in figures:
+        for figure in filter(self.rows, figures):
             rows = np.array(self.rows(figure))
             own = [self.faces[row][1] for row in rows]
             grown = []

@@ -1,5 +1,6 @@
 """The names on the faces of some views, read together and in the light of the question."""
 
+from collections import Counter
 from dataclasses import dataclass, replace
 
 from foldwise.agents.faces.dice.asking import Asked
@@ -113,4 +114,11 @@ def _tell_apart(guesses: list[Guess], faces: list[Inscription]) -> bool:
     # Names are compared in lower case, which would make one face of a and A.
     letters = {guess.name for guess, _ in read if guess.sort == "letter" and guess.name.lower() not in _ONE_SHAPE}
     has_twins = len(letters) > len(set(map(str.lower, letters)))
-    return is_legible and not has_twins and len(looks) == len({look[0] for look in looks})
+    is_distinct = not has_twins and len(looks) == len({look[0] for look in looks})
+    return is_legible and is_distinct and not _is_blotted([face for _, face in read])
+
+
+def _is_blotted(faces: list[Inscription]) -> bool:
+    """Whether one face has another ink than all the rest, which runs off it. What is left of a 5 may read as 3."""
+    inks = Counter(face.ink for face in faces)
+    return len(inks) == 2 and any(face.is_cut and inks[face.ink] == 1 for face in faces)
