@@ -7,9 +7,10 @@ import numpy as np
 
 from foldwise.schema.goal import Goal
 from foldwise.schema.page import Box, Page
-from foldwise.schema.reason import Reason, code_of
+from foldwise.schema.reason import Reason, code_of, together
 from foldwise.schema.scene import POLYHEDRON, Figure, Scene
-from foldwise.tools.geometry.boxes import middle, place_on, rows
+from foldwise.tools.geometry.boxes import around, holds, longer_side, middle, place_on, rows, shorter_side
+from foldwise.tools.vision import store
 from foldwise.tools.vision.fitting.detections import Detection
 from foldwise.tools.vision.fitting.ornaments import suspects_in
 from foldwise.tools.vision.fitting.part_parameters import PARTS
@@ -117,6 +118,30 @@ def among_other_shapes(scene: Scene, page: Page) -> Scene:
     if scene.task == "net_to_solid" and len(scene.options) > PARTS.usual_options and refuted and not scene.doubt:
         worst = max(refuted, key=lambda figure: figure.readings[0].misfit)
         scene.doubt = Reason("unlike_options", place=place_on(page.box, worst.box))
+    return scene
+
+
+def beside_another_solid(scene: Scene, page: Page) -> Scene:
+    """A damaged solid passes for clip art or is not found, and then a thumbnail may be taken for the given one.
+
+    One that comes before the sheets has the usual place, so only a larger drawing there rivals it.
+    """
+    if scene.task != "solid_to_net" or not scene.reference or not scene.options:
+        return scene
+    given, used = scene.reference.box, [figure.box for figure in figures_of(scene)]
+    sheets, pixels = around(used[1:]), store.get(page.picture).pixels
+
+    def is_before(box: Box) -> bool:
+        return middle(box).real < sheets[0] or middle(box).imag < sheets[1]
+
+    least = shorter_side(given) * (1 if is_before(given) else PARTS.like_ink[0])
+    for box in map(tuple, page.leftovers(used).tolist()):
+        is_like = least < shorter_side(box) > longer_side(box) / PARTS.card
+        is_rival = is_like and (is_before(box) or not is_before(given))
+        is_frame = any(holds(box, middle(each)) for each in used)
+        if is_rival and not is_frame and not _is_qr_code(pixels, box):
+            scene.doubt = together(scene.doubt, Reason("figure_left_over", place=place_on(page.box, box)))
+            break
     return scene
 
 

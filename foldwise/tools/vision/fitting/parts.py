@@ -11,8 +11,15 @@ from foldwise.schema.goal import Goal
 from foldwise.schema.page import Page
 from foldwise.schema.reason import Reason
 from foldwise.schema.scene import CURVED, Reading, Scene
-from foldwise.tools.geometry.boxes import around, gap, shorter_side
-from foldwise.tools.vision.fitting.counting import among_other_shapes, audited, beside_ornaments, figures_of, peers
+from foldwise.tools.geometry.boxes import around, gap
+from foldwise.tools.vision.fitting.counting import (
+    among_other_shapes,
+    audited,
+    beside_another_solid,
+    beside_ornaments,
+    figures_of,
+    peers,
+)
 from foldwise.tools.vision.fitting.detections import READABLE, Detection, misfit_of
 from foldwise.tools.vision.fitting.effort import Effort
 from foldwise.tools.vision.fitting.freeform.rivalry import better, is_conclusive, is_known, merit_of
@@ -35,7 +42,7 @@ def read_page(page: Page, goal: Goal) -> Scene | Reason:
         pools = islice(_pools(effort), PARTS.free_searches)
         return next(filter(None, (arrange_freely(pool, page, goal, effort) for pool in pools)), _NO_NET)
     scene = _amid_ornaments(page, goal, effort)
-    return among_other_shapes(scene, page) if isinstance(scene, Scene) else scene
+    return beside_another_solid(among_other_shapes(scene, page), page) if isinstance(scene, Scene) else scene
 
 
 def _amid_ornaments(page: Page, goal: Goal, effort: Effort) -> Scene | Reason:
@@ -141,7 +148,7 @@ def _arrange(pool: list[Detection], page: Page, goal: Goal, effort: Effort) -> S
         unread = others + [net for net in nets if net is not surest]
         scene = _page_of_views(surest, views + peers(views, unread), others, goal)
     else:
-        scene = _page_of_sheets(nets, views, others, solids, page, goal)
+        scene = _page_of_sheets(nets, views, others, solids, goal)
     read = [figure for figure in figures if min(as_net(figure), as_view(figure)) < PARTS.good and not figure.is_block]
     return audited(scene, page, goal, figures, read) if isinstance(scene, Scene) else scene
 
@@ -155,12 +162,7 @@ def _page_of_views(net: Detection, views: list[Detection], others: list[Detectio
 
 
 def _page_of_sheets(
-    nets: list[Detection],
-    views: list[Detection],
-    others: list[Detection],
-    solids: list[Reading],
-    page: Page,
-    goal: Goal,
+    nets: list[Detection], views: list[Detection], others: list[Detection], solids: list[Reading], goal: Goal
 ) -> Scene | Reason:
     """The solid, if there is one, comes before or after the sheets, or stands beside all their rows."""
     sheet_area = float(np.median([net.blob.area for net in nets]))
@@ -168,20 +170,16 @@ def _page_of_sheets(
     ordered = list(labelled(nets + rest).values())
     placed = nets + views + peers(nets, rest)
     first, *_, last = [figure for figure in ordered if figure in placed] * 2
-    ends = [each for each in views if each in (first, last) or (rest == [each] and _is_beside(each, nets, page))]
+    ends = [each for each in views if each in (first, last) or (rest == [each] and _is_beside(each, nets))]
     view = min(ends, key=lambda each: each.view_misfit(solids), default=None)
     if view is None and ordered[0] in others and ordered[0].convex and ordered[0].corner_count > 4:
         return Reason("solid_unread")
     return sheets_scene(view, labelled(nets + peers(nets, [figure for figure in rest if figure is not view])), goal)
 
 
-def _is_beside(view: Detection, nets: list[Detection], page: Page) -> bool:
-    """Not if any other ink is large enough to be the solid, unread. This one may then be a thumbnail."""
+def _is_beside(view: Detection, nets: list[Detection]) -> bool:
     apart = gap(view.blob.box, around(net.blob.box for net in nets))
-    if apart.imag or not apart.real:
-        return False
-    left = page.leftovers([each.blob.box for each in (view, *nets)]).tolist()
-    return all(shorter_side(box) < PARTS.like_ink[0] * min(view.blob.size) for box in left)
+    return bool(apart.real) and not apart.imag
 
 
 def _large(figures: list[Detection]) -> list[Detection]:

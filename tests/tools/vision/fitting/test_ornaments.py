@@ -7,7 +7,7 @@ from PIL import Image, ImageDraw
 from foldwise.evals.generators import Settings, make_item
 from foldwise.graph import graph
 from foldwise.tools.render.artwork import font
-from tests.tools.vision.page.books import puzzle
+from tests.tools.vision.page.books import Page, puzzle
 from tests.tools.vision.page.sites import cut_out
 
 SIDE, STEP = 150, 210
@@ -154,3 +154,14 @@ def test_a_drawing_among_solids_of_other_shapes_is_doubted(labels, at, status):
     )
     art = {0: lambda: drawing(TREE, lines=[(75, 75 + 145j)]), 4: flower}.get(at)
     assert ask(make_item(settings, seed=3, index=0), art, at, labels)[1] == status
+
+
+@pytest.mark.parametrize("thumbnail_at", [(640, 430), (20, 40)], ids=["beside the nets", "first"])
+@pytest.mark.parametrize("colour", ["white", "grey"], ids=["erased", "blotted"])
+def test_a_damaged_solid_is_no_ornament_that_leaves_its_part_to_a_thumbnail(colour, thumbnail_at):
+    item = puzzle("solid_to_net")
+    page = Page(860, 860).figure(puzzle("can").pictures["A"], 260, 10, 200).options(item, 20, 240, "ABCD", 260, 2)
+    picture = page.figure(item.pictures["reference"], *thumbnail_at, 140).picture()
+    ImageDraw.Draw(picture).ellipse((220, 110, 350, 220), colour)
+    result = graph.invoke({"image": picture, "question": item.question})
+    assert result["status"] == "uncertain" and "has no part in the puzzle" in result["rationale"]
