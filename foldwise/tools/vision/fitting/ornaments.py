@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 import numpy as np
 
 from foldwise.schema.page import Page
-from foldwise.schema.reason import Reason
+from foldwise.schema.reason import Reason, code_of
 from foldwise.schema.scene import CURVED, Reading, Scene
 from foldwise.tools.geometry.boxes import gap, holds, middle
 from foldwise.tools.vision.fitting.detections import Detection, misfit_of
@@ -13,6 +13,9 @@ from foldwise.tools.vision.fitting.part_parameters import PARTS
 from foldwise.tools.vision.fitting.styles import Style
 from foldwise.tools.vision.page.glance import lettering_at_a_glance
 from foldwise.tools.vision.page.labels import labels_beside
+
+_FACES_OFF = 2
+"""By how many faces a wrong net may differ from the other options."""
 
 
 def is_sure(readings: Sequence[Reading], bar: float = PARTS.good) -> bool:
@@ -28,7 +31,9 @@ def suspects_in(scene: Scene, options: dict[str, Detection], used: list[Detectio
     sure, are_views = [each for each in readings if is_sure(readings[each])], scene.task == "net_to_solid"
     doubtful = [each for each in readings if each not in sure]
     if are_views:
-        yield from _odd_outline(list(readings))
+        yield from _odd_outline(readings)
+    else:
+        yield from _odd_count(readings)
     # Any outline passes for a sheet that is no net, and any grid for one with the wrong squares.
     sheets = [each for each, own in readings.items() if misfit_of(own) < PARTS.sure_view and own[0].patches]
     styles = {figure: Style(figure) for figure in used}
@@ -46,13 +51,28 @@ def suspects_in(scene: Scene, options: dict[str, Detection], used: list[Detectio
             yield figure
 
 
-def _odd_outline(views: list[Detection]) -> Iterator[Detection]:
+def _odd_outline(readings: dict[Detection, list[Reading]]) -> Iterator[Detection]:
     """A boat passes for a pyramid, but not for one more of a whole puzzle's views that all have one outline."""
-    if len(views) > PARTS.usual_options:
+    views = list(readings)
+    if len(views) > PARTS.fewest_options:
         shapes = np.log([(*view.blob.size, np.sqrt(view.blob.area)) for view in views])
         is_odd = abs(shapes - np.median(shapes, axis=0)).max(axis=1) > PARTS.same_pose
-        if is_odd.sum() == 1:
-            yield views[is_odd.argmax()]
+        odd = views[is_odd.argmax()]
+        # Among the usual number it is more often in another pose. Clip art leads the row, and passes for no box.
+        is_box = any(reading.solid in ("cube", "cuboid") for reading in readings[odd])
+        if is_odd.sum() == 1 and (len(views) > PARTS.usual_options or (odd is views[0] and not is_box)):
+            yield odd
+
+
+def _odd_count(readings: dict[Detection, list[Reading]]) -> Iterator[Detection]:
+    """A star or an empty grid passes for a net with the wrong number of faces."""
+    read = {sheet: own[0] for sheet, own in readings.items() if own and own[0].patches}
+    # The last one shifts no letter.
+    for sheet in list(readings)[:-1] if len(readings) > PARTS.fewest_options else ():
+        if (net := read.get(sheet)) and code_of(net.flaw) in ("wrong_face_count", "wrong_square_count"):
+            off = abs(len(net.patches) - np.median([len(each.patches) for each in read.values()]))
+            if off > _FACES_OFF or (off and sheet.is_block):
+                yield sheet
 
 
 def _is_unlike(own: Style, styles: list[Style], sure: list[Style], are_views: bool) -> bool:

@@ -70,6 +70,13 @@ def boat():
     return drawing(BOAT, lines=[(75, 75 + 100j), (5 + 100j, 145 + 100j)])
 
 
+def grid():
+    image, pen = blank()
+    for x, y in np.ndindex(3, 3):
+        pen.rectangle((49 * x, 49 * y, 49 * x + 50, 49 * y + 50), "white", "black", 2)
+    return image
+
+
 def ask(item, art=None, at=None, labels=False, replacing=False, question=None):
     """The art stands in the row of options before the one `at`, or else in a row of its own above them."""
     page = Image.new("RGB", (1120, 800), "white")
@@ -79,7 +86,7 @@ def ask(item, art=None, at=None, labels=False, replacing=False, question=None):
 
     if given := item.pictures.get("reference"):
         put(cut_out(given, 130 if item.metadata["question"] == "solid_to_net" else 280), 560, 160)
-    row = [(label, cut_out(item.pictures[label], SIDE)) for label in "ABCD"]
+    row = [(label, cut_out(item.pictures[label], SIDE)) for label in "ABCD" if label in item.pictures]
     if at is not None:
         row[at : at + replacing] = [("ABCD"[at] if replacing else "", art())]
     for k, (label, figure) in enumerate(row):
@@ -165,3 +172,15 @@ def test_a_damaged_solid_is_no_ornament_that_leaves_its_part_to_a_thumbnail(colo
     ImageDraw.Draw(picture).ellipse((220, 110, 350, 220), colour)
     result = graph.invoke({"image": picture, "question": item.question})
     assert result["status"] == "uncertain" and "has no part in the puzzle" in result["rationale"]
+
+
+@pytest.mark.parametrize(("question", "art", "index"), [("can", boat, 8), ("solid_to_net", star, 10)])
+def test_line_art_does_not_make_a_fourth_option_for_certain(question, art, index):
+    settings = Settings(solids=("square_pyramid",), questions=(question,), difficulties=("easy",), options=3)
+    item = make_item(settings, seed=41, index=index)
+    assert ask(item) == (item.answer, "solved", 3)
+    assert ask(item, art, 0)[1] == "uncertain"
+
+
+def test_an_empty_grid_is_not_surely_a_wrong_net():
+    assert ask(puzzle("is_a_net"), grid, 0)[1] == "uncertain"
