@@ -40,13 +40,25 @@ def read_lettering(
     size = float(np.median((boxes[:, 2:] - boxes[:, :2]).max(axis=1)))
     figures = [*options, *others]
     cost, lettering = _first_look(pixels, boxes, size, figures, most_marks)
-    is_whole = _is_whole(lettering, len(options))
-    if len(lettering.labels) < 2 or most_marks < np.inf or (is_whole and _is_in_order(lettering)):
+    if most_marks < np.inf:
+        return lettering
+    lettering = _second_look(pixels, boxes, size, figures, cost, lettering)
+    # One label follows from the others, but two that are printed and not read may have changed places.
+    if lettering.is_printed and len({label.text for label in lettering.labels}) < len(options) - 1:
+        return replace(lettering, labels=())
+    return lettering
+
+
+def _second_look(
+    pixels: np.ndarray, boxes: np.ndarray, size: float, figures: Sequence[Figure], cost: float, lettering: Lettering
+) -> Lettering:
+    is_whole = _is_whole(lettering, len(boxes))
+    if len(lettering.labels) < 2 or (is_whole and _is_in_order(lettering)):
         return lettering
     # Letters that skip, repeat or change places may have lost a hairline: E is then F, and B is E.
     *_, marks = _marks_around(pixels, boxes, size, figures, 1, LABELS.hairline)
     other_cost, other = _read(marks, boxes, size)
-    if not _is_whole(other, len(options)) or len(other.labels) < len(lettering.labels):
+    if not _is_whole(other, len(boxes)) or len(other.labels) < len(lettering.labels):
         return lettering
     if not is_whole:
         return other if other_cost < cost or _is_in_order(other) else lettering

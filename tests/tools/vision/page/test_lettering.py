@@ -54,3 +54,16 @@ def test_an_e_whose_foot_hangs_by_a_hairline_is_no_f(printed):
 
 def test_a_label_that_is_printed_twice_is_read_twice():
     assert labels_read("ABBD", 350, 30) == "ABBD"
+
+
+def test_two_labels_that_are_printed_and_not_read_leave_none_to_go_by():
+    page = Image.new("RGB", (840, 160), "white")
+    draw, figures, font = ImageDraw.Draw(page), [], ImageFont.load_default(22)
+    for k, label in enumerate("ABCDFE"):
+        draw.rectangle(box := (140 * k + 20, 10, 140 * k + 120, 110), "white", "black", 2)
+        draw.text((140 * k + 62, 141), label, "black", font, anchor="ls")
+        if label in "FE":
+            draw.line((140 * k + 56, 126, 140 * k + 80, 141), "black", 3)
+        figures.append(Figure(picture="", box=box))
+    lettering = read_lettering(np.asarray(page), figures, [])
+    assert lettering.is_printed and not lettering.labels
