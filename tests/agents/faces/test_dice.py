@@ -21,10 +21,11 @@ from foldwise.graph import graph, runs
 from foldwise.report.story import tell
 from foldwise.report.words import chinese
 from foldwise.schema.case import Case, Pictures
+from foldwise.tools.render.artwork import font
 from foldwise.tools.render.canvas import Style
 from foldwise.tools.render.figures import encode
 from foldwise.tools.vision import store
-from tests.agents.faces.drawn_dice import page
+from tests.agents.faces.drawn_dice import die, page
 from tests.tools.vision.matching.drawn import ELL, SQUARE, face
 
 
@@ -182,3 +183,18 @@ def test_a_half_covered_digit_is_not_read_for_certain():
     image = Image.open(io.BytesIO(page(["532", "514"])))
     ImageDraw.Draw(image).circle((246, 24), 10, "saddlebrown")
     assert solve(image, "What is opposite 3?")[1] == "uncertain"
+
+
+@pytest.mark.parametrize(
+    ("gaps", "expected"),
+    [((4, 4, 4, 4), [("A", "solved")]), ((15, 40, 22, 28), [("A", "uncertain"), ("D", "uncertain")])],
+    ids=["close", "uneven"],
+)
+def test_labels_may_follow_their_dice_where_the_given_one_comes_last(gaps, expected):
+    image, left = Image.new("RGB", (1100, 220), "white"), 20
+    for marks, label, gap in zip(["231", "132", "213", "321", "123"], [*"ABCD", ""], [*gaps, 0], strict=True):
+        drawn = die(marks).crop((15, 14, 149, 150))
+        image.paste(drawn, (left, 40))
+        ImageDraw.Draw(image).text((left + drawn.width + gap, 110), label, "black", font(24), "lm")
+        left += drawn.width + 76
+    assert solve(image, "Which option can be a view of the same die?")[:2] in expected

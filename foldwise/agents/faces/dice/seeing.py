@@ -15,7 +15,7 @@ from foldwise.tools.geometry.dice import clockwise
 from foldwise.tools.vision.fitting.counting import audited, figures_of
 from foldwise.tools.vision.fitting.dice import Cubes, cubes_on, flats_on
 from foldwise.tools.vision.fitting.part_parameters import DICE, PARTS
-from foldwise.tools.vision.page.labels import labels_beside, lettered
+from foldwise.tools.vision.page.labels import bare_end, labels_beside, lettered
 
 TASK = "dice"
 _MOST_VIEWS = 6
@@ -129,9 +129,12 @@ def _givens_among(page: Page, views: list[Figure], asked: Asked) -> tuple[list[F
 
     splits.sort(key=merit, reverse=True)
     for givens, options, _ in splits:
-        marks = labels_beside([option.box for option in options], page.lettering(options, givens).labels)
+        printed = page.lettering(options, givens).labels
+        marks = labels_beside([option.box for option in options], printed)
         labels = sorted(mark.label or "" for mark in marks if mark)
         if labels in (list(run[: len(options)]) for run in (ascii_uppercase, "123456789")):
+            if len(givens) == 1 and (end := bare_end([view.box for view in across], printed)):
+                return [across[end[0]]], None if end[1] else Reason("dice_givens_unclear")
             return givens, None
     is_plain = any(merit(splits[0])[:2]) or len(splits) == 1
     return splits[0][0], None if is_plain else Reason("dice_givens_unclear")

@@ -128,10 +128,13 @@ def bare_end(row: Sequence[Box], marks: Sequence[Line]) -> tuple[int, bool] | No
     before, after = np.median(befores), np.median(afters)
     if before < LABELS.hugging[0] * after:
         return -1, True
-    is_steady = np.ptp(befores) <= LABELS.steady * marks[0].height
-    if before < after and (is_steady or afters[-1] > LABELS.last_apart * afters[:-1].max(initial=0)):
+    slack = LABELS.steady * marks[0].height
+    if before < after and (np.ptp(befores) <= slack or afters[-1] > LABELS.last_apart * afters[:-1].max(initial=0)):
         return -1, False
-    return 0, bool(before >= LABELS.hugging[1] * after)
+    # Labels that come first keep one distance from their figures or from each other, or each is nearer to its own.
+    is_placed = np.ptp(afters) <= slack or (befores > afters).all()
+    is_placed |= before >= after and np.ptp(np.diff([label[0] for label in labels]).tolist() or 0) <= slack
+    return 0, bool(before >= LABELS.hugging[1] * after and is_placed)
 
 
 def distances_from_sides(figures: np.ndarray, marks: np.ndarray) -> np.ndarray:

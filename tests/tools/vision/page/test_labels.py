@@ -3,7 +3,7 @@ import pytest
 from foldwise.schema.page import Line
 from foldwise.schema.reason import Reason
 from foldwise.schema.scene import Figure, Scene
-from foldwise.tools.vision.page.labels import apply_labels
+from foldwise.tools.vision.page.labels import apply_labels, bare_end
 
 
 @pytest.mark.parametrize(
@@ -52,3 +52,22 @@ def test_reading_every_label_settles_a_doubt_about_counting(printed, found, is_d
     doubt = Reason("uneven_options")
     scene, _ = apply_labels(Scene(task="valid_net", options=figures, doubt=doubt), lines)
     assert bool(scene.doubt) == is_doubted
+
+
+@pytest.mark.parametrize(
+    ("befores", "afters", "found"),
+    [
+        ((20, 20, 20, 20), (30, 30, 30, 30), (-1, False)),
+        ((60, 18, 25, 12), (30, 30, 30, 30), (0, True)),
+        ((60, 45, 30, 50), (10, 25, 20, 12), (0, True)),
+        ((20, 45, 25, 25), (40, 18, 35, 38), (0, False)),
+        ((40, 12, 38, 35), (20, 30, 45, 18), (0, False)),
+    ],
+    ids=["follow", "lead", "each nearer", "uneven and nearer the last", "uneven and nearer the next"],
+)
+def test_labels_that_are_set_unevenly_do_not_say_which_figure_has_none(befores, afters, found):
+    row, marks = [(0, 0, 100, 100)], []
+    for text, before, after in zip("ABCD", befores, afters, strict=True):
+        marks.append(Line(text, (left := row[-1][2] + before, 42, left + 16, 58)))
+        row.append((left + 16 + after, 0, left + 116 + after, 100))
+    assert bare_end(row, marks) == found
