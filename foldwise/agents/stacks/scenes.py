@@ -6,7 +6,7 @@ from itertools import combinations, islice, pairwise
 import numpy as np
 
 from foldwise.agents.pages import page_in
-from foldwise.agents.stacks.layout import PAGE, alone_on, arrows_on, drawings_on, figure_at
+from foldwise.agents.stacks.layout import PAGE, alone_on, arrows_on, drawings_on, figure_at, squares_of
 from foldwise.agents.steps.layout import Layout, is_regular, skips_a_drawing
 from foldwise.schema.case import Case
 from foldwise.schema.page import Box, Page, Search
@@ -90,7 +90,7 @@ def _on_page(
     doubt, row = None, sorted([*given, *offered], key=lambda each: each.box)
     if labelled and len(given) == 1 and (end := bare_end([e.box for e in row], page.lettering(offered, given).labels)):
         given, offered = [row.pop(end[0])], row
-        doubt = None if end[1] else Reason("reference_not_apart")
+        doubt = None if end[1] or _is_of_its_own_kind(page, given[0], offered) else Reason("reference_not_apart")
     elif not labelled and ((given, offered) not in regular or (len(givens) > 1 and _rivals(regular, given))):
         doubt = Reason("reference_not_apart")
     elif not labelled and listed is None and given:
@@ -101,6 +101,17 @@ def _on_page(
     if listed not in (None, len(offered)):
         doubt = Reason("miscounted", listed=listed, count=len(offered))
     return _scene(task, given, lettered(offered), doubt)
+
+
+def _is_of_its_own_kind(page: Page, given: Figure, options: list[Figure]) -> bool:
+    """As a solid is beside flat figures, or one drawing beside pairs. Then it cannot be an option."""
+
+    def kind(figure: Figure) -> tuple[bool, int]:
+        parts = drawings_on(page, figure.box)
+        return all(map(squares_of, parts)), len(parts)
+
+    (is_flat, count), others = kind(given), list(map(kind, options))
+    return all(flat != is_flat for flat, _ in others) or all(parts > count for _, parts in others)
 
 
 def _lost_drawing(page: Page, found: list[Figure], given: list[Figure], options: list[Figure]) -> Reason | None:

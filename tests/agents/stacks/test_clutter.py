@@ -2,9 +2,10 @@
 
 import cv2
 import numpy as np
-from PIL import Image
+from PIL import Image, ImageDraw
 
 from foldwise.tools.geometry.stacks import stack_of
+from foldwise.tools.render.artwork import font
 from foldwise.tools.render.squares import draw_squares
 from foldwise.tools.render.stacks import ISOMETRIC, StackStyle
 from tests.agents.stacks.test_drawn import CORNER, ROW, STAIRS, WALL, ask, drawn, view_of
@@ -58,3 +59,14 @@ def test_a_long_thin_stack_is_no_arrow():
     ell = stack_of([(x, 0, 0) for x in range(10)] + [(0, 0, z) for z in range(1, 10)])
     picture = page((drawn(ell, StackStyle(ISOMETRIC, edge=30)), 60, 60), (stack(CORNER, 50), 700, 300))
     assert ask(COUNT, picture)[1] != "solved"
+
+
+def test_a_stack_beside_flat_figures_is_the_given_one_however_their_labels_are_set():
+    image, left = page((solid := stack(edge=30), 10, 300)), 10 + solid.width
+    for label, (flat, _, _), before, after in zip(
+        "ABCD", flats(*[(0, 0)] * 4), (8, 14, 10, 6), (20, 42, 24, 12), strict=True
+    ):
+        ImageDraw.Draw(image).text((left + before, 365), label, "black", font(24), "lm")
+        image.paste(flat, (left := left + before + 16 + after, 365 - flat.height // 2))
+        left += flat.width
+    assert ask(TOP, image)[:2] == ("B", "solved")
