@@ -131,9 +131,10 @@ def bare_end(row: Sequence[Box], marks: Sequence[Line]) -> tuple[int, bool] | No
     slack = LABELS.steady * marks[0].height
     if before < after and (np.ptp(befores) <= slack or afters[-1] > LABELS.last_apart * afters[:-1].max(initial=0)):
         return -1, False
-    # Labels that come first keep one distance from their figures or from each other, or each is nearer to its own.
-    is_placed = np.ptp(afters) <= slack or (befores > afters).all()
-    is_placed |= before >= after and np.ptp(np.diff([label[0] for label in labels]).tolist() or 0) <= slack
+    # A setter keeps to one rule: a distance from the figure, a share of the room, or a step between labels.
+    rules = [afters, afters - befores * after / max(before, 1)]
+    rules += [np.diff([label[0] for label in labels])] * bool(before >= after and labels[1:])
+    is_placed = (befores > afters).all() or any(np.ptp(each) <= slack for each in rules)
     return 0, bool(before >= LABELS.hugging[1] * after and is_placed)
 
 
