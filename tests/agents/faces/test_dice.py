@@ -172,6 +172,12 @@ def test_a_blot_on_the_given_die_is_no_pattern_of_its_own(question, index, face)
     assert result["status"] == "uncertain" and "blotted" in result["rationale"]
 
 
+def test_a_blot_is_no_seventh_symbol():
+    item = make_item(Settings(family="faces", questions="die_symbol", layout="page"), seed=99, index=1)
+    result = graph.invoke(blotted(item, lambda scene: givens_of(scene)[1], 0))
+    assert result["status"] == "uncertain" and "blotted" in result["rationale"]
+
+
 @pytest.mark.parametrize(("question", "index"), [("turned_die", 2), ("same_die", 0)])
 def test_a_blot_on_the_key_does_not_prove_that_none_fits(question, index):
     item = make_item(Settings(family="faces", questions=question, layout="page"), seed=33, index=index)

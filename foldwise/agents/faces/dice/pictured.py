@@ -3,6 +3,7 @@
 import numpy as np
 
 from foldwise.agents.faces.dice.asking import Asked
+from foldwise.agents.faces.dice.blots import is_out_of_place, lone_patterns
 from foldwise.agents.faces.dice.comparing import Comparison, finding
 from foldwise.agents.faces.dice.patterns import by_patterns, rectified
 from foldwise.agents.faces.dice.seeing import givens_of
@@ -16,12 +17,16 @@ from foldwise.tools.vision.fitting.counting import figures_of
 def pictured_findings(scene: Scene, asked: Asked) -> tuple[list[Finding], Comparison]:
     figures, given = figures_of(scene), len(givens_of(scene))
     bare = [k for k, figure in enumerate(figures) if not figure.readings[0].pen]
-    likeness = by_patterns(rectified(figures), range(given, len(figures)), bare).unturned
+    likeness = by_patterns(faces := rectified(figures), range(given, len(figures)), bare).unturned
     found = Comparison([], likeness.numbered(), [Reason("dice_all_differ")])
     if (joins := likeness.joined(range(given)))[0].cost >= REJECT:
         joins = likeness.joined(range(given), mirrored=True)
     if joins[0].cost > ACCEPT or any(way.mirrored for _, way in joins[0].placed):
         found.doubts.append(Reason("dice_givens_clash"))
+    lone = [seen for seen in lone_patterns(likeness, faces) if seen[0] < given]
+    has_seventh = len({name for view in found.views for name in view.values()}) > len(OPPOSITE)
+    if any(has_seventh or is_out_of_place(seen, faces, None) for seen in lone):
+        found.doubts.append(Reason("dice_blotted"))
     if asked.labels or asked.has_rule:
         found.doubts.append(Reason("dice_rule_unused"))
     flats = [likeness.rows(k)[0] for k in range(given, len(figures))]
