@@ -1,12 +1,16 @@
 """Dice, from the picture to the answer."""
 
+import io
 from collections import Counter
 from random import Random
 
+import numpy as np
 import pytest
+from PIL import Image, ImageDraw
 
 from foldwise.agents.faces.dice.asking import asked_in
 from foldwise.agents.faces.dice.comparing import Comparison, _fits_by_a_sliver
+from foldwise.agents.faces.dice.seeing import givens_of
 from foldwise.agents.families.dice import Dice
 from foldwise.evals.generators import Settings, make_item
 from foldwise.evals.generators.dice import QUESTIONS
@@ -17,10 +21,11 @@ from foldwise.graph import graph, runs
 from foldwise.report.story import tell
 from foldwise.report.words import chinese
 from foldwise.schema.case import Case, Pictures
+from foldwise.tools.render.artwork import font
 from foldwise.tools.render.canvas import Style
 from foldwise.tools.render.figures import encode
 from foldwise.tools.vision import store
-from tests.agents.faces.drawn_dice import page
+from tests.agents.faces.drawn_dice import die, page
 from tests.tools.vision.matching.drawn import ELL, SQUARE, face
 
 
@@ -149,3 +154,53 @@ def test_a_fit_that_rests_on_a_new_pattern_on_a_sliver_is_doubted(width, shapes,
     narrow = face(*shapes, corners=20 + (SQUARE.real - 20) * width / 80 + 1j * SQUARE.imag)
     found = Comparison([cost], [{0: "1", 1: "2", 2: "3"}, {0: "1", 1: "2", 2: name}])
     assert _fits_by_a_sliver(found, 1, {(1, 2): narrow}) == is_doubted
+
+
+def blotted(item, figure, face):
+    """Its sample, with a blot toward a corner of one face."""
+    corners = np.array(figure(runs.solve(item.sample).case.scene).readings[0].patches[face].corners)
+    image, middle = Image.open(io.BytesIO(item.pictures["image"])).convert("RGB"), corners.mean(axis=0)
+    outward = corners[0] - middle
+    ImageDraw.Draw(image).circle(tuple(middle + 0.4 * outward), 0.35 * np.hypot(*outward), "saddlebrown")
+    return item.sample | {"image": image}
+
+
+@pytest.mark.parametrize(("question", "index", "face"), [("turned_die", 6, 2), ("other_die", 3, 0)])
+def test_a_blot_on_the_given_die_is_no_pattern_of_its_own(question, index, face):
+    item = make_item(Settings(family="faces", questions=question, layout="page"), seed=33, index=index)
+    result = graph.invoke(blotted(item, lambda scene: givens_of(scene)[-1], face))
+    assert result["status"] == "uncertain" and "blotted" in result["rationale"]
+
+
+def test_a_blot_is_no_seventh_symbol():
+    item = make_item(Settings(family="faces", questions="die_symbol", layout="page"), seed=99, index=1)
+    result = graph.invoke(blotted(item, lambda scene: givens_of(scene)[1], 0))
+    assert result["status"] == "uncertain" and "blotted" in result["rationale"]
+
+
+@pytest.mark.parametrize(("question", "index"), [("turned_die", 2), ("same_die", 0)])
+def test_a_blot_on_the_key_does_not_prove_that_none_fits(question, index):
+    item = make_item(Settings(family="faces", questions=question, layout="page"), seed=33, index=index)
+    sample = blotted(item, lambda scene: scene.options[item.answer], 0)
+    assert graph.invoke(sample | {"choices": {"E": "None of these"}})["status"] == "uncertain"
+
+
+def test_a_half_covered_digit_is_not_read_for_certain():
+    image = Image.open(io.BytesIO(page(["532", "514"])))
+    ImageDraw.Draw(image).circle((246, 24), 10, "saddlebrown")
+    assert solve(image, "What is opposite 3?")[1] == "uncertain"
+
+
+@pytest.mark.parametrize(
+    ("gaps", "expected"),
+    [((4, 4, 4, 4), [("A", "solved")]), ((15, 40, 22, 28), [("A", "uncertain"), ("D", "uncertain")])],
+    ids=["close", "uneven"],
+)
+def test_labels_may_follow_their_dice_where_the_given_one_comes_last(gaps, expected):
+    image, left = Image.new("RGB", (1100, 220), "white"), 20
+    for marks, label, gap in zip(["231", "132", "213", "321", "123"], [*"ABCD", ""], [*gaps, 0], strict=True):
+        drawn = die(marks).crop((15, 14, 149, 150))
+        image.paste(drawn, (left, 40))
+        ImageDraw.Draw(image).text((left + drawn.width + gap, 110), label, "black", font(24), "lm")
+        left += drawn.width + 76
+    assert solve(image, "Which option can be a view of the same die?")[:2] in expected

@@ -1,6 +1,6 @@
 """The labels printed beside the options, which need not follow reading order."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from statistics import median
 from string import ascii_uppercase
 
@@ -8,13 +8,18 @@ import numpy as np
 
 from foldwise.schema.page import Box, Line
 from foldwise.schema.reason import Reason, code_of, together
-from foldwise.schema.scene import Scene
+from foldwise.schema.scene import Figure, Scene
 from foldwise.tools.geometry.boxes import around, gap, middle
 from foldwise.tools.vision.page.parameters import LABELS
 
 _SIDES = np.array([1j, -1j, -1, 1, -1 - 1j, -1 + 1j, 1 - 1j, 1 + 1j])
 """Where labels may stand: below, above, left, right, or at a corner."""
 _MISCOUNTS = ("uneven_options", "unread_figure", "unlike_options")
+
+
+def lettered(options: Iterable[Figure]) -> dict[str, Figure]:
+    """By their place, until the printed labels are applied."""
+    return dict(zip(ascii_uppercase, options, strict=False))
 
 
 def apply_labels(scene: Scene, lines: Sequence[Line], text_choices: Sequence[str] = ()) -> tuple[Scene, Reason | None]:
@@ -123,10 +128,14 @@ def bare_end(row: Sequence[Box], marks: Sequence[Line]) -> tuple[int, bool] | No
     before, after = np.median(befores), np.median(afters)
     if before < LABELS.hugging[0] * after:
         return -1, True
-    is_steady = np.ptp(befores) <= LABELS.steady * marks[0].height
-    if before < after and (is_steady or afters[-1] > LABELS.last_apart * afters[:-1].max(initial=0)):
+    slack = LABELS.steady * marks[0].height
+    if before < after and (np.ptp(befores) <= slack or afters[-1] > LABELS.last_apart * afters[:-1].max(initial=0)):
         return -1, False
-    return 0, bool(before >= LABELS.hugging[1] * after)
+    # A setter keeps to one rule: a distance from the figure, a share of the room, or a step between labels.
+    rules = [afters, afters - befores * after / max(before, 1)]
+    rules += [np.diff([label[0] for label in labels])] * bool(before >= after and labels[1:])
+    is_placed = (befores > afters).all() or any(np.ptp(each) <= slack for each in rules)
+    return 0, bool(before >= LABELS.hugging[1] * after and is_placed)
 
 
 def distances_from_sides(figures: np.ndarray, marks: np.ndarray) -> np.ndarray:
