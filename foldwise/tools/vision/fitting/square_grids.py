@@ -1,7 +1,7 @@
 """Lays grids of unit squares over a drawing's lines, and finds the one that explains them best."""
 
-from collections.abc import Iterator
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
+from itertools import product
 
 import cv2
 import numpy as np
@@ -36,11 +36,11 @@ def best_grid(edges: np.ndarray) -> tuple[Grid | None, np.ndarray]:
 
     def closest(lines: np.ndarray) -> Grid | None:
         if (key := lines.tobytes()) not in laid:  # Most bridges join nothing more.
-            laid[key] = min(_grids(lines), key=lambda grid: grid.misfit, default=None)
+            laid[key] = _closest(lines)
         return laid[key]
 
-    for bridge in (0, 2, 4):
-        count, labels, stats, _ = cv2.connectedComponentsWithStats(masks.grow(edges, bridge))
+    for bridge in SQUARES.bridges:
+        count, labels, stats, _ = cv2.connectedComponentsWithStats(masks.grow(edges, bridge), ltype=cv2.CV_16U)
         if count < 2:
             return None, edges
         sizes = stats[1:, 2:4] - 2 * bridge
@@ -58,25 +58,27 @@ def best_grid(edges: np.ndarray) -> tuple[Grid | None, np.ndarray]:
     return min(tried, key=lambda each: each[0])[1:]
 
 
-def _grids(lines: np.ndarray) -> Iterator[Grid]:
+def _closest(lines: np.ndarray) -> Grid | None:
     pen = 2 * cv2.countNonZero(lines) / max(1, cv2.countNonZero(lines & ~masks.shrink(lines, 1)))
     shortest = min(cv2.boundingRect(lines)[2:])
     run = max(SQUARES.smallest - 2, shortest // SQUARES.most, min(round(2 * pen), shortest // 3)) | 1
     across, down = (cv2.morphologyEx(lines, cv2.MORPH_OPEN, np.ones(s, np.uint8)) for s in ((1, run), (run, 1)))
     if not across.any() or not down.any():
-        return
+        return None
     profiles = np.count_nonzero(down, axis=0), np.count_nonzero(across, axis=1)
     extents = _extent(profiles[0], across.max(axis=0)), _extent(profiles[1], down.max(axis=1))
     wide, tall = (end - start for start, end, _ in extents)
     rulings = [
         [at for count in range(1, SQUARES.most + 1) if (at := _ruling(profile, start, end, count)) is not None]
-        for profile, (start, end, _) in zip(profiles, extents, strict=True)
+        for profile, (start, end, _) in zip(map(np.ndarray.tolist, profiles), extents, strict=True)
     ]
-    for xs in rulings[0]:
-        for ys in rulings[1]:
-            ratio = wide / (len(xs) - 1) / (tall / (len(ys) - 1))
-            if max(ratio, 1 / ratio) < SQUARES.oblong and (grid := _laid(lines, xs, ys, extents[0][2], extents[1][2])):
-                yield grid
+    turned, cuts = cv2.transpose(lines), (extents[0][2], extents[1][2])
+    best, bar = None, np.inf
+    for xs, ys in product(*rulings):
+        ratio = wide / (len(xs) - 1) / (tall / (len(ys) - 1))
+        if max(ratio, 1 / ratio) < SQUARES.oblong and (grid := _laid(lines, turned, xs, ys, *cuts, bar)):
+            best, bar = grid, grid.misfit
+    return best
 
 
 def _extent(profile: np.ndarray, crossing: np.ndarray) -> tuple[int, int, list[int]]:
@@ -94,19 +96,20 @@ def _extent(profile: np.ndarray, crossing: np.ndarray) -> tuple[int, int, list[i
     return ends[0], ends[1], cut
 
 
-def _ruling(profile: np.ndarray, start: int, end: int, count: int) -> np.ndarray | None:
+def _ruling(profile: list[int], start: int, end: int, count: int) -> np.ndarray | None:
     """Even lines, each moved onto the drawn one that is near it. None if most are not there."""
     unit = (end - start) / count
     if unit < SQUARES.smallest:
         return None
-    at, reach, absent = np.linspace(start, end, count + 1).round().astype(int), round(SQUARES.snap * unit), 0
+    at, reach, absent = [*(round(k * unit + start) for k in range(count)), end], round(SQUARES.snap * unit), 0
     for k in range(1, count):
         near = profile[at[k] - reach : at[k] + reach + 1]
-        if near.max() > SQUARES.drawn * unit:
-            at[k] += round(float(np.flatnonzero(near > near.max() / 2).mean())) - reach
+        if (peak := max(near)) > SQUARES.drawn * unit:
+            inked = [place for place, ink in enumerate(near) if ink > peak / 2]
+            at[k] += round(sum(inked) / len(inked)) - reach
         else:
             absent += 1
-    return at if absent <= max(2, count // 2) else None
+    return np.array(at) if absent <= max(2, count // 2) else None
 
 
 def _coverage(lines: np.ndarray, at: np.ndarray, between: np.ndarray, reach: int, unit: float) -> np.ndarray:
@@ -118,10 +121,21 @@ def _coverage(lines: np.ndarray, at: np.ndarray, between: np.ndarray, reach: int
     return (sums[:, ends] - sums[:, starts]) / np.maximum(ends - starts, 1)
 
 
-def _laid(lines: np.ndarray, xs: np.ndarray, ys: np.ndarray, cut_x: list[int], cut_y: list[int]) -> Grid | None:
+def _laid(
+    lines: np.ndarray,
+    turned: np.ndarray,
+    xs: np.ndarray,
+    ys: np.ndarray,
+    cut_x: list[int],
+    cut_y: list[int],
+    bar: float,
+) -> Grid | None:
+    """None unless its misfit is below the bar. `turned` is a transposed copy, since rows are quicker to read."""
+    if (fineness := SQUARES.finer * (len(xs) - 2)) >= bar:
+        return None
     unit = float(np.ptp(xs) + np.ptp(ys)) / (len(xs) + len(ys) - 2)
     reach = max(SQUARES.reach[0], round(SQUARES.reach[1] * unit))
-    level, upright = _coverage(lines, ys, xs, reach, unit), _coverage(lines.T, xs, ys, reach, unit)
+    level, upright = _coverage(lines, ys, xs, reach, unit), _coverage(turned, xs, ys, reach, unit)
     for own, other, cut in ((level, upright, cut_y), (upright, level, cut_x)):
         for end in cut:
             own[end] = (other[:-1, end] > SQUARES.drawn) & (other[1:, end] > SQUARES.drawn)
@@ -137,7 +151,8 @@ def _laid(lines: np.ndarray, xs: np.ndarray, ys: np.ndarray, cut_x: list[int], c
     shares = np.concatenate([level.ravel(), upright.T.ravel()])
     bounding = np.concatenate([(within[1:] | within[:-1])[:, 1:-1], (within[:, 1:] | within[:, :-1])[1:-1]], axis=None)
     unsure = (shares > SQUARES.clear[0]) & ((shares < SQUARES.clear[1]) | ~bounding)
-    grid = Grid(xs, ys, inside, bool((shares[bounding] > SQUARES.drawn).all()), 0.0)
+    if SQUARES.loose * unsure.sum() + fineness >= bar:
+        return None
     rest, rim, inner, rounded = lines.copy(), reach + 2, 0, 0
     for row, column in np.argwhere(inside).tolist():
         cell = lines[ys[row] + rim : ys[row + 1] - rim + 1, xs[column] + rim : xs[column + 1] - rim + 1]
@@ -150,4 +165,5 @@ def _laid(lines: np.ndarray, xs: np.ndarray, ys: np.ndarray, cut_x: list[int], c
                 not lines[max(0, y - reach) : y + reach + 1, max(0, x - reach) : x + reach + 1].any() for y, x in spots
             )
     stray = (np.count_nonzero(rest) / SQUARES.outside + inner / SQUARES.inside) / np.count_nonzero(lines)
-    return replace(grid, misfit=float(stray + SQUARES.loose * (unsure.sum() + rounded) + SQUARES.finer * (len(xs) - 2)))
+    misfit = float(stray + SQUARES.loose * (unsure.sum() + rounded) + fineness)
+    return Grid(xs, ys, inside, bool((shares[bounding] > SQUARES.drawn).all()), misfit) if misfit < bar else None

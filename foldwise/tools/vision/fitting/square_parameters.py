@@ -13,6 +13,10 @@ class SquareParameters:
     faint_contrast: float = 0.1  # the same, in a second look for the lines that part a plain shape
     tilt: tuple[float, float] = (0.6, 7)  # degrees; less needs no straightening, and more is no skewed scan
     square: float = 0.75  # agreement of the lines on two directions, without which it is not straightened
+    bridges: tuple[int, ...] = (0, 2, 4)  # pixels by which broken lines are grown, in turn
+    jagged: tuple[int, float] = (2, 0.012)  # pixels, or of the figure, by which a straight side may stray
+    slant: float = 0.2  # sine; a side within this of level or upright runs that way
+    upright: float = 0.65  # of the outline, that must run so: squares have 0.9 or more, and a disc has a quarter
     smallest: int = 9  # pixels across a cell
     most: int = 10  # cells along a side
     oblong: float = 1.3  # ratio of a cell's sides, in a stretched or hand-made drawing

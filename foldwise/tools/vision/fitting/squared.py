@@ -47,7 +47,8 @@ def read_squared(page: Page, within: Box | None = None) -> Squared | None:
     if not mask.any() or mask.all():
         return None
     main, lines, turn = _linework(_unframed(mask), strength)
-    across, down = (_profile(strength, lines, turn * way) for way in (1, 1j))
+    points, slopes = _slopes(strength, lines)
+    across, down = (_profile(points, slopes, turn * way) for way in (1, 1j))
     if not (rulings := _rulings(across, down)):
         return None
     xs, ys = rulings[0], rulings[1][::-1]
@@ -107,13 +108,19 @@ def _unframed(mask: np.ndarray) -> np.ndarray:
     return rest if is_frame else mask
 
 
-def _profile(strength: np.ndarray, lines: np.ndarray, way: complex) -> tuple[np.ndarray, np.ndarray]:
+def _slopes(strength: np.ndarray, lines: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """The points of the lines at which the ink changes, and how it does."""
+    across, down = cv2.spatialGradient(cv2.GaussianBlur(strength, (0, 0), 0.8))
+    at = np.flatnonzero((masks.grow(lines, 1) > 0) & (abs(across) + abs(down) >= 2 * SQUARED.faintest))
+    y, x = np.divmod(at, lines.shape[1])
+    return x + 1j * y, across.take(at).astype(np.float32) + 1j * down.take(at).astype(np.float32)
+
+
+def _profile(points: np.ndarray, slopes: np.ndarray, way: complex) -> tuple[np.ndarray, np.ndarray]:
     """Places along an axis, a pixel apart, and at each the length of the edges that run across it."""
-    smooth = cv2.GaussianBlur(strength, (0, 0), 0.8)
-    y, x = masks.grow(lines, 1).nonzero()
-    slopes = (cv2.Sobel(smooth, cv2.CV_32F, 1, 0)[y, x] + 1j * cv2.Sobel(smooth, cv2.CV_32F, 0, 1)[y, x]) / way / 4
+    slopes = slopes / way / 4
     is_across = (abs(slopes.real) > 3 * abs(slopes.imag)) & (abs(slopes.real) > SQUARED.faintest / 2)
-    places = ((x + 1j * y)[is_across] / way).real.round().astype(int)
+    places = (points[is_across] / way).real.round().astype(int)
     first = places.min(initial=0 if not len(places) else places[0])
     lengths = np.bincount(places - first, minlength=1).astype(float)
     # Hatching, stipple and stray strokes add a little everywhere.
@@ -128,8 +135,9 @@ def _rulings(*profiles: tuple[np.ndarray, np.ndarray]) -> list[np.ndarray]:
     spacings = np.geomspace(max(extent / SQUARED.most_lines, SQUARED.smallest), extent / 1.8, 110)
     votes = []
     for places, lengths in profiles:
-        phases = ((places / spacings[:, None] % 1) * _PHASES).astype(int) + _PHASES * np.arange(len(spacings))[:, None]
-        shares = np.bincount(phases.ravel(), np.tile(lengths / lengths.sum(), len(spacings)), _PHASES * len(spacings))
+        steps, weights = places[lengths > 0] / spacings[:, None], lengths[lengths > 0] / lengths.sum()
+        phases = ((steps - np.floor(steps)) * _PHASES).astype(int) + _PHASES * np.arange(len(spacings))[:, None]
+        shares = np.bincount(phases.ravel(), np.tile(weights, len(spacings)), _PHASES * len(spacings))
         apart = abs((np.arange(_PHASES)[:, None] - np.arange(_PHASES)) / _PHASES % 1 - 0.5)
         votes.append(shares.reshape(-1, _PHASES) @ np.clip(2 - (0.5 - apart) / SQUARED.on_line, 0, 1))
     oblong = abs(np.log(spacings[:, None] / spacings))

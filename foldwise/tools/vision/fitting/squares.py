@@ -7,6 +7,7 @@ import cv2
 import numpy as np
 
 from foldwise.schema.page import Box, Colour
+from foldwise.tools.geometry import polygons
 from foldwise.tools.geometry.projections import Square, at_origin
 from foldwise.tools.geometry.stacks import pieces
 from foldwise.tools.vision.fitting.square_grids import Grid, best_grid
@@ -72,6 +73,8 @@ def read_squares(pixels: np.ndarray, box: Box | None = None) -> Squares | None:
     pad = SQUARES.border
     window = cv2.copyMakeBorder(window, pad, pad, pad, pad, cv2.BORDER_CONSTANT, value=paper)
     edges = _edges(window)
+    if not any(_is_upright(masks.grow(edges, bridge)) for bridge in SQUARES.bridges):
+        return None
     grid, lines = best_grid(edges)
     if (turn := _straightening(lines)) is not None:
         window = cv2.warpAffine(window, turn, window.shape[1::-1], borderValue=paper)
@@ -106,6 +109,19 @@ def _paper(pixels: np.ndarray, box: Box) -> Colour:
     rim = np.concatenate([around[0], around[-1], around[:, 0], around[:, -1]])
     is_inked = around.shape == pixels.shape and (abs(rim.astype(int) - rim[0]).max(axis=1) > SQUARES.tint).any()
     return (255, 255, 255) if is_inked and max(red, green, blue) < 255 - 4 * SQUARES.tint else (red, green, blue)
+
+
+def _is_upright(edges: np.ndarray) -> bool:
+    """Whether the largest outline runs mostly across and down. That is far quicker to tell than its grid is."""
+    if not (outlines := masks.outlines(edges)):
+        return False
+    sizes = np.array([cv2.boundingRect(outline)[2:] for outline in outlines])
+    largest = int(sizes.prod(axis=1).argmax())
+    depth = max(SQUARES.jagged[0], SQUARES.jagged[1] * sizes[largest].max())
+    corners = polygons.to_complex(cv2.approxPolyDP(outlines[largest], depth, True))
+    sides = polygons.following(corners) - corners
+    is_along = np.minimum(abs(sides.real), abs(sides.imag)) < SQUARES.slant * abs(sides)
+    return bool(abs(sides) @ is_along >= SQUARES.upright * abs(sides).sum())
 
 
 def _straightening(lines: np.ndarray) -> np.ndarray | None:
