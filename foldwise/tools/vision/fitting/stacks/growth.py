@@ -28,6 +28,8 @@ class Fit:
     ink: Evidence
     has_crept: bool = False
     """Whether its growth was given up. On a table or a chart, one more box always explains a little."""
+    is_guessed: bool = False
+    """As its seed is."""
 
     def overlay(self, cubes: Stack | None = None, slack: float = 1) -> tuple[Overlay, list[int]]:
         """Of these cubes or its own, and the choice of them all."""
@@ -47,6 +49,10 @@ class Fit:
         return self.ink.points[(overlay.front(chosen) & 1) == 0]
 
     @property
+    def leaves_much(self) -> bool:
+        return len(self.loose) > FIT.creep_loose * len(self.ink.points)
+
+    @property
     def is_complete(self) -> bool:
         """Whether none of its lines is missing, and no other starts from it."""
         overlay, chosen = self.overlay()
@@ -59,7 +65,8 @@ class Fit:
 
 
 def grown(seed: Seed, ink: Evidence) -> Fit:
-    return regrown(Fit(frozenset({(0, 0, 0)}), Camera(seed.origin, seed.axes), ink))
+    fit = regrown(Fit(frozenset({(0, 0, 0)}), Camera(seed.origin, seed.axes), ink))
+    return replace(fit, is_guessed=True) if seed.is_guessed else fit
 
 
 def eased(fit: Fit) -> Fit:
@@ -89,7 +96,7 @@ def regrown(fit: Fit) -> Fit:
 def _is_astray(fit: Fit) -> bool:
     """A large stack may grow slowly too, but two axes of its cubes are about as long from any side."""
     _, second, longest = sorted(abs(fit.camera.axes))
-    return second < FIT.oblong * longest and len(fit.loose) > FIT.creep_loose * len(fit.ink.points)
+    return second < FIT.oblong * longest and fit.leaves_much
 
 
 def refitted(fit: Fit) -> Fit:

@@ -29,6 +29,8 @@ class SeedParameters:
     alike: float = 0.16  # of a side, by which the same edge of two faces may differ
     shortest: float = 0.2  # of the longest axis; the shallowest oblique drawings have a depth of a third
     third: float = 0.08  # of the ink; a figure with less that runs a third way is flat
+    guess_drawn: float = 0.77  # of its edges, that a cube must have whose depth is guessed; true ones have 0.84
+    guess_faces: float = 0.07  # of the ink's hull, that its like faces must fill; in a stack they fill 0.12 or more
     tries: int = 3  # first cubes of different shape that are grown
 
 

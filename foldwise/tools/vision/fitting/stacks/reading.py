@@ -180,7 +180,7 @@ def _read(pixels: np.ndarray, inked: tuple[int, int, int, int], corner: complex)
     for bar in ((bold, usual, pale) if slopes.has_faint_lines() else LINES.bars) if slopes.strong else ():
         lines = slopes.traced(bar)
         if not tried or all(abs(len(lines.points) - each) > LINES.retraced * each for each in lengths):
-            tried += _fits(lines, _in_vain(tried))
+            tried += _fits(lines, tried)
         lengths.append(len(lines.points))
         if tried and tried[-1][1].misfit < 1 and bar == bold:
             tried = [_with_faint_lines(*tried[-1], slopes.traced(usual))]
@@ -212,11 +212,17 @@ def _in_vain(tried: list[tuple[Fit, Proof]]) -> int:
     return sum(FIT.patience * fit.has_crept + len(fit.cubes) ** 2 for fit in failed)
 
 
-def _fits(lines: Linework, spent: int) -> list[tuple[Fit, Proof]]:
-    """From each seed, up to the first that is exact, or until too much has been `spent` in vain."""
+def _may_guess(tried: list[tuple[Fit, Proof]]) -> bool:
+    """Not after a guess that explained little. Another would only draw the same face out further."""
+    return not any(fit.is_guessed and proof.misfit >= 1 and fit.leaves_much for fit, proof in tried)
+
+
+def _fits(lines: Linework, tried: list[tuple[Fit, Proof]]) -> list[tuple[Fit, Proof]]:
+    """From each seed, up to the first that is exact, or until too much has been spent in vain."""
     found: list[tuple[Fit, Proof]] = []
-    for seed in seeds(lines):
-        if spent + _in_vain(found) > FIT.patience:
+    spent = _in_vain(tried)
+    for seed in seeds(lines, _may_guess(tried)):
+        if spent + _in_vain(found) > FIT.patience or not _may_guess(found):
             break
         fit, proof = _proved(grown(seed, Evidence(lines, seed.axes)))
         found.append((fit, proof))

@@ -17,15 +17,17 @@ class Seed:
     """The cube's hidden corner."""
     axes: np.ndarray
     """Anticlockwise, so that the viewer is at (+, +, +) of a right-handed frame."""
+    is_guessed: bool = False
+    """Whether it is one face drawn out in depth, because no two faces meet. Any box in a chart gives such a cube."""
 
 
-def seeds(lines: Linework) -> list[Seed]:
+def seeds(lines: Linework, may_guess: bool = True) -> list[Seed]:
     """Of different shapes, likeliest first."""
     faces = _parallelograms(lines)
     if not len(faces):
         return []
     nearest, axes = _corners(faces)
-    if not len(axes):
+    if is_guessed := may_guess and not len(axes):
         nearest, axes = _extruded(faces, lines)
     if not len(axes):
         return []
@@ -37,13 +39,17 @@ def seeds(lines: Linework) -> list[Seed]:
     ] = 1
     along = ends[..., :1] + (ends[..., 1:] - ends[..., :1]) * np.linspace(0.2, 0.8, 5)
     drawn = look_up(cv2.dilate(marked, np.ones((7, 7), np.uint8)), along).mean(axis=(1, 2))
-    merit = drawn**6 * _support(axes, faces)
+    support = _support(axes, faces)
+    merit = drawn**6 * support
+    if is_guessed:
+        spread = cv2.contourArea(cv2.convexHull(polygons.to_pairs(lines.points)))
+        merit *= (drawn > SEEDS.guess_drawn) & (support > SEEDS.guess_faces * spread)
     found: list[Seed] = []
     for k in np.argsort(-merit, kind="stable"):
-        if len(found) == SEEDS.tries or merit[k] < 0.15 * merit.max():
+        if len(found) == SEEDS.tries or merit[k] < 0.15 * merit.max() or (is_guessed and not merit[k]):
             break
         if not any(_alike(axes[k][:, None], seed.axes).any(axis=1).all() for seed in found):
-            found.append(Seed(origins[k], axes[k]))
+            found.append(Seed(origins[k], axes[k], is_guessed))
     return found
 
 
@@ -113,7 +119,7 @@ def _extruded(faces: np.ndarray, lines: Linework) -> tuple[np.ndarray, np.ndarra
 def _sound(nearest: np.ndarray, axes: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     """Those that show three faces of a cube, none of them edge on."""
     areas, lengths = line_of_sight(axes), abs(axes)
-    sines = areas / (lengths.prod(axis=1, keepdims=True) / lengths)
+    sines = areas * lengths / np.maximum(lengths.prod(axis=1, keepdims=True), 1e-9)
     sound = (sines.min(axis=1) > 0.2) & (lengths.min(axis=1) > SEEDS.shortest * lengths.max(axis=1))
     return nearest[sound], axes[sound]
 
