@@ -45,8 +45,8 @@ class Cell:
         near, corner = self.mask[self.window], (self.window[1].start, self.window[0].start)
         contours = cv2.findContours(near, cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_NONE, offset=corner)[0]
         points = polygons.anticlockwise(polygons.to_complex(max(contours, key=len)))
-        places = np.arange(len(points))
-        chords = points.take(places + 2, mode="wrap") - points.take(places - 2, mode="wrap")
+        wrapped = points.take(np.arange(-2, len(points) + 2), mode="wrap")
+        chords = wrapped[4:] - wrapped[:-4]
         return points + 0.5j * chords / (abs(chords) + 1e-9)
 
     @cached_property
@@ -103,16 +103,17 @@ class Cells:
         count, seeds = cv2.connectedComponents(masks.shrink(bare, max(1, round(grain * CELLS.sliver))))
         if count == 1:
             return seeds, np.ones(1)
-        sizes, room_of = np.bincount(seeds.ravel()), np.zeros(count, int)
-        tones, room_of[seeds.astype(int)] = np.bincount(seeds.ravel(), brightness) / sizes, rooms
+        flat, room_of = seeds.ravel().astype(np.intp), np.zeros(count, int)
+        sizes = np.bincount(flat)
+        tones, room_of[flat] = np.bincount(flat, brightness) / sizes, rooms.ravel()
         # A neck between like tones runs past a pattern. Between unlike ones it is a leak.
         alike = (room_of[:, None] == room_of) & (abs(tones[:, None] - tones) < self._leak) & (np.arange(count) > 0)
         alike[0] = False
         np.fill_diagonal(alike, True)
         nearest = _nearest(seeds > 0)
-        seeds = (alike * sizes).argmax(axis=1)[nearest(seeds)] * (nearest(rooms) == rooms)
+        seeds = nearest((alike * sizes).argmax(axis=1).take(flat).reshape(bare.shape)) * (nearest(rooms) == rooms)
         is_large = np.bincount(seeds.ravel(), minlength=count) >= max(CELLS.least_area, (CELLS.speck * grain) ** 2)
-        return seeds * is_large[seeds], tones
+        return (np.arange(count) * is_large).take(seeds), tones
 
     @cached_property
     def all(self) -> list[Cell]:
@@ -141,5 +142,6 @@ class Cells:
 def _nearest(known: np.ndarray) -> Callable[[np.ndarray], np.ndarray]:
     """Gives each pixel of a picture the value at the nearest known one."""
     gaps = (~known).view(np.uint8)
-    index = cv2.distanceTransformWithLabels(gaps, cv2.DIST_L2, 5, labelType=cv2.DIST_LABEL_PIXEL)[1] - 1
-    return lambda picture: picture[known][index]
+    index = cv2.distanceTransformWithLabels(gaps, cv2.DIST_L2, 5, labelType=cv2.DIST_LABEL_PIXEL)[1]
+    places = np.flatnonzero(known).take(index.astype(np.intp) - 1)
+    return lambda picture: picture.take(places)

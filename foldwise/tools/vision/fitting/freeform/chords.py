@@ -1,5 +1,7 @@
 """Straight lines across a net: those that are dashed or worn, and those that run right through."""
 
+from itertools import takewhile
+
 import cv2
 import numpy as np
 
@@ -28,14 +30,16 @@ def _chords(strokes: np.ndarray, lines: np.ndarray, within: np.ndarray, pen: flo
     drawn, gap = np.zeros_like(lines), pen if whole else CHORDS.gap + 2 * pen
     found = cv2.HoughLinesP(strokes, 1, np.pi / 90, CHORDS.votes, minLineLength=CHORDS.shortest, maxLineGap=gap)
     segments = polygons.to_complex(() if found is None else found).reshape(-1, 2)
-    y, x = strokes.nonzero()
-    points, inked, beyond = x + 1j * y, masks.grow(lines, 1), within == 0
+    if not len(segments):
+        return drawn
+    points, inked, beyond = polygons.to_complex(cv2.findNonZero(strokes)), masks.grow(lines, 1), within == 0
+    rows = points.imag.copy()
     for start, end in sorted(segments.tolist(), key=lambda ends: -abs(ends[1] - ends[0]))[: CHORDS.most]:
-        if masks.sampled(drawn, np.linspace(start, end, 5)).sum() > 2:
+        if _is_drawn(drawn, start, end):
             continue
-        middle, heading = _fitted(points, start, end, pen)
+        middle, heading = _fitted(points, rows, start, end, pen / 2 + 3)
         reached = (_end(middle, way * heading, inked, beyond, gap, whole) for way in (1, -1))
-        ends = np.array([point for point in reached if point is not None])
+        ends = np.array(list(takewhile(lambda point: point is not None, reached)))
         if len(ends) < 2 or not _stands_clear(ends, lines, pen, whole):
             continue
         own = masks.sampled(strokes, np.linspace(ends[0], ends[1], 100))
@@ -45,14 +49,25 @@ def _chords(strokes: np.ndarray, lines: np.ndarray, within: np.ndarray, pen: flo
     return drawn
 
 
-def _fitted(points: np.ndarray, start: complex, end: complex, pen: float) -> tuple[complex, complex]:
-    """The middle and heading of the strokes along a rough segment."""
+def _is_drawn(drawn: np.ndarray, start: complex, end: complex) -> bool:
+    """At most of five places along it."""
+    places = (start + (end - start) * k / 4 for k in range(5))
+    return sum(drawn.item(round(place.imag), round(place.real)) > 0 for place in places) > 2
+
+
+def _fitted(
+    points: np.ndarray, rows: np.ndarray, start: complex, end: complex, width: float
+) -> tuple[complex, complex]:
+    """The middle and heading of the strokes along a rough segment. The points come in the order of their `rows`."""
     middle, heading, reach = (start + end) / 2, (end - start) / abs(end - start), abs(end - start) / 2
     for stretch in (1.2, 2.5):
-        offsets = (points - middle) / heading
-        near = points[(abs(offsets.imag) < pen / 2 + 3) & (abs(offsets.real) < stretch * reach)]
+        rise = stretch * reach * abs(heading.imag) + width + 1
+        level = points[slice(*rows.searchsorted([middle.imag - rise, middle.imag + rise]))]
+        offsets = (level - middle) / heading
+        near = level[(abs(offsets.imag) < width) & (abs(offsets.real) < stretch * reach)]
         if len(near) > 2:
-            middle, heading = complex(near.mean()), complex(np.exp(0.5j * np.angle(((near - near.mean()) ** 2).sum())))
+            middle = complex(near.mean())
+            heading = complex(np.exp(0.5j * np.angle(((near - middle) ** 2).sum())))
     return middle, heading
 
 

@@ -23,12 +23,12 @@ def halves(cell: Cell, shapes: list[np.ndarray], between_corners: bool) -> Itera
             beyond = cut + reach * np.array([-1, 1]) * (cut[1] - cut[0]) / abs(cut[1] - cut[0])
             line = polygons.to_pairs(beyond).round().astype(np.int32)
             severed = cv2.polylines(cell.mask.copy(), [line], False, 0)[cell.window]
-            _, labels, stats, _ = cv2.connectedComponentsWithStats(severed, connectivity=4)
-            largest = 1 + np.argsort(-stats[1:, cv2.CC_STAT_AREA])
-            if len(largest) > 1 and stats[largest[1], cv2.CC_STAT_AREA] > 2 * reach**2:
+            count, labels = cv2.connectedComponents(severed, connectivity=4, ltype=cv2.CV_16U)
+            parts = sorted((labels == k for k in range(1, count)), key=np.count_nonzero, reverse=True)
+            if len(parts) > 1 and np.count_nonzero(parts[1]) > 2 * reach**2:
                 lesser = np.zeros_like(cell.mask)
-                lesser[cell.window] = np.uint8(255) * (labels == largest[1])
-                yield replace(cell, mask=cell.mask & ~lesser), replace(cell, mask=lesser)
+                lesser[cell.window] = np.uint8(255) * parts[1].view(np.uint8)
+                yield replace(cell, mask=cell.mask ^ lesser), replace(cell, mask=lesser)
 
 
 def _lies_along(cut: np.ndarray, others: np.ndarray, reach: float) -> bool:

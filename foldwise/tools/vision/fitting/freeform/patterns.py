@@ -29,7 +29,8 @@ def groupings(cells: Cells) -> list[list[list[Cell]]]:
     )
     unpenned, short = set(), set()
     for pair in combinations(cells.outer, 2):
-        if len(border := pair[0].along(pair[1].mask)) >= cells.pen + CELLS.overlap:
+        if pair[0].border(pair[1].mask) >= cells.pen + CELLS.overlap:
+            border = pair[0].along(pair[1].mask)
             if masks.sampled(penned, border).mean() < SHEETS.penned and min(cell.tone for cell in pair) > cells.black:
                 unpenned.add(pair)
             if not _runs_through(

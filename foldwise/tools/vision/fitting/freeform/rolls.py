@@ -21,10 +21,15 @@ class _Circle:
 def read_roll(cells: Cells) -> Reading | None:
     """None unless it is one such wall with circles beside it. It has a flaw if they do not close the wall's ends."""
     # Where a circle touches its wall, the ink may enclose a sliver of paper.
-    parts = [cell for cell in cells.outer if cell.area > ROLLS.sliver * cells.outer[0].area]
-    circles = [circle for cell in parts if (circle := _as_circle(cell))]
-    walls = [cell for cell in parts if not _as_circle(cell)]
-    if not circles or len(walls) != 1:
+    circles, walls = list[_Circle](), list[Cell]()
+    for cell in (cell for cell in cells.outer if cell.area > ROLLS.sliver * cells.outer[0].area):
+        if circle := _as_circle(cell):
+            circles.append(circle)
+        elif walls:
+            return None
+        else:
+            walls.append(cell)
+    if not circles or not walls:
         return None
     shape = walls[0].polygon
     if shape is not None and shape_name(shape) in ("rectangle", "square"):

@@ -39,10 +39,11 @@ class _Run:
 def polygon_of(outline: np.ndarray, pen: float) -> np.ndarray | None:
     """None if it is not a few straight sides. Ink blunts corners, so they are put where the sides would meet."""
     crooked, blunt = CELLS.crooked + pen / 2.5, CELLS.blunt + pen
-    rough = polygons.to_complex(cv2.approxPolyDP(polygons.to_pairs(outline), crooked, True))
+    rough = cv2.approxPolyDP(pairs := polygons.to_pairs(outline), crooked, True)
     if not 3 <= len(rough) <= 2 * CELLS.most_corners:
         return None
-    stops = sorted(abs(outline[:, None] - rough).argmin(axis=0).tolist())
+    # Its corners are points of the outline, and each pair of coordinates is compared as one number.
+    stops = sorted((pairs.view(np.int64).ravel() == rough.view(np.int64).reshape(-1, 1)).argmax(axis=1).tolist())
     twice = np.concatenate([outline, outline])
     pieces = [twice[start : stop + 1] for start, stop in zip(stops, [*stops[1:], stops[0] + len(outline)], strict=True)]
     # The three longest stay, however short: a small mark is a triangle too.
