@@ -12,11 +12,11 @@ import numpy as np
 
 from foldwise.schema.page import Blob, Page, Search
 from foldwise.schema.puzzle import MAX_OPTIONS
+from foldwise.tools.geometry import polygons
 from foldwise.tools.geometry.boxes import gap
 from foldwise.tools.geometry.catalogue import KINDS
 from foldwise.tools.vision import store
 from foldwise.tools.vision.fitting.detections import Detection, misfit_of
-from foldwise.tools.vision.fitting.freeform.parameters import SHEETS
 from foldwise.tools.vision.fitting.freeform.readings import FreeFigure
 from foldwise.tools.vision.fitting.nets import read_net
 from foldwise.tools.vision.fitting.part_parameters import EFFORT, PARTS, Limit
@@ -59,6 +59,7 @@ class Effort:
         """
         self._page, self._of_one_net, self._unanswerable = page, of_one_net, unanswerable
         self._pool: list[Detection] = []
+        self._passed: set[Detection] = set()
         ledger = _shared.get() or _Ledger()
         self._detect, self.free, self._folded = ledger.detect, ledger.free, ledger.folded[page.picture]
         self.has_scene = False
@@ -112,12 +113,41 @@ class Effort:
                 continue
             kind = search, convex = detection.search, detection.convex
             if not has_net:
-                earlier = sum(_in_vain(each) for each in self._pool if each.search < search and each.convex == convex)
-                if not self._allows(wasted[kind], EFFORT.following if earlier > 1 else EFFORT.leading):
+                earlier = (each for each in self._pool if each.search < search and each.convex == convex)
+                limit = EFFORT.following if sum(map(self._in_vain, earlier)) > 1 else EFFORT.leading
+                if not self._allows(wasted[kind], limit):
                     continue
-            yield detection
-            wasted[kind] += _in_vain(detection)
+            if has_net or not self.passes_over(detection):
+                yield detection
+            wasted[kind] += self._in_vain(detection)
             has_net = has_net or (detection.is_searched and detection.is_evident)
+
+    def passes_over(self, detection: Detection) -> bool:
+        """Whether its outline alone tells that it is no known net, on a page with no sign of a puzzle."""
+        if detection.convex or detection.is_searched or self.has_scene:
+            return False
+        # A lone net with tabs may fill its page, and has many corners.
+        is_mass = detection.blob.area > EFFORT.roomy * self._area and not detection.is_polygon and not self._is_alone
+        if (is_mass or self._recurs(detection) or _is_misshapen(detection)) and not self._has_options:
+            self._passed.add(detection)
+        return detection in self._passed
+
+    def _recurs(self, detection: Detection) -> bool:
+        """Whether an earlier search saw much the same outline, and no net came near that."""
+        earlier = (each for each in self._pool if _repeats(detection, each) and not each.convex)
+        return any(not each.nets if each.is_searched else each in self._passed for each in earlier)
+
+    @property
+    def may_hold_a_net(self) -> bool:
+        """By the look of the page, or else by the largest figures of the first search."""
+        if self.is_promising:
+            return True
+        pool, _ = next(self.searches(PARTS.most_figures), ([], []))
+        return any(each.is_evident for each in self.worth_fitting([each for each in pool if not each.convex]))
+
+    def is_drawing(self, detection: Detection) -> bool:
+        """Not a frame, a patch of one colour or the scenery."""
+        return not (detection.is_box or self.is_scenery(detection) or detection.is_flat)
 
     def sheets_in(self, pool: list[Detection]) -> list[Detection]:
         """Those with a reading as a net."""
@@ -128,7 +158,7 @@ class Effort:
                 continue
             sheets += [detection] if detection.nets else []
         # Only its views can bear out a net that barely fits, and fitting those to every figure is slow.
-        return sheets if sheets and (not all(map(_in_vain, sheets)) or self.is_promising) else []
+        return sheets if sheets and (not all(map(self._in_vain, sheets)) or self.is_promising) else []
 
     def begins(self, figure: FreeFigure) -> bool:
         """Whether it has been cut into cells and tried as it is drawn, which is done now if the page is worth it."""
@@ -151,16 +181,19 @@ class Effort:
         return False
 
     def _may_go_on(self, figure: FreeFigure) -> bool:
-        """Few nets are as plump as a pie, or have as many cells as a chart."""
+        """Few nets are as plump as a pie."""
         if figure.promise == np.inf:
             return False
-        is_usual = figure.detection.blob.solidity < PARTS.compact and 0 < len(figure.cells.outer) <= SHEETS.most_cells
-        return is_usual or self.is_promising
+        return (figure.detection.blob.solidity < PARTS.compact and figure.has_usual_cells) or self.is_promising
 
     def _may_be_sheet(self, detection: Detection) -> bool:
         if detection.is_block or self.is_scenery(detection):
             return False
+        is_old = any(_repeats(detection, each.detection) and each.is_hopeless for each in self._folded)
+        if is_old and not (self.has_scene or self._has_options):
+            return False
         is_usual = EFFORT.tiny < detection.blob.area / self._area < (1 if self._of_one_net else EFFORT.roomy)
+        is_usual = is_usual and detection.blob.solidity > EFFORT.wiry
         return is_usual or len(drawings(self._page)) == 1 or self.is_promising
 
     def _may_fold(self) -> bool:
@@ -179,8 +212,17 @@ class Effort:
     def _wasted(self, detection: Detection) -> float:
         if self.is_scenery(detection):
             return EFFORT.scenery
-        work = _in_vain(detection)
+        work = self._in_vain(detection)
         return work + self._is_backdrop(detection.blob) if work else 0
+
+    def _in_vain(self, detection: Detection) -> float:
+        """The work of searching it for a net, if that was or would be in vain: 1 if every kind of net is fitted."""
+        if not detection.is_searched:
+            if detection not in self._passed:
+                return 0
+        elif misfit_of(detection.nets) < PARTS.sure_view or detection.is_evident:
+            return 0
+        return EFFORT.convex if detection.convex else EFFORT.ragged if detection.is_ragged else 1
 
     def is_scenery(self, detection: Detection) -> bool:
         """Whether it is a large patch of a photograph, or a table or a panel that leaves no room for options."""
@@ -223,11 +265,19 @@ class Effort:
         return (bool(corners) and median_low(corners) <= EFFORT.view_corners) or _has_labels(self._page)
 
 
-def _in_vain(detection: Detection) -> float:
-    """The work of searching it for a net, if that was done in vain: 1 if every kind of net was fitted."""
-    if not detection.is_searched or misfit_of(detection.nets) < PARTS.sure_view or detection.is_evident:
-        return 0
-    return EFFORT.convex if detection.convex else EFFORT.ragged if detection.is_ragged else 1
+def _is_misshapen(detection: Detection) -> bool:
+    blob = detection.blob
+    if blob.solidity < EFFORT.wiry or max(blob.size) > EFFORT.longest * min(blob.size):
+        return True
+    outline = detection.tracing.outline
+    return bool(abs(polygons.following(outline) - outline).sum() > EFFORT.winding * detection.tracing.size)
+
+
+def _repeats(later: Detection, earlier: Detection) -> bool:
+    """Whether a later search has only found the same figure again."""
+    (sides, area), blob = EFFORT.recurring, later.blob
+    is_alike = later.search > earlier.search and abs(earlier.blob.area / blob.area - 1) < area
+    return is_alike and bool(abs(np.subtract(blob.box, earlier.blob.box)).max() < sides * max(blob.size))
 
 
 def _is_plain_view(detection: Detection, sheet: Detection) -> bool:

@@ -99,6 +99,10 @@ class EffortParameters:
     backdrop_cells: float = 70  # the same, in cells traced
     tiny: float = 0.001  # of the page; a smaller figure is a letter or an icon, unless there is a sign of a puzzle
     roomy: float = 0.3  # of the page; a larger net leaves no room for options. Real ones fill under 0.2
+    wiry: float = 0.45  # of its hull; no net that was read fills under 0.51
+    longest: float = 4  # times its width; nor is any longer than 3.5
+    winding: float = 7.5  # times the root of its area; nor has any known net a longer outline than 7.2
+    recurring: tuple[float, float] = (0.05, 0.05)  # of its size and area, within which a later search saw the same
     crowd: int = 9  # figures: a given one and eight options
     large: float = 0.004  # of the page; the letters of a heading are smaller
     mended: float = 1.5  # times the area of any figure that was seen in its place; then a mended outline is a new one

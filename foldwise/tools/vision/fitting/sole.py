@@ -91,7 +91,8 @@ def _nets_on(page: Page) -> Iterator[Sole]:
 
 def _closed(detection: Detection, effort: Effort, is_first: bool) -> tuple[list[Reading], Reason | None]:
     """Only the first search is worth the slow folding. Later ones join labels on, which then pass for flaps."""
-    known = [net for net in detection.nets if not net.flaw and (is_first or not net.sheet)][:1]
+    catalogued = [] if effort.passes_over(detection) else detection.nets
+    known = [net for net in catalogued if not net.flaw and (is_first or not net.sheet)][:1]
     if misfit_of(known) < PARTS.even_cube:
         return known, None
     free = effort.free(detection)
@@ -175,9 +176,10 @@ def sole_view(page: Page) -> Sole | None:
     if not found or not found[0].convex or any(each.blob.area > PARTS.view * found[0].blob.area for each in found[1:]):
         return None
     detection, views = found[0], []
-    if detection.is_box or detection.is_ragged or not (detection.is_on_paper or detection.is_polygon):
+    # A tight crop leaves no paper around a solid, but neither does a photograph around itself.
+    if detection.is_box or not (detection.is_on_paper or (not detection.is_block and detection.is_polygon)):
         return None
-    if _rooms(detection) > SOLE.most_rooms:
+    if detection.is_ragged or _rooms(detection) > SOLE.most_rooms:
         return None
     for kind in _VIEWED:
         seen = detection.views(Reading(solid=kind, shape=list(KINDS[kind].typical), patches=[]))

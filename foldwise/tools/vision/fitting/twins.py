@@ -34,7 +34,7 @@ def twins_on_page(page: Page, goal: Goal, effort: Effort) -> Scene | None:
         return figures if len(figures) > 1 and (effort.is_promising or effort.closes_any(figures)) else []
 
     for pool, _ in islice(effort.searches(PARTS.most_figures), PARTS.free_searches):
-        drawings = [each for each in pool if not each.is_box and not each.is_flat]
+        drawings = list(filter(effort.is_drawing, pool))
         largest = max((each.blob.area for each in drawings), default=0)
         if any(_is_solid(each) and each.blob.area > PARTS.view * largest and not each.search for each in drawings):
             return None

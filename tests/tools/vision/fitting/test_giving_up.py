@@ -1,5 +1,6 @@
 """A picture with no puzzle is given up after little work, and a puzzle is not. Calls are counted; nothing is timed."""
 
+from dataclasses import replace
 from itertools import product
 
 import cv2
@@ -13,13 +14,15 @@ from foldwise.agents.stacks import layout
 from foldwise.graph import graph
 from foldwise.schema.page import Search
 from foldwise.tools.geometry import polygons
+from foldwise.tools.geometry.stacks import from_heights
+from foldwise.tools.render.stacks import StackStyle, draw_stack, oblique
 from foldwise.tools.vision import store
-from foldwise.tools.vision.fitting import detections, nets, sole
+from foldwise.tools.vision.fitting import detections, nets, sole, squares
 from foldwise.tools.vision.fitting.effort import Effort
 from foldwise.tools.vision.fitting.freeform import cells, readings, sheets
 from foldwise.tools.vision.fitting.freeform.readings import FreeFigure
 from foldwise.tools.vision.fitting.part_parameters import EFFORT
-from foldwise.tools.vision.fitting.stacks import growth
+from foldwise.tools.vision.fitting.stacks import growth, seeds
 from foldwise.tools.vision.fitting.stacks import reading as stack_reading
 from foldwise.tools.vision.fitting.stacks.parameters import FIT, LINES
 from foldwise.tools.vision.page import reading
@@ -250,11 +253,72 @@ def test_a_cluttered_page_is_not_searched_in_every_way_for_a_die(calls):
     assert len(searched) <= 5
 
 
-def test_oblong_boxes_that_creep_over_a_lattice_end_the_search_for_a_stack(calls):
+def test_oblong_boxes_that_creep_over_a_lattice_end_the_search_for_a_stack(calls, monkeypatch):
     pixels = np.full((800, 1100, 3), 255, np.uint8)
     for x, y, way in product(range(11), range(18), (90, 40j, 20 - 20j)):
         ends = polygons.to_pairs(40 + 40j + 90 * x + 40j * y + np.array([0, way])).astype(np.int32)
         cv2.polylines(pixels, [ends], False, (0, 0, 0), 2)
+    monkeypatch.setattr(seeds, "SEEDS", replace(seeds.SEEDS, guess_drawn=0, guess_faces=0))
     rounds = calls(growth, "_extended")
     stack_reading.read_stack(pixels)
     assert 0 < len(rounds) <= FIT.creep_rounds
+
+
+@pytest.mark.parametrize("name", ["confetti", "pies", "shards"])
+def test_no_grid_is_laid_over_an_outline_that_is_not_upright(name, calls):
+    pixels, laid = np.asarray(painted(getattr(no_puzzle, name), 1)), calls(squares, "best_grid")
+    assert squares.read_squares(pixels) is None and not laid
+
+
+def test_no_cube_is_guessed_from_a_stray_parallelogram(calls):
+    grown = calls(stack_reading, "grown")
+    assert stack_reading.read_stack(np.asarray(painted(no_puzzle.pies, 71))) is None
+    assert not grown
+
+
+def test_one_guess_at_a_cube_that_explains_little_is_the_last(calls):
+    grown = calls(stack_reading, "grown")
+    assert stack_reading.read_stack(np.asarray(painted(no_puzzle.flowchart, 71))) is None
+    assert [seed.is_guessed for seed in grown] == [True]
+
+
+def test_a_stack_too_shallow_to_show_its_sides_is_still_guessed(calls):
+    stack, grown = from_heights(np.array([[3, 2, 2, 1]])), calls(stack_reading, "grown")
+    reading = stack_reading.read_stack(draw_stack(stack, StackStyle(oblique(30, 0.25), edge=18, pen=2.5)))
+    assert grown[0].is_guessed and reading.exact
+    assert reading.seen <= stack <= reading.seen | reading.sights[0].hidden
+
+
+def test_a_question_about_a_view_is_worth_one_search_for_a_net(calls):
+    fitted, cut = calls(detections, "read_net"), calls(readings, "read_roll")
+    assert unanswered(painted(no_puzzle.houses, 1), QUESTIONS["steps"])
+    assert 0 < len(notched(fitted)) <= EFFORT.leading.brief and not cut
+
+
+def test_a_bare_net_is_read_whatever_is_asked():
+    cross = picture([box(x, y, 1, 1) for x, y in ((1, 0), (0, 1), (1, 1), (2, 1), (3, 1), (1, 2))])
+    assert Effort(page_of(store.add(cross))).may_hold_a_net
+
+
+def test_an_outline_that_a_later_search_finds_again_is_not_fitted_again(calls):
+    effort, fitted = Effort(page_of(store.add(painted(no_puzzle.houses, 1)))), calls(detections, "read_flaps")
+    (pool, _), *_ = effort.searches(24)
+    house = next(effort.worth_fitting(pool))
+    moved = replace(house.blob, outline=house.blob.outline + 3)
+    assert not house.nets and effort.passes_over(detections.Detection(house.picture, moved, search=3))
+    assert len(fitted) == 1
+
+
+@pytest.mark.parametrize("has_views", [False, True])
+def test_a_figure_thinner_than_any_net_is_fitted_only_beside_views(has_views):
+    corner = picture([box(0, 0, 5, 0.6), box(0, 0.6, 0.6, 4)])
+    page, figures = figures_on(in_a_row([corner, *[house_view()] * 3 * has_views]))
+    thinnest = min((figure.detection for figure in figures), key=lambda each: each.blob.solidity)
+    assert Effort(page).passes_over(thinnest) != has_views
+
+
+def test_a_figure_that_is_mostly_one_cell_is_only_tried_as_it_is_drawn(calls):
+    page, [figure] = figures_on(picture([box(0, 0, 3, 2), box(3, 0, 1, 1), box(1, 2, 0.7, 1)]))
+    changed = calls(sheets, "tabs_of")
+    assert not Effort(page).closes_any([figure])
+    assert figure.is_hopeless and not changed

@@ -27,6 +27,12 @@ class Attempt:
         return SHEETS.other_cut if promise == np.inf and self._ways and not self.has_closed else promise
 
     @property
+    def amiss(self) -> float:
+        """The price that the figure is expected to come to, as it is drawn."""
+        first = self._searches[0]
+        return first.amiss(first.start)
+
+    @property
     def work(self) -> float:
         return sum(search.work for search in self._searches) + WORK.cut * self._repeats
 

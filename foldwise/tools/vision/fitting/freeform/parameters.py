@@ -89,6 +89,9 @@ class SheetParameters:
     open_misfit: tuple[float, float] = (0.6, 1.1)  # of a sheet that does not close: if that is plain, and if it is not
     most_readings: int = 3  # bounds the matching
     most_cells: int = 32  # cells: more are ruling or pattern, which this search cannot clear away
+    largest_cell: float = 0.55  # of the figure: no face is over half of a solid
+    polygonal: float = 0.7  # of the figure, in cells with straight sides: a usual net has 0.84 or more
+    most_amiss: float = 4.5  # price expected as it is drawn: no usual net that closed began above 3.7
     most_faces: int = 24  # faces: bounds the work
     most_rings: int = 3  # rings of faces that touch, each with a cut in it: more are a grid or a pattern
     other_cut: float = 1.0  # price expected of cutting a figure along other lines, once one way has failed

@@ -84,6 +84,21 @@ class FreeFigure:
         return self._attempt.work if self._is_searched else WORK.cut * ("cells" in vars(self))
 
     @property
+    def has_usual_cells(self) -> bool:
+        """Not as many as a chart, nor one that is most of it, as no face of a solid is; and mostly polygons."""
+        cells = self.cells.outer
+        if not 0 < len(cells) <= SHEETS.most_cells:
+            return False
+        whole, polygonal = sum(cell.area for cell in cells), sum(c.area for c in cells if c.polygon is not None)
+        is_even = max(cell.area for cell in cells) < SHEETS.largest_cell * whole
+        return is_even and polygonal > SHEETS.polygonal * whole and self._attempt.amiss < SHEETS.most_amiss
+
+    @property
+    def is_hopeless(self) -> bool:
+        """Whether its cells are unlike any net's. They are cut from its lines, so another outline gives the same."""
+        return self._is_searched and not self.has_closed and not self.has_usual_cells
+
+    @property
     def is_plain(self) -> bool:
         """Whether it is a net in which every line is an edge."""
         if self._roll:

@@ -19,7 +19,7 @@ def arrange_freely(pool: list[Detection], page: Page, goal: Goal, effort: Effort
         return None
     found = best_of(pool, lambda detection: PARTS.clear * detection.is_box)
     found = [each for each in found if each.blob.area > PARTS.small_solid * found[0].blob.area]
-    drawings = [effort.free(each) for each in found if not each.is_box and not each.is_flat]
+    drawings = [effort.free(each) for each in found if effort.is_drawing(each)]
     notched = sorted(
         (each for each in drawings if not each.detection.convex), key=lambda each: each.detection.blob.solidity
     )

@@ -90,7 +90,7 @@ class SheetSearch:
             fresh = (move for move in moves if frozenset(move[1]) not in seen and len(move[1]) > 1)
             for cost, changed in islice(fresh, SHEETS.moves):
                 seen.add(frozenset(changed))
-                if (amiss := self._amiss(changed)) < least:
+                if (amiss := self.amiss(changed)) < least:
                     least, progress = amiss, tried
                 entry = price + cost + amiss, next(order), price + cost, assumed + max(cost, 0)
                 heapq.heappush(queue, (*entry, changed))
@@ -125,7 +125,7 @@ class SheetSearch:
             return closed
         return self._closed(tuple(reduce(or_, (ordered[f] for f in group)) for group in groups), price) + closed[:1]
 
-    def _amiss(self, faces: Faces) -> float:
+    def amiss(self, faces: Faces) -> float:
         sheet, ordered = self.sheet(faces)
         apart = len(set(sheet.pieces)) - 1 + len(faces) - len(ordered)
         unpaired, crowded = len(sheet.unpaired) + max(-sheet.spare_corners, 0), max(sheet.spare_corners, 0)
