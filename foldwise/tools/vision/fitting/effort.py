@@ -124,7 +124,7 @@ class Effort:
 
     def passes_over(self, detection: Detection) -> bool:
         """Whether its outline alone tells that it is no known net, on a page with no sign of a puzzle."""
-        if detection.convex or detection.is_searched or self.has_scene:
+        if detection.is_block or detection.is_searched or self.has_scene:
             return False
         # A lone net with tabs may fill its page, and has many corners.
         is_mass = detection.blob.area > EFFORT.roomy * self._area and not detection.is_polygon and not self._is_alone
@@ -134,7 +134,7 @@ class Effort:
 
     def _recurs(self, detection: Detection) -> bool:
         """Whether an earlier search saw much the same outline, and no net came near that."""
-        earlier = (each for each in self._pool if _repeats(detection, each) and not each.convex)
+        earlier = (each for each in self._pool if _repeats(detection, each) and each.convex == detection.convex)
         return any(not each.nets if each.is_searched else each in self._passed for each in earlier)
 
     @property
@@ -151,6 +151,8 @@ class Effort:
 
     def sheets_in(self, pool: list[Detection]) -> list[Detection]:
         """Those with a reading as a net."""
+        if self._has_only_blocks(pool):
+            return []
         sheets: list[Detection] = []
         for detection in self.worth_fitting(pool):
             sure = [sheet for sheet in sheets if misfit_of(sheet.nets) < PARTS.good]
@@ -159,6 +161,17 @@ class Effort:
             sheets += [detection] if detection.nets else []
         # Only its views can bear out a net that barely fits, and fitting those to every figure is slow.
         return sheets if sheets and (not all(map(self._in_vain, sheets)) or self.is_promising) else []
+
+    def _has_only_blocks(self, pool: list[Detection]) -> bool:
+        """Rectangles may be sheets of squares beside a net. With none, and no sign of a puzzle, they are not fitted."""
+        blocks = [each for each in pool if each.is_block]
+        if self._of_one_net or self.has_scene or not blocks:
+            return False
+        others = self.worth_fitting([each for each in pool if not each.is_block])
+        if any(each.nets for each in others) or self.is_promising:
+            return False
+        self._passed.update(self.worth_fitting(blocks))
+        return True
 
     def begins(self, figure: FreeFigure) -> bool:
         """Whether it has been cut into cells and tried as it is drawn, which is done now if the page is worth it."""
@@ -267,6 +280,8 @@ class Effort:
 
 def _is_misshapen(detection: Detection) -> bool:
     blob = detection.blob
+    if blob.convex:
+        return not detection.is_polygon or detection.corner_count > EFFORT.convex_corners
     if blob.solidity < EFFORT.wiry or max(blob.size) > EFFORT.longest * min(blob.size):
         return True
     outline = detection.tracing.outline

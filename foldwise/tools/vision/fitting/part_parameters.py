@@ -102,6 +102,7 @@ class EffortParameters:
     wiry: float = 0.45  # of its hull; no net that was read fills under 0.51
     longest: float = 4  # times its width; nor is any longer than 3.5
     winding: float = 7.5  # times the root of its area; nor has any known net a longer outline than 7.2
+    convex_corners: int = 8  # nor has any convex one more than 7
     recurring: tuple[float, float] = (0.05, 0.05)  # of its size and area, within which a later search saw the same
     crowd: int = 9  # figures: a given one and eight options
     large: float = 0.004  # of the page; the letters of a heading are smaller

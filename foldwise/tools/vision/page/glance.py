@@ -13,10 +13,13 @@ def lettering_at_a_glance(page: Page) -> Lettering:
     """Kept apart from `page.lettering`, which sees more of the print around the same figures once they are read."""
     picture = store.get(page.picture)
     if Lettering not in picture.memo:
-        figures = [Figure(picture=page.picture, box=drawing.box) for drawing in drawings(page)]
+        found = drawings(page)
+        figures = [Figure(picture=page.picture, box=drawing.box) for drawing in found]
         options, others = figures[:MAX_OPTIONS], figures[MAX_OPTIONS:]
-        read = read_lettering(picture.pixels, options, others, LABELS.glanced) if options[1:] else Lettering()
+        # What fills half the page is no option.
+        has_options = sum(2 * drawing.area < page.box[2] * page.box[3] for drawing in found) > 1
+        read = read_lettering(picture.pixels, options, others, LABELS.glanced) if has_options else Lettering()
         picture.memo[Lettering] = read
-    found: Lettering = picture.memo[Lettering]
-    sizes = [max(right - left, bottom - top) for left, top, right, bottom in (label.box for label in found.labels)]
-    return found if max(sizes, default=0) < LABELS.of_page * max(page.box) else Lettering()
+    kept: Lettering = picture.memo[Lettering]
+    sizes = [max(right - left, bottom - top) for left, top, right, bottom in (label.box for label in kept.labels)]
+    return kept if max(sizes, default=0) < LABELS.of_page * max(page.box) else Lettering()

@@ -25,7 +25,7 @@ from foldwise.tools.vision.fitting.part_parameters import EFFORT
 from foldwise.tools.vision.fitting.stacks import growth, seeds
 from foldwise.tools.vision.fitting.stacks import reading as stack_reading
 from foldwise.tools.vision.fitting.stacks.parameters import FIT, LINES
-from foldwise.tools.vision.page import reading
+from foldwise.tools.vision.page import glance, reading
 from foldwise.tools.vision.page.glance import lettering_at_a_glance
 from foldwise.tools.vision.page.reading import page_of
 from tests.tools.vision.fitting.freeform.drawn import HOUSE, box, house_view, picture
@@ -322,3 +322,22 @@ def test_a_figure_that_is_mostly_one_cell_is_only_tried_as_it_is_drawn(calls):
     changed = calls(sheets, "tabs_of")
     assert not Effort(page).closes_any([figure])
     assert figure.is_hopeless and not changed
+
+
+@pytest.mark.parametrize("has_net", [False, True])
+def test_blocks_of_squares_are_fitted_only_beside_a_net(has_net):
+    block = picture([box(x, y, 1, 1) for x in range(3) for y in range(2)])
+    cross = picture(
+        [box(x, y, 0.8, 0.8) for x, y in ((0.8, 0), (0, 0.8), (0.8, 0.8), (1.6, 0.8), (2.4, 0.8), (0.8, 1.6))]
+    )
+    page, figures = figures_on(in_a_row([block, block, *[cross] * has_net]))
+    sheets = Effort(page).sheets_in([figure.detection for figure in figures])
+    assert len(sheets) == sum(figure.detection.is_searched for figure in figures) == 3 * has_net
+
+
+def test_no_label_is_sought_for_what_fills_half_the_page(calls):
+    pixels = np.full((600, 800, 3), 255, np.uint8)
+    for corners in ([(20, 20), (640, 60), (560, 580), (60, 520)], [(660, 300), (790, 300), (720, 450)]):
+        cv2.fillPoly(pixels, [np.array(corners)], (40, 90, 160))
+    page, read = page_of(store.add(Image.fromarray(pixels))), calls(glance, "read_lettering")
+    assert len(glance.drawings(page)) == 2 and not lettering_at_a_glance(page).labels and not read
