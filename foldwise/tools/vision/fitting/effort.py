@@ -120,7 +120,7 @@ class Effort:
             if has_net or not self.passes_over(detection):
                 yield detection
             wasted[kind] += self._in_vain(detection)
-            has_net = has_net or (detection.is_searched and detection.is_evident)
+            has_net = has_net or (detection.is_searched and self._is_sign(detection))
 
     def passes_over(self, detection: Detection) -> bool:
         """Whether its outline alone tells that it is no known net, on a page with no sign of a puzzle."""
@@ -143,7 +143,15 @@ class Effort:
         if self.is_promising:
             return True
         pool, _ = next(self.searches(PARTS.most_figures), ([], []))
-        return any(each.is_evident for each in self.worth_fitting([each for each in pool if not each.convex]))
+        return any(map(self._is_sign, self.worth_fitting([each for each in pool if not each.convex])))
+
+    def _is_sign(self, detection: Detection) -> bool:
+        return detection.is_evident and not self._is_chance(detection)
+
+    def _is_chance(self, detection: Detection) -> bool:
+        """Of a crowd of plump polygons with lines across them, one passes for a few squares that do not fold."""
+        is_flawed = detection.blob.solidity > PARTS.compact and any(net.flaw for net in detection.nets[:1])
+        return is_flawed and len(drawings(self._page)) > EFFORT.crowd and not self.is_promising
 
     def is_drawing(self, detection: Detection) -> bool:
         """Not a frame, a patch of one colour or the scenery."""
@@ -233,7 +241,7 @@ class Effort:
         if not detection.is_searched:
             if detection not in self._passed:
                 return 0
-        elif misfit_of(detection.nets) < PARTS.sure_view or detection.is_evident:
+        elif (misfit_of(detection.nets) < PARTS.sure_view or detection.is_evident) and not self._is_chance(detection):
             return 0
         return EFFORT.convex if detection.convex else EFFORT.ragged if detection.is_ragged else 1
 

@@ -341,3 +341,9 @@ def test_no_label_is_sought_for_what_fills_half_the_page(calls):
         cv2.fillPoly(pixels, [np.array(corners)], (40, 90, 160))
     page, read = page_of(store.add(Image.fromarray(pixels))), calls(glance, "read_lettering")
     assert len(glance.drawings(page)) == 2 and not lettering_at_a_glance(page).labels and not read
+
+
+def test_one_plump_sheet_that_does_not_fold_earns_a_crowd_no_longer_search(calls):
+    fitted = calls(detections, "read_flaps")
+    assert unanswered(painted(no_puzzle.worksheet, 91))
+    assert 0 < len(fitted) <= EFFORT.patience.brief
