@@ -126,6 +126,8 @@ class Effort:
         """Whether its outline alone tells that it is no known net, on a page with no sign of a puzzle."""
         if detection.is_block or detection.is_searched or self.has_scene:
             return False
+        if self._of_one_net and not any(each.is_searched for each in self._pool):
+            return False  # The first is the one that is folded freely, and an irregular net may wind.
         # A lone net with tabs may fill its page, and has many corners.
         is_mass = detection.blob.area > EFFORT.roomy * self._area and not detection.is_polygon and not self._is_alone
         if (is_mass or self._recurs(detection) or _is_misshapen(detection)) and not self._has_options:

@@ -347,3 +347,9 @@ def test_one_plump_sheet_that_does_not_fold_earns_a_crowd_no_longer_search(calls
     fitted = calls(detections, "read_flaps")
     assert unanswered(painted(no_puzzle.worksheet, 91))
     assert 0 < len(fitted) <= EFFORT.patience.brief
+
+
+def test_the_figure_that_a_question_is_about_is_tried_however_thin():
+    effort = Effort(page_of(store.add(picture([box(0, 0, 5, 0.6), box(0, 0.6, 0.6, 4)]))), of_one_net=True)
+    pool, _ = next(effort.searches(24))
+    assert pool[0].blob.solidity < EFFORT.wiry and list(effort.worth_fitting(pool)) == pool
