@@ -196,7 +196,7 @@ def _is_qr_code(pixels: np.ndarray, box: Box | np.ndarray) -> bool:
     """A code's corner marks stand apart, so the box may hold just the rest of it."""
     left, top, right, bottom = box
     dark = cv2.threshold(cv2.cvtColor(pixels[top:bottom, left:right], cv2.COLOR_RGB2GRAY), 0, 1, cv2.THRESH_OTSU)[1]
-    if np.count_nonzero(np.diff(dark)) < PARTS.qr_changes * len(dark):
+    if np.count_nonzero(np.diff(dark)) < PARTS.qr_changes * len(dark) or dark.mean() > PARTS.qr_paper:
         return False
     centre, (reach, side) = middle(box), PARTS.qr_code  # type: ignore[arg-type]
     span = round(reach * max(box[2] - box[0], box[3] - box[1]))

@@ -55,11 +55,14 @@ def cubes_on(page: Page, patient: bool) -> Cubes | None:
                 continue
             return None
         read = {each: _corner_views(each) for each in found[1:] if each.blob.area > DICE.least * found[0].blob.area}
-        read[found[0]], effort.has_scene = largest, True
+        read[found[0]] = largest
         views = sum(rows((each for each in read if read[each]), lambda each: each.blob.box), [])
         cubes = Cubes(
             views, [view.figure(read[view][:1]) for view in views], [each for each in found if each not in views]
         )
+        if sum(not peer.is_box for peer in cubes.peers) > DICE.outnumbered * len(views) + 1 and not effort.is_promising:
+            break  # Among so many other drawings, one or two pass for a cube by chance.
+        effort.has_scene = True
         misfit = max(read[view][0].misfit for view in views)
         if best is None or (-len(views), misfit) < best[0]:
             best = (-len(views), misfit), cubes

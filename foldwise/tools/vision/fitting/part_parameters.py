@@ -42,6 +42,7 @@ class PartParameters:
     remnant: float = 0.4  # of an option's sides; ink there that spans less is a number or an arrow
     merged: float = 1.6  # of a sheet's area; a larger outline that is no net may be two sheets
     qr_changes: int = 3  # between dark and light along a row: a code has about ten, and looking for one is slow
+    qr_paper: float = 0.75  # of a blot's box: a code is about half dark, and a line drawing is lighter
     qr_code: tuple[float, int] = (1.8, 360)  # blot sizes searched for one, and the pixels that they are scaled to
     uneven: float = 1.8  # times another step between options, that may hide one
     set_apart: float = 1.5  # times the widest gap between options, by which a given net stands off from them
@@ -121,6 +122,7 @@ class DiceParameters:
     misfit: float = 1.0  # from which a figure is no cube
     sure: float = 0.75  # misfit from which it proves nothing
     least: float = 0.03  # of the largest cube; options may be far smaller than the given one
+    outnumbered: int = 4  # other large drawings for each cube, beyond which a page with no labels shows no dice
     searches: int = 5  # bounds the work
     most_blots: int = 150  # looked at for single faces; bounds the work
     slender: float = 0.3  # width over length; anything thinner is a rule or a bracket
