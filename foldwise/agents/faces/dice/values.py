@@ -8,6 +8,7 @@ from foldwise.agents.faces.dice.asking import Asked
 from foldwise.agents.faces.dice.deducing import Deduction, deduce
 from foldwise.agents.faces.dice.likeness import by_names
 from foldwise.agents.faces.dice.naming import MARK, Named, Views, read_names, unmarked
+from foldwise.agents.faces.dice.parameters import NAMES
 from foldwise.agents.faces.dice.patterns import by_patterns, rectified
 from foldwise.agents.faces.dice.seeing import faces_of, givens_of, outlines_of
 from foldwise.schema.candidate import REJECT
@@ -40,11 +41,12 @@ def derive(case: Case, scene: Scene, asked: Asked) -> None:
     sides = [sides_in(outlines_of(figure)) for figure in figures]
     best, *others = [[dict(view) for view in views] for views in case.work["readings"]]
     unread = Reason(code) if (code := case.work["unread"]) else None
-    first = deduce(best, sides, asked) if any(best) else Deduction(best)
-    if any(best) and not first.dice:
+    others = [views for views in others if _is_worth_deducing(views, unread)]
+    first = deduce(best, sides, asked) if (is_worth := _is_worth_deducing(best, unread)) else Deduction(best)
+    if is_worth and not first.dice:
         first = deduce(best, sides, asked, mirrored=True)
     # A reading that no die agrees with is a misreading.
-    found = [each for each in (first, *(deduce(views, sides, asked) for views in others if any(views))) if each.answers]
+    found = [each for each in (first, *(deduce(views, sides, asked) for views in others)) if each.answers]
     found.sort(key=lambda each: each.is_mirrored)
     answers = list(dict.fromkeys(answer for each in found for answer in each.answers))
     if not answers or all(UNSEEN in answer for answer in found[0].answers):
@@ -65,6 +67,11 @@ def derive(case: Case, scene: Scene, asked: Asked) -> None:
         ordered=asked.relation in ("opposite", "side"),
         working=[*_working(used, [faces_of(figure) for figure in figures], asked)],
     )
+
+
+def _is_worth_deducing(views: Views, unread: Reason | None) -> bool:
+    """A view with one name or none lies on the die in many ways, and those of several views multiply."""
+    return any(views) and not (unread and sum(len(view) < 2 for view in unmarked(views)) > NAMES.loose_views)
 
 
 def _drawn(used: Deduction, asked: Asked) -> dict[str, object]:

@@ -60,8 +60,9 @@ def cubes_on(page: Page, patient: bool) -> Cubes | None:
         cubes = Cubes(
             views, [view.figure(read[view][:1]) for view in views], [each for each in found if each not in views]
         )
-        if sum(not peer.is_box for peer in cubes.peers) > DICE.outnumbered * len(views) + 1 and not effort.is_promising:
-            break  # Among so many other drawings, one or two pass for a cube by chance.
+        sure = max(1, sum(read[view][0].misfit < DICE.sure for view in views))
+        if sum(not peer.is_box for peer in cubes.peers) > DICE.outnumbered * sure + 1 and not effort.is_promising:
+            break  # Among so many other drawings, a few pass for cubes by chance.
         effort.has_scene = True
         misfit = max(read[view][0].misfit for view in views)
         if best is None or (-len(views), misfit) < best[0]:

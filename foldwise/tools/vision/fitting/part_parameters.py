@@ -122,7 +122,7 @@ class DiceParameters:
     misfit: float = 1.0  # from which a figure is no cube
     sure: float = 0.75  # misfit from which it proves nothing
     least: float = 0.03  # of the largest cube; options may be far smaller than the given one
-    outnumbered: int = 4  # other large drawings for each cube, beyond which a page with no labels shows no dice
+    outnumbered: int = 4  # other large drawings for each sure cube, beyond which a page with no labels shows no dice
     searches: int = 5  # bounds the work
     most_blots: int = 150  # looked at for single faces; bounds the work
     slender: float = 0.3  # width over length; anything thinner is a rule or a bracket

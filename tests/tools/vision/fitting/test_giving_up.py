@@ -10,6 +10,7 @@ from PIL import Image
 
 from benchmarks import no_puzzle
 from benchmarks.no_puzzle import QUESTION, QUESTIONS, painted
+from foldwise.agents.faces.dice import values
 from foldwise.agents.stacks import layout, scenes
 from foldwise.graph import graph
 from foldwise.schema.page import Search
@@ -29,6 +30,7 @@ from foldwise.tools.vision.page import glance, reading
 from foldwise.tools.vision.page.glance import lettering_at_a_glance
 from foldwise.tools.vision.page.reading import page_of
 from tests.tools.vision.fitting.freeform.drawn import HOUSE, box, house_view, picture
+from tests.tools.vision.fitting.stacks.drawn import read_stack
 
 TWIN = "Which net folds into the same cube as the given net?"
 OPPOSITE = "When the net is folded, which face is opposite the face marked B?"
@@ -260,7 +262,7 @@ def test_oblong_boxes_that_creep_over_a_lattice_end_the_search_for_a_stack(calls
         cv2.polylines(pixels, [ends], False, (0, 0, 0), 2)
     monkeypatch.setattr(seeds, "SEEDS", replace(seeds.SEEDS, guess_drawn=0, guess_faces=0))
     rounds = calls(growth, "_extended")
-    stack_reading.read_stack(pixels)
+    read_stack(pixels)
     assert 0 < len(rounds) <= FIT.creep_rounds
 
 
@@ -272,19 +274,19 @@ def test_no_grid_is_laid_over_an_outline_that_is_not_upright(name, calls):
 
 def test_no_cube_is_guessed_from_a_stray_parallelogram(calls):
     grown = calls(stack_reading, "grown")
-    assert stack_reading.read_stack(np.asarray(painted(no_puzzle.pies, 71))) is None
+    assert read_stack(np.asarray(painted(no_puzzle.pies, 71))) is None
     assert not grown
 
 
 def test_one_guess_at_a_cube_that_explains_little_is_the_last(calls):
     grown = calls(stack_reading, "grown")
-    assert stack_reading.read_stack(np.asarray(painted(no_puzzle.flowchart, 71))) is None
+    assert read_stack(np.asarray(painted(no_puzzle.flowchart, 71))) is None
     assert [seed.is_guessed for seed in grown] == [True]
 
 
 def test_a_stack_too_shallow_to_show_its_sides_is_still_guessed(calls):
     stack, grown = from_heights(np.array([[3, 2, 2, 1]])), calls(stack_reading, "grown")
-    reading = stack_reading.read_stack(draw_stack(stack, StackStyle(oblique(30, 0.25), edge=18, pen=2.5)))
+    reading = read_stack(draw_stack(stack, StackStyle(oblique(30, 0.25), edge=18, pen=2.5)))
     assert grown[0].is_guessed and reading.exact
     assert reading.seen <= stack <= reading.seen | reading.sights[0].hidden
 
@@ -353,3 +355,20 @@ def test_the_figure_that_a_question_is_about_is_tried_however_thin():
     effort = Effort(page_of(store.add(picture([box(0, 0, 5, 0.6), box(0, 0.6, 0.6, 4)]))), of_one_net=True)
     pool, _ = next(effort.searches(24))
     assert pool[0].blob.solidity < EFFORT.wiry and list(effort.worth_fitting(pool)) == pool
+
+
+@pytest.mark.parametrize("seed", [71, 93])
+def test_no_names_are_read_on_polygons_that_pass_for_cubes_in_a_crowd(seed, calls):
+    read = calls(values, "read_names")
+    assert unanswered(painted(no_puzzle.worksheet, seed), QUESTIONS["faces"]) and not read
+
+
+def test_no_die_is_deduced_from_views_that_show_hardly_a_name(calls):
+    page = np.full((200, 900, 3), 255, np.uint8)
+    cube = draw_stack(from_heights(np.ones((1, 1), int)), StackStyle(edge=100))
+    for k in range(5):
+        page[30:170, 20 + 175 * k :][:, :140] = cv2.resize(cube, (140, 140), interpolation=cv2.INTER_AREA)
+        cv2.putText(page, str(k + 1), (55 + 175 * k, 130), cv2.FONT_HERSHEY_SIMPLEX, 1.4, (0, 0, 0), 3, cv2.LINE_AA)
+    read, deduced = calls(values, "read_names"), calls(values, "deduce")
+    assert unanswered(Image.fromarray(page), "Five views of a die are shown. Which number is opposite 3?")
+    assert read and not deduced

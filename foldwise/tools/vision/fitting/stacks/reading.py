@@ -150,21 +150,16 @@ class StackReading:
 
 
 def stack_in(figure: Figure) -> StackReading | None:
-    """As `read_stack`, in the pixels of the whole picture, and kept with it."""
+    """Its one stack, in the pixels of the whole picture and kept with it, or None if it shows no cubes."""
     picture, key = store.get(figure.picture), (StackReading, figure.box)
     if key not in picture.memo:
         left, top, right, bottom = (max(0, edge) for edge in figure.box)
         x, y, width, height = inked = _inked(pixels := picture.pixels[top:bottom, left:right])
         # Boxes that differ only in their margins hold one stack.
-        if (ink := (read_stack, left + x, top + y, width, height)) not in picture.memo:
+        if (ink := (_read, left + x, top + y, width, height)) not in picture.memo:
             picture.memo[ink] = _read(pixels, inked, complex(left, top))
         picture.memo[key] = picture.memo[ink]
     return picture.memo[key]
-
-
-def read_stack(pixels: np.ndarray, corner: complex = 0j) -> StackReading | None:
-    """The one stack in an RGB picture or None if it shows no cubes."""
-    return _read(pixels, _inked(pixels), corner)
 
 
 def _read(pixels: np.ndarray, inked: tuple[int, int, int, int], corner: complex) -> StackReading | None:

@@ -10,7 +10,7 @@ from foldwise.tools.geometry.stacks import array_of, at_origin, from_heights, st
 from foldwise.tools.render.squares import draw_squares
 from foldwise.tools.render.stacks import ISOMETRIC, PALETTES, StackStyle, axonometric, draw_stack, oblique
 from foldwise.tools.vision.fitting.stacks import reading as stack_reading
-from foldwise.tools.vision.fitting.stacks.reading import read_stack
+from tests.tools.vision.fitting.stacks.drawn import read_stack
 
 STAIRS = from_heights(np.array([[1, 2, 3], [1, 1, 2], [0, 0, 1]]))
 MIRRORED = at_origin(stack_of((-x, y, z) for x, y, z in STAIRS))
