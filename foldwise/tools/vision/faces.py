@@ -9,6 +9,7 @@ import numpy as np
 from foldwise.schema.scene import Figure, Patch, Reading
 from foldwise.tools.geometry import polygons
 from foldwise.tools.vision import store
+from foldwise.tools.vision.page.masks import rgb_of
 from foldwise.tools.vision.page.paper import on_white
 
 
@@ -36,8 +37,7 @@ def _between(source: np.ndarray, target: np.ndarray) -> np.ndarray:
 
 def straighten(figure: Figure, reading: Reading, face: int, target: np.ndarray, size: int) -> np.ndarray:
     """A face as float RGB on white, with its corners at `target` in a picture of `size` squared."""
-    image = _straighten(figure, reading, face, target, size)
-    return image if image.ndim == 3 else cv2.cvtColor(image, cv2.COLOR_GRAY2RGB)
+    return rgb_of(_straighten(figure, reading, face, target, size))
 
 
 def straight_planes(figure: Figure, reading: Reading, face: int, target: np.ndarray, size: int) -> np.ndarray:

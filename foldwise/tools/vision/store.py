@@ -113,6 +113,8 @@ def _path(digest: str) -> Path:
 
 def compact(pixels: np.ndarray) -> np.ndarray:
     """One plane of shape (height, width) if they are all grey, which spares two thirds of most work. Else the same."""
+    if pixels.ndim == 2:
+        return pixels
     grey = cv2.cvtColor(pixels, cv2.COLOR_RGB2GRAY)
     return pixels if cv2.norm(cv2.cvtColor(grey, cv2.COLOR_GRAY2RGB), pixels, cv2.NORM_INF) else grey
 

@@ -33,7 +33,7 @@ class Detection:
 
     @cached_property
     def tracing(self) -> Tracing:
-        return Tracing(self.picture.pixels, self.blob)
+        return Tracing(self.picture.compact_on(self.blob.paper), self.blob)
 
     @property
     def convex(self) -> bool:

@@ -87,7 +87,7 @@ class _Crop:
 
     @cached_property
     def pixels(self) -> np.ndarray:
-        return self._compact if self._compact.ndim == 3 else cv2.cvtColor(self._compact, cv2.COLOR_GRAY2RGB)
+        return masks.rgb_of(self._compact)
 
     @cached_property
     def _colours(self) -> tuple[np.ndarray, np.ndarray]:

@@ -36,6 +36,7 @@ class Tracing:
     """Points are complex, in the scaled crop."""
 
     def __init__(self, pixels: np.ndarray, blob: Blob, size: float = TRACING.size) -> None:
+        """The pixels are RGB, or on grey paper they may be one plane."""
         self.blob, self.size = blob, size
         self.scale = size / blob.area**0.5
         left, top, right, bottom = blob.box
@@ -48,13 +49,15 @@ class Tracing:
         is_dark = is_dark_backdrop(pixels, [blob.outline], blob.paper)
         if is_dark or is_backdrop(pixels, blob.outline, blob.paper):
             # A dark ground swallows the pen, so a rim of it stands in.
-            shown = masks.inside([(blob.points - (left - pad, top - pad)).round().astype(np.int32)], self._crop[..., 0])
+            shown = masks.inside(
+                [(blob.points - (left - pad, top - pad)).round().astype(np.int32)], masks.grey_of(self._crop)
+            )
             self._paper = 255, 255, 255
-            self._crop[masks.grow(shown, round(is_dark * max(1, TRACING.lost_pen / self.scale))) == 0] = self._paper
+            self._crop[masks.grow(shown, round(is_dark * max(1, TRACING.lost_pen / self.scale))) == 0] = 255
         if min(self._paper) == 255:
             self._darkness: np.ndarray = (~self._resize(masks.grey_of(self._crop))).astype(np.float32) * (1 / 255)
         else:
-            self._darkness = 1 - cv2.cvtColor(self.image, cv2.COLOR_RGB2GRAY)
+            self._darkness = 1 - masks.grey_of(self._planes)
         self._origin = complex(left - pad, top - pad) + (0.5 + 0.5j) * (1 / self.scale - 1)
         silhouette = polygons.resample((blob.outline - self._origin) * self.scale, _OUTLINE_POINTS)
         chords = polygons.following(silhouette) - polygons.preceding(silhouette)
@@ -70,8 +73,12 @@ class Tracing:
         return cv2.resize(image, None, fx=scale, fy=scale, interpolation=method)
 
     @cached_property
-    def image(self) -> np.ndarray:
+    def _planes(self) -> np.ndarray:
         return on_white(self._resize(self._crop), self._paper)
+
+    @cached_property
+    def image(self) -> np.ndarray:
+        return masks.rgb_of(self._planes)
 
     @property
     def silhouette(self) -> np.ndarray:

@@ -56,6 +56,10 @@ def grey_of(pixels: np.ndarray) -> np.ndarray:
     return cv2.cvtColor(pixels, cv2.COLOR_RGB2GRAY) if pixels.ndim == 3 else pixels
 
 
+def rgb_of(pixels: np.ndarray) -> np.ndarray:
+    return pixels if pixels.ndim == 3 else cv2.cvtColor(pixels, cv2.COLOR_GRAY2RGB)
+
+
 def above(strength: np.ndarray, level: float) -> np.ndarray:
     return cv2.threshold(strength, level, 255, cv2.THRESH_BINARY)[1]
 

@@ -10,6 +10,8 @@ from foldwise.tools.vision.page.parameters import PAPER
 
 _BORDER = np.pad(np.zeros((PAPER.thumbnail - 2 * PAPER.border,) * 2, bool), PAPER.border, constant_values=True)
 _BORDER_PIXELS = np.count_nonzero(_BORDER)
+_Y, _X = np.mgrid[-1 : 1 : PAPER.thumbnail * 1j, -1 : 1 : PAPER.thumbnail * 1j]
+_QUADRATICS = np.stack([np.ones_like(_X), _X, _Y, _X * _X, _X * _Y, _Y * _Y], axis=-1).reshape(-1, 6)
 WHITE_PAPER = np.broadcast_to(np.uint8(255), (1, 1, 3))
 
 
@@ -18,29 +20,33 @@ def estimate_paper(pixels: np.ndarray) -> np.ndarray:
     small = cv2.resize(pixels, (PAPER.thumbnail,) * 2, interpolation=cv2.INTER_NEAREST_EXACT)
     if np.count_nonzero(masks.near_to(small, (255, 255, 255), 0) & _BORDER) > PAPER.flat * _BORDER_PIXELS:
         return WHITE_PAPER
-    small = (small if small.ndim == 3 else cv2.cvtColor(small, cv2.COLOR_GRAY2RGB)).astype(np.float32)
+    small = masks.rgb_of(small).astype(np.float32)
     edge = small.reshape(-1, 3).compress(_BORDER.ravel(), axis=0)
     order = (edge @ np.ones(3, np.float32)).argsort()
     bright = edge[order[int(PAPER.bright * len(order))]]
     colour = bright if bright.max() >= PAPER.dark else edge[order[len(order) // 2]]
     if np.count_nonzero(cv2.inRange(edge[None], colour - 2, colour + 2)) > PAPER.flat * len(edge):
         return colour.astype(np.uint8).reshape(1, 1, 3)
-    y, x = np.mgrid[-1 : 1 : PAPER.thumbnail * 1j, -1 : 1 : PAPER.thumbnail * 1j]
-    basis = np.stack([np.ones_like(x), x, y, x * x, x * y, y * y], axis=-1)
     fitted, reach = np.broadcast_to(colour, small.shape), _BORDER
     for tolerance in PAPER.tolerances:
-        bare = reach & (abs(small - fitted).max(axis=2) < tolerance * PAPER.same)
-        rows = basis[bare]
-        weights = np.linalg.solve(rows.T @ rows + 0.05 * np.eye(6), rows.T @ (small[bare] - colour))
-        fitted, reach = colour + basis @ weights, _BORDER | (tolerance == 1)
+        bare = (reach & (_furthest(small - fitted) < tolerance * PAPER.same)).ravel()
+        rows, levels = _QUADRATICS.compress(bare, axis=0), small.reshape(-1, 3).compress(bare, axis=0)
+        weights = polygons.solve(rows.T @ rows + 0.05 * np.eye(6), rows.T @ (levels - colour))
+        fitted, reach = (colour + _QUADRATICS @ weights).reshape(small.shape), _BORDER | (tolerance == 1)
     # Lamps and hands cast light and shade that no quadratic follows, so the fit then creeps along the bare paper.
-    rounds, levels, sigma = PAPER.creep
+    rounds, near_enough, sigma = PAPER.creep
     for _ in range(rounds):
         gaps = small - fitted
-        bare = (abs(gaps).max(axis=2, keepdims=True) < levels).astype(np.float32)
+        bare = (_furthest(gaps) < near_enough)[..., None].astype(np.float32)
         near = cv2.GaussianBlur(np.concatenate([gaps * bare, bare], axis=2), (0, 0), sigma)
         fitted = fitted + near[..., :3] / (near[..., 3:] + 0.02)
     return fitted.clip(0, 255).astype(np.uint8)
+
+
+def _furthest(gaps: np.ndarray) -> np.ndarray:
+    """Over red, green and blue. NumPy reduces slowly along a last axis of three."""
+    red, green, blue = abs(gaps).transpose(2, 0, 1)
+    return np.maximum(np.maximum(red, green), blue)
 
 
 def paper_around(pixels: np.ndarray, blob: Blob) -> tuple[Colour, complex]:
@@ -104,7 +110,7 @@ def is_dark_backdrop(pixels: np.ndarray, outlines: list[np.ndarray], paper: Colo
     corners = [polygons.to_pairs(outline).round().astype(np.int32) for outline in outlines]
     left, top, width, height = cv2.boundingRect(np.concatenate(corners).clip(0))
     window = pixels[top : top + height, left : left + width]
-    within = masks.inside([points - np.array((left, top), np.int32) for points in corners], window[..., 0])
+    within = masks.inside([points - np.array((left, top), np.int32) for points in corners], masks.grey_of(window))
     levels, share = PAPER.negative
     bare = masks.near_to(window, paper, levels - 1)
     return cv2.countNonZero(bare & within) < share * cv2.countNonZero(within)
