@@ -99,14 +99,11 @@ def whitening(polygons: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
 
 def nearest_sides(points: np.ndarray, polygon: np.ndarray) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
     """For each point, the nearest side of the polygon, how far along it (0 to 1), and the distance."""
-    polygon = polygon.astype(np.complex64)
-    sides = (following(polygon) - polygon + 1e-6)[:, None]
+    sides = (following(polygon) - polygon + 1e-6).astype(np.complex64)[:, None]
     # In these terms each side runs from 0 to 1.
-    relative = points.astype(np.complex64) - polygon[:, None]
-    relative *= 1 / sides
+    relative = (points - polygon[:, None]).astype(np.complex64) * (1 / sides)
     along = np.minimum(np.maximum(relative.real, 0), 1)
-    relative.real -= along
-    distances = abs(relative) * abs(sides)
+    distances = abs((relative - along) * sides)
     side = distances.argmin(axis=0)
     nearest = side * len(points) + np.arange(len(points))
     return side, along.take(nearest), distances.take(nearest)
