@@ -98,7 +98,10 @@ def run(job: Job, *, as_json: bool, report: Path | None, debug: Path | None, aft
             screen.show_tally(tally)
     is_unread = first[0].place.page is None or UNREAD in (first[0].place.question or "")
     if not as_json and not job.question and job.use_ocr and not ocr.is_installed() and is_unread:
-        typer.echo("No question was given. Use -q, or install the 'app' extra to have a printed one read.", err=True)
+        with printing():
+            typer.echo(
+                "No question was given. Use -q, or install the 'app' extra to have a printed one read.", err=True
+            )
     return 2 if tally["unreadable"] else 1 if tally["unanswered"] else 0
 
 

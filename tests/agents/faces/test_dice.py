@@ -10,6 +10,7 @@ from PIL import Image, ImageDraw
 
 from foldwise.agents.faces.dice.asking import asked_in
 from foldwise.agents.faces.dice.comparing import Comparison, _fits_by_a_sliver
+from foldwise.agents.faces.dice.likeness import by_names
 from foldwise.agents.faces.dice.seeing import givens_of
 from foldwise.agents.families.dice import Dice
 from foldwise.evals.generators import Settings, make_item
@@ -204,3 +205,8 @@ def test_labels_may_follow_their_dice_where_the_given_one_comes_last(gaps, expec
         ImageDraw.Draw(image).text((left + drawn.width + gap, 110), label, "black", font(24), "lm")
         left += drawn.width + 76
     assert solve(image, "Which option can be a view of the same die?")[:2] in expected
+
+
+def test_a_view_keeps_its_place_when_all_its_faces_are_left_out():
+    likeness = by_names([{0: "a", 2: "b", 4: "c"}, {0: "d", 2: "e", 4: "f"}])
+    assert likeness.without([(1, 0), (1, 2), (1, 4)]).unturned.numbered() == [{0: "1", 2: "2", 4: "3"}, {}]

@@ -1,7 +1,7 @@
 """How alike the faces of some views are, and the ways to join the views into one die. No pattern is on two faces."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import combinations
 
@@ -31,6 +31,8 @@ class Likeness:
     costs: np.ndarray
     """[first, second, turn] of being one face, with the second's corner k on the first's corner turn + k."""
     blank: np.ndarray
+    figures: int
+    """How many there are. Some may have no face left."""
 
     @cached_property
     def identity(self) -> np.ndarray:
@@ -39,17 +41,19 @@ class Likeness:
     @cached_property
     def unturned(self) -> "Likeness":
         """Whichever way a pattern points."""
-        return Likeness(self.faces, self.identity[..., None].repeat(4, axis=2), self.blank)
+        return replace(self, costs=self.identity[..., None].repeat(4, axis=2))
 
     def told_apart(self, names: "Likeness") -> "Likeness":
         """An E is much like an F. But an N that matches a Z closely may be one, turned."""
         costs = np.where(self.costs > ACCEPT / 2, np.maximum(self.costs, names.costs), self.costs)
-        return Likeness(self.faces, costs, self.blank)
+        return replace(self, costs=costs)
 
     def without(self, unknown: Sequence[Seen]) -> "Likeness":
         """Then those faces agree with anything."""
         kept = [row for row, face in enumerate(self.faces) if face not in unknown]
-        return Likeness([self.faces[row] for row in kept], self.costs[np.ix_(kept, kept)], self.blank[kept])
+        return Likeness(
+            [self.faces[row] for row in kept], self.costs[np.ix_(kept, kept)], self.blank[kept], self.figures
+        )
 
     def rows(self, figure: int) -> list[int]:
         return [row for row, (own, _) in enumerate(self.faces) if own == figure]
@@ -91,7 +95,7 @@ class Likeness:
     def numbered(self) -> Views:
         """Each pattern gets a number, in the order of first sight."""
         firsts: list[int] = []
-        views: Views = [{} for _ in range(self.faces[-1][0] + 1)]
+        views: Views = [{} for _ in range(self.figures)]
         for row, (figure, face) in enumerate(self.faces):
             like = min(firsts, key=lambda first: self.identity[first, row], default=row)
             if like == row or self.identity[like, row] >= REJECT:
@@ -103,4 +107,6 @@ class Likeness:
 def by_names(views: Views) -> Likeness:
     names = np.array([name for view in views for name in view.values()])
     costs = (WORST * (names[:, None] != names))[..., None].repeat(4, axis=2)
-    return Likeness([(k, face) for k, view in enumerate(views) for face in view], costs, np.zeros(len(names), bool))
+    return Likeness(
+        [(k, face) for k, view in enumerate(views) for face in view], costs, np.zeros(len(names), bool), len(views)
+    )

@@ -56,7 +56,7 @@ def by_patterns(faces: dict[Seen, RectifiedFace], flats: Sequence[int] = (), bar
         share = _unexplained(references, a, b, int(distances[a, b].argmin())) / (LIKENESS.unlike + usual)
         costs[[a, b], [b, a]] = np.maximum(costs[[a, b], [b, a]], share**2)
     blank = np.array([face.marks.plain and face.ground.min() > LIKENESS.blank * face.light.max() for face in drawn])
-    return Likeness(list(faces), costs.clip(0, 2 * WORST), blank)
+    return Likeness(list(faces), costs.clip(0, 2 * WORST), blank, max(faces)[0] + 1)
 
 
 def _unexplained(references: ReferenceFaces, first: int, second: int, turn: int) -> float:

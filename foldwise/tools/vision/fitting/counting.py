@@ -124,7 +124,7 @@ def among_other_shapes(scene: Scene, page: Page) -> Scene:
 def beside_another_solid(scene: Scene, page: Page) -> Scene:
     """A damaged solid passes for clip art or is not found, and then a thumbnail may be taken for the given one.
 
-    One that comes before the sheets has the usual place, so only a larger drawing there rivals it.
+    One that comes before the sheets has the usual place, so a rival there must be larger, and elsewhere far larger.
     """
     if scene.task != "solid_to_net" or not scene.reference or not scene.options:
         return scene
@@ -137,7 +137,8 @@ def beside_another_solid(scene: Scene, page: Page) -> Scene:
     least = shorter_side(given) * (1 if is_before(given) else PARTS.like_ink[0])
     for box in map(tuple, page.leftovers(used).tolist()):
         is_like = least < shorter_side(box) > longer_side(box) / PARTS.card
-        is_rival = is_like and (is_before(box) or not is_before(given))
+        is_placed = is_before(box) or not is_before(given)
+        is_rival = is_like and (is_placed or shorter_side(box) > PARTS.dwarfing * shorter_side(given))
         is_frame = any(holds(box, middle(each)) for each in used)
         if is_rival and not is_frame and not _is_qr_code(pixels, box):
             scene.doubt = together(scene.doubt, Reason("figure_left_over", place=place_on(page.box, box)))

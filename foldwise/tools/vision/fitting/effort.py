@@ -216,7 +216,6 @@ class Effort:
         if is_old and not (self.has_scene or self._has_options):
             return False
         is_usual = EFFORT.tiny < detection.blob.area / self._area < (1 if self._of_one_net else EFFORT.roomy)
-        is_usual = is_usual and detection.blob.solidity > EFFORT.wiry
         return is_usual or len(drawings(self._page)) == 1 or self.is_promising
 
     def _may_fold(self) -> bool:

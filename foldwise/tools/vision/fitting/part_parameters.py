@@ -42,6 +42,7 @@ class PartParameters:
     remnant: float = 0.4  # of an option's sides; ink there that spans less is a number or an arrow
     merged: float = 1.6  # of a sheet's area; a larger outline that is no net may be two sheets
     qr_changes: int = 3  # between dark and light along a row: a code has about ten, and looking for one is slow
+    dwarfing: float = 1.5  # times the given solid's width; a larger drawing rivals it wherever it stands
     qr_paper: float = 0.75  # of a blot's box: a code is about half dark, and a line drawing is lighter
     qr_code: tuple[float, int] = (1.8, 360)  # blot sizes searched for one, and the pixels that they are scaled to
     uneven: float = 1.8  # times another step between options, that may hide one
@@ -100,10 +101,10 @@ class EffortParameters:
     backdrop_cells: float = 70  # the same, in cells traced
     tiny: float = 0.001  # of the page; a smaller figure is a letter or an icon, unless there is a sign of a puzzle
     roomy: float = 0.3  # of the page; a larger net leaves no room for options. Real ones fill under 0.2
-    wiry: float = 0.45  # of its hull; no net that was read fills under 0.51
-    longest: float = 4  # times its width; nor is any longer than 3.5
-    winding: float = 7.5  # times the root of its area; nor has any known net a longer outline than 7.2
-    convex_corners: int = 8  # nor has any convex one more than 7
+    wiry: float = 0.3  # of its hull; the net of a box four times as long as wide may fill just 0.33
+    longest: float = 4  # times its width; no net that was read is longer than 3.5
+    winding: float = 9.5  # times the root of its area; the outline of that box's net may reach 9
+    convex_corners: int = 8  # no convex net that was read has more than 7
     recurring: tuple[float, float] = (0.05, 0.05)  # of its size and area, within which a later search saw the same
     crowd: int = 9  # figures: a given one and eight options
     large: float = 0.004  # of the page; the letters of a heading are smaller

@@ -313,7 +313,7 @@ def test_an_outline_that_a_later_search_finds_again_is_not_fitted_again(calls):
 
 @pytest.mark.parametrize("has_views", [False, True])
 def test_a_figure_thinner_than_any_net_is_fitted_only_beside_views(has_views):
-    corner = picture([box(0, 0, 5, 0.6), box(0, 0.6, 0.6, 4)])
+    corner = picture([box(0, 0, 5, 0.35), box(0, 0.35, 0.35, 4)])
     page, figures = figures_on(in_a_row([corner, *[house_view()] * 3 * has_views]))
     thinnest = min((figure.detection for figure in figures), key=lambda each: each.blob.solidity)
     assert Effort(page).passes_over(thinnest) != has_views
@@ -352,7 +352,7 @@ def test_one_plump_sheet_that_does_not_fold_earns_a_crowd_no_longer_search(calls
 
 
 def test_the_figure_that_a_question_is_about_is_tried_however_thin():
-    effort = Effort(page_of(store.add(picture([box(0, 0, 5, 0.6), box(0, 0.6, 0.6, 4)]))), of_one_net=True)
+    effort = Effort(page_of(store.add(picture([box(0, 0, 5, 0.35), box(0, 0.35, 0.35, 4)]))), of_one_net=True)
     pool, _ = next(effort.searches(24))
     assert pool[0].blob.solidity < EFFORT.wiry and list(effort.worth_fitting(pool)) == pool
 

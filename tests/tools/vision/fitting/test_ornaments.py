@@ -184,3 +184,11 @@ def test_line_art_does_not_make_a_fourth_option_for_certain(question, art, index
 
 def test_an_empty_grid_is_not_surely_a_wrong_net():
     assert ask(puzzle("is_a_net"), grid, 0)[1] == "uncertain"
+
+
+def test_a_large_damaged_solid_after_the_nets_rivals_a_thumbnail_before_them():
+    item = puzzle("solid_to_net")
+    page = Page(1100, 640).figure(item.pictures["reference"], 10, 220, 130).options(item, 170, 20, "ABCD", 260, 2)
+    picture = page.figure(puzzle("can").pictures["A"], 800, 170, 260).picture()
+    ImageDraw.Draw(picture).ellipse((770, 300, 920, 450), "white")
+    assert graph.invoke({"image": picture, "question": item.question})["status"] == "uncertain"
