@@ -19,6 +19,7 @@ from foldwise.tools.vision import store
 from foldwise.tools.vision.fitting.detections import Detection, misfit_of
 from foldwise.tools.vision.fitting.freeform.readings import FreeFigure
 from foldwise.tools.vision.fitting.nets import read_net
+from foldwise.tools.vision.fitting.parameters import DETECTIONS
 from foldwise.tools.vision.fitting.part_parameters import EFFORT, PARTS, Limit
 from foldwise.tools.vision.fitting.searching import MENDING, SEARCHES, detections_of
 from foldwise.tools.vision.page.glance import lettering_at_a_glance
@@ -151,9 +152,10 @@ class Effort:
         return detection.is_evident and not self._is_chance(detection)
 
     def _is_chance(self, detection: Detection) -> bool:
-        """Of a crowd of plump polygons with lines across them, one passes for a few squares that do not fold."""
-        is_flawed = detection.blob.solidity > PARTS.compact and any(net.flaw for net in detection.nets[:1])
-        return is_flawed and len(drawings(self._page)) > EFFORT.crowd and not self.is_promising
+        """In a crowd of plump polygons with lines across them, one passes for a rough net or a flawed one."""
+        is_poor = any(net.flaw or net.misfit > DETECTIONS.evident for net in detection.nets[:1])
+        is_plump = detection.blob.solidity > PARTS.compact
+        return is_poor and is_plump and len(drawings(self._page)) > EFFORT.crowd and not self.is_promising
 
     def is_drawing(self, detection: Detection) -> bool:
         """Not a frame, a patch of one colour or the scenery."""

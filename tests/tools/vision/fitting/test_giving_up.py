@@ -372,3 +372,7 @@ def test_no_die_is_deduced_from_views_that_show_hardly_a_name(calls):
     read, deduced = calls(values, "read_names"), calls(values, "deduce")
     assert unanswered(Image.fromarray(page), "Five views of a die are shown. Which number is opposite 3?")
     assert read and not deduced
+
+
+def test_one_plump_net_that_barely_fits_makes_no_puzzle_of_a_crowd():
+    assert unanswered(painted(no_puzzle.worksheet, 102))
