@@ -68,8 +68,7 @@ class Detection:
             return False
         first, opposite = (self.tracing.outline - self.tracing.outline.mean()).reshape(2, -1)
         lopsided = float(np.linalg.norm(first + opposite) / np.linalg.norm(first - opposite))
-        hull = cv2.convexHull(polygons.to_pairs(self.tracing.outline))
-        if lopsided > DETECTIONS.lopsided or len(hull) < 6:
+        if lopsided > DETECTIONS.lopsided or len(hull := cv2.convexHull(polygons.to_pairs(self.tracing.outline))) < 6:
             return False
         spare = cv2.contourArea(cv2.approxPolyN(hull, 4)) / cv2.contourArea(hull) - 1
         return spare > max(DETECTIONS.six_sided[0], DETECTIONS.six_sided[1] * lopsided)

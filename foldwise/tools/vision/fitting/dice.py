@@ -75,8 +75,7 @@ def cubes_on(page: Page, patient: bool) -> Cubes | None:
 def blots_on(page: Page) -> tuple[list[np.ndarray], int]:
     """The outline of each piece of ink, even in a frame, and how many times smaller than the page they are traced."""
     mask = page.ink(Search()).mask
-    outlines = [each for each in masks.outlines(mask, cv2.RETR_LIST) if cv2.contourArea(each, oriented=True) < 0]
-    return outlines, round(page.box[2] / mask.shape[1])
+    return masks.outer_outlines(mask), round(page.box[2] / mask.shape[1])
 
 
 def flats_on(page: Page, cubes: Sequence[Figure] = ()) -> list[list[Figure]]:

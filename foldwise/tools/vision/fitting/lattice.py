@@ -89,10 +89,7 @@ def read_squares(tracing: Tracing) -> Iterator[Reading]:
 
 def extent(points: np.ndarray, stray: float) -> tuple[float, float, float, float]:
     """Left, bottom, width and height, without that share of the points at each side."""
-    ranks, ends = np.arange(len(points)), (len(points) - 1) * np.array([stray, 1 - stray])
-    (left, right), (bottom, top) = (
-        np.interp(ends, ranks, np.sort(axis)).tolist() for axis in (points.real, points.imag)
-    )
+    (left, bottom), (right, top) = np.quantile([points.real, points.imag], (stray, 1 - stray), axis=1).tolist()
     return left, bottom, right - left, top - bottom
 
 

@@ -23,6 +23,11 @@ def outlines(mask: np.ndarray, mode: int = cv2.RETR_EXTERNAL) -> Sequence[np.nda
     return cv2.findContours(mask, mode, cv2.CHAIN_APPROX_SIMPLE)[0]
 
 
+def outer_outlines(mask: np.ndarray) -> list[np.ndarray]:
+    """One for each piece of ink, even within another, and none for holes."""
+    return [each for each in outlines(mask, cv2.RETR_LIST) if cv2.contourArea(each, oriented=True) < 0]
+
+
 def inside(contours: Iterable[np.ndarray], like: np.ndarray) -> np.ndarray:
     filled = np.zeros(like.shape, like.dtype)
     for contour in contours:
@@ -45,9 +50,9 @@ def interpolated(image: np.ndarray, points: np.ndarray) -> np.ndarray:
     return values.reshape(points.shape + image.shape[2:])
 
 
-def blots(mask: np.ndarray) -> tuple[int, np.ndarray]:
+def blots(mask: np.ndarray, connectivity: int = 8) -> tuple[int, np.ndarray]:
     """How many connected parts a small mask has, and each pixel's, from 1. With 16 bits OpenCV wakes no threads."""
-    count, owners = cv2.connectedComponents(mask.view(np.uint8), ltype=cv2.CV_16U)
+    count, owners = cv2.connectedComponents(mask.view(np.uint8), connectivity=connectivity, ltype=cv2.CV_16U)
     return count - 1, owners
 
 

@@ -44,8 +44,7 @@ def new_page(pixels: np.ndarray, digest: str = "") -> Page:
     @cache
     def blots(faintest: int) -> np.ndarray:
         clear = masks.grow(masks.above(ink(Search()).strength, faintest), 1)
-        outlines = [c for c in masks.outlines(clear, cv2.RETR_LIST) if cv2.contourArea(c, oriented=True) < 0]
-        return np.array([cv2.boundingRect(outline) for outline in outlines]).reshape(-1, 1, 4)
+        return np.array([cv2.boundingRect(outline) for outline in masks.outer_outlines(clear)]).reshape(-1, 1, 4)
 
     def leftovers(boxes: list[Box]) -> np.ndarray:
         strength, known = ink(Search()).strength, np.array(boxes)

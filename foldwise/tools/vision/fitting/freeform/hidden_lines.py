@@ -10,6 +10,7 @@ import numpy as np
 from foldwise.tools.geometry import polygons
 from foldwise.tools.vision.fitting.freeform.cells import Cell
 from foldwise.tools.vision.fitting.freeform.parameters import CELLS
+from foldwise.tools.vision.page import masks
 
 
 def halves(cell: Cell, shapes: list[np.ndarray], between_corners: bool) -> Iterator[tuple[Cell, Cell]]:
@@ -23,8 +24,8 @@ def halves(cell: Cell, shapes: list[np.ndarray], between_corners: bool) -> Itera
             beyond = cut + reach * np.array([-1, 1]) * (cut[1] - cut[0]) / abs(cut[1] - cut[0])
             line = polygons.to_pairs(beyond).round().astype(np.int32)
             severed = cv2.polylines(cell.mask.copy(), [line], False, 0)[cell.window]
-            count, labels = cv2.connectedComponents(severed, connectivity=4, ltype=cv2.CV_16U)
-            parts = sorted((labels == k for k in range(1, count)), key=np.count_nonzero, reverse=True)
+            count, labels = masks.blots(severed, connectivity=4)
+            parts = sorted((labels == k for k in range(1, count + 1)), key=np.count_nonzero, reverse=True)
             if len(parts) > 1 and np.count_nonzero(parts[1]) > 2 * reach**2:
                 lesser = np.zeros_like(cell.mask)
                 lesser[cell.window] = np.uint8(255) * parts[1].view(np.uint8)
