@@ -18,7 +18,7 @@ from foldwise.schema.candidate import REJECT, Finding
 from foldwise.schema.case import Case
 from foldwise.schema.checklist import Question
 from foldwise.schema.clue import TextureType
-from foldwise.tools.vision.matching.distances import GRID
+from foldwise.tools.vision.matching.descriptors import GRID
 from foldwise.tools.vision.matching.margins import depths
 
 _AT_EDGE = ("rim", "seam")

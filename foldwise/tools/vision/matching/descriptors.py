@@ -18,6 +18,8 @@ SIZE = 40
 """Pixels across a rectified square, or a symbol by itself. Tones and lines have half of any pattern's size."""
 TRIANGLE_SIZE = 60
 """A triangle leaves its symbol little more than half of its width, so it needs more pixels for as close a look."""
+GRID = 5
+"""Differences are kept for GRID x GRID blocks of the view's face."""
 PLANES = 6
 """The features of every channel: each colour and its opposite, darkness first, or lines in directions 30 degrees apart.
 

@@ -6,7 +6,8 @@ import cv2
 import numpy as np
 
 from foldwise.tools.geometry import polygons
-from foldwise.tools.vision.matching.distances import GRID, ReferenceFaces, smooth_image
+from foldwise.tools.vision.matching.descriptors import GRID
+from foldwise.tools.vision.matching.distances import ReferenceFaces, smooth_image
 from foldwise.tools.vision.matching.parameters import FEATURES
 from foldwise.tools.vision.matching.rectified import RectifiedFace
 

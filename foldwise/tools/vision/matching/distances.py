@@ -1,20 +1,17 @@
 """Comparing the faces of views with the faces of a net, in every turn and mirrored."""
 
-from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import cache, cached_property
+from functools import cached_property
 
 import cv2
 import numpy as np
 
-from foldwise.tools.vision.matching.descriptors import FULL, SIZE, Descriptor
+from foldwise.tools.vision.matching.descriptors import FULL, GRID, Descriptor
 from foldwise.tools.vision.matching.parameters import CHARGES, FEATURES, LIGHT
 from foldwise.tools.vision.matching.rectified import Part, RectifiedFace, descriptors_of
 from foldwise.tools.vision.matching.symbols import Liberties, Symbol
-from foldwise.tools.vision.matching.symmetries import symmetry_indices, symmetry_maps
+from foldwise.tools.vision.matching.symmetries import symmetry_maps, turned_bounds
 
-GRID = 5
-"""Differences are kept for GRID x GRID blocks of the view's face."""
 Measured = tuple[np.ndarray, np.ndarray]
 """Differences (channel, net face, symmetry, GRID, GRID), and their sum (net face, symmetry)."""
 
@@ -63,8 +60,7 @@ class ReferenceFaces:
         if (part, hued) not in self._turned:
             faces = self.faces if part == "whole" else [self.faces[row] for row in self._symbols]
             descriptors = descriptors_of(faces, self.shaded, part)
-            orders = symmetry_indices(self._sides, len(descriptors[0].known), part == "symbol", hued)
-            self._turned[part, hued] = _gathered(descriptors, orders)
+            self._turned[part, hued] = list(turned_bounds(descriptors, self._sides, part == "symbol", hued))
         return self._turned[part, hued]
 
     def turned_image(self, row: int, symmetry: int, of_symbol: bool, hued: bool) -> np.ndarray:
@@ -80,7 +76,7 @@ class ReferenceFaces:
             return self._in_every_turn("whole", self._hued)[0].compress(tied.ravel(), axis=1)
         rows = np.flatnonzero(tied.any(axis=1))
         descriptors = descriptors_of([self.faces[row] for row in rows], self.shaded, "symbol")
-        (colours,) = _gathered(descriptors, symmetry_indices(self._sides, SIZE, True, self._hued)[:1])
+        colours = next(turned_bounds(descriptors, self._sides, True, self._hued))
         return colours.compress(tied[rows].ravel(), axis=1)
 
     def as_drawn(self, faces: list[RectifiedFace]) -> list[np.ndarray]:
@@ -152,8 +148,7 @@ class ReferenceFaces:
             descriptors = descriptors_of(new + own, self.shaded, part)[: len(new)]
             hued = self._hued or any(face.hued for face in new)
             references = self._in_every_turn("whole" if part == "whole" else "symbol", hued)
-            orders = symmetry_indices(self._sides, len(descriptors[0].known), False, hued)
-            seen = _gathered(descriptors, [order[:1] for order in orders])
+            seen = turned_bounds(descriptors, self._sides, False, hued, maps=1)
             blocks = np.stack(list(map(_differences, seen, references)), axis=1)
             known = [max(np.count_nonzero(one.known) / one.known.size, CHARGES.least_known) for one in descriptors]
             scale = np.outer(np.power(known, -0.5), CHARGES.usual_known**0.5 * np.array(FEATURES.weights))
@@ -177,19 +172,6 @@ def apart(turns: np.ndarray, first: int) -> np.ndarray:
     return np.sqrt(np.einsum("tb,tb->t", blocks, blocks)) / GRID
 
 
-def _gathered(descriptors: list[Descriptor], orders: Sequence[np.ndarray]) -> list[np.ndarray]:
-    """For each channel's order, unsigned bounds: (feature and claim or limit, face and symmetry, place)."""
-    bounds = np.array([each.bounds for each in descriptors]).view(np.uint8) ^ 128
-    return [bounds.take(order, axis=1).reshape(-1, *order.shape[1:]).swapaxes(0, 1).copy() for order in orders]
-
-
-@cache
-def _block_means(places: int) -> np.ndarray:
-    """Takes one row of blocks, of a channel with this many places, to their means."""
-    step = round(places**0.5) // GRID
-    return np.tile(np.eye(GRID, dtype=np.float32).repeat(step, axis=0), (step, 1)) / (FULL * step**2)
-
-
 def _differences(seen: np.ndarray, references: np.ndarray) -> np.ndarray:
     """Mean excess in each block of one channel, from 0 to 1: (seen, reference, GRID squared).
 
@@ -198,11 +180,13 @@ def _differences(seen: np.ndarray, references: np.ndarray) -> np.ndarray:
     """
     (bounds, count, places), faces = references.shape, seen.shape[1]
     allowed = ~seen[np.arange(bounds) ^ 1]  # Each claim is held against the other's limit.
+    if faces > 1 and not (references.max(axis=(1, 2)) > allowed.min(axis=(1, 2))).any():
+        return np.zeros((faces, count, GRID**2), np.float32)
     row = allowed.take(np.arange(count + faces - 1) % faces, axis=1).reshape(bounds, -1)
-    references, means = references.reshape(bounds, -1), _block_means(places)
-    blocks, excess = np.empty((faces, count * GRID, GRID), np.float32), np.empty_like(references)
-    for step, own in enumerate(blocks):
-        worst = np.maximum.reduce(cv2.subtract(references, row[:, step * places : (step + count) * places], excess))
-        np.matmul(worst.reshape(-1, len(means)).astype(np.float32), means, out=own)
-    columns = np.arange(count)
-    return blocks.reshape(faces, count, -1)[(np.arange(faces)[:, None] - columns) % faces, columns]
+    references = references.reshape(bounds, -1)
+    worst, excess = np.empty((faces, count * places), np.uint8), np.empty_like(references)
+    for step, own in enumerate(worst):
+        np.maximum.reduce(cv2.subtract(references, row[:, step * places : (step + count) * places], excess), out=own)
+    by_place = cv2.transpose(worst.reshape(-1, places // GRID**2))
+    sums, columns = np.add.reduce(by_place, dtype=np.uint16).reshape(faces, count, -1), np.arange(count)
+    return sums[(np.arange(faces)[:, None] - columns) % faces, columns] * np.float32(1 / (FULL * len(by_place)))

@@ -1,11 +1,13 @@
 """The symmetries of a rectified face: all the turns first, then all of them mirrored."""
 
+from collections.abc import Iterator
 from functools import cache
 
+import cv2
 import numpy as np
 
 from foldwise.tools.vision.faces import frame, mapping
-from foldwise.tools.vision.matching.descriptors import ANGLES, PLANES, channels
+from foldwise.tools.vision.matching.descriptors import ANGLES, GRID, PLANES, Descriptor, channels
 
 
 @cache
@@ -19,25 +21,44 @@ def symmetry_maps(sides: int, size: int, centred: bool) -> np.ndarray:
 
 
 @cache
-def symmetry_indices(sides: int, size: int, centred: bool, hued: bool) -> tuple[np.ndarray, ...]:
-    """For each channel, the index into a descriptor's bounds that each map lands on each place that is compared.
-
-    Each is (map, feature and claim or limit, place). Unless `hued`, darkness and its opposite are the only colours.
-    """
-    small, colours = size // 2, slice(PLANES if hued else 2)
-    y, x = np.mgrid[:small, :small].reshape(2, -1)
+def _landings(sides: int, size: int, centred: bool) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+    """What each map lands on the places that are compared, at full size and at half, and on each direction."""
+    small = size // 2
+    y, x = np.mgrid[:small, :small].reshape(2, GRID, -1, GRID, small // GRID).swapaxes(2, 3).reshape(2, -1)
     ones = np.ones_like(x)
-    fine, tones, lines = (each.reshape(PLANES, 2, -1) for each in channels(np.arange(3 * PLANES * size**2)[None]))
     # The fine channel is smooth enough to be compared at every fourth place, in a slanting lattice.
     sparse, dense = np.stack([2 * x + y % 2, 2 * y + (x + y // 2) % 2, ones]), np.stack([x, y, ones])
-    indices = []
-    for full, half in zip(symmetry_maps(sides, size, centred), symmetry_maps(sides, small, centred), strict=True):
-        some = np.array([1, size]) @ np.round(full @ sparse).clip(0, size - 1).astype(int)
-        every = np.array([1, small]) @ np.round(half @ dense).clip(0, small - 1).astype(int)
-        across = half[:, :2] @ np.stack([np.cos(ANGLES), np.sin(ANGLES)])
-        directions = np.round(np.arctan2(across[1], across[0]) * PLANES / np.pi).astype(int) % PLANES
-        indices.append((fine[colours, :, some], tones[colours, :, every], lines[directions][..., every]))
-    return tuple(np.array(each, order="C").reshape(len(each), -1, len(x)) for each in zip(*indices, strict=True))
+    full, half = symmetry_maps(sides, size, centred), symmetry_maps(sides, small, centred)
+    some = np.array([1, size]) @ np.round(full @ sparse).clip(0, size - 1).astype(int)
+    every = np.array([1, small]) @ np.round(half @ dense).clip(0, small - 1).astype(int)
+    across = half[..., :2] @ np.stack([np.cos(ANGLES), np.sin(ANGLES)])
+    return some, every, np.round(np.arctan2(across[:, 1], across[:, 0]) * PLANES / np.pi).astype(int) % PLANES
+
+
+def turned_bounds(
+    descriptors: list[Descriptor], sides: int, centred: bool, hued: bool, maps: int | None = None
+) -> Iterator[np.ndarray]:
+    """Each channel's unsigned bounds under the first `maps`: (feature and claim or limit, face and map, place).
+
+    Places run block by block. Unless `hued`, darkness and its opposite are the only colours.
+    """
+    count, colours = len(descriptors), PLANES if hued else 2
+    some, every, directions = (each[:maps] for each in _landings(sides, len(descriptors[0].known), centred))
+    fine, tones, lines = channels(np.array([each.bounds for each in descriptors]))
+    yield _moved(fine[:, :colours], some)
+    yield _moved(tones[:, :colours], every)
+    moved = _moved(lines, every)
+    if len(directions) > 1:
+        rows = np.arange(2 * count * len(directions)).reshape(2 * count, -1)
+        moved = moved.reshape(-1, every.shape[1]).take(directions.T[:, None] * rows.size + rows, axis=0)
+    yield moved.reshape(2 * PLANES, -1, every.shape[1])
+
+
+def _moved(channel: np.ndarray, places: np.ndarray) -> np.ndarray:
+    """Transposed, all that lies at one place is one row. Moving rows is many times quicker than moving bytes."""
+    planes = (channel.view(np.uint8) ^ 128).transpose(1, 2, 0, 3, 4).reshape(-1, channel.shape[-1] ** 2)
+    moved = cv2.transpose(cv2.transpose(planes).take(places.ravel(), axis=0))
+    return moved.reshape(2 * channel.shape[1], -1, places.shape[1])
 
 
 def turned(vectors: np.ndarray, sides: int, power: int = 1) -> np.ndarray:

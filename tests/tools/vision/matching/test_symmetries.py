@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 from foldwise.tools.vision.faces import frame
-from foldwise.tools.vision.matching.symmetries import symmetry_indices, symmetry_maps, turned
+from foldwise.tools.vision.matching.symmetries import symmetry_maps, turned, turned_bounds
 from tests.tools.vision.matching.drawn import ELL, face, scaled
 
 
@@ -17,11 +17,12 @@ def test_corner_k_goes_to_corner_turn_plus_k_or_mirrored_to_turn_minus_k(sides):
 
 @pytest.mark.parametrize("turn", range(4))
 @pytest.mark.parametrize("hued", [False, True])
-def test_the_indices_turn_a_descriptor_as_the_face_turns(turn, hued):
-    drawn, seen = face(ELL), face(scaled(ELL, 1j**-turn))
-    order = np.concatenate(symmetry_indices(4, 40, False, hued), axis=1)
-    gaps = drawn.descriptor(False).bounds[order].astype(int) - seen.descriptor(False).bounds[order[0]]
-    assert abs(gaps).sum(axis=(1, 2)).argmin() == turn
+def test_a_descriptor_turns_as_the_face_turns(turn, hued):
+    drawn, seen = ([face(shape).descriptor(False)] for shape in (ELL, scaled(ELL, 1j**-turn)))
+    channels = zip(turned_bounds(drawn * 2, 4, False, hued), turned_bounds(seen, 4, False, hued, maps=1), strict=True)
+    for ours, theirs in channels:
+        first, second = abs(ours.astype(int) - theirs).sum(axis=(0, 2)).reshape(2, 8)
+        assert first.argmin() == turn and (first == second).all()
 
 
 @pytest.mark.parametrize("sides", [3, 4])
