@@ -100,7 +100,7 @@ def fuse(state: State, runtime: Runtime[Context]) -> State:
     elif changed or proposal.status != "solved" or decision.status != "solved":
         decision.status, decision.confidence = "uncertain", min(max(decision.confidence, 0.0), 0.9)
     result = Result(
-        **decision.model_dump(),
+        **{name: getattr(decision, name) for name in Decision.model_fields},
         verdicts={label: _verdict(candidate) for label, candidate in case.candidates.items()},
         engine=fuser if changed else _decider(case, decision),
         rounds=case.round,
@@ -113,7 +113,9 @@ def fuse(state: State, runtime: Runtime[Context]) -> State:
 
 def _verdict(candidate: Candidate) -> Verdict:
     fits = None if candidate.status == "open" else candidate.status == "confirmed"
-    return Verdict(fits=fits, **candidate.model_dump(include={"stage", "engine", "evidence", "faces"}))
+    return Verdict(
+        fits=fits, stage=candidate.stage, engine=candidate.engine, evidence=candidate.evidence, faces=candidate.faces
+    )
 
 
 def _decider(case: Case, decision: Decision) -> str:

@@ -1,6 +1,7 @@
 """The default checklist policy. It reads only the clues, as a trained policy does."""
 
 from collections.abc import Iterator
+from operator import itemgetter
 
 from foldwise.agents.geometry.parameters import ZONES
 from foldwise.prompts.templates import Template, templates
@@ -11,6 +12,7 @@ from foldwise.schema.clue import Clues, FaceClue
 QUESTIONS_PER_OPTION = 2
 """The longest checklist that the paper's structural reward allows."""
 _SHARE_SEEN = {"whole": 1.0, "near": 0.6, "far": 0.6, "seam": 0.5, "corner": 0.4, "rim": 0.4}
+_Rated = tuple[Question, float]
 
 
 class HeuristicChecklistWriter:
@@ -20,13 +22,16 @@ class HeuristicChecklistWriter:
         clues = case.clues or Clues()
         checklist: list[Question] = []
         for option in case.remaining:
+            earlier, own = [question for question in case.asked if question.option == option], list[Question]()
+            suited = [(face, list(_suited(option, face))) for face in clues.options.get(option, []) if face.directional]
             for _ in range(QUESTIONS_PER_OPTION):
-                asked = [question for question in case.asked + checklist if question.option == option]
-                values = {each: self.value(case, each, worth) for each, worth in _worths(option, clues, asked)}
-                best = max(values, key=values.__getitem__, default=None)
+                worths = _worths(suited, _disputed(option, clues), earlier + own)
+                values = [(self.value(case, question, worth), question) for question, worth in worths]
+                value, best = max(values, key=itemgetter(0), default=(0, None))
                 # The structural reward wants one question about each option, whatever it is worth.
-                if best and (values[best] > 0 or all(question.option != option for question in checklist)):
-                    checklist.append(best)
+                if best and (value > 0 or not own):
+                    own.append(best)
+            checklist += own
         return checklist
 
     def value(self, case: Case, question: Question, worth: float) -> float:
@@ -34,22 +39,26 @@ class HeuristicChecklistWriter:
         return worth
 
 
-def _worths(option: str, clues: Clues, asked: list[Question]) -> Iterator[tuple[Question, float]]:
-    disputed = {
-        face for difference in clues.differences if option in difference.options for face in difference.net_faces[:1]
-    }
-    for face in clues.options.get(option, []):
-        before = [templates()[q.template] for q in asked if q.face == face.name and q.template in templates()]
-        if not face.directional or any(t.zone == "whole" and t.looks_at == "all" for t in before):
+def _disputed(option: str, clues: Clues) -> set[int]:
+    return {face for each in clues.differences if option in each.options for face in each.net_faces[:1]}
+
+
+def _suited(option: str, face: FaceClue) -> Iterator[_Rated]:
+    for name, template in templates().items():
+        if face.texture in template.textures and not template.compares:
+            for neighbour in face.edges:
+                question = Question(template=name, option=option, face=face.name, neighbour=neighbour)
+                yield question, _worth(template, face, neighbour)
+
+
+def _worths(suited: list[tuple[FaceClue, list[_Rated]]], disputed: set[int], asked: list[Question]) -> Iterator[_Rated]:
+    """Of those that are still worth asking."""
+    for face, rated in suited:
+        before = [question for question in asked if question.face == face.name and question.template in templates()]
+        if any(t.zone == "whole" and t.looks_at == "all" for t in (templates()[q.template] for q in before)):
             continue
         urgency = (ZONES.disputed if face.net_face in disputed else 1.0) / (1 + 2 * len(before))
-        for name, template in templates().items():
-            if template.compares or face.texture not in template.textures:
-                continue
-            for neighbour in face.edges:
-                if not _covered(name, face.name, neighbour, asked):
-                    question = Question(template=name, option=option, face=face.name, neighbour=neighbour)
-                    yield question, urgency * _worth(template, face, neighbour)
+        yield from ((each, urgency * worth) for each, worth in rated if not (before and _covered(each, before)))
 
 
 def _worth(template: Template, face: FaceClue, neighbour: str) -> float:
@@ -58,7 +67,7 @@ def _worth(template: Template, face: FaceClue, neighbour: str) -> float:
     return _SHARE_SEEN[template.zone] * aspect * (ZONES.touching if face.edges[neighbour] == "touches" else 1.0)
 
 
-def _covered(name: str, face: str, neighbour: str, asked: list[Question]) -> bool:
-    """A question about the whole face gives the same answer from any edge."""
-    whole = templates()[name].zone == "whole"
-    return any(q.template == name and q.face == face and (whole or q.neighbour == neighbour) for q in asked)
+def _covered(question: Question, before: list[Question]) -> bool:
+    """By those on the same face. A question about the whole face gives the same answer from any edge."""
+    whole = templates()[question.template].zone == "whole"
+    return any(q.template == question.template and (whole or q.neighbour == question.neighbour) for q in before)

@@ -3,6 +3,7 @@
 import math
 from dataclasses import dataclass
 from functools import cached_property
+from operator import attrgetter
 
 from foldwise.agents.geometry.costs import Match
 from foldwise.agents.geometry.parameters import MISMATCH
@@ -69,21 +70,23 @@ class Pose:
         """The net's face under each slot."""
         costs: list[float] = []
         self.identity_costs: list[float] = []
-        for own, table, identity in pairing.tables:
+        # Wrong faces weigh more than wrong turns.
+        faults = max(pairing.doubt, 1) * max(stretch, 1)
+        for own, table, identities in pairing.tables:
             self.faces.append(face := placement.faces[own])
-            costs.append(table[face][placement.mirrored][placement.turns[own]])
-            self.identity_costs.append(identity[face])
-        self.costs = costs
-        checks = [pairing.doubt, stretch, *costs]
-        self.worst = worst = max(checks)
-        # The other checks rank it among its like, and wrong faces weigh more than wrong turns.
+            costs.append(cost := table[face][placement.mirrored][placement.turns[own]])
+            self.identity_costs.append(identity := identities[face])
+            if cost > 1:
+                faults *= cost * identity**4 if identity > 1 else cost
+        self.costs, total = costs, sum(costs)
+        self.worst = worst = max(pairing.doubt, stretch, *costs)
+        # The other checks rank it among its like.
         if worst < REJECT:
             room = (ACCEPT if worst <= ACCEPT else REJECT) - worst
-            self.cost = worst + room * math.tanh((sum(checks) - worst) / 2)
+            self.cost = worst + room * math.tanh((pairing.doubt + stretch + total - worst) / 2)
         else:
-            self.cost = (
-                REJECT + math.log(math.prod([each for each in checks + 4 * self.identity_costs if each > 1])) / 4
-            )
+            self.cost = REJECT + math.log(faults) / 4
+        self.rank = self.cost, total
 
     def face_under(self, slot: int) -> int:
         return self.faces[slot]
@@ -105,9 +108,5 @@ class Pose:
 Poses = dict[str, Pose]
 
 
-def rank_of(pose: Pose) -> tuple[float, float]:
-    return pose.cost, sum(pose.costs)
-
-
 def closest_pose(poses: Poses) -> Pose:
-    return min(poses.values(), key=rank_of)
+    return min(poses.values(), key=attrgetter("rank"))

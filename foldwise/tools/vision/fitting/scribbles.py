@@ -91,16 +91,16 @@ class _Crop:
 
     @cached_property
     def _colours(self) -> tuple[np.ndarray, np.ndarray]:
-        """Each pixel's bin of hue, and its chroma."""
+        """Each pixel's hue, from 0 to 180, and its chroma."""
         hue, saturation, value = cv2.split(cv2.cvtColor(self.pixels, cv2.COLOR_RGB2HSV))
-        return hue // (180 // _HUES), cv2.multiply(saturation, value, scale=1 / 255)
+        return hue, cv2.multiply(saturation, value, scale=1 / 255)
 
     def hues(self, where: np.ndarray, chroma: int, least: float = SCRIBBLES.stray_pixels) -> np.ndarray:
         """Which bins have that many pixels there."""
         if self._compact.ndim == 2:
             return np.zeros(_HUES, bool)
         coloured = masks.above(self._colours[1], chroma) & where
-        return cv2.calcHist([self._colours[0]], [0], coloured, [_HUES], [0, _HUES]).ravel() > least
+        return cv2.calcHist([self._colours[0]], [0], coloured, [_HUES], [0, 180]).ravel() > least
 
     @cached_property
     def ground(self) -> np.ndarray:
@@ -141,10 +141,12 @@ class _Crop:
             yield from ((start, 1) for start in (self._strongest(leaving > 0) if are_few else ()))
         if printed is None or self._compact.ndim == 2:
             return
-        if (foreign := self.hues(self.faces, SCRIBBLES.chroma) & ~_with_like(printed)).any():
-            outline = self.hues(self.edges, SCRIBBLES.tinge, SCRIBBLES.outline * self.size)
+        foreign = self.hues(self.faces, SCRIBBLES.chroma) & ~_with_like(printed)
+        if foreign.any():
+            foreign &= ~_with_like(self.hues(self.edges, SCRIBBLES.tinge, SCRIBBLES.outline * self.size))
+        if foreign.any():
             hue, chroma = self._colours
-            within = (foreign & ~_with_like(outline))[hue] & (chroma > SCRIBBLES.chroma)
+            within = foreign.repeat(180 // _HUES)[hue] & (chroma > SCRIBBLES.chroma)
             within &= (self.faces > 0) & (self.edges == 0)
             # A coloured puzzle may have a wrong option with a symbol of a new colour, but it keeps to its face.
             yield from ((start, 2 if printed.any() else 1) for start in self._strongest(within))

@@ -26,7 +26,7 @@ class Marks:
         self._colours, self._ground = planes.reshape(len(planes), -1), ground
         self.plain = bool(np.count_nonzero(self._ink) < INK.speck)
 
-    @property
+    @cached_property
     def even(self) -> bool:
         """Whether it has the ground's colour all over."""
         return self.plain and not np.count_nonzero((self._contrast > INK.even) & self._known)

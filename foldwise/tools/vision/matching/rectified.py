@@ -60,9 +60,12 @@ class RectifiedFace:
             self.known = self.known & ~stray
         self._surround = self._find_surround()
         """The one colour all around the pattern, if there is one."""
-        self.ground = self._find_ground()
+        self.ground = self._brightest() if self._surround is None else self._surround
         """The colour of the face's brightest stretch, or the one around its symbol."""
         self.marks = Marks(self.planes, self.known, self.ground, depths(self.sides, size))
+        if self.ground is self._surround and min(self.ground.tolist()) <= LIGHT.darkest and not self.marks.even:
+            self.ground = self._brightest()
+            self.marks = Marks(self.planes, self.known, self.ground, depths(self.sides, size))
         self.descriptors: dict[tuple[bool, Part], Descriptor] = {}
 
     def _find_surround(self) -> np.ndarray | None:
@@ -73,9 +76,7 @@ class RectifiedFace:
         even = np.count_nonzero(contrast_with(ring[:, None], colour) < INK.surround_range)
         return colour if even > INK.surround_share * ring.shape[1] else None
 
-    def _find_ground(self) -> np.ndarray:
-        if self._surround is not None and min(self._surround.tolist()) > LIGHT.darkest:
-            return self._surround
+    def _brightest(self) -> np.ndarray:
         blurred = np.array([cv2.blur(plane, (2, 2)) for plane in self.planes])
         colours = blurred.reshape(len(blurred), -1).compress(self.known.ravel(), axis=1)
         dimmer = int((1 - LIGHT.brightest) * colours.shape[1])
