@@ -1,7 +1,7 @@
 """Names for the faces of a view, and the edges between them."""
 
 import cmath
-from itertools import pairwise
+from itertools import pairwise, starmap
 
 import numpy as np
 
@@ -16,20 +16,25 @@ _LEVEL = np.radians(8)
 
 
 def middles(view: Reading) -> np.ndarray:
-    return np.array([sum(complex(*corner) for corner in patch.corners) / len(patch.corners) for patch in view.patches])
+    return np.array(list(map(_middle, view.patches)))
+
+
+def _middle(patch: Patch) -> complex:
+    return sum(starmap(complex, patch.corners)) / len(patch.corners)
 
 
 def slot_names(view: Reading) -> list[str]:
     """A different word for each patch, by where it lies in the figure."""
-    offsets = middles(view)
+    centres = list(map(_middle, view.patches))
     upright = [slot for slot, patch in enumerate(view.patches) if _is_upright(patch)]
     # In an oblique drawing one face keeps its shape. It is the front, and the others go by where they lie from it.
     names = {upright[0]: "front"} if len(upright) == 1 else {}
-    offsets -= offsets[upright[0]] if names else offsets.mean()
-    offsets /= abs(offsets).max() + 1e-9
+    origin = centres[upright[0]] if names else sum(centres) / len(centres)
+    reach = max([abs(z - origin) for z in centres]) + 1e-9
+    offsets = [(z - origin) / reach for z in centres]
     places = _PLACES if len(offsets) < 4 else _PLACES | {k: z / abs(z) for k, z in _BETWEEN.items()} | {"middle": 0}
     for _, slot, name in sorted(
-        (abs(z - at), slot, name) for slot, z in enumerate(offsets.tolist()) for name, at in places.items()
+        (abs(z - at), slot, name) for slot, z in enumerate(offsets) for name, at in places.items()
     ):
         if slot not in names and name not in names.values():
             names[slot] = name
@@ -40,7 +45,7 @@ def slot_names(view: Reading) -> list[str]:
 
 def _is_upright(patch: Patch) -> bool:
     """Whether it is drawn as a rectangle with level sides."""
-    corners = [complex(*corner) for corner in patch.corners]
+    corners = list(starmap(complex, patch.corners))
     sides = (end - start for start, end in pairwise([*corners, corners[0]]))
     return len(corners) == 4 and all(abs(cmath.phase(side**4)) < 4 * _LEVEL for side in sides)
 

@@ -118,8 +118,14 @@ def inward_normals(polygon: np.ndarray) -> np.ndarray:
 def heights(polygon: np.ndarray) -> list[float]:
     """How far it reaches from each side. With so few corners, plain numbers are quicker than arrays."""
     corners = polygon.tolist()
-    sides = [(start, end - start) for start, end in zip(corners, corners[1:] + corners[:1], strict=True)]
-    return [max([abs(((z - at) * side.conjugate()).imag) for z in corners]) / (abs(side) + 1e-9) for at, side in sides]
+    found = []
+    for start, end in zip(corners, corners[1:] + corners[:1], strict=True):
+        across, furthest = (end - start).conjugate(), 0.0
+        for corner in corners:
+            if (depth := abs(((corner - start) * across).imag)) > furthest:
+                furthest = depth
+        found.append(furthest / (abs(across) + 1e-9))
+    return found
 
 
 def side_equations(polygon: np.ndarray, points: np.ndarray, slack: float) -> tuple[np.ndarray, np.ndarray, np.ndarray]:

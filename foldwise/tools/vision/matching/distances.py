@@ -1,7 +1,7 @@
 """Comparing the faces of views with the faces of a net, in every turn and mirrored."""
 
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cache, cached_property
 
 import cv2
 import numpy as np
@@ -44,6 +44,7 @@ class ReferenceFaces:
         self.faces, self.rows = list(faces.values()), {face: row for row, face in enumerate(faces)}
         self.shaded, self._sides = shaded, self.faces[0].sides
         self._hued = any(face.hued for face in self.faces)
+        self._never_pasted = np.full((len(self.faces), self._sides), np.inf)
         self._measured: dict[tuple[RectifiedFace, Part], Measured] = {}
         self._turned: dict[tuple[Part, bool], list[np.ndarray]] = {}
 
@@ -126,19 +127,23 @@ class ReferenceFaces:
         loosely: bool,
     ) -> Distances:
         """With what a change of hue or of light costs."""
-        pasted = np.full((len(self.faces), self._sides), np.inf)
+        pasted = self._never_pasted
         if unslanted and face.pasted:
+            pasted = pasted.copy()
             pasted[list(self._symbols)] = (unslanted[1] + self._liberties.sheared(face.pasted) / 2)[:, : self._sides]
         charges = [0.0] * len(self.faces)
-        for row, other in enumerate(self.faces):
+        for row, other in enumerate(self.faces if loosely or self.shaded else ()):
             if loosely and face.hue is not None and other.hue is not None:
                 charges[row] += CHARGES.recoloured * max(abs(other.hue - face.hue) - CHARGES.free_hue, 0)
             if self.shaded:
                 dimming = face.brightness / other.brightness
                 charges[row] += CHARGES.liberty * max(LIGHT.dimming[0] - dimming, dimming - LIGHT.dimming[1], 0)
-        extra, shape = np.array(charges)[:, None], (len(self.faces), 2, self._sides)
+        if any(charges):
+            extra = np.array(charges)[:, None]
+            distance, pasted = distance + extra, pasted + extra
+        shape = len(self.faces), 2, self._sides
         fine, tones, lines = blocks.reshape(3, *shape, GRID, GRID)
-        return Distances(face, self, (distance + extra).reshape(shape), fine + tones, lines, pasted + extra, slanted)
+        return Distances(face, self, distance.reshape(shape), fine + tones, lines, pasted, slanted)
 
     def _measure(self, faces: list[RectifiedFace], part: Part) -> dict[RectifiedFace, Measured]:
         """All at once, since most of the time goes on calls and not on pixels."""
@@ -168,8 +173,16 @@ def smooth_image(descriptor: Descriptor, hued: bool) -> np.ndarray:
 
 def apart(turns: np.ndarray, first: int) -> np.ndarray:
     """How far each is from the `first`: next to 0 for the same pattern."""
-    (blocks,) = _differences(turns[:, first, None], turns)
-    return np.sqrt(np.einsum("tb,tb->t", blocks, blocks)) / GRID
+    allowed = ~turns[:, first].take(_limits_of(len(turns)), axis=0)[:, None]
+    worst = np.maximum.reduce(np.maximum(turns, allowed) - allowed).reshape(turns.shape[1], GRID**2, -1)
+    sums = worst @ np.ones(worst.shape[2], np.float32)
+    return np.sqrt(np.vecdot(sums, sums)) / (GRID * FULL * worst.shape[2])
+
+
+@cache
+def _limits_of(bounds: int) -> np.ndarray:
+    """Each claim is held against the other face's limit, which is the row beside it."""
+    return np.arange(bounds) ^ 1
 
 
 def _differences(seen: np.ndarray, references: np.ndarray) -> np.ndarray:
@@ -179,8 +192,8 @@ def _differences(seen: np.ndarray, references: np.ndarray) -> np.ndarray:
     slides past the references a face at a time.
     """
     (bounds, count, places), faces = references.shape, seen.shape[1]
-    allowed = ~seen[np.arange(bounds) ^ 1]  # Each claim is held against the other's limit.
-    if faces > 1 and not (references.max(axis=(1, 2)) > allowed.min(axis=(1, 2))).any():
+    allowed = ~seen.take(_limits_of(bounds), axis=0)
+    if not (references.max(axis=(1, 2)) > allowed.min(axis=(1, 2))).any():
         return np.zeros((faces, count, GRID**2), np.float32)
     row = allowed.take(np.arange(count + faces - 1) % faces, axis=1).reshape(bounds, -1)
     references = references.reshape(bounds, -1)

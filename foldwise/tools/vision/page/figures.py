@@ -50,7 +50,7 @@ def reduced(pixels: np.ndarray, search: Search) -> tuple[np.ndarray, int]:
 
 
 def reading_order(blobs: list[Blob]) -> list[Blob]:
-    return sum(boxes.rows(blobs, lambda blob: blob.box), [])
+    return sum(boxes.rows(blobs, lambda blob: blob.box), []) if len(blobs) > 1 else blobs
 
 
 def covers(blob: Blob, point: complex) -> bool:
