@@ -8,6 +8,7 @@ import warnings
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
+from stat import S_ISREG
 from typing import IO
 
 import cv2
@@ -79,10 +80,10 @@ def open_source(source: str | Path | bytes, name: str) -> IO[bytes]:
         return io.BytesIO(source)
     try:
         path = Path(source).expanduser()
-        size = path.stat().st_size
-        if not path.is_file():
+        status = path.stat()
+        if not S_ISREG(status.st_mode):
             raise PuzzleError(f"{name}: is {'a folder' if path.is_dir() else 'a device or pipe'}, not a picture")
-        _check_bytes(size, name)
+        _check_bytes(status.st_size, name)
         return path.open("rb")
     except PuzzleError:
         raise

@@ -1,7 +1,7 @@
 """Cutting one face out of a picture and straightening it into a regular polygon."""
 
 import math
-from functools import cache
+from functools import cache, lru_cache
 
 import cv2
 import numpy as np
@@ -88,14 +88,18 @@ def _printed(figure: Figure) -> np.ndarray:
     return picture.memo[key]
 
 
+@lru_cache(maxsize=32)
+def _finer(target: tuple[complex, ...], fine: int) -> np.ndarray:
+    return polygons.to_pairs(fine * (np.array(target) + 0.5 + 0.5j) - 0.5 - 0.5j)
+
+
 def _warp(figure: Figure, patch: Patch, target: np.ndarray, size: int) -> np.ndarray:
     # Sampling twice or more as finely and averaging keeps thin lines on large faces.
     longest = max(map(math.dist, patch.corners, [*patch.corners[1:], patch.corners[0]]))
     fine = min(max(math.ceil(longest / (1.5 * size)), 1), 8)
-    finer = [(fine * (z.real + 0.5) - 0.5, fine * (z.imag + 0.5) - 0.5) for z in target.tolist()]
     warped = cv2.warpPerspective(
         _printed(figure),
-        _between(*np.array([finer, patch.corners], np.float32)),
+        _between(_finer(tuple(target.tolist()), fine), np.array(patch.corners, np.float32)),
         (size * fine, size * fine),
         flags=cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP,
         borderValue=figure.paper,
