@@ -60,6 +60,12 @@ def labelled(scene: Scene, case: Case) -> Scene:
     return scene
 
 
+def has_labels(case: Case, scene: Scene) -> bool:
+    """Whether each option on the page has one beside it, so that no letter comes from counting figures."""
+    marks = _labels(page_in(case, case.pictures.image or ""), scene)
+    return all(labels_beside([figure.box for figure in scene.options.values()], marks))
+
+
 def _skipped(scene: Scene, none_label: str | None, in_words: Collection[str]) -> list[str]:
     """The letters between the last figure and "none of these", unless that has a far letter of its own, such as N."""
     after = list(ascii_uppercase.partition(max(scene.options))[2][: LABELS.spare + 1])

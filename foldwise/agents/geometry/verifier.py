@@ -8,6 +8,7 @@ from foldwise.agents.geometry.filters import is_sure, net_reading, unlike_view
 from foldwise.agents.geometry.matches import poses_of, views_of
 from foldwise.agents.geometry.parameters import MISMATCH
 from foldwise.agents.geometry.poses import Pose, Poses, closest_pose
+from foldwise.agents.geometry.strangers import without_strangers
 from foldwise.agents.geometry.surplus import without_surplus
 from foldwise.agents.geometry.twins import without_lost_models
 from foldwise.agents.geometry.unchecked import without_unchecked
@@ -34,7 +35,9 @@ class GeometryConfirmer:
             for option in case.candidates
         )
         findings = without_lost_models(case, [each for each in found if each])
-        return without_unchecked(case, without_surplus(case, findings, poses), poses)
+        for check in (without_surplus, without_unchecked, without_strangers):
+            findings = check(case, findings, poses)
+        return findings
 
 
 def _doubted(cost: float) -> float:

@@ -192,3 +192,22 @@ def test_a_large_damaged_solid_after_the_nets_rivals_a_thumbnail_before_them():
     picture = page.figure(puzzle("can").pictures["A"], 800, 170, 260).picture()
     ImageDraw.Draw(picture).ellipse((770, 300, 920, 450), "white")
     assert graph.invoke({"image": picture, "question": item.question})["status"] == "uncertain"
+
+
+def pencil():
+    lines = [(45 + 100j, 105 + 100j), (65, 65 + 100j), (85, 85 + 100j)]
+    return drawing(np.array([45, 105, 105 + 100j, 75 + 149j, 45 + 100j]), lines=lines)
+
+
+@pytest.mark.parametrize(("labels", "status"), [(False, "uncertain"), (True, "solved")])
+def test_a_drawing_that_bears_nothing_of_the_net_needs_a_label(labels, status):
+    item = make_item(Settings(solids=("square_pyramid",), questions=("can",), difficulties=("easy",)), seed=2, index=33)
+    assert item.answer > "B"
+    assert ask(item, pencil, 1, labels, replacing=True) == (item.answer, status, 4)
+
+
+def test_it_needs_none_if_it_is_posed_like_another_option():
+    looks = {"solids": ("cube",), "questions": ("can",), "cameras": ("isometric",)}
+    item, other = (make_item(Settings(textures=(each,), **looks), seed=3, index=1) for each in ("linear", "periodic"))
+    assert item.answer > "A"
+    assert ask(item, lambda: cut_out(other.pictures["A"], SIDE), 0, replacing=True) == (item.answer, "solved", 4)
