@@ -85,4 +85,4 @@ def spots(case: Case, question: Question) -> list[Spot]:
 
 def _misfit(pose: Pose) -> float:
     """What the filters hold against a placement. A later round's strikes would give away how the faces are turned."""
-    return max(pose.pairing.doubt, pose.stretch, *pose.identity_costs)
+    return max(pose.pairing.doubt, pose.stretch, pose.worst_identity)

@@ -1,11 +1,11 @@
 """One placement for each option, and the reason that it gives. Every stage and the report take theirs from here."""
 
 from functools import lru_cache
-from operator import attrgetter, contains
+from operator import contains
 
 from foldwise.agents.geometry.claims import Evidence, against, lookalikes, namings
 from foldwise.agents.geometry.parameters import MISMATCH
-from foldwise.agents.geometry.poses import Pose, Poses, closest_pose
+from foldwise.agents.geometry.poses import Pose, Poses, closest_pose, rank_of
 from foldwise.agents.geometry.twin_claims import between_nets
 from foldwise.schema.candidate import REJECT, Finding, Standing
 from foldwise.schema.reason import Reason
@@ -72,5 +72,5 @@ def _refutation(poses: tuple[Pose, ...]) -> Evidence:
 
     counted = list(map(faults, poses))
     fewest = min(counted)
-    pose = min((pose for pose, own in zip(poses, counted, strict=True) if own == fewest), key=attrgetter("rank"))
+    pose = min((pose for pose, own in zip(poses, counted, strict=True) if own == fewest), key=rank_of)
     return against(pose, alike[pose.pairing])

@@ -59,4 +59,4 @@ def is_sure(net: Reading) -> bool:
 
 
 def _worst_neighbour(pose: Pose) -> float:
-    return max(pose.stretch, *pose.identity_costs)
+    return max(pose.stretch, pose.worst_identity)

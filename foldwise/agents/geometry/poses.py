@@ -53,50 +53,68 @@ class Pairing:
         return [numbers[match.face] for match in self.matches]
 
     @cached_property
-    def tables(self) -> list[tuple[int, dict[int, list[list[float]]], dict[int, float]]]:
-        """For each patch, its face, and in plain numbers its costs and identities by the net's face."""
-        return [
-            (patch.face, dict(zip(match.rows, match.costs.tolist(), strict=True)), match.identity)
-            for patch, match in zip(self.view.patches, self.matches, strict=True)
-        ]
+    def shown(self) -> list[int]:
+        """For each patch, its face of the view's solid."""
+        return [patch.face for patch in self.view.patches]
+
+    @cached_property
+    def tables(self) -> list[tuple[int, Match, int, list[float]]]:
+        """For each patch, its face, its match, its number of sides, and its costs flat and in plain numbers."""
+        pairs = zip(self.shown, self.matches, strict=True)
+        return [(face, match, match.seen.sides, match.costs.ravel().tolist()) for face, match in pairs]
 
 
 class Pose:
-    """A placement of one pairing. `stretch` is the cost of the proportions that it implies."""
+    """A placement of one pairing. `stretch` is the cost of the proportions that it implies.
+
+    Most are only ranked. They hold no lists, which would set off the garbage collector.
+    """
 
     def __init__(self, pairing: Pairing, placement: Placement, stretch: float) -> None:
         self.pairing, self.placement, self.stretch = pairing, placement, stretch
-        self.faces: list[int] = []
-        """The net's face under each slot."""
-        costs: list[float] = []
-        self.identity_costs: list[float] = []
-        # Wrong faces weigh more than wrong turns.
+        worst, strangest, total = max(pairing.doubt, stretch), 0.0, 0.0
         faults = max(pairing.doubt, 1) * max(stretch, 1)
-        for own, table, identities in pairing.tables:
-            self.faces.append(face := placement.faces[own])
-            costs.append(cost := table[face][placement.mirrored][placement.turns[own]])
-            self.identity_costs.append(identity := identities[face])
-            if cost > 1:
+        for own, match, sides, costs in pairing.tables:
+            face = placement.faces[own]
+            cost = costs[(2 * match.rows[face] + placement.mirrored) * sides + placement.turns[own]]
+            total += cost
+            if cost > worst:
+                worst = cost
+            if (identity := match.identity[face]) > strangest:
+                strangest = identity
+            if cost > 1:  # Wrong faces weigh more than wrong turns.
                 faults *= cost * identity**4 if identity > 1 else cost
-        self.costs, total = costs, sum(costs)
-        self.worst = worst = max(pairing.doubt, stretch, *costs)
+        self.worst, self.total = worst, total
+        self.worst_identity = strangest
         # The other checks rank it among its like.
         if worst < REJECT:
             room = (ACCEPT if worst <= ACCEPT else REJECT) - worst
             self.cost = worst + room * math.tanh((pairing.doubt + stretch + total - worst) / 2)
         else:
             self.cost = REJECT + math.log(faults) / 4
-        self.rank = self.cost, total
+
+    @property
+    def faces(self) -> list[int]:
+        """The net's face under each slot."""
+        return [self.placement.faces[own] for own in self.pairing.shown]
+
+    @cached_property
+    def costs(self) -> list[float]:
+        return [match.costs.item(self.index(slot)) for slot, match in enumerate(self.pairing.matches)]
+
+    @property
+    def identity_costs(self) -> list[float]:
+        return [match.identity[face] for match, face in zip(self.pairing.matches, self.faces, strict=True)]
 
     def face_under(self, slot: int) -> int:
-        return self.faces[slot]
+        return self.placement.faces[self.pairing.shown[slot]]
 
     def number_under(self, slot: int) -> int:
-        return self.pairing.net.numbers[self.faces[slot]]
+        return self.pairing.net.numbers[self.face_under(slot)]
 
     def index(self, slot: int) -> tuple[int, int, int]:
-        turn = self.placement.turns[self.pairing.view.patches[slot].face]
-        return self.pairing.matches[slot].rows[self.faces[slot]], int(self.placement.mirrored), turn
+        turn = self.placement.turns[self.pairing.shown[slot]]
+        return self.pairing.matches[slot].rows[self.face_under(slot)], int(self.placement.mirrored), turn
 
     @property
     def is_slightly_off(self) -> bool:
@@ -106,7 +124,8 @@ class Pose:
 
 
 Poses = dict[str, Pose]
+rank_of = attrgetter("cost", "total")
 
 
 def closest_pose(poses: Poses) -> Pose:
-    return min(poses.values(), key=attrgetter("rank"))
+    return min(poses.values(), key=rank_of)

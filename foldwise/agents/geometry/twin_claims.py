@@ -55,7 +55,7 @@ def _against(pose: Pose) -> Iterator[Evidence]:
     alike = [[face for face, cost in match.identity.items() if cost < REJECT] for match in pairing.matches]
     if [] in alike:
         yield _about(pose, "nets_foreign_face", alike.index([]))
-    if max(pose.identity_costs) < REJECT:
+    if pose.worst_identity < REJECT:
         yield _about(pose, "nets_turned", _worst(pose.costs))
     own, theirs, faces = solid_of(pairing.view), solid_of(pairing.net), list(pairing.view.numbers)
     for code, here, there in (

@@ -79,8 +79,7 @@ def test_geometry_and_the_example_have_over_nine_tenths_of_both(measured, name):
 
 def test_the_truth_does_not_come_from_geometry(cubes, tmp_path, measured, monkeypatch):
     # Poses are kept, and later tests meet them again, so their own costs are only hidden.
-    blind_costs = property(lambda pose: pose.identity_costs, lambda pose, costs: vars(pose).update(costs=costs))
-    monkeypatch.setattr(Pose, "costs", blind_costs, raising=False)
+    monkeypatch.setattr(Pose, "costs", property(lambda pose: pose.identity_costs))
     blind = compare_verifiers(cubes, tmp_path / "blind", ["geometry"], Options(limit=3))["geometry"]
     sighted = compare_verifiers(cubes, shutil.copytree(measured[0], tmp_path / "old"), ["geometry"], Options(limit=3))
     assert blind["recall"] == 0 and blind["mismatches"] == sighted["geometry"]["mismatches"] > 0

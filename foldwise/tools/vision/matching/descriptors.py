@@ -25,6 +25,8 @@ PLANES = 6
 
 Squares and triangles map those directions to each other.
 """
+_LINES = 2
+"""The last channel."""
 FULL = 200
 """The range of a feature, which is a signed byte centred on 0."""
 _UNKNOWN = -128
@@ -81,8 +83,8 @@ class Descriptor:
     planes: np.ndarray
     """Darkness and, unless it is grey, two hues, slightly blurred."""
     known: np.ndarray
-    bounds: np.ndarray
-    """Flat: the fine channel as (PLANES, claim or limit, y, x), then tones and lines at half its size."""
+    channels: list[np.ndarray]
+    """Colours, then tones and lines at half the size: (feature, claim or limit, y, x). Grey ones may lack the hues."""
 
 
 def describe(patterns: list[Pattern]) -> list[Descriptor]:
@@ -92,18 +94,36 @@ def describe(patterns: list[Pattern]) -> list[Descriptor]:
         if not (alike := [pattern for pattern in patterns if (pattern.colour is not None) == is_even]):
             continue
         known = np.array([pattern.known for pattern in alike])[:, None]
-        size = known.shape[-1]
-        bounds = np.empty((len(alike), 3 * PLANES * size**2), np.int8)
-        fine, broad, lines = channels(bounds)
+        size, colours = known.shape[-1], 2 * max(len(pattern.planes) for pattern in alike)
+        shapes = (colours, size), (colours, size // 2), (PLANES, size // 2)
+        fine, broad, lines = (np.empty((len(alike), planes, 2, side, side), np.int8) for planes, side in shapes)
         smooth = fill(alike, known, fine, broad, lines)
         if not known.all():
             halved = _filtered(known.astype(np.float32), _Filters(size).halve) > 0.6
-            for channel, shown in (fine, known), (broad, halved), (lines, halved):
-                # The greatest byte where it is shown, and the least elsewhere.
-                np.minimum(channel, (-shown.view(np.int8) ^ _UNKNOWN)[:, None], out=channel)
+            # The greatest byte where it is shown, and the least elsewhere.
+            full, half = ((-shown.view(np.int8) ^ _UNKNOWN)[:, None] for shown in (known, halved))
+            for channel, ceiling in (fine, full), (broad, half), (lines, half):
+                np.minimum(channel, ceiling, out=channel)
         for k, pattern in enumerate(alike):
-            described[pattern] = Descriptor(smooth[k, : len(pattern.planes)], pattern.known, bounds[k])
+            own = [fine[k], broad[k], lines[k]]
+            described[pattern] = Descriptor(smooth[k, : len(pattern.planes)], pattern.known, own)
     return [described[pattern] for pattern in patterns]
+
+
+def bounds_of(descriptors: list[Descriptor], channel: int, hued: bool) -> np.ndarray:
+    """One channel of them all. Unless `hued`, darkness and its opposite are the only colours."""
+    own = [each.channels[channel] for each in descriptors]
+    if channel == _LINES:
+        return np.array(own)
+    return np.array([_with_hues(each, _NOISE[channel]) if hued else each[:2] for each in own])
+
+
+def _with_hues(bounds: np.ndarray, noise: int) -> np.ndarray:
+    """Grey has no hue wherever it is shown. There a limit on darkness is above the least byte."""
+    if len(bounds) == PLANES:
+        return bounds
+    neutral = np.where(bounds[0, 1] > _UNKNOWN, np.array([-noise, ~0], np.int8)[:, None, None], _UNKNOWN)
+    return np.concatenate([bounds, np.broadcast_to(neutral, (PLANES - 2, *neutral.shape))])
 
 
 def _fill_patterned(
@@ -134,14 +154,6 @@ def _fill_even(
         _both_signs(channel, noise, (levels, levels), (levels, levels))
     lines[:, :, 0], lines[:, :, 1] = -FULL // 2 - _NOISE[2], ~(-FULL // 2)
     return colour * np.ones(known.shape[-2:], np.float32)
-
-
-def channels(bounds: np.ndarray) -> list[np.ndarray]:
-    """Colours, tones and lines, as views of shape (pattern, PLANES, 2, y, x)."""
-    small = bounds.shape[1] // 6
-    half = round((small / PLANES / 2) ** 0.5)
-    spans = (0, 4, 2 * half), (4, 5, half), (5, 6, half)
-    return [bounds[:, a * small : b * small].reshape(-1, PLANES, 2, size, size) for a, b, size in spans]
 
 
 def _colours(patterns: list[Pattern], planes: list[np.ndarray]) -> np.ndarray:
@@ -232,11 +244,9 @@ def _both_signs(
     channel: np.ndarray, noise: int, claimed: tuple[np.ndarray, np.ndarray], near: tuple[np.ndarray, np.ndarray]
 ) -> None:
     """Fill it with planes and with their opposites, so that too little shows as well as too much."""
-    filled = 2 * claimed[0].shape[1]
-    plus, minus = channel[:, 0:filled:2], channel[:, 1:filled:2]
+    plus, minus = channel[:, 0::2], channel[:, 1::2]
     plus[:, :, 0], plus[:, :, 1] = claimed[0] - noise, ~near[0]
     minus[:, :, 0], minus[:, :, 1] = -noise - claimed[1], near[1] - 1
-    channel[:, filled:, 0], channel[:, filled:, 1] = -noise, ~0
 
 
 def _nearby(extreme: np.ufunc, framed: np.ndarray) -> np.ndarray:

@@ -7,7 +7,7 @@ import cv2
 import numpy as np
 
 from foldwise.tools.vision.faces import frame, mapping
-from foldwise.tools.vision.matching.descriptors import ANGLES, GRID, PLANES, Descriptor, channels
+from foldwise.tools.vision.matching.descriptors import ANGLES, GRID, PLANES, Descriptor, bounds_of
 
 
 @cache
@@ -40,14 +40,13 @@ def turned_bounds(
 ) -> Iterator[np.ndarray]:
     """Each channel's unsigned bounds under the first `maps`: (feature and claim or limit, face and map, place).
 
-    Places run block by block. Unless `hued`, darkness and its opposite are the only colours.
+    Places run block by block.
     """
-    count, colours = len(descriptors), PLANES if hued else 2
+    count = len(descriptors)
     some, every, directions = (each[:maps] for each in _landings(sides, len(descriptors[0].known), centred))
-    fine, tones, lines = channels(np.array([each.bounds for each in descriptors]))
-    yield _moved(fine[:, :colours], some)
-    yield _moved(tones[:, :colours], every)
-    moved = _moved(lines, every)
+    yield _moved(bounds_of(descriptors, 0, hued), some)
+    yield _moved(bounds_of(descriptors, 1, hued), every)
+    moved = _moved(bounds_of(descriptors, 2, hued), every)
     if len(directions) > 1:
         rows = np.arange(2 * count * len(directions)).reshape(2 * count, -1)
         moved = moved.reshape(-1, every.shape[1]).take(directions.T[:, None] * rows.size + rows, axis=0)

@@ -5,14 +5,14 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from foldwise.tools.vision.matching.descriptors import SIZE, channels, describe
+from foldwise.tools.vision.matching.descriptors import SIZE, bounds_of, describe
 from tests.tools.vision.matching.drawn import DISC, ELL, box, face
 
 
 def excess(a, b):
     """How much of one face's colours, tones and lines is out of the other's reach."""
-    ours, theirs = (channels(each.descriptor(False).bounds[None].astype(int)) for each in (a, b))
-    return [(own[:, :, 0] > ~other[:, :, 1]).sum() for own, other in zip(ours, theirs, strict=True)]
+    channels = (bounds_of([a.descriptor(False), b.descriptor(False)], k, hued=True) for k in range(3))
+    return [(own[:, 0] > ~other[:, 1]).sum() for own, other in channels]
 
 
 def test_a_small_shift_is_within_reach_and_a_large_one_is_not():
@@ -44,10 +44,18 @@ def test_a_face_of_one_colour_is_described_as_the_filters_would_describe_it(grou
     even = face(ground=ground)._pattern(shaded, "whole")
     assert even.colour is not None
     quick, slow = describe([even, replace(even, colour=None)])
-    assert abs(quick.bounds.astype(int) - slow.bounds).max() <= 1
+    assert all(abs(a.astype(int) - b).max() <= 1 for a, b in zip(quick.channels, slow.channels, strict=True))
     assert abs(quick.planes - slow.planes).max() < 0.01
 
 
 def test_a_faint_pattern_is_not_taken_for_one_colour():
     faint = face(ELL, ink=(245, 245, 245))
     assert faint.marks.plain and not faint.marks.even
+
+
+@pytest.mark.parametrize("channel", [0, 1])
+def test_a_grey_face_gets_the_hues_that_it_would_have_among_coloured_ones(channel):
+    grey, red = (face(ELL, ink=ink)._pattern(False, "whole") for ink in ("black", "red"))
+    (alone,), (among, _) = describe([grey]), describe([grey, red])
+    padded, measured = bounds_of([alone, among], channel, hued=True).astype(int)
+    assert len(alone.channels[channel]) == 2 and abs(padded - measured).max() <= 1
