@@ -44,7 +44,9 @@ def read_rectangles(page: Page) -> Reading | None:
             panes = _panes(ink, lines, size, round(gap * size) | 1)
             printed = {k for k, pane in enumerate(panes) if pane.is_printed}
             chosen = (some for some in combinations(range(len(panes)), count) if printed <= set(some))
-            nets = [net for some in chosen if (net := _folded([panes[k] for k in some], page.box[2] / ink.shape[1]))]
+            hinges = _hinges(panes)
+            joined = (some for some in chosen if sum(a in some and b in some for a, b in hinges) >= count - 1)
+            nets = [net for some in joined if (net := _folded([panes[k] for k in some], page.box[2] / ink.shape[1]))]
             if len(nets) == 1:
                 return nets[0]
     return None
@@ -81,13 +83,21 @@ def _joined(ink: np.ndarray, lines: np.ndarray, size: int, gap: int) -> np.ndarr
     return along(lines | (ink & along(long, cv2.MORPH_CLOSE, RECTANGLES.print * size / 2)), cv2.MORPH_CLOSE, gap)
 
 
-def _folded(panes: list[_Pane], scale: float) -> Reading | None:
-    net, cube = nx.empty_graph(len(panes)), make_solid("cube")
+def _hinges(panes: list[_Pane]) -> dict[tuple[int, int], int]:
+    """For each two that meet, along which side of the first."""
+    found = {}
     for (a, first), (b, second) in permutations(enumerate(panes), 2):
         for side in (0, 1):
             own, other = first.corners[[side, side + 1]], second.corners[[(side + 3) % 4, side + 2]]
             if abs(own - other).max() < RECTANGLES.meeting * abs(own[1] - own[0]) + 3:
-                net.add_edge(a, b, sides={a: side, b: side + 2})
+                found[a, b] = side
+    return found
+
+
+def _folded(panes: list[_Pane], scale: float) -> Reading | None:
+    net, cube = nx.empty_graph(len(panes)), make_solid("cube")
+    for (a, b), side in _hinges(panes).items():
+        net.add_edge(a, b, sides={a: side, b: side + 2})
     if not nx.is_tree(net) or len(dict((landed := roll(net, cube)).values())) < len(panes):
         return None
     lengths: list[list[float]] = [[], [], []]

@@ -48,9 +48,14 @@ def stroke_depths(grey: np.ndarray, free: np.ndarray, stroke: int) -> Iterator[n
 
 
 def find_marks(
-    depths: Iterable[np.ndarray], largest: float, faintest: int = LABELS.faintest, edge: float = LABELS.edge
+    depths: Iterable[np.ndarray],
+    largest: float,
+    faintest: int = LABELS.faintest,
+    edge: float = LABELS.edge,
+    most: float = np.inf,
 ) -> Marks:
-    boxes, patches, light = [], [], []
+    """None at all where there are more than `most`, which is grain."""
+    boxes, patches, light = list[tuple[int, int, int, int]](), [], []
     for is_light, depth in enumerate(depths):
         bar = cv2.convertScaleAbs(masks.grow(depth, 2), alpha=edge)
         ink = cv2.compare(depth, bar, cv2.CMP_GT) & masks.above(depth, faintest)
@@ -58,6 +63,8 @@ def find_marks(
             x, y, width, height = cv2.boundingRect(outline)
             if not LABELS.smallest <= max(width, height) <= largest or cv2.contourArea(outline, oriented=True) > 0:
                 continue
+            if len(boxes) >= most:
+                return find_marks([], largest)
             left, top = max(x - 1, 0), max(y - 1, 0)
             window = np.s_[top : y + height + 1, left : x + width + 1]
             own = cv2.floodFill(ink[window].copy(), None, (outline[0, 0] - (left, top)).tolist(), 1, flags=8)[1] == 1

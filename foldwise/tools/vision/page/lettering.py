@@ -73,7 +73,8 @@ def _first_look(
     """The first reading that is whole, or else the cheapest."""
     readings = []
     shrinks = dict.fromkeys((max(1, int(size // LABELS.option_size)), 1))
-    for marks in (each for by in shrinks for each in _marks_around(pixels, boxes, size, figures, by, LABELS.edge)):
+    passes = (_marks_around(pixels, boxes, size, figures, by, LABELS.edge, LABELS.grain * most_marks) for by in shrinks)
+    for marks in chain.from_iterable(passes):
         cost, lettering = _read(marks, boxes, size)
         if _is_whole(lettering, len(boxes)):
             return cost, lettering
@@ -175,7 +176,13 @@ def _with_their_like(chosen: np.ndarray, bare: np.ndarray, boxes: np.ndarray, le
 
 
 def _marks_around(
-    pixels: np.ndarray, boxes: np.ndarray, size: float, figures: Sequence[Figure], shrink: int, edge: float
+    pixels: np.ndarray,
+    boxes: np.ndarray,
+    size: float,
+    figures: Sequence[Figure],
+    shrink: int,
+    edge: float,
+    most_faint: float = np.inf,
 ) -> Iterator[Marks]:
     """Those near the options and on no figure: first bold dark print alone, which leaves out a watermark, then all."""
     start = np.maximum(boxes[:, :2].min(axis=0) - 1.5 * LABELS.reach * size, 0).astype(int)
@@ -194,8 +201,8 @@ def _marks_around(
     depths = stroke_depths(grey, free, max(7, round(LABELS.stroke * size / shrink)))
     dark = next(depths)
     bold = max(LABELS.faintest, int(LABELS.bold * dark.max()))
-    for searched, faintest in (([dark], bold), (chain([dark], depths), LABELS.faintest)):
-        marks = find_marks(searched, LABELS.largest * size / shrink, faintest, edge)
+    for searched, faintest, most in (([dark], bold, np.inf), (chain([dark], depths), LABELS.faintest, most_faint)):
+        marks = find_marks(searched, LABELS.largest * size / shrink, faintest, edge, most)
         yield Marks(marks.boxes * shrink + np.tile(start, 2), marks.patches, marks.light)
 
 

@@ -204,6 +204,7 @@ class LabelParameters:
     smallest: int = 6  # pixels; no smaller character can be read
     option_size: int = 170  # pixels; pages with larger options are first tried reduced, for speed
     stroke: float = 0.1  # option sizes; the boldest stroke of a label
+    grain: int = 5  # times `glanced`; so many faint marks, where few are bold, are a texture and no print
     glanced: int = 150  # marks read around unread figures, after which no further pass is made; bounds the work
     of_page: float = 0.1  # of its longer side: a larger mark is a stroke of some drawing, however like a letter
     largest: float = 0.6  # option sizes; the largest label
