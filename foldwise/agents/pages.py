@@ -60,7 +60,7 @@ def labelled(scene: Scene, case: Case) -> Scene:
     return scene
 
 
-def has_labels(case: Case, scene: Scene) -> bool:
+def is_labelled(case: Case, scene: Scene) -> bool:
     """Whether each option on the page has one beside it, so that no letter comes from counting figures."""
     marks = _labels(page_in(case, case.pictures.image or ""), scene)
     return all(labels_beside([figure.box for figure in scene.options.values()], marks))

@@ -9,7 +9,6 @@ from foldwise.schema.goal import Goal
 from foldwise.schema.reason import Reason
 from foldwise.schema.scene import REFERENCE, Scene
 from foldwise.tools.questions import parse_question
-from foldwise.tools.vision.fitting.effort import Effort
 from foldwise.tools.vision.fitting.parts import read_page, read_pictures
 from foldwise.tools.vision.fitting.scribbles import with_scribbles
 
@@ -36,9 +35,7 @@ class Folding(Family):
     def read(self, case: Case) -> Scene | str:
         pictures, goal = case.pictures, case.goal
         if pictures.image:
-            page = page_in(case, pictures.image)
-            # Asked for a view or a turn, folding proves nothing. Its guess is not worth a search of every page.
-            found = Reason("no_net") if goal.stepped and not Effort(page).may_hold_a_net else read_page(page, goal)
+            found = read_page(page_in(case, pictures.image), goal)
         else:
             reference = page_in(case, pictures.reference) if pictures.reference else None
             options = {label: page_in(case, digest) for label, digest in pictures.options.items()}

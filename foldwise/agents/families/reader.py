@@ -43,7 +43,7 @@ def _strongest(claims: dict[Family, float]) -> Family:
 
 def _by_claims(case: Case, claims: dict[Family, float]) -> Scene | str:
     """Families try in the order of their claims. If none reads the pictures, the strongest says why."""
-    from foldwise.tools.vision.fitting.effort import shared_effort
+    from foldwise.tools.vision.fitting.effort.ledger import shared_effort
 
     causes: dict[Family, str] = {}
     with shared_effort():

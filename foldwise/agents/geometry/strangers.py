@@ -3,7 +3,7 @@
 import numpy as np
 
 from foldwise.agents.geometry.poses import Poses
-from foldwise.agents.pages import has_labels, page_in
+from foldwise.agents.pages import is_labelled, page_in
 from foldwise.schema.candidate import REJECT, Finding
 from foldwise.schema.case import Case
 from foldwise.schema.reason import Reason
@@ -29,7 +29,7 @@ def without_strangers(case: Case, findings: list[Finding], poses: dict[str, Pose
         if each.option < last_fit or case.goal.polarity != "can"
         if not any(_is_posed_like(scene.options[each.option], scene.options[other]) for other in kin)
     ]
-    if not strangers or has_labels(case, scene):
+    if not strangers or is_labelled(case, scene):
         return findings
     place = place_on(page_in(case, image).box, scene.options[strangers[0]].box)
     case.notes.append(Reason("unlike_options", place=place))

@@ -60,11 +60,10 @@ def cubes_on(page: Page, patient: bool) -> Cubes | None:
         cubes = Cubes(
             views, [view.figure(read[view][:1]) for view in views], [each for each in found if each not in views]
         )
-        sure = max(1, sum(read[view][0].misfit < DICE.sure for view in views))
-        if sum(not peer.is_box for peer in cubes.peers) > DICE.outnumbered * sure + 1 and not effort.is_promising:
-            break  # Among so many other drawings, a few pass for cubes by chance.
-        effort.has_scene = True
-        misfit = max(read[view][0].misfit for view in views)
+        misfits = [read[view][0].misfit for view in views]
+        if effort.are_chance_cubes(misfits, cubes.peers):
+            break
+        effort.has_scene, misfit = True, max(misfits)
         if best is None or (-len(views), misfit) < best[0]:
             best = (-len(views), misfit), cubes
         if misfit < PARTS.good and all(peer.is_box for peer in cubes.peers):

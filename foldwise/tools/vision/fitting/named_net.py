@@ -93,13 +93,13 @@ def _find(page: Page) -> Figure | None:
         if not tried and len(large) > 1 and all(each.convex and not each.is_box for each in large):
             return None
         for detection in (each for each in effort.worth_fitting(large) if each not in rough):
-            if net := _whole(detection, NAMED.neat):
+            if (net := _whole(detection, NAMED.neat)) and not effort.is_chance(detection):
                 return detection.figure([net])
             rough.append(detection)
         if not tried and (figure := _by_rectangles(page)):
             return figure
     for detection in sorted(rough, key=lambda each: each.nets[0].misfit if each.nets else np.inf)[:1]:
-        if detection.is_evident and (net := _whole(detection, 1)):
+        if detection.is_evident and not effort.is_chance(detection) and (net := _whole(detection, 1)):
             return detection.figure([net])
     for detection in (each for each in rough[:1] if not each.convex):
         free = effort.free(detection)

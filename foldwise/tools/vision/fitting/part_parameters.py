@@ -107,6 +107,7 @@ class EffortParameters:
     convex_corners: int = 8  # no convex net that was read has more than 7
     recurring: tuple[float, float] = (0.05, 0.05)  # of its size and area, within which a later search saw the same
     crowd: int = 9  # figures: a given one and eight options
+    outnumbered: int = 4  # other large drawings for each sure cube, beyond which a page with no labels shows no dice
     large: float = 0.004  # of the page; the letters of a heading are smaller
     mended: float = 1.5  # times the area of any figure that was seen in its place; then a mended outline is a new one
     most_mended: int = 3  # of those, largest first, that are held against the known nets; bounds the work
@@ -123,7 +124,6 @@ class DiceParameters:
     misfit: float = 1.0  # from which a figure is no cube
     sure: float = 0.75  # misfit from which it proves nothing
     least: float = 0.03  # of the largest cube; options may be far smaller than the given one
-    outnumbered: int = 4  # other large drawings for each sure cube, beyond which a page with no labels shows no dice
     searches: int = 5  # bounds the work
     most_blots: int = 150  # looked at for single faces; bounds the work
     slender: float = 0.3  # width over length; anything thinner is a rule or a bracket

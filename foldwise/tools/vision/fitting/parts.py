@@ -35,7 +35,8 @@ _NO_NET = Reason("no_net")
 
 def read_page(page: Page, goal: Goal) -> Scene | Reason:
     """The one puzzle on a page, or why there is none."""
-    effort = Effort(page, goal.yes_no, bool(goal.unsupported and not goal.compares))
+    if (effort := Effort.for_folding(page, goal)) is None:
+        return _NO_NET
     if twins := twins_on_page(page, goal, effort):
         return twins
     if goal.solid in CURVED:

@@ -1,53 +1,27 @@
-"""How much work a page is worth while nothing on it has been read. Work is counted, and never timed."""
+"""Which searches, fits and foldings a reader goes on with, by how many have been in vain."""
 
 from collections import defaultdict
 from collections.abc import Iterator
-from contextlib import contextmanager
-from contextvars import ContextVar
-from functools import cache, cached_property
-from statistics import median_low
+from functools import cached_property
+from typing import Self
 
 import cv2
 import numpy as np
 
+from foldwise.schema.goal import Goal
 from foldwise.schema.page import Blob, Page, Search
-from foldwise.schema.puzzle import MAX_OPTIONS
-from foldwise.tools.geometry import polygons
 from foldwise.tools.geometry.boxes import gap
 from foldwise.tools.geometry.catalogue import KINDS
 from foldwise.tools.vision import store
 from foldwise.tools.vision.fitting.detections import Detection, misfit_of
+from foldwise.tools.vision.fitting.effort.ledger import current_ledger
+from foldwise.tools.vision.fitting.effort.outlines import is_misshapen, may_be_chance, repeats
+from foldwise.tools.vision.fitting.effort.signs import has_labels, likely_solids
 from foldwise.tools.vision.fitting.freeform.readings import FreeFigure
 from foldwise.tools.vision.fitting.nets import read_net
-from foldwise.tools.vision.fitting.parameters import DETECTIONS
-from foldwise.tools.vision.fitting.part_parameters import EFFORT, PARTS, Limit
+from foldwise.tools.vision.fitting.part_parameters import DICE, EFFORT, PARTS, Limit
 from foldwise.tools.vision.fitting.searching import MENDING, SEARCHES, detections_of
-from foldwise.tools.vision.page.glance import lettering_at_a_glance
 from foldwise.tools.vision.page.splitting import drawings
-
-
-class _Ledger:
-    """Figures with whatever was worked out about them, and for each picture those that were folded."""
-
-    def __init__(self) -> None:
-        self.detect, self.free = cache(Detection), cache(FreeFigure)
-        self.folded = defaultdict[str, list[FreeFigure]](list)
-
-
-_shared = ContextVar[_Ledger | None]("ledger", default=None)
-
-
-@contextmanager
-def shared_effort() -> Iterator[None]:
-    """Within it, no reader repeats another's work, and what one has wasted counts against the next.
-
-    It is not kept with the picture, or an earlier question could change an answer.
-    """
-    token = _shared.set(_Ledger())
-    try:
-        yield
-    finally:
-        _shared.reset(token)
 
 
 class Effort:
@@ -61,10 +35,16 @@ class Effort:
         self._page, self._of_one_net, self._unanswerable = page, of_one_net, unanswerable
         self._pool: list[Detection] = []
         self._passed: set[Detection] = set()
-        ledger = _shared.get() or _Ledger()
+        ledger = current_ledger()
         self._detect, self.free, self._folded = ledger.detect, ledger.free, ledger.folded[page.picture]
         self.has_scene = False
         """Whether a reader has already made a puzzle of the page, however doubtful."""
+
+    @classmethod
+    def for_folding(cls, page: Page, goal: Goal) -> Self | None:
+        """Asked for a view or a turn, folding proves nothing. Only a likely page is then searched for its guess."""
+        effort = cls(page, goal.yes_no, bool(goal.unsupported and not goal.compares))
+        return None if goal.stepped and not effort.may_hold_a_net else effort
 
     def searches(self, most: int) -> Iterator[tuple[list[Detection], list[Detection]]]:
         """As `detections_of`. Once too many figures have proved to be no net, only one that mends a net."""
@@ -131,13 +111,13 @@ class Effort:
             return False  # The first is the one that is folded freely, and an irregular net may wind.
         # A lone net with tabs may fill its page, and has many corners.
         is_mass = detection.blob.area > EFFORT.roomy * self._area and not detection.is_polygon and not self._is_alone
-        if (is_mass or self._recurs(detection) or _is_misshapen(detection)) and not self._has_options:
+        if (is_mass or self._recurs(detection) or is_misshapen(detection)) and not self._has_options:
             self._passed.add(detection)
         return detection in self._passed
 
     def _recurs(self, detection: Detection) -> bool:
         """Whether an earlier search saw much the same outline, and no net came near that."""
-        earlier = (each for each in self._pool if _repeats(detection, each) and each.convex == detection.convex)
+        earlier = (each for each in self._pool if repeats(detection, each) and each.convex == detection.convex)
         return any(not each.nets if each.is_searched else each in self._passed for each in earlier)
 
     @property
@@ -149,13 +129,16 @@ class Effort:
         return any(map(self._is_sign, self.worth_fitting([each for each in pool if not each.convex])))
 
     def _is_sign(self, detection: Detection) -> bool:
-        return detection.is_evident and not self._is_chance(detection)
+        return detection.is_evident and not self.is_chance(detection)
 
-    def _is_chance(self, detection: Detection) -> bool:
-        """In a crowd of plump polygons with lines across them, one passes for a rough net or a flawed one."""
-        is_poor = any(net.flaw or net.misfit > DETECTIONS.evident for net in detection.nets[:1])
-        is_plump = detection.blob.solidity > PARTS.compact
-        return is_poor and is_plump and len(drawings(self._page)) > EFFORT.crowd and not self.is_promising
+    def is_chance(self, detection: Detection) -> bool:
+        """Whether its reading as a net is no more than a crowd of drawings would throw up."""
+        return may_be_chance(detection) and len(drawings(self._page)) > EFFORT.crowd and not self.is_promising
+
+    def are_chance_cubes(self, misfits: list[float], others: list[Detection]) -> bool:
+        """Among many other large drawings a few pass for cubes, with these misfits."""
+        sure = max(1, sum(misfit < DICE.sure for misfit in misfits))
+        return sum(not each.is_box for each in others) > EFFORT.outnumbered * sure + 1 and not self.is_promising
 
     def is_drawing(self, detection: Detection) -> bool:
         """Not a frame, a patch of one colour or the scenery."""
@@ -214,7 +197,7 @@ class Effort:
     def _may_be_sheet(self, detection: Detection) -> bool:
         if detection.is_block or self.is_scenery(detection):
             return False
-        is_old = any(_repeats(detection, each.detection) and each.is_hopeless for each in self._folded)
+        is_old = any(repeats(detection, each.detection) and each.is_hopeless for each in self._folded)
         if is_old and not (self.has_scene or self._has_options):
             return False
         is_usual = EFFORT.tiny < detection.blob.area / self._area < (1 if self._of_one_net else EFFORT.roomy)
@@ -244,7 +227,7 @@ class Effort:
         if not detection.is_searched:
             if detection not in self._passed:
                 return 0
-        elif (misfit_of(detection.nets) < PARTS.sure_view or detection.is_evident) and not self._is_chance(detection):
+        elif (misfit_of(detection.nets) < PARTS.sure_view or detection.is_evident) and not self.is_chance(detection):
             return 0
         return EFFORT.convex if detection.convex else EFFORT.ragged if detection.is_ragged else 1
 
@@ -284,57 +267,10 @@ class Effort:
 
     @cached_property
     def _has_options(self) -> bool:
-        picture = store.get(self._page.picture)
-        corners = [self._detect(picture, blob, 0).corner_count for blob in _solids_by_layout(self._page)]
-        return (bool(corners) and median_low(corners) <= EFFORT.view_corners) or _has_labels(self._page)
-
-
-def _is_misshapen(detection: Detection) -> bool:
-    blob = detection.blob
-    if blob.convex:
-        return not detection.is_polygon or detection.corner_count > EFFORT.convex_corners
-    if blob.solidity < EFFORT.wiry or max(blob.size) > EFFORT.longest * min(blob.size):
-        return True
-    outline = detection.tracing.outline
-    return bool(abs(polygons.following(outline) - outline).sum() > EFFORT.winding * detection.tracing.size)
-
-
-def _repeats(later: Detection, earlier: Detection) -> bool:
-    """Whether a later search has only found the same figure again."""
-    (sides, area), blob = EFFORT.recurring, later.blob
-    is_alike = later.search > earlier.search and abs(earlier.blob.area / blob.area - 1) < area
-    return is_alike and bool(abs(np.subtract(blob.box, earlier.blob.box)).max() < sides * max(blob.size))
+        return bool(likely_solids(self._page, self._detect)) or has_labels(self._page)
 
 
 def _is_plain_view(detection: Detection, sheet: Detection) -> bool:
     """Then it is spared the slow search for a net. A triangle or a parallelogram may be either."""
     is_telling = detection.convex and detection.corner_count > 4 and not sheet.nets[0].flaw
     return is_telling and detection.view_misfit(sheet.nets[:1]) < PARTS.good
-
-
-def _solids_by_layout(page: Page) -> list[Blob]:
-    """The views beside one net, or the one solid beside sheets, if the options are of about one size."""
-    blobs = sorted(page.figures(Search()), key=lambda blob: blob.solidity)
-    blobs = [blob for blob in blobs if blob.area > PARTS.small_solid * max(each.area for each in blobs)]
-    if not 2 < len(blobs) <= EFFORT.crowd:
-        return []
-    (net, *views), (*sheets, solid) = blobs, blobs
-    are_small = views[0].solidity > PARTS.sprawling and all(view.area < PARTS.like_area * net.area for view in views)
-    are_plump = views[0].solidity > max(PARTS.compact, net.solidity + EFFORT.plumper)
-    if net.solidity < PARTS.compact and (are_small or are_plump):
-        return views if _spread(views) < EFFORT.like_views else []
-    stands_out = sheets[-1].solidity < min(PARTS.compact, solid.solidity - EFFORT.plumper)
-    sprawl = sheets[len(sheets) // 2].solidity < PARTS.sprawling
-    are_alike = _spread(sheets) < EFFORT.like_sheets[sprawl]
-    return [solid] if stands_out and solid.solidity > PARTS.compact and are_alike else []
-
-
-def _spread(blobs: list[Blob]) -> float:
-    return max(blob.area for blob in blobs) / min(blob.area for blob in blobs)
-
-
-def _has_labels(page: Page) -> bool:
-    """Whether most of its drawings have one, with hardly a gap in their alphabet. Text has letters everywhere."""
-    codes = {ord(label.text) for label in lettering_at_a_glance(page).labels}
-    are_most = len(codes) > max(1, min(len(drawings(page)), MAX_OPTIONS) / 2)
-    return are_most and max(codes) - min(codes) <= len(codes)

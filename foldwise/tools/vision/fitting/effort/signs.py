@@ -1,0 +1,47 @@
+"""The signs of a puzzle on a page whose figures have not been read."""
+
+from collections.abc import Callable
+from statistics import median_low
+
+from foldwise.schema.page import Blob, Page, Search
+from foldwise.schema.puzzle import MAX_OPTIONS
+from foldwise.tools.vision import store
+from foldwise.tools.vision.fitting.detections import Detection
+from foldwise.tools.vision.fitting.part_parameters import EFFORT, PARTS
+from foldwise.tools.vision.page.glance import lettering_at_a_glance
+from foldwise.tools.vision.page.splitting import drawings
+
+
+def likely_solids(page: Page, detect: Callable[[store.Picture, Blob, int], Detection]) -> list[Detection]:
+    """None unless its figures are shaped and sized like a net and its views, or like a solid and its nets."""
+    picture = store.get(page.picture)
+    solids = [detect(picture, blob, 0) for blob in _solids_by_layout(page)]
+    return solids if solids and median_low(each.corner_count for each in solids) <= EFFORT.view_corners else []
+
+
+def _solids_by_layout(page: Page) -> list[Blob]:
+    """The views beside one net, or the one solid beside sheets, if the options are of about one size."""
+    blobs = sorted(page.figures(Search()), key=lambda blob: blob.solidity)
+    blobs = [blob for blob in blobs if blob.area > PARTS.small_solid * max(each.area for each in blobs)]
+    if not 2 < len(blobs) <= EFFORT.crowd:
+        return []
+    (net, *views), (*sheets, solid) = blobs, blobs
+    are_small = views[0].solidity > PARTS.sprawling and all(view.area < PARTS.like_area * net.area for view in views)
+    are_plump = views[0].solidity > max(PARTS.compact, net.solidity + EFFORT.plumper)
+    if net.solidity < PARTS.compact and (are_small or are_plump):
+        return views if _spread(views) < EFFORT.like_views else []
+    stands_out = sheets[-1].solidity < min(PARTS.compact, solid.solidity - EFFORT.plumper)
+    sprawl = sheets[len(sheets) // 2].solidity < PARTS.sprawling
+    are_alike = _spread(sheets) < EFFORT.like_sheets[sprawl]
+    return [solid] if stands_out and solid.solidity > PARTS.compact and are_alike else []
+
+
+def _spread(blobs: list[Blob]) -> float:
+    return max(blob.area for blob in blobs) / min(blob.area for blob in blobs)
+
+
+def has_labels(page: Page) -> bool:
+    """Whether most of its drawings have one, with hardly a gap in their alphabet. Text has letters everywhere."""
+    codes = {ord(label.text) for label in lettering_at_a_glance(page).labels}
+    are_most = len(codes) > max(1, min(len(drawings(page)), MAX_OPTIONS) / 2)
+    return are_most and max(codes) - min(codes) <= len(codes)
