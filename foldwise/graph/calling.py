@@ -40,9 +40,7 @@ def _act(role: str, implementation: Any, engine: str, case: Case, arguments: tup
         case.notes.append(Reason("geometry_absent", stage=method))
         return None
     given = (case, *arguments) if "case" in ROLES[role].hints else arguments
-    standing = case.candidates
-    if engine != "geometry":
-        standing = {label: candidate.model_copy() for label, candidate in standing.items()}
+    standing = {label: candidate.model_copy() for label, candidate in case.candidates.items()}
     try:
         return attempt(method, case, lambda: _checked(role, getattr(implementation, method)(*given)), engine)
     finally:
