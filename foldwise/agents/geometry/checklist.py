@@ -24,8 +24,9 @@ class HeuristicChecklistWriter:
         for option in case.remaining:
             earlier, own = [question for question in case.asked if question.option == option], list[Question]()
             suited = [(face, list(_suited(option, face))) for face in clues.options.get(option, []) if face.directional]
+            disputed = _disputed(option, clues)
             for _ in range(QUESTIONS_PER_OPTION):
-                worths = _worths(suited, _disputed(option, clues), earlier + own)
+                worths = _worths(suited, disputed, earlier + own)
                 values = [(self.value(case, question, worth), question) for question, worth in worths]
                 value, best = max(values, key=itemgetter(0), default=(0, None))
                 # The structural reward wants one question about each option, whatever it is worth.

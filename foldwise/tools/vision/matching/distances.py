@@ -44,7 +44,6 @@ class ReferenceFaces:
         self.faces, self.rows = list(faces.values()), {face: row for row, face in enumerate(faces)}
         self.shaded, self._sides = shaded, self.faces[0].sides
         self._hued = any(face.hued for face in self.faces)
-        self._never_pasted = np.full((len(self.faces), self._sides), np.inf)
         self._measured: dict[tuple[RectifiedFace, Part], Measured] = {}
         self._turned: dict[tuple[Part, bool], list[np.ndarray]] = {}
 
@@ -127,12 +126,11 @@ class ReferenceFaces:
         loosely: bool,
     ) -> Distances:
         """With what a change of hue or of light costs."""
-        pasted = self._never_pasted
+        pasted = np.full((len(self.faces), self._sides), np.inf)
         if unslanted and face.pasted:
-            pasted = pasted.copy()
             pasted[list(self._symbols)] = (unslanted[1] + self._liberties.sheared(face.pasted) / 2)[:, : self._sides]
         charges = [0.0] * len(self.faces)
-        for row, other in enumerate(self.faces if loosely or self.shaded else ()):
+        for row, other in enumerate(self.faces):
             if loosely and face.hue is not None and other.hue is not None:
                 charges[row] += CHARGES.recoloured * max(abs(other.hue - face.hue) - CHARGES.free_hue, 0)
             if self.shaded:

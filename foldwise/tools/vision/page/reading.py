@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 from dataclasses import replace
+from functools import cache, lru_cache
 
 import cv2
 import numpy as np
@@ -28,57 +29,38 @@ def page_of(picture: Picture, lines: Iterable[Line] = ()) -> Page:
 
 def new_page(pixels: np.ndarray, digest: str = "") -> Page:
     """For pixels that are not in the store, such as a PDF's page. They are RGB, or one plane of grey."""
-    own = _Reader(pixels)
-    return Page(digest, (0, 0, pixels.shape[1], pixels.shape[0]), own.ink, own.figures, own.leftovers, own.lettering)
 
+    searched = cache(lambda against: reduced(pixels, Search(against)))
+    masked = lru_cache(_INKS_KEPT)(lambda search: find_ink(searched(search.against)[0], search))
 
-class _Reader:
-    """Works out each part of a page once."""
+    def ink(search: Search) -> Ink:
+        return masked(Search(search.against, search.faintest, search.lighter))
 
-    def __init__(self, pixels: np.ndarray) -> None:
-        self._pixels = pixels
-        self._searched: dict[str, tuple[np.ndarray, int]] = {}
-        self._inks: dict[tuple[str, int, bool], Ink] = {}
-        """The latest used comes last."""
-        self._figures: dict[Search, list[Blob]] = {}
-        self._blots: dict[int, np.ndarray] = {}
-        self._letterings: dict[frozenset[Box], Lettering] = {}
+    @cache
+    def figures(search: Search) -> list[Blob]:
+        small, shrink = searched(search.against)
+        return find_figures(small, search, ink(search), shrink)
 
-    def _reduced(self, search: Search) -> tuple[np.ndarray, int]:
-        if search.against not in self._searched:
-            self._searched[search.against] = reduced(self._pixels, search)
-        return self._searched[search.against]
+    @cache
+    def blots(faintest: int) -> np.ndarray:
+        clear = masks.grow(masks.above(ink(Search()).strength, faintest), 1)
+        return np.array([cv2.boundingRect(outline) for outline in masks.outer_outlines(clear)]).reshape(-1, 1, 4)
 
-    def ink(self, search: Search) -> Ink:
-        key = search.against, search.faintest, search.lighter
-        self._inks[key] = found = self._inks.pop(key, None) or find_ink(self._reduced(search)[0], search)
-        for old in list(self._inks)[:-_INKS_KEPT]:
-            self._inks.pop(old, None)
-        return found
-
-    def figures(self, search: Search) -> list[Blob]:
-        if search not in self._figures:
-            small, shrink = self._reduced(search)
-            self._figures[search] = find_figures(small, search, self.ink(search), shrink)
-        return self._figures[search]
-
-    def _blots_from(self, faintest: int) -> np.ndarray:
-        if faintest not in self._blots:
-            outlines = masks.outer_outlines(masks.grow(masks.above(self.ink(Search()).strength, faintest), 1))
-            self._blots[faintest] = np.array([cv2.boundingRect(outline) for outline in outlines]).reshape(-1, 1, 4)
-        return self._blots[faintest]
-
-    def leftovers(self, boxes: list[Box]) -> np.ndarray:
-        strength, known = self.ink(Search()).strength, np.array(boxes)
-        shrink = round(max(self._pixels.shape[:2]) / max(strength.shape))
+    def leftovers(boxes: list[Box]) -> np.ndarray:
+        strength, known = ink(Search()).strength, np.array(boxes)
+        shrink = round(max(pixels.shape[:2]) / max(strength.shape))
         faintest = min(int(strength[y : y2 + 1, x : x2 + 1].max()) for x, y, x2, y2 in known // shrink)
-        found = self._blots_from(min(INK.clear, faintest // 2)) * shrink
+        found = blots(min(INK.clear, faintest // 2)) * shrink
         start, size = found[..., :2], found[..., 2:]
         shared = np.minimum(start + size, known[:, 2:]) - np.maximum(start, known[:, :2])
         apart = (shared.clip(0).prod(axis=2) < INK.apart * size.prod(axis=2)).all(axis=1)
         return np.concatenate([start, start + size], axis=2)[apart, 0]
 
-    def lettering(self, options: list[Figure], others: list[Figure]) -> Lettering:
-        if (boxes := frozenset(figure.box for figure in options)) not in self._letterings:
-            self._letterings[boxes] = read_lettering(self._pixels, options, others) if len(options) > 1 else Lettering()
-        return self._letterings[boxes]
+    read: dict[frozenset[Box], Lettering] = {}
+
+    def lettering(options: list[Figure], others: list[Figure]) -> Lettering:
+        if (boxes := frozenset(figure.box for figure in options)) not in read:
+            read[boxes] = read_lettering(pixels, options, others) if len(options) > 1 else Lettering()
+        return read[boxes]
+
+    return Page(digest, (0, 0, pixels.shape[1], pixels.shape[0]), ink, figures, leftovers, lettering)
