@@ -1,8 +1,9 @@
 """A Protocol for each stage of the graph, and the one table of roles. Any object with the method can take a role."""
 
 from dataclasses import dataclass
-from functools import cached_property
 from typing import Any, Protocol, get_type_hints, runtime_checkable
+
+from propcache import cached_property
 
 from foldwise.schema.candidate import Finding
 from foldwise.schema.case import Case

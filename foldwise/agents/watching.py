@@ -8,6 +8,7 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from foldwise.agents.roles import ROLES
+from foldwise.schema.candidate import copies
 from foldwise.schema.case import Case
 from foldwise.schema.reason import code_of
 from foldwise.schema.result import Fallback
@@ -48,10 +49,9 @@ class Watch:
     @contextmanager
     def turn(self, role: str, engine: str, case: Case, arguments: tuple[Any, ...]) -> Iterator[Turn]:
         """The turn is kept even if the role raises."""
-        standing = {label: candidate.model_copy() for label, candidate in case.candidates.items()}
         lists = {name: list(getattr(case, name)) for name in ("notes", "failures", "asked")}
         given = tuple(map(copy, arguments))
-        turn = Turn(role, engine, case.model_copy(update={"candidates": standing, **lists}), given)
+        turn = Turn(role, engine, case.model_copy(update={"candidates": copies(case.candidates), **lists}), given)
         if self.acting:  # A role that runs a graph of its own: those turns are not this puzzle's.
             yield turn
             return

@@ -14,6 +14,7 @@ from foldwise.agents.watching import current_watch
 from foldwise.graph.context import Context, context_of
 from foldwise.graph.findings import record
 from foldwise.graph.state import State, case_for_call, update
+from foldwise.schema.candidate import copies
 from foldwise.schema.case import Case
 from foldwise.schema.errors import ConfigurationError, ModelError
 from foldwise.schema.reason import Reason
@@ -40,7 +41,7 @@ def _act(role: str, implementation: Any, engine: str, case: Case, arguments: tup
         case.notes.append(Reason("geometry_absent", stage=method))
         return None
     given = (case, *arguments) if "case" in ROLES[role].hints else arguments
-    standing = {label: candidate.model_copy() for label, candidate in case.candidates.items()}
+    standing = case.candidates if engine == "geometry" else copies(case.candidates)
     try:
         return attempt(method, case, lambda: _checked(role, getattr(implementation, method)(*given)), engine)
     finally:

@@ -2,10 +2,11 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, fields, make_dataclass
-from functools import cache, cached_property
+from functools import cache
 from typing import Any, Literal, get_args
 
 from langgraph.runtime import Runtime
+from propcache import cached_property
 
 from foldwise.agents import resolving
 from foldwise.agents.model.settings import ChatSettings

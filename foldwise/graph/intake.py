@@ -70,6 +70,13 @@ def admit(sample: Any) -> Admitted:
 class PuzzleGraph(CompiledStateGraph[Any, Any, Any, Any]):
     """`invoke`, `batch`, `astream_events` and the rest all come through `stream` or `astream`."""
 
+    def invoke(self, input: Any, config: RunnableConfig | None = None, **options: Any) -> Any:  # type: ignore[override]
+        """LangGraph's own streams every update just to learn of interrupts. Its second version has no need to."""
+        if "version" in options or "stream_mode" in options:
+            return super().invoke(input, config, **options)
+        output = super().invoke(input, config, version="v2", **options)
+        return {**output.value, "__interrupt__": list(output.interrupts)} if output.interrupts else output.value
+
     def stream(self, input: Any, config: RunnableConfig | None = None, **options: Any) -> Iterator[Any]:  # type: ignore[override]
         sample, config, _held = self._prepare(input, config)
         yield from super().stream(sample, config, **options)

@@ -115,7 +115,7 @@ def update(case: Case, *fields: str) -> State:
     case.notes = list(dict.fromkeys(case.notes))
     added = ("notes", "usage", "failures") if case.notes or case.failures or any(vars(case.usage).values()) else ()
     cause = ("cause",) if case.cause else ()  # It shares `reasons` with the notes, so they are written together.
-    return cast(State, case.model_dump(mode="json", include={*fields, *added, *cause}))
+    return cast(State, case.model_dump(mode="json", include={*fields, *added, *cause, "reasons"}))
 
 
 def state_of(case: Case) -> State:

@@ -3,10 +3,12 @@
 import re
 import tomllib
 import unicodedata
-from functools import cache, cached_property
+from functools import cache
 from importlib.resources import files
 from itertools import product
 from typing import Any
+
+from propcache import cached_property
 
 CAUSES = (
     "counting",

@@ -48,3 +48,7 @@ class Candidate(Reasoned):
         if self.cost is None:
             return False
         return self.cost >= REJECT if self.status == "refuted" else self.status == "confirmed" and self.cost <= ACCEPT
+
+
+def copies(candidates: dict[str, Candidate]) -> dict[str, Candidate]:
+    return {label: candidate.model_copy() for label, candidate in candidates.items()}

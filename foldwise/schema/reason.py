@@ -7,10 +7,11 @@ from dataclasses import dataclass
 from functools import cache
 from importlib.resources import files
 from importlib.resources.abc import Traversable
+from operator import not_
 from string import Formatter
 from typing import Annotated, Any, Self, get_args
 
-from pydantic import BaseModel, PlainSerializer, WrapValidator, model_serializer, model_validator
+from pydantic import BaseModel, PlainSerializer, WrapValidator, computed_field, model_validator
 
 from foldwise.schema.counts import agreeing, counted
 
@@ -111,12 +112,11 @@ Text = Annotated[str, _KEEP_REASON, PlainSerializer(str, return_type=str)]
 class Reasoned(BaseModel):
     """A model with `Text` fields. Its JSON has their text, and beside it, under `reasons`, their codes and facts."""
 
-    @model_serializer(mode="wrap")  # A return type would take the place of the model's own JSON schema.
-    def _add_reasons(self, dump: Callable[[Self], dict[str, Any]]):  # type: ignore[no-untyped-def]
-        fields = dump(self)
-        texts = {name: getattr(self, name) for name in _text_fields(type(self)) if fields.get(name)}
-        reasons = {name: _as_data(value) for name, value in texts.items() if _is_reason(value)}
-        return fields | {"reasons": reasons} if reasons else fields
+    # A serializer around the model would walk all that it holds once more.
+    @computed_field(repr=False, exclude_if=not_)
+    def reasons(self) -> dict[str, Any]:
+        fields = vars(self)
+        return {name: _as_data(text) for name in _text_fields(type(self)) if _is_reason(text := fields[name])}
 
     @model_validator(mode="before")
     @classmethod
@@ -141,7 +141,7 @@ def _text_fields(model: type[BaseModel]) -> list[str]:
 
 
 def _is_reason(value: Any) -> bool:
-    return isinstance(value, Reason) or (isinstance(value, list) and any(isinstance(v, Reason) for v in value))
+    return bool(value) and any(isinstance(text, Reason) for text in (value if isinstance(value, list) else [value]))
 
 
 def _as_data(value: Any) -> Any:

@@ -1,5 +1,6 @@
 """One `Scene` for all of geometry's stages. They edit nothing, so it is checked once and then known by its identity."""
 
+import marshal
 import pickle
 from collections import deque
 from typing import Any
@@ -15,7 +16,10 @@ _latest: deque[Scene] = deque(maxlen=8)
 
 def shared_scene(fields: dict[str, Any]) -> Scene:
     """The same object for as long as anyone holds it. It must not be edited."""
-    content = pickle.dumps(fields)
+    try:
+        content = marshal.dumps(fields, 2)  # This version keeps no track of repeats, and takes half of pickle's time.
+    except ValueError:  # A caller has put in more than plain JSON.
+        return Scene.model_validate(fields)
     if (scene := _by_content.get(content)) is None:
         scene = _by_content[content] = Scene.model_validate(fields)
         _by_identity[id(scene)] = scene

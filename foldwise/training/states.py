@@ -1,12 +1,12 @@
 """The states that a policy decides in, and how one leads to the next."""
 
 from dataclasses import dataclass, replace
-from functools import cached_property
 from pathlib import Path
 from random import Random
 from typing import Any
 
 from langgraph.runtime import Runtime
+from propcache import cached_property
 
 from foldwise.agents.checklist_text import Message, open_questions, policy_messages
 from foldwise.agents.geometry.checklist import QUESTIONS_PER_OPTION, HeuristicChecklistWriter

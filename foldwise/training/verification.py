@@ -15,6 +15,7 @@ from foldwise.evals.parallel import start_worker
 from foldwise.graph import Context, verify_graph
 from foldwise.graph.state import State, case_for_call
 from foldwise.graph.verify import Verified, put_checklist
+from foldwise.schema.candidate import copies
 from foldwise.schema.checklist import Question
 from foldwise.schema.errors import ConfigurationError, FoldwiseError, PuzzleError
 from foldwise.tools.vision import store
@@ -65,7 +66,8 @@ class Verification:
         """As the subgraph would. Geometry edits nothing that it is given, so a state's checklists share its case."""
         situation, checklist = job
         shared = self._case(situation)
-        case = shared.model_copy(update={"asked": list(shared.asked), "notes": list(shared.notes)})
+        written = {"asked": list(shared.asked), "notes": list(shared.notes), "candidates": copies(shared.candidates)}
+        case = shared.model_copy(update=written)
         state: dict[str, Any] = {**situation.state, **put_checklist(case, list(checklist), self._context)}
         return {key: state[key] for key in Verified.__annotations__}
 

@@ -11,8 +11,9 @@ from langgraph.graph import START, StateGraph
 from langgraph.graph.state import CompiledStateGraph
 from langgraph.pregel import Pregel
 from langgraph.store.memory import InMemoryStore
+from langgraph.types import interrupt
 
-from foldwise.graph import build_graph, graph
+from foldwise.graph import Context, build_graph, graph
 from foldwise.graph.state import Output, Sample
 from foldwise.tools.vision import store
 
@@ -91,3 +92,11 @@ def test_a_parents_checkpointer_may_be_asynchronous(persisted):
             await pause_and_resume(saver)
 
     asyncio.run(with_each())
+
+
+def test_invoke_reports_an_interrupt_as_langgraph_does():
+    asking = Context(texture_filter=lambda case: interrupt("Which are foreign?"))
+    ours = build_graph(checkpointer=InMemorySaver()).invoke(DEMO, THREAD, context=asking)
+    theirs = Pregel.invoke(build_graph(checkpointer=InMemorySaver()), DEMO, THREAD, context=asking)
+    assert [each.value for each in ours.pop("__interrupt__")] == [each.value for each in theirs.pop("__interrupt__")]
+    assert ours == theirs and STOPS_EARLY.invoke(DEMO) == Pregel.invoke(STOPS_EARLY, DEMO)

@@ -4,7 +4,7 @@ import pytest
 
 from foldwise.evals.generators import Settings, make_item
 from foldwise.graph import Context, graph
-from foldwise.schema.scene import Scene
+from foldwise.schema.scene import Figure, Scene
 from foldwise.schema.sharing import editable, lasting, shared_scene
 
 
@@ -49,3 +49,8 @@ def test_geometry_leaves_the_scene_as_it_found_it(question):
     *_, state = graph.stream(sample, stream_mode="values", output_keys=["scene", "status"])
     assert state["status"] == "solved"
     assert shared_scene(state["scene"]) == Scene.model_validate(state["scene"])
+
+
+def test_fields_may_hold_a_caller_s_own_figure():
+    figure = Figure(picture="0" * 32, box=(0, 0, 9, 9))
+    assert shared_scene(fields() | {"options": {"A": figure}}) == shared_scene(fields())

@@ -1,6 +1,7 @@
 """The default checklist policy. It reads only the clues, as a trained policy does."""
 
 from collections.abc import Iterator
+from functools import lru_cache
 from operator import itemgetter
 
 from foldwise.agents.geometry.parameters import ZONES
@@ -13,6 +14,8 @@ QUESTIONS_PER_OPTION = 2
 """The longest checklist that the paper's structural reward allows."""
 _SHARE_SEEN = {"whole": 1.0, "near": 0.6, "far": 0.6, "seam": 0.5, "corner": 0.4, "rim": 0.4}
 _Rated = tuple[Question, float]
+_question = lru_cache(maxsize=1024)(Question)
+"""Puzzle after puzzle weighs the same few hundred, and they are frozen."""
 
 
 class HeuristicChecklistWriter:
@@ -48,7 +51,7 @@ def _suited(option: str, face: FaceClue) -> Iterator[_Rated]:
     for name, template in templates().items():
         if face.texture in template.textures and not template.compares:
             for neighbour in face.edges:
-                question = Question(template=name, option=option, face=face.name, neighbour=neighbour)
+                question = _question(template=name, option=option, face=face.name, neighbour=neighbour)
                 yield question, _worth(template, face, neighbour)
 
 

@@ -6,9 +6,9 @@ worse than is usual in this puzzle.
 """
 
 from dataclasses import dataclass
-from functools import cached_property
 
 import numpy as np
+from propcache import cached_property
 
 from foldwise.agents.geometry.parameters import DETAILS, MISMATCH
 from foldwise.schema.candidate import ACCEPT, REJECT

@@ -2,8 +2,9 @@
 
 import math
 from dataclasses import dataclass
-from functools import cached_property
 from operator import attrgetter
+
+from propcache import cached_property
 
 from foldwise.agents.geometry.costs import Match
 from foldwise.agents.geometry.parameters import MISMATCH

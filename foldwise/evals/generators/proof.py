@@ -2,10 +2,11 @@
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
-from functools import cached_property, lru_cache
+from functools import lru_cache
 from itertools import combinations, product
 
 import numpy as np
+from propcache import cached_property
 
 from foldwise.tools.geometry.mesh import Solid
 from foldwise.tools.geometry.placements import Placement, loose_placements, placements

@@ -2,11 +2,11 @@
 
 import math
 from dataclasses import dataclass
-from functools import cached_property
 from itertools import combinations
 
 import networkx as nx
 import numpy as np
+from propcache import cached_property
 
 from foldwise.schema.mesh import Faces
 from foldwise.schema.reason import Reason

@@ -4,11 +4,11 @@ import math
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from functools import cached_property
 from itertools import combinations, islice
 from operator import length_hint
 
 import numpy as np
+from propcache import cached_property
 
 from foldwise.tools.geometry import polygons
 from foldwise.tools.geometry.mesh import Side

@@ -1,10 +1,11 @@
 """The geometry of a mesh: how its faces meet, and where they lie."""
 
 from dataclasses import dataclass
-from functools import cached_property, lru_cache
+from functools import lru_cache
 from itertools import combinations
 
 import numpy as np
+from propcache import cached_property
 
 from foldwise.schema.mesh import Faces, Mesh
 from foldwise.tools.geometry.tolerances import EXACT, TOLERANCES

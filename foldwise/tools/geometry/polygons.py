@@ -7,6 +7,9 @@ import numpy as np
 
 from foldwise.tools.geometry.tolerances import TOLERANCES
 
+_SUPPLE = 0.1
+"""The stiffness of a corner that may go wherever the points lead."""
+
 
 def to_complex(points: object) -> np.ndarray:
     return np.array(points, float, order="C").ravel().view(complex)
@@ -146,28 +149,54 @@ def solve(matrix: np.ndarray, target: np.ndarray) -> np.ndarray:
     return cv2.solve(matrix, target.reshape(len(matrix), -1), flags=cv2.DECOMP_CHOLESKY)[1].reshape(target.shape)
 
 
-def snap(polygon: np.ndarray, points: np.ndarray, slacks: tuple[float, ...], stiffness: float = 0.1) -> np.ndarray:
+def snap(polygon: np.ndarray, points: np.ndarray, slacks: tuple[float, ...], stiffness: float = _SUPPLE) -> np.ndarray:
     """Move each corner freely so that the sides run through the points. Corners in a straight run barely slide."""
+    return _snapped(polygon, points, slacks, stiffness)[0]
+
+
+def snap_with_gap(polygon: np.ndarray, points: np.ndarray, slacks: tuple[float, ...]) -> tuple[np.ndarray, float]:
+    """As `snap`, with the `outline_gap` that is left. A close fit has measured that already."""
+    polygon, left = _snapped(polygon, points, slacks, _SUPPLE)
+    if _is_close(left) and _has_like_area(polygon, points) and (gaps := np.sort(abs(left)))[-1] < TOLERANCES.blot:
+        return polygon, _without_worst(gaps)
+    return polygon, outline_gap(polygon, points)
+
+
+def _snapped(
+    polygon: np.ndarray, points: np.ndarray, slacks: tuple[float, ...], stiffness: float
+) -> tuple[np.ndarray, np.ndarray]:
+    """The polygon, and the weighted gap to each point."""
     spring = stiffness * np.eye(2 * len(polygon))
     for slack in slacks:
         rows, gaps, _ = side_equations(polygon, points, slack)
         design = rows.conj().view(float)
         shift = solve(design.T @ design + spring, design.T @ gaps).view(complex)
         polygon, left = polygon + shift, gaps - design @ shift.view(float)
-        settled = slack == slacks[-1] and abs(shift).max() < TOLERANCES.settled
-        if settled or left @ left < len(left) * TOLERANCES.scatter**2:
+        if _is_close(left) or (slack == slacks[-1] and abs(shift).max() < TOLERANCES.settled):
             break
-    return polygon
+    return polygon, left
+
+
+def _is_close(gaps: np.ndarray) -> bool:
+    return bool(gaps @ gaps < len(gaps) * TOLERANCES.scatter**2)
 
 
 def outline_gap(polygon: np.ndarray, points: np.ndarray) -> float:
     """How far a polygon and a traced outline stray from each other, leaving out the worst few points."""
     there = np.sort(nearest_sides(points, polygon)[2])
-    gap = float(there[int(TOLERANCES.inliers * len(there))])
-    if there[-1] < 1 and abs(area(polygon) / area(points) - 1) < 0.01:
-        return gap
+    if there[-1] < 1 and _has_like_area(polygon, points):
+        return _without_worst(there)
     back = np.sort(nearest_sides(resample(polygon, 48), points[::2])[2])
-    return max(gap, float(back[int(TOLERANCES.inliers * len(back))]))
+    return max(_without_worst(there), _without_worst(back))
+
+
+def _has_like_area(polygon: np.ndarray, points: np.ndarray) -> bool:
+    """Then no corner of it shoots out beyond the points."""
+    return abs(area(polygon) / area(points) - 1) < 0.01
+
+
+def _without_worst(ordered: np.ndarray) -> float:
+    return float(ordered[int(TOLERANCES.inliers * len(ordered))])
 
 
 def filled(polygon: np.ndarray, size: int) -> np.ndarray:

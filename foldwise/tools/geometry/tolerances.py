@@ -9,6 +9,7 @@ EXACT = 1e-6
 @dataclass(frozen=True)
 class Tolerances:
     scatter: float = 0.25  # pixels: points that scatter less about the sides hold no blot to be weighed down
+    blot: float = 0.7  # pixels: a gap that is weighed down to this may be over one, and must be measured
     settled: float = 0.4  # pixels: after a step this small, another would change nothing
     inliers: float = 0.93  # share of an outline that counts for a gap, so that a blot does not
     edge_on: float = 0.15  # cosine: a camera close by loses the faces that are turned further away

@@ -1,8 +1,7 @@
 """The edges of any solid, and which parts of them a picture shows. Pictures are as in `polygons.py`."""
 
-from functools import cached_property
-
 import numpy as np
+from propcache import cached_property
 
 from foldwise.tools.geometry import polygons
 from foldwise.tools.geometry.mesh import Solid, across

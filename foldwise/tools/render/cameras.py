@@ -1,9 +1,9 @@
 """Looking at a solid. Projected points are complex, y up."""
 
 from dataclasses import dataclass
-from functools import cached_property
 
 import numpy as np
+from propcache import cached_property
 
 from foldwise.tools.geometry.mesh import Side, Solid
 from foldwise.tools.geometry.tolerances import EXACT

@@ -6,7 +6,6 @@ import threading
 import weakref
 from collections import OrderedDict
 from dataclasses import dataclass, field
-from functools import cached_property
 from pathlib import Path
 from typing import Any
 
@@ -15,6 +14,7 @@ import numpy as np
 import xxhash
 from PIL import Image
 from platformdirs import user_cache_path
+from propcache import cached_property
 
 from foldwise.schema.errors import PuzzleError, reworded
 from foldwise.schema.puzzle import PictureSource

@@ -42,3 +42,11 @@ def test_a_blot_neither_drags_a_side_nor_widens_the_gap():
 def test_a_tall_face_joins_the_row_of_a_flat_one_by_its_own_height():
     flat, tall = 70 + BOX.real + 0.25j * BOX.imag, BOX
     assert [face for face, _ in polygons.in_reading_order([(0, flat), (1, tall)])] == [1, 0]
+
+
+@pytest.mark.parametrize(("scatter", "blot"), [(0.1, 0), (0.1, 3), (1, 0)])
+def test_the_gap_that_a_snap_leaves_is_the_outline_s(scatter, blot):
+    points = polygons.resample(BOX, 100) + np.random.default_rng(0).normal(0, scatter, 200).view(complex)
+    points[8:10] -= blot
+    snapped, gap = polygons.snap_with_gap(BOX + [1, 0, -1j, 0], points, (3, 2, 1, 1))
+    assert gap == pytest.approx(polygons.outline_gap(snapped, points), abs=0.02)

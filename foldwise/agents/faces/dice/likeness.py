@@ -2,10 +2,10 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
-from functools import cached_property
 from itertools import combinations
 
 import numpy as np
+from propcache import cached_property
 
 from foldwise.agents.faces.dice.naming import Views
 from foldwise.agents.faces.dice.parameters import LIKENESS

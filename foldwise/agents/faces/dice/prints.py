@@ -1,10 +1,11 @@
 """The print on a die's faces. It either stands upright on the page or slants with its face."""
 
 from dataclasses import replace
-from functools import cache, cached_property
+from functools import cache
 
 import cv2
 import numpy as np
+from propcache import cached_property
 
 from foldwise.agents.faces.dice.parameters import NAMES
 from foldwise.schema.scene import Figure, Patch

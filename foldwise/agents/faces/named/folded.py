@@ -1,10 +1,10 @@
 """One reading of a net, folded up: how its faces lie, what they are worth, and the steps that say so."""
 
 from fractions import Fraction
-from functools import cached_property
 from itertools import permutations
 
 import numpy as np
+from propcache import cached_property
 
 from foldwise.agents.faces.named.algebra import Equations, Linear, Undetermined, evaluate
 from foldwise.agents.faces.named.asks import Ask

@@ -1,10 +1,10 @@
 """A silhouette on a picture, and what it can be read as."""
 
 from collections.abc import Iterator
-from functools import cached_property
 
 import cv2
 import numpy as np
+from propcache import cached_property
 
 from foldwise.schema.mesh import Mesh
 from foldwise.schema.scene import Figure, Reading

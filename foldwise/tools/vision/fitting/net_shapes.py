@@ -1,10 +1,11 @@
 """Every net of a kind of solid as an outline, and the search for those that resemble a traced one."""
 
 from dataclasses import dataclass
-from functools import cache, cached_property
+from functools import cache
 from itertools import accumulate, product
 
 import numpy as np
+from propcache import cached_property
 
 from foldwise.tools.geometry import nets, polygons
 from foldwise.tools.geometry.catalogue import KINDS, make_solid

@@ -90,6 +90,8 @@ def _fit_model(outline: np.ndarray, guess: Guess) -> tuple[np.ndarray, np.ndarra
             shape = np.clip(shape * np.exp(step[6:].clip(-NETS.longest_step, NETS.longest_step)), low, high)
             models = _models(guess.net, tuple(shape))
             basis = _basis(models[0])
+        elif distances.max() < NETS.close:
+            break
     return basis @ weights, shape, float(abs(weights[1]) / (abs(weights[0]) + 1e-9))
 
 

@@ -78,6 +78,7 @@ class NetParameters:
     squash: float = 0.3  # misfit for each unit of squash, so that the true proportions win a tie
     most_squash: float = 0.35  # squash that a photograph or a resized picture can explain
     excess_squash: float = 5.0  # misfit for each unit beyond that
+    close: float = 1.5  # px: with no point further off, a tighter slack would weigh them all the same
     rounds: tuple[tuple[float, float], ...] = ((8, 15), (4, 14), (3, 7), (2, 4.5))  # px: slack, and too far to mend
     astray: float = 0.1  # of an outline: with more that far off in a round, the fit is given up
     shape_stiffness: float = 30.0  # px² for each squared log of a length: steadies lengths that the outline hides

@@ -5,10 +5,10 @@ Print stays within the figure's outline and uses the net's colours. A stroke tha
 
 from collections.abc import Iterator
 from dataclasses import dataclass
-from functools import cached_property
 
 import cv2
 import numpy as np
+from propcache import cached_property
 
 from foldwise.schema.scene import Figure, Scene, Scribble
 from foldwise.tools.geometry import polygons

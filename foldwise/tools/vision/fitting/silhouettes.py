@@ -24,8 +24,7 @@ class Silhouettes:
             rough = polygons.anticlockwise(polygons.to_complex(cv2.approxPolyN(self._hull, count)))
             self._fitted[count] = _NONE
             if len(rough) == count and polygons.area(rough) < self._widest:
-                corners = polygons.snap(rough, self._points, (3, 2, 1, 1))
-                self._fitted[count] = corners, polygons.outline_gap(corners, self._points)
+                self._fitted[count] = polygons.snap_with_gap(rough, self._points, (3, 2, 1, 1))
         return self._fitted.get(count, _NONE)
 
     def with_corners(self, count: int, searched: Callable[[], bool]) -> Iterator[tuple[np.ndarray, float]]:

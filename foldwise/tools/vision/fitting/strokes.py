@@ -1,11 +1,11 @@
 """The ink of one line drawing, at a standard size, whatever its paper, pen, margin, frame or label."""
 
 from dataclasses import dataclass
-from functools import cached_property
 
 import cv2
 import numpy as np
 from numpy.typing import ArrayLike
+from propcache import cached_property
 
 from foldwise.schema.page import Box, Page
 from foldwise.tools.geometry.boxes import around

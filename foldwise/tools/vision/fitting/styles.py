@@ -4,10 +4,10 @@ One hand draws a puzzle's nets and solids: straight sides, folds that run in fro
 """
 
 from collections.abc import Sequence
-from functools import cached_property
 
 import cv2
 import numpy as np
+from propcache import cached_property
 
 from foldwise.tools.geometry import polygons
 from foldwise.tools.vision.fitting.detections import Detection

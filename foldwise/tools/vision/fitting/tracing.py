@@ -1,12 +1,13 @@
 """One figure at a standard size: its outline, its pen, and where it has lines."""
 
 import math
-from functools import cached_property, reduce
+from functools import reduce
 from operator import iadd
 from typing import Any
 
 import cv2
 import numpy as np
+from propcache import cached_property
 
 from foldwise.schema.scene import Patch, Point, Reading
 from foldwise.tools.geometry import polygons

@@ -1,10 +1,11 @@
 """Comparing the faces of views with the faces of a net, in every turn and mirrored."""
 
 from dataclasses import dataclass
-from functools import cache, cached_property
+from functools import cache
 
 import cv2
 import numpy as np
+from propcache import cached_property
 
 from foldwise.tools.vision.matching.descriptors import FULL, GRID, Descriptor
 from foldwise.tools.vision.matching.parameters import CHARGES, FEATURES, LIGHT

@@ -45,10 +45,15 @@ class Border:
 @lru_cache(maxsize=512)
 def border(margins: tuple[float, ...], size: int) -> Border:
     clearance = depths(len(margins), size) - np.array(margins, np.float32)[:, None, None]
-    parallel = np.cos(2 * (ANGLES[:, None] - np.angle(polygons.inward_normals(frame(len(margins), size))))) > 0.4
-    hugging = parallel.astype(np.float32) @ (clearance[:, ::2, ::2] < MARGINS.hugging).reshape(len(margins), -1) > 0
+    hugging = _parallel(len(margins), size) @ (clearance[:, ::2, ::2] < MARGINS.hugging).reshape(len(margins), -1) > 0
     inset = clearance.min(axis=0)
     return Border(inset, inset > 0, inset < MARGINS.ring, hugging)
+
+
+@cache
+def _parallel(sides: int, size: int) -> np.ndarray:
+    """1 where a direction of lines runs along a side: (direction, side)."""
+    return (np.cos(2 * (ANGLES[:, None] - np.angle(polygons.inward_normals(frame(sides, size))))) > 0.4).astype("f4")
 
 
 @cache

@@ -1,10 +1,10 @@
 """The marks on a rectified face, described without comparing it with anything."""
 
-from functools import cached_property
 from statistics import median
 
 import cv2
 import numpy as np
+from propcache import cached_property
 
 from foldwise.tools.vision.matching.parameters import INK
 from foldwise.tools.vision.page import masks

@@ -1,10 +1,11 @@
 """One face of a figure, rectified, with its outline left out and its shading measured."""
 
-from functools import cached_property, partial
+from functools import partial
 from typing import Literal
 
 import cv2
 import numpy as np
+from propcache import cached_property
 
 from foldwise.schema.scene import POLYHEDRON, Figure, Reading
 from foldwise.tools.geometry import polygons
@@ -20,6 +21,7 @@ from foldwise.tools.vision.page import masks
 Part = Literal["whole", "symbol", "pasted"]
 """The face, its symbol alone, or its symbol as it stands on the page."""
 _ALL_KNOWN = np.ones((SIZE, SIZE), bool)
+_SURROUND_RANGE = np.array([-INK.surround_range, INK.surround_range], np.float32)
 
 
 class RectifiedFace:
@@ -72,8 +74,12 @@ class RectifiedFace:
         ring = self.planes.reshape(len(self.planes), -1).compress((self.known & self._border.ring).ravel(), axis=1)
         if not ring.size:
             return None
-        colour = np.sort(ring)[:, ring.shape[1] // 2]
-        even = np.count_nonzero(contrast_with(ring[:, None], colour) < INK.surround_range)
+        colour = (ordered := np.sort(ring))[:, ring.shape[1] // 2]
+        if self.hued:
+            even = int(np.count_nonzero(contrast_with(ring[:, None], colour) < INK.surround_range))
+        else:
+            darker, no_lighter = ordered[0].searchsorted(colour + _SURROUND_RANGE).tolist()
+            even = no_lighter - darker
         return colour if even > INK.surround_share * ring.shape[1] else None
 
     def _brightest(self) -> np.ndarray:

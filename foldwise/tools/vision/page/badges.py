@@ -43,6 +43,9 @@ def _notches(points: np.ndarray, depth: float) -> list[int]:
 
 def _disc(arc: np.ndarray) -> tuple[tuple[float, float], float] | None:
     """The centre and the radius, if it is about half a circle or more."""
+    longest, stray = BADGES.three_sided
+    if len(arc) > longest and len(cv2.approxPolyDP(arc, stray, False)) <= 4:
+        return None
     points = polygons.to_complex(arc)
     points -= (middle := complex(points.sum()) / len(points))
     pairs, squares = points.view(float).reshape(-1, 2), points.real**2 + points.imag**2

@@ -37,7 +37,8 @@ def find_figures(
     for blob in _on_sheet(pixels, ink or find_ink(pixels, search), search, depth=0):
         paper, light = (blob.paper, 0j) if search.against == "nearby" else paper_around(pixels, blob)
         outline = blob.outline if shrink == 1 else (blob.outline + 0.5 + 0.5j) * shrink - 0.5 - 0.5j
-        blobs.append(Blob(outline, paper, light / shrink, blob.covered))
+        is_as_found = shrink == 1 and paper == blob.paper and not light
+        blobs.append(blob if is_as_found else Blob(outline, paper, light / shrink, blob.covered))
     return reading_order(blobs)
 
 

@@ -51,6 +51,8 @@ def _furthest(gaps: np.ndarray) -> np.ndarray:
 
 def paper_around(pixels: np.ndarray, blob: Blob) -> tuple[Colour, complex]:
     """The colour just outside a figure, and the share by which it brightens with each pixel right and down."""
+    if min(blob.paper) == 255 and _has_white_margin(pixels, blob):
+        return blob.paper, 0j
     expected, (ring, colours) = blob.paper, _ring(pixels, blob.outline)
     # A tight frame or crop can take up most of the ring.
     if len(ring) < 32 or np.count_nonzero(abs(colours - expected).max(axis=1) <= 1) > PAPER.flat * len(ring):
@@ -67,6 +69,14 @@ def paper_around(pixels: np.ndarray, blob: Blob) -> tuple[Colour, complex]:
     if max(red, green, blue) < PAPER.dark <= max(expected) and bare.mean() < PAPER.bare_dark:
         return expected, 0j
     return (red, green, blue), complex(*plane[1:].sum(axis=1)) / max(plane[0].sum(), 3 * PAPER.dark)
+
+
+def _has_white_margin(pixels: np.ndarray, blob: Blob) -> bool:
+    """All round its box. A tinted card or a shade would cross that line."""
+    (left, top, right, bottom), clear = blob.box, round(PAPER.ring[0])
+    window = pixels[max(top - clear, 0) : bottom + clear, max(left - clear, 0) : right + clear]
+    sides = window[:: len(window) - 1], window[:, :: window.shape[1] - 1]
+    return not any(side.tobytes().strip(b"\xff") for side in sides)
 
 
 def _ring(pixels: np.ndarray, outline: np.ndarray) -> tuple[np.ndarray, np.ndarray]:

@@ -114,6 +114,7 @@ class BadgeParameters:
     smallest: int = 12  # pixels across; a smaller badge holds no label that could be read
     largest: float = 0.3  # of the area of figure and badge together
     ragged: tuple[float, float] = (0.6, 0.028)  # pixels, or radii, by which a disc strays; a hexagon strays 0.04
+    three_sided: tuple[int, float] = (100, 1.5)  # pixels of arc, that three chords cannot follow within so many
     sweep: float = 2.8  # radians of a disc that show; a rounded corner has fewer
     oblong: float = 1.35  # ratio of a square badge's sides
     full: float = 0.8  # of its rectangle, that a square badge fills with its corners rounded

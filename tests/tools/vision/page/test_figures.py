@@ -63,3 +63,9 @@ def test_a_tip_that_touches_the_edge_is_not_taken_for_a_line_cut_off():
 
 def test_a_large_page_is_reported_in_its_own_pixels():
     assert corners(find_figures(cross(sheet(2000, 400), 1500, 100, side=60))) == [(1500, 100)]
+
+
+def test_a_card_too_pale_to_be_ink_is_still_its_figure_s_paper():
+    pixels = cv2.rectangle(sheet(), (30, 30), (170, 160), (243, 246, 250), cv2.FILLED)
+    on_card, on_page = find_figures(cross(cross(pixels, 50, 60), 240, 60))
+    assert (on_card.paper, on_page.paper) == ((243, 246, 250), (255, 255, 255))

@@ -2,11 +2,11 @@
 
 from collections import defaultdict
 from collections.abc import Iterator
-from functools import cached_property
 from typing import Self
 
 import cv2
 import numpy as np
+from propcache import cached_property
 
 from foldwise.schema.goal import Goal
 from foldwise.schema.page import Blob, Page, Search

@@ -2,11 +2,11 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from functools import cached_property
 from typing import Literal
 
 import cv2
 import numpy as np
+from propcache import cached_property
 
 from foldwise.tools.geometry import polygons
 from foldwise.tools.vision.fitting.freeform.linework import Linework

@@ -1,9 +1,8 @@
 """The lines and the changes of colour within a figure's outline, as masks."""
 
-from functools import cached_property
-
 import cv2
 import numpy as np
+from propcache import cached_property
 
 from foldwise.tools.vision.fitting.freeform.chords import broken_lines, through_lines
 from foldwise.tools.vision.fitting.freeform.parameters import CELLS

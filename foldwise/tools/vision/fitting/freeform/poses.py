@@ -1,8 +1,9 @@
 """Where a solid must be seen from to give a drawing. The cameras are affine, or have a little perspective."""
 
-from functools import cached_property, lru_cache
+from functools import lru_cache
 
 import numpy as np
+from propcache import cached_property
 
 from foldwise.tools.geometry import polygons
 from foldwise.tools.geometry.mesh import Solid

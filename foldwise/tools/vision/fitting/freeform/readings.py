@@ -1,8 +1,7 @@
 """What a figure can be read as, when its solid is not known beforehand."""
 
-from functools import cached_property
-
 import numpy as np
+from propcache import cached_property
 
 from foldwise.schema.reason import Reason
 from foldwise.schema.scene import CURVED, POLYHEDRON, Patch, Reading

@@ -3,11 +3,12 @@
 import heapq
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
-from functools import cache, cached_property, reduce
+from functools import cache, reduce
 from itertools import combinations, count, islice, product
 from operator import or_
 
 import numpy as np
+from propcache import cached_property
 
 from foldwise.tools.geometry import polygons
 from foldwise.tools.geometry.closing import Folding, foldings

@@ -4,10 +4,10 @@ Cubes that share a face are tried first, so those that seem to touch are taken t
 """
 
 from dataclasses import dataclass, replace
-from functools import cached_property
 from itertools import product
 
 import numpy as np
+from propcache import cached_property
 
 from foldwise.tools.geometry.stacks import Stack, array_of, stack_of
 from foldwise.tools.vision.fitting.stacks.overlay import Camera, Evidence, Overlay, depth_inside

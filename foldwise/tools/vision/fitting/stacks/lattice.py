@@ -1,9 +1,9 @@
 """An isometric drawing as a lattice of triangles, whose lines fix no depth: which stacks stand behind it."""
 
-from functools import cached_property
 from itertools import compress
 
 import numpy as np
+from propcache import cached_property
 
 from foldwise.tools.geometry.isometric import PAPER, STEPS, Face, gaps_in, lines_of, painted, sides_of, standing_stacks
 from foldwise.tools.geometry.stacks import Stack, array_of, moved, stack_of

@@ -2,11 +2,11 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
-from functools import cached_property
 from itertools import chain, islice
 
 import cv2
 import numpy as np
+from propcache import cached_property
 
 from foldwise.schema.scene import Figure
 from foldwise.tools.geometry.projections import Side

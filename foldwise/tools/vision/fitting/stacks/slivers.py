@@ -4,10 +4,10 @@ The stack is painted as the picture paints it, with a cube more or less, and the
 """
 
 from collections.abc import Iterator
-from functools import cached_property
 
 import cv2
 import numpy as np
+from propcache import cached_property
 
 from foldwise.tools.geometry.polygons import to_pairs
 from foldwise.tools.geometry.stack_sight import CORNERS, FACES, shown

@@ -3,10 +3,11 @@
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
-from functools import cached_property, lru_cache
+from functools import lru_cache
 
 import cv2
 import numpy as np
+from propcache import cached_property
 
 from foldwise.tools.vision.matching.inscriptions import network
 from foldwise.tools.vision.matching.inscriptions.guesses import Guess, Sort
