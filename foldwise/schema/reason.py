@@ -96,7 +96,7 @@ def english() -> Language:
         "term": _term,
         "a": lambda name: f"{'an' if name.startswith(tuple('aeiou')) else 'a'} {_term(name)}",
         "list": lambda items: ", ".join(map(str, items)),
-        "and": lambda items: " and ".join(filter(None, [", ".join(map(str, items[:-1])), str(items[-1])])),
+        "and": lambda items: " and ".join(filter(None, [", ".join(map(str, items[:-1])), *map(str, items[-1:])])),
         "semicolons": "; ".join,
         "clause": lambda text: text[0].lower() + text[1:] if text[1:2].islower() else text,
         "sentences": lambda texts: " ".join(_sentence(text.strip()) for text in texts if text.strip()),

@@ -173,6 +173,22 @@ def test_a_blot_on_the_given_die_is_no_pattern_of_its_own(question, index, face)
     assert result["status"] == "uncertain" and "blotted" in result["rationale"]
 
 
+def test_the_edge_of_a_shadow_makes_no_new_face():
+    item = make_item(Settings("faces", layout="page", style="exam"), seed=31, index=53)
+    image = Image.open(io.BytesIO(item.sample["image"])).convert("RGB")
+    shade = Image.new("L", image.size)
+    ImageDraw.Draw(shade).polygon([(247, 446), (306, 218), (581, 223), (639, 446)], 50)
+    image.paste("black", mask=shade)
+    result = graph.invoke(item.sample | {"image": image})
+    assert result["status"] == "uncertain" and "blotted" in result["rationale"]
+
+
+def test_a_die_with_no_face_read_is_not_called_standard():
+    image = page(["134", ("", "", ""), "256", "162"], captions="ABCD")
+    result = graph.invoke({"image": image, "question": "Which of these is a standard dice?"})
+    assert (result["answer"], result["status"], result["verdicts"]["B"]["fits"]) == ("B", "uncertain", None)
+
+
 def test_a_blot_is_no_seventh_symbol():
     item = make_item(Settings(family="faces", questions="die_symbol", layout="page"), seed=99, index=1)
     result = graph.invoke(blotted(item, lambda scene: givens_of(scene)[1], 0))

@@ -184,3 +184,21 @@ def test_other_figures_are_no_options_where_the_choices_are_worded():
     for k in range(3):
         image.paste(drawn("A . . / B C D / . . E", widths=(44,) * 3, heights=(44,) * 3), (60 + 300 * k, 400))
     assert solve(image, "Which face is opposite 3?", choices=["2", "5", "6"]) == ("B", "uncertain")
+
+
+@pytest.mark.parametrize(
+    "shadow",
+    [
+        [(0, 0), (500, 0), (440, 200), (0, 260)],
+        [(200, 420), (250, 300), (490, 120), (540, 420)],
+        [(390, 0), (463, 0), (433, 420), (370, 420)],
+    ],
+)
+def test_a_hard_shadow_on_the_first_option_shifts_no_letter(shadow):
+    page, shade = Image.new("RGB", (1100, 420), "white"), Image.new("L", (1100, 420))
+    page.paste(drawn(". red / blue green yellow purple / . orange"), (0, 20))
+    for k, colour in enumerate(("green", "blue", "orange", "purple")):
+        ImageDraw.Draw(page).rectangle((360 + 170 * k, 80, 460 + 170 * k, 180), colour, "black", 3)
+    ImageDraw.Draw(shade).polygon(shadow, 45)
+    page.paste("black", mask=shade)
+    assert solve(page, "Which face is opposite the red face?") == ("C", "solved")

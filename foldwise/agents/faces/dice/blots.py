@@ -28,8 +28,12 @@ def unknown_in_turn(likeness: Likeness, lone: list[Seen]) -> Iterator[Likeness]:
         yield likeness.without([seen for seen in lone if seen[0] == view])
 
 
-def is_out_of_place(seen: Seen, faces: dict[Seen, RectifiedFace], named: Named | None) -> bool:
-    """Whether it alone runs into its outline among symbols, or is illegible among names."""
+def is_out_of_place(seen: Seen, lone: list[Seen], faces: dict[Seen, RectifiedFace], named: Named | None) -> bool:
+    """Whether it lies partly in a shadow, alone runs into its outline among symbols, or is illegible among names."""
+    if faces[seen].is_half_shaded:
+        borne_out = [face.is_half_shaded for each, face in faces.items() if each not in lone]
+        if sum(borne_out) < len(borne_out) / 2:  # With more, it is how the die is drawn.
+            return True
     others = (face for (figure, _), face in faces.items() if figure != seen[0])
     if not faces[seen].bears_symbol and all(face.marks.plain or face.bears_symbol for face in others):
         return True

@@ -91,7 +91,7 @@ def _has_blot(
     # A blot on the first view hides that the others bear names.
     if lone and not named and bears_names(figures[-1]):
         named = read_names(figures, asked)
-    return any(is_out_of_place(seen, faces, named) for seen in lone)
+    return any(is_out_of_place(seen, lone, faces, named) for seen in lone)
 
 
 def _fits_by_a_sliver(found: Comparison, given: int, faces: dict[Seen, RectifiedFace]) -> bool:

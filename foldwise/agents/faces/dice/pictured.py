@@ -25,7 +25,7 @@ def pictured_findings(scene: Scene, asked: Asked) -> tuple[list[Finding], Compar
         found.doubts.append(Reason("dice_givens_clash"))
     lone = [seen for seen in lone_patterns(likeness, faces) if seen[0] < given]
     has_seventh = len({name for view in found.views for name in view.values()}) > len(OPPOSITE)
-    if any(has_seventh or is_out_of_place(seen, faces, None) for seen in lone):
+    if any(has_seventh or is_out_of_place(seen, lone, faces, None) for seen in lone):
         found.doubts.append(Reason("dice_blotted"))
     if asked.labels or asked.has_rule:
         found.doubts.append(Reason("dice_rule_unused"))

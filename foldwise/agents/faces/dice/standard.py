@@ -5,7 +5,7 @@ from itertools import combinations
 from foldwise.agents.faces.dice.asking import Asked
 from foldwise.agents.faces.dice.comparing import Comparison, finding
 from foldwise.agents.faces.dice.naming import read_names
-from foldwise.schema.candidate import REJECT, Finding
+from foldwise.schema.candidate import ACCEPT, REJECT, Finding
 from foldwise.schema.reason import Reason
 from foldwise.schema.scene import Figure
 
@@ -32,8 +32,12 @@ def standard_findings(options: dict[str, Figure], asked: Asked) -> tuple[list[Fi
         found.doubts.append(Reason("dice_names_unsure"))
     if not all(label.isdigit() and str(total - int(label)) in labels for label in labels):
         found.doubts.append(Reason("dice_facts_unclear"))
+    # With no two names to add up, a view is neither right nor wrong.
+    costs = [
+        cost or (ACCEPT + REJECT) / 2 * (len(view) < 2) for cost, view in zip(found.costs, found.views, strict=True)
+    ]
     findings = [
         finding(label, cost, Reason("dice_standard", faces=list(view.values()), total=total), why or "")
-        for label, cost, view, why in zip(options, found.costs, found.views, best, strict=True)
+        for label, cost, view, why in zip(options, costs, found.views, best, strict=True)
     ]
     return findings, found

@@ -71,15 +71,15 @@ def cubes_on(page: Page, patient: bool) -> Cubes | None:
     return best[1] if best else None
 
 
-def blots_on(page: Page) -> tuple[list[np.ndarray], int]:
+def blots_on(page: Page, search: Search) -> tuple[list[np.ndarray], int]:
     """The outline of each piece of ink, even in a frame, and how many times smaller than the page they are traced."""
-    mask = page.ink(Search()).mask
+    mask = page.ink(search).mask
     return masks.outer_outlines(mask), round(page.box[2] / mask.shape[1])
 
 
 def flats_on(page: Page, cubes: Sequence[Figure] = ()) -> list[list[Figure]]:
     """Row by row: symbols that stand alone or in a square, which the search for figures would take for a frame."""
-    outlines, shrink = blots_on(page)
+    outlines, shrink = blots_on(page, Search())
     blots = {_box(outline, shrink): _is_square(outline) for outline in outlines}
     boxes = [box for box in blots if not any(gap(box, cube.box) == 0 for cube in cubes)]
     boxes = sorted(boxes, key=longer_side, reverse=True)[: DICE.most_blots]

@@ -16,7 +16,8 @@ from foldwise.tools.vision.fitting.effort import Effort
 from foldwise.tools.vision.fitting.named_parameters import NAMED
 from foldwise.tools.vision.fitting.part_parameters import PARTS
 from foldwise.tools.vision.fitting.rectangles import read_rectangles
-from foldwise.tools.vision.page.figures import reading_order
+from foldwise.tools.vision.fitting.searching import SHADED
+from foldwise.tools.vision.page.figures import covers, reading_order
 
 
 @dataclass(frozen=True)
@@ -32,17 +33,12 @@ def named_net(page: Page, is_open: bool = False) -> NamedNet | None:
     found = (is_open and _by_rectangles(page)) or _find(page)
     if found is None:
         return None
-    patches = found.readings[0].patches
-    area = sum(abs(polygons.area(polygons.to_complex(patch.corners))) for patch in patches)
-    width = float(np.sqrt(area / len(patches)))
-    outlines = [polygons.to_complex(patch.corners) for patch in patches]
-    others = [
-        blob for blob in page.figures(Search()) if not _lies_on(blob, outlines) and min(blob.size) > max(blob.size) / 3
-    ]
-    small = [blob for blob in others if NAMED.option[0] < max(blob.size) / width < NAMED.option[1]]
-    small = [blob for blob in small if max(blob.size) > NAMED.options_alike * max(max(each.size) for each in small)]
-    small = max(small, [blob for blob in _squares(page, width) if not _lies_on(blob, outlines)], key=len)
-    large = [blob for blob in others if blob.area > NAMED.other * area]
+    outlines = [polygons.to_complex(patch.corners) for patch in found.readings[0].patches]
+    small, large = _beside(outlines, page, Search())
+    # A hard shadow passes for ink, and hides the options that it falls on in a figure of its own.
+    face, known = max(abs(polygons.area(each)) for each in outlines), [found.box, *(blob.box for blob in small)]
+    if any(blob.area > face and not any(_is_within(blob.box, box) for box in known) for blob in page.figures(Search())):
+        small, large = max((small, large), _beside(outlines, page, SHADED), key=lambda each: len(each[0]))
 
     def figures(blobs: list[Blob]) -> list[Figure]:
         return [Figure(picture=page.picture, box=blob.box, paper=blob.paper) for blob in reading_order(blobs)]
@@ -50,16 +46,38 @@ def named_net(page: Page, is_open: bool = False) -> NamedNet | None:
     return NamedNet(found, figures(small), figures(large))
 
 
-def _squares(page: Page, face: float) -> list[Blob]:
+def _is_within(inner: Box, outer: Box) -> bool:
+    left, top, right, bottom = boxes.around([inner, outer])
+    return (right - left) * (bottom - top) < NAMED.joined * (outer[2] - outer[0]) * (outer[3] - outer[1])
+
+
+def _beside(outlines: list[np.ndarray], page: Page, search: Search) -> tuple[list[Blob], list[Blob]]:
+    """The small and the large figures beside a net's faces."""
+    area = sum(abs(polygons.area(face)) for face in outlines)
+    width = float(np.sqrt(area / len(outlines)))
+    others = [
+        blob for blob in page.figures(search) if not _lies_on(blob, outlines) and min(blob.size) > max(blob.size) / 3
+    ]
+    small = [blob for blob in others if NAMED.option[0] < max(blob.size) / width < NAMED.option[1]]
+    small = [blob for blob in small if max(blob.size) > NAMED.options_alike * max(max(each.size) for each in small)]
+    small = max(small, [blob for blob in _squares(page, search, width) if not _lies_on(blob, outlines)], key=len)
+    return small, [blob for blob in others if blob.area > NAMED.other * area]
+
+
+def _squares(page: Page, search: Search, face: float) -> list[Blob]:
     """Those of one size, about a face's. The search for figures takes them for frames, and their dots for dirt."""
-    (outlines, shrink), (red, green, blue) = blots_on(page), page.ink(Search()).paper[0, 0].tolist()
+    (outlines, shrink), (red, green, blue) = blots_on(page, search), page.ink(Search()).paper[0, 0].tolist()
     found = []
     for outline in outlines:
         side, area = max(cv2.minAreaRect(outline)[1]), cv2.contourArea(outline)
         if NAMED.least_square < shrink * side / face < NAMED.option[1] and area > NAMED.square * side**2:
             found.append(Blob(shrink * polygons.anticlockwise(polygons.to_complex(outline)), (red, green, blue)))
     alike = ([each for each in found if 1 <= blob.area / each.area < NAMED.squares_alike] for blob in found)
-    return max(alike, key=len, default=[])
+    most = max(alike, key=len, default=[])
+    # A thick line has two edges.
+    return [
+        blob for blob in most if not any(each.area > blob.area and covers(each, blob.outline.mean()) for each in most)
+    ]
 
 
 def is_view(page: Page, box: Box, net: Figure) -> bool:

@@ -8,6 +8,7 @@ class Named:
     neat: float = 0.45  # misfit of a net that needs no second look
     five: float = 0.95  # the same for five squares, which pay a price for being no cube's net
     other: float = 0.1  # of the net's area; a larger figure beside it is neither a label nor a character
+    joined: float = 1.4  # times the area of a box; tabs and labels add less to a figure
     option: tuple[float, float] = (0.3, 4.5)  # face widths; the sizes of an option that shows one face
     least_square: float = 0.55  # face widths; a smaller square is a character or a tick box
     square: float = 0.9  # of the square round it, that a drawn one fills

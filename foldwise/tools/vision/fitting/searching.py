@@ -12,11 +12,12 @@ from foldwise.tools.vision.fitting.detections import READABLE, Detection
 from foldwise.tools.vision.fitting.part_parameters import PARTS
 from foldwise.tools.vision.page.figures import covers, reading_order
 
+SHADED = Search("edges", cropped=True)
 SEARCHES = (
     Search(),
     Search(cropped=True),
     Search(divided=True),
-    Search("edges", cropped=True),
+    SHADED,
     Search(faintest=70),
     Search(bridge=2, cropped=True),
     Search(faintest=6, lighter=True),

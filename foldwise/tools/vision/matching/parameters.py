@@ -25,6 +25,8 @@ class Margins:
 @dataclass(frozen=True)
 class Light:
     brightest: float = 0.1  # of the face: the part whose colour is its ground
+    lit: float = 0.97  # quantile of a face's rim that no shadow falls on
+    shadow: tuple[float, float, float] = (0.5, 0.93, 0.1)  # its least and most light, of that; and its share of the rim
     darkest: float = 0.5  # colour: anything darker is paint, and not shade
     pale: tuple[float, float] = (0.6, 0.72)  # least over greatest of RGB: from the face's own colour to a tint of light
     same_ground: float = 0.05  # colour: grounds this close are one

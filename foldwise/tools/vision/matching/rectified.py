@@ -70,9 +70,19 @@ class RectifiedFace:
             self.marks = Marks(self.planes, self.known, self.ground, depths(self.sides, size))
         self.descriptors: dict[tuple[bool, Part], Descriptor] = {}
 
+    def _ring(self) -> np.ndarray:
+        return self.planes.reshape(len(self.planes), -1).compress((self.known & self._border.ring).ravel(), axis=1)
+
+    @cached_property
+    def is_half_shaded(self) -> bool:
+        """Whether a stretch of its rim is dimmer than the rest, though not as dark as print."""
+        if not (ring := self._ring().max(axis=0)).size:
+            return False
+        lit, (darkest, lightest, least) = np.quantile(ring, LIGHT.lit), LIGHT.shadow
+        return bool(np.mean((darkest * lit < ring) & (ring < lightest * lit)) > least)
+
     def _find_surround(self) -> np.ndarray | None:
-        ring = self.planes.reshape(len(self.planes), -1).compress((self.known & self._border.ring).ravel(), axis=1)
-        if not ring.size:
+        if not (ring := self._ring()).size:
             return None
         colour = (ordered := np.sort(ring))[:, ring.shape[1] // 2]
         if self.hued:
