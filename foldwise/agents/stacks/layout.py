@@ -34,6 +34,7 @@ class PageParameters:
     nearer: float = 0.9  # times the gaps between options, that the gaps within one stay under
     lost: float = 0.7  # of the usual drawing's shorter side; other ink so large, in a row of them, may be one
     tries: int = 6  # ways to part a page whose labels are read
+    usual_options: int = 8  # at most; of the ways with more, only the likeliest is one of those
 
 
 PAGE = PageParameters()
@@ -112,8 +113,9 @@ def _without_print(page: Page, kept: list[Figure]) -> list[Figure]:
 def whole_line(line: Box, marks: list[Box], space: float = 0) -> Box:
     """With the marks that carry it on to the left and right, within half its height or this `space`."""
     while True:
-        reach = max((line[3] - line[1]) / 2, space)
-        wider = around([line, *(box for box in marks if not gap(box, line).imag and gap(box, line).real < reach)])
+        (left, top, right, bottom), reach = line, max((line[3] - line[1]) / 2, space)
+        level = (box for box in marks if box[1] <= bottom and box[3] >= top)
+        wider = around([line, *(box for box in level if left - reach < box[2] and box[0] < right + reach)])
         if wider == line:
             return line
         line = wider
@@ -123,9 +125,8 @@ def _is_print(figure: Figure, marks: list[Box]) -> bool:
     """Lines that are set close run together, and then a few of their characters are as large as a drawing."""
     height = figure.box[3] - figure.box[1]
     line = whole_line(figure.box, marks)
-    others = sum(around([mark, line]) == line for mark in marks)
     is_line = line[2] - line[0] > PAGE.longest * height and line[3] - line[1] < PAGE.leaning * height
-    return is_line and others >= PAGE.characters and not squares_of(figure)
+    return is_line and sum(around([mark, line]) == line for mark in marks) >= PAGE.characters and not squares_of(figure)
 
 
 def _unframed(pixels: np.ndarray, blob: Blob) -> list[Blob]:

@@ -75,7 +75,7 @@ def _on_page(
     if len(found) <= 1 and 1 in givens and not options:
         return _scene(task, found or [page.whole], {})
     ways = [] if options is False else list(_ways(page, found, givens))
-    tried = ways[: PAGE.tries]
+    tried = [way for k, way in enumerate(ways[: PAGE.tries]) if not k or len(way[1]) <= PAGE.usual_options]
     # Without labels, two figures are more likely the end of a longer block.
     ways.sort(key=lambda way: len(way[1]) < 3)
     regular = [way for way in ways if is_regular(rows((each.box for each in way[1]), tuple), ragged=True)]

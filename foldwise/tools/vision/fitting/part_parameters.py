@@ -7,6 +7,7 @@ from typing import NamedTuple
 @dataclass(frozen=True)
 class PartParameters:
     good: float = 0.55  # misfit at which no other search is tried
+    barely: float = 0.85  # misfit: the cells of a chart may come as near to a net
     sure_view: float = 0.825  # misfit below which a view shows that the options are views
     strip: float = 0.25  # misfit charged to a view that is a good net too, as a strip of triangles is
     other_solid: float = 0.4  # misfit above the best net's, within which another solid is considered
@@ -97,6 +98,7 @@ class EffortParameters:
     scenery: float = 1.5  # the same for a table or a patch of a photograph that fills the page: it is slow to find
     clutter: float = 0.05  # the same for each figure that a search had to outline, on a page with no sign of a puzzle
     folding: Limit = Limit(130, 300, 600)  # cells traced, or the like work, in figures that do not close
+    unusual_cells: float = 60  # the same in one figure whose cells are unlike a net's, before anything has been read
     backdrop: float = 0.6  # of the page; a larger figure is slow to trace, and counts for one more
     backdrop_cells: float = 70  # the same, in cells traced
     tiny: float = 0.001  # of the page; a smaller figure is a letter or an icon, unless there is a sign of a puzzle

@@ -84,8 +84,14 @@ def _read(pools: Iterator[list[Detection]], page: Page, goal: Goal, effort: Effo
                 free = max(free, arrange_freely(pool, page, goal, effort), key=merit_of)
                 if free and is_conclusive(free):
                     return free
-            effort.has_scene = result is not _NO_NET or free is not None
+            effort.has_scene = (result is not _NO_NET and not _is_chance(result)) or free is not None
     return better(result, free)
+
+
+def _is_chance(scene: Scene | Reason) -> bool:
+    """A few figures that barely pass for nets are no sign of a puzzle."""
+    figures = figures_of(scene) if isinstance(scene, Scene) else []
+    return 1 < len(figures) <= PARTS.fewest_options and all(misfit_of(each.readings) > PARTS.barely for each in figures)
 
 
 def _has_strange_sheet(pool: list[Detection]) -> bool:

@@ -177,9 +177,11 @@ def sole_view(page: Page) -> Sole | None:
         return None
     detection, views = found[0], []
     # A tight crop leaves no paper around a solid, but neither does a photograph around itself.
-    if detection.is_box or not (detection.is_on_paper or (not detection.is_block and detection.is_polygon)):
+    may_be_cropped = not detection.is_block and detection.is_polygon and detection.corner_count <= SOLE.most_corners
+    if detection.is_box or not (detection.is_on_paper or may_be_cropped) or detection.is_ragged:
         return None
-    if detection.is_ragged or _rooms(detection) > SOLE.most_rooms:
+    # A rectangle with no lines across it is a card or a sheet of paper.
+    if not 2 * detection.is_block <= _rooms(detection) <= SOLE.most_rooms:
         return None
     for kind in _VIEWED:
         seen = detection.views(Reading(solid=kind, shape=list(KINDS[kind].typical), patches=[]))

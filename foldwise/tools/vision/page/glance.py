@@ -1,5 +1,7 @@
 """The labels on a page whose figures have not been read."""
 
+import math
+
 from foldwise.schema.page import Lettering, Page
 from foldwise.schema.puzzle import MAX_OPTIONS
 from foldwise.schema.scene import Figure
@@ -13,12 +15,11 @@ def lettering_at_a_glance(page: Page) -> Lettering:
     """Kept apart from `page.lettering`, which sees more of the print around the same figures once they are read."""
     picture = store.get(page.picture)
     if Lettering not in picture.memo:
-        found = drawings(page)
+        # What spans half the page is no option. It may be a header with a side bar, whose box would hide every label.
+        found = [each for each in drawings(page) if 2 * math.prod(each.size) < page.box[2] * page.box[3]]
         figures = [Figure(picture=page.picture, box=drawing.box) for drawing in found]
         options, others = figures[:MAX_OPTIONS], figures[MAX_OPTIONS:]
-        # What fills half the page is no option.
-        has_options = sum(2 * drawing.area < page.box[2] * page.box[3] for drawing in found) > 1
-        read = read_lettering(picture.pixels, options, others, LABELS.glanced) if has_options else Lettering()
+        read = read_lettering(picture.pixels, options, others, LABELS.glanced) if len(found) > 1 else Lettering()
         picture.memo[Lettering] = read
     kept: Lettering = picture.memo[Lettering]
     sizes = [max(right - left, bottom - top) for left, top, right, bottom in (label.box for label in kept.labels)]

@@ -130,7 +130,8 @@ def _read(marks: Marks, boxes: np.ndarray, size: float) -> tuple[float, Letterin
     bare = _words_beside(places, marks.boxes[in_word], LABELS.reach * size) < LABELS.word
     found = _with_their_like(chosen, bare, places, letters)
     labels = [Line(meant[letters[k]], tuple(places[k].tolist())) for k in found]
-    return cost, Lettering(tuple(labels), orientation if len(set(letters[chosen])) > max(1, len(boxes) / 2) else 0)
+    is_telling = len(labels) > 1 and len(set(letters[chosen])) > max(1, len(boxes) / 2)
+    return cost, Lettering(tuple(labels), orientation if is_telling else 0)
 
 
 def _alphabets(count: int) -> list[tuple[str, str]]:
@@ -208,10 +209,14 @@ def _marks_around(
 
 def _in_words(marks: Marks, is_character: np.ndarray) -> np.ndarray:
     """Which marks have another character close beside them, in either direction since the page may be turned."""
-    low, high = marks.boxes[:, None, :2], marks.boxes[:, None, 2:]
-    sizes = (high - low).max(axis=2)
-    gaps = np.maximum(low - high[:, 0], low[:, 0] - high).max(axis=2)
-    is_inside = ((low >= low[:, 0]) & (high <= high[:, 0])).all(axis=2)
-    alike = (marks.light[:, None] == marks.light) & (2 * np.minimum(sizes, sizes.T) > np.maximum(sizes, sizes.T))
-    beside = (gaps < LABELS.letter_gap * np.maximum(sizes, sizes.T)) & alike & ~is_inside & ~is_inside.T
-    return (beside & is_character).any(axis=1)
+    low, high = marks.boxes[:, :2], marks.boxes[:, 2:]
+    sizes = (high - low).max(axis=1)
+    # A page of text has a thousand marks, so only the pairs that are near in height are compared in full.
+    above, below = low[:, 1] - 2 * LABELS.letter_gap * sizes, high[:, 1] + 2 * LABELS.letter_gap * sizes
+    mark, other = np.nonzero(is_character & (low[:, 1] < below[:, None]) & (high[:, 1] > above[:, None]))
+    larger, smaller = np.maximum(sizes[mark], sizes[other]), np.minimum(sizes[mark], sizes[other])
+    gaps = np.maximum(low[mark] - high[other], low[other] - high[mark]).max(axis=1)
+    insets = np.hstack([low[mark] - low[other], high[other] - high[mark]])
+    is_nested = (insets >= 0).all(axis=1) | (insets <= 0).all(axis=1)
+    alike = (marks.light[mark] == marks.light[other]) & (2 * smaller > larger)
+    return np.isin(np.arange(len(sizes)), mark[(gaps < LABELS.letter_gap * larger) & alike & ~is_nested])

@@ -2,17 +2,24 @@
 
 import cv2
 import numpy as np
-from PIL import Image
+import pytest
+from PIL import Image, ImageDraw
 
 from benchmarks import no_puzzle
 from benchmarks.no_puzzle import QUESTION, QUESTIONS, painted
+from foldwise.agents.stacks import scenes
 from foldwise.graph import graph
 from foldwise.schema.scene import Figure
+from foldwise.tools.geometry import polygons
 from foldwise.tools.vision import store
-from foldwise.tools.vision.fitting import rectangles
+from foldwise.tools.vision.fitting import detections, rectangles, sole
+from foldwise.tools.vision.fitting.effort.signs import has_labels
+from foldwise.tools.vision.fitting.stacks import growth
+from foldwise.tools.vision.fitting.stacks.parameters import FIT
 from foldwise.tools.vision.page import lettering
 from foldwise.tools.vision.page.parameters import LABELS
 from foldwise.tools.vision.page.reading import page_of
+from tests.tools.vision.fitting.stacks.drawn import read_stack
 
 
 def ask(image, question=QUESTION):
@@ -52,3 +59,38 @@ def test_only_cells_of_a_table_that_hang_together_are_folded(monkeypatch):
     monkeypatch.setattr(rectangles, "_folded", lambda panes, scale: tried.append(panes))
     assert rectangles.read_rectangles(page_of(store.add(Image.fromarray(pixels)))) is None
     assert tried and all(len(rectangles._hinges(panes)) >= len(panes) - 1 for panes in tried)
+
+
+@pytest.mark.parametrize(("labels", "expected"), [("ABCD      ", True), ("12", True), ("13", False), ("A F ", False)])
+def test_which_labels_are_a_sign_of_a_puzzle(labels, expected):
+    assert has_labels(page_of(store.add(labelled_triangles(labels)))) == expected
+
+
+def test_a_header_with_a_side_bar_hides_no_label():
+    page = Image.new("RGB", (1100, 520), "white")
+    page.paste(labelled_triangles("ABCD"), (250, 200))
+    ImageDraw.Draw(page).polygon([(20, 20), (1080, 20), (1080, 150), (200, 150), (200, 500), (20, 500)], "steelblue")
+    assert has_labels(page_of(store.add(page)))
+
+
+def test_no_stack_is_grown_across_a_wavy_mesh(calls):
+    pixels, spokes = np.full((440, 520, 3), 255, np.uint8), 26j * np.exp(2j * np.pi * np.arange(6) / 6)
+    for u, v, k in np.ndindex(9, 9, 3):
+        face = complex(60 + 45 * (u + v % 2 / 2), 60 + 39 * v) + np.append(np.roll(spokes, 2 * k)[:3], 0)
+        face += 6 * (np.sin(face.imag / 25) + 1j * np.sin(face.real / 25))
+        cv2.polylines(pixels, [polygons.to_pairs(face).round().astype(np.int32)], True, (0, 0, 0), 2)
+    rounds = calls(growth, "_extended")
+    assert read_stack(pixels) is None and 0 < len(rounds) <= 2 * FIT.creep_rounds
+
+
+def test_no_solid_is_fitted_to_a_card_that_lies_askew(calls):
+    card, fitted = Image.new("RGB", (700, 500), "white"), calls(detections, "read_view")
+    ImageDraw.Draw(card).polygon([(100, 140), (560, 60), (606, 325), (146, 405)], "teal")
+    assert sole.sole_view(page_of(store.add(card))) is None and not fitted
+
+
+def test_a_crowd_is_not_read_for_labels_in_every_way_that_it_parts(calls):
+    form, read = Image.new("RGB", (150, 1140), "white"), calls(scenes, "_is_labelled")
+    for top in range(40, 1100, 90):
+        ImageDraw.Draw(form).rectangle((40, top, 100, top + 60), None, "black", 2)
+    assert ask(form, QUESTIONS["plans"])["status"] == "unanswered" and len(read) == 1

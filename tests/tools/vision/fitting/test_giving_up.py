@@ -36,18 +36,6 @@ TWIN = "Which net folds into the same cube as the given net?"
 OPPOSITE = "When the net is folded, which face is opposite the face marked B?"
 
 
-@pytest.fixture
-def calls(monkeypatch):
-    """Gives the list of a function's first arguments from then on."""
-
-    def watch(module, name):
-        seen, function = [], getattr(module, name)
-        monkeypatch.setattr(module, name, lambda *args: seen.append(args[0]) or function(*args))
-        return seen
-
-    return watch
-
-
 def unanswered(image, question=QUESTION):
     return graph.invoke({"image": image, "question": question})["status"] == "unanswered"
 

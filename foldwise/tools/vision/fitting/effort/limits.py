@@ -181,9 +181,9 @@ class Effort:
             return False
         if any(self.begins(figure) and figure.has_closed for figure in figures):
             return True
-        begun = [figure for figure in figures if figure in self._folded and self._may_go_on(figure)]
-        while begun and (figure := min(begun, key=lambda each: each.promise)).promise < np.inf and self._may_fold():
-            figure.advance()
+        begun = [figure for figure in figures if figure in self._folded]
+        while (begun := list(filter(self._may_go_on, begun))) and self._may_fold():
+            (figure := min(begun, key=lambda each: each.promise)).advance()
             if figure.has_closed:
                 return True
         return False
@@ -192,7 +192,9 @@ class Effort:
         """Few nets are as plump as a pie."""
         if figure.promise == np.inf:
             return False
-        return (figure.detection.blob.solidity < PARTS.compact and figure.has_usual_cells) or self.is_promising
+        if self.has_scene or (figure.detection.blob.solidity < PARTS.compact and figure.has_usual_cells):
+            return True
+        return (figure.has_usual_cells or figure.work < EFFORT.unusual_cells) and self.is_promising
 
     def _may_be_sheet(self, detection: Detection) -> bool:
         if detection.is_block or self.is_scenery(detection):

@@ -41,7 +41,9 @@ def _spread(blobs: list[Blob]) -> float:
 
 
 def has_labels(page: Page) -> bool:
-    """Whether most of its drawings have one, with hardly a gap in their alphabet. Text has letters everywhere."""
+    """A to D, or else one for most of its drawings with hardly a gap in the alphabet. Text has letters everywhere."""
     codes = {ord(label.text) for label in lettering_at_a_glance(page).labels}
+    if codes.issuperset(b"ABCD"):
+        return True
     are_most = len(codes) > max(1, min(len(drawings(page)), MAX_OPTIONS) / 2)
-    return are_most and max(codes) - min(codes) <= len(codes)
+    return are_most and max(codes) - min(codes) < len(codes) + (len(codes) > 2)

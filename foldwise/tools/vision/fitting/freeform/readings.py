@@ -82,7 +82,7 @@ class FreeFigure:
     def work(self) -> float:
         return self._attempt.work if self._is_searched else WORK.cut * ("cells" in vars(self))
 
-    @property
+    @cached_property
     def has_usual_cells(self) -> bool:
         """Not as many as a chart, nor one that is most of it, as no face of a solid is; and mostly polygons."""
         cells = self.cells.outer

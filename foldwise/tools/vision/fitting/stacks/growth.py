@@ -65,7 +65,7 @@ class Fit:
 
 
 def grown(seed: Seed, ink: Evidence) -> Fit:
-    fit = regrown(Fit(frozenset({(0, 0, 0)}), Camera(seed.origin, seed.axes), ink))
+    fit = regrown(Fit(frozenset({(0, 0, 0)}), Camera(seed.origin, seed.axes), ink), seed.is_guessed)
     return replace(fit, is_guessed=True) if seed.is_guessed else fit
 
 
@@ -73,15 +73,15 @@ def eased(fit: Fit) -> Fit:
     """For a drawing out of true: cubes are found further from their places, and then pulled onto their lines."""
     rough = Evidence(fit.ink.lines, fit.camera.axes, rough=True)
     found = regrown(Fit(fit.cubes, replace(fit.camera, stiffness=FIT.supple), rough))
-    return regrown(refitted(Fit(found.cubes, found.camera, fit.ink)))
+    return fit if found.has_crept else regrown(refitted(Fit(found.cubes, found.camera, fit.ink)))
 
 
-def regrown(fit: Fit) -> Fit:
+def regrown(fit: Fit, is_guessed: bool = False) -> Fit:
     fit, ink, tier, met = refitted(fit), fit.ink, 0, set()
     for done in range(FIT.rounds):
         if tier == 1 and fit.is_complete:
             break
-        if done >= FIT.creep_rounds and _is_astray(fit):
+        if _creeps(fit, done, is_guessed):
             return replace(fit, has_crept=True)
         reach, cost = _TIERS[tier]
         cubes = _extended(fit, reach, cost)
@@ -93,10 +93,14 @@ def regrown(fit: Fit) -> Fit:
     return fit
 
 
-def _is_astray(fit: Fit) -> bool:
-    """A large stack may grow slowly too, but two axes of its cubes are about as long from any side."""
+def _creeps(fit: Fit, rounds: int, is_guessed: bool) -> bool:
+    """A large stack may grow slowly too, but by then it explains more, and two axes of its cubes are about as long."""
+    if rounds < FIT.guess_rounds or not fit.leaves_much:
+        return False
+    if is_guessed or rounds < FIT.creep_rounds:
+        return is_guessed
     _, second, longest = sorted(abs(fit.camera.axes))
-    return second < FIT.oblong * longest and fit.leaves_much
+    return fit.ink.rough or second < FIT.oblong * longest or len(fit.loose) > FIT.mesh_loose * len(fit.ink.points)
 
 
 def refitted(fit: Fit) -> Fit:

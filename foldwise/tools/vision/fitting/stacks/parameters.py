@@ -45,8 +45,10 @@ class FitParameters:
     most_cubes: int = 130  # in view; bounds the work
     patience: int = 5000  # squared cubes, in fits that were far off; then no other is tried
     rounds: int = 40  # of adding cubes and fitting the camera again
-    creep_rounds: int = 22  # after which a fit of oblong boxes that still leaves much is given up
+    creep_rounds: int = 22  # after which a rough fit, or one of oblong boxes, that still leaves much is given up
+    guess_rounds: int = 12  # the same for any fit from a cube whose depth was guessed
     creep_loose: float = 0.4  # of the ink; that much
+    mesh_loose: float = 0.7  # of the ink; any fit that leaves so much is then given up
     oblong: float = 0.6  # second longest axis over the longest; a cube has 0.7 or more
     bend: float = 6.0  # stiffness, in points of ink, against perspective
     drift: float = 7.0  # the same against a corner's own stray
@@ -86,6 +88,14 @@ class ProofParameters:
 
 
 @dataclass(frozen=True)
+class GlareParameters:
+    reach: float = 1.0  # times the slack, that a line may lie from its place
+    faded: tuple[float, float] = (0.2, 0.3)  # share of its contrast that a stretch of outline has lost, and its length
+    coloured: int = 35  # levels between its channels; a paint with fewer could be a shadow
+    spilt: tuple[float, float, float] = (0.2, 0.01, 0.5)  # least strength, most hue error and length of paint outside
+
+
+@dataclass(frozen=True)
 class SliverParameters:
     largest: float = 0.8  # of a face; a cube that shows more is told by its lines
     least: float = 0.03  # the side of a square of pixels; fewer that differ are noise
@@ -117,4 +127,4 @@ class CaptionParameters:
 
 
 LINES, SEEDS, FIT, PROOF = LineParameters(), SeedParameters(), FitParameters(), ProofParameters()
-SLIVERS, CAPTION = SliverParameters(), CaptionParameters()
+GLARE, SLIVERS, CAPTION = GlareParameters(), SliverParameters(), CaptionParameters()
