@@ -248,9 +248,9 @@ def timed(sample: dict[str, Any]) -> tuple[float, str]:
     """With nothing kept from an earlier look at the same picture."""
     store._recent.clear()
     gc.collect()
-    start = time.process_time()
+    start = time.perf_counter()  # CPU time would count BLAS's idle threads, which can double a short run's.
     status = graph.invoke(sample)["status"]
-    return time.process_time() - start, status
+    return time.perf_counter() - start, status
 
 
 def main() -> int:
