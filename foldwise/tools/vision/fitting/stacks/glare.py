@@ -21,7 +21,8 @@ def is_washed_out(fit: Fit) -> bool:
 def _fades(fit: Fit, body: np.ndarray, reach: int) -> bool:
     """Whether a stretch of the outline is paler than the rest."""
     grey, (paler, longest) = masks.grey_of(fit.ink.lines.pixels), GLARE.faded
-    x, y = np.concatenate(cv2.findContours(body, cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_NONE)[0]).reshape(-1, 2).T
+    outlines = cv2.findContours(body, cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_NONE)[0]
+    x, y = np.concatenate(outlines).reshape(-1, 2).astype(int).T
     levels = cv2.erode(grey, masks.square(reach))[y, x]
     usual = np.median(levels)
     return bool(np.count_nonzero(levels > usual + paler * (255 - usual)) > longest * fit.ink.edge)
