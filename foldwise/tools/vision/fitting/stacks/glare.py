@@ -14,7 +14,7 @@ from foldwise.tools.vision.page import masks
 def is_washed_out(fit: Fit) -> bool:
     """Either sign alone is common: scans have pale lines, and a floor may have the hue of its cubes."""
     body, drawn = redrawn(fit.overlay()[0])
-    reach = round(fit.ink.lines.pen / 2 + GLARE.reach * fit.ink.slack)
+    reach = round(fit.ink.lines.pen / 2 + fit.ink.slack)
     return _fades(fit, body, reach) and _is_painted_beyond(fit, masks.grow(body, reach), masks.grow(drawn, reach))
 
 

@@ -95,12 +95,11 @@ def regrown(fit: Fit, is_guessed: bool = False) -> Fit:
 
 def _creeps(fit: Fit, rounds: int, is_guessed: bool) -> bool:
     """A large stack may grow slowly too, but by then it explains more, and two axes of its cubes are about as long."""
-    if rounds < FIT.guess_rounds or not fit.leaves_much:
+    if rounds < (FIT.guess_rounds if is_guessed else FIT.creep_rounds) or not fit.leaves_much:
         return False
-    if is_guessed or rounds < FIT.creep_rounds:
-        return is_guessed
     _, second, longest = sorted(abs(fit.camera.axes))
-    return fit.ink.rough or second < FIT.oblong * longest or len(fit.loose) > FIT.mesh_loose * len(fit.ink.points)
+    is_mesh = len(fit.loose) > FIT.mesh_loose * len(fit.ink.points)
+    return is_guessed or fit.ink.rough or second < FIT.oblong * longest or is_mesh
 
 
 def refitted(fit: Fit) -> Fit:

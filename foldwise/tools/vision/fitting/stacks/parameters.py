@@ -89,7 +89,6 @@ class ProofParameters:
 
 @dataclass(frozen=True)
 class GlareParameters:
-    reach: float = 1.0  # times the slack, that a line may lie from its place
     faded: tuple[float, float] = (0.2, 0.3)  # share of its contrast that a stretch of outline has lost, and its length
     coloured: int = 35  # levels between its channels; a paint with fewer could be a shadow
     spilt: tuple[float, float, float] = (0.2, 0.01, 0.5)  # least strength, most hue error and length of paint outside
