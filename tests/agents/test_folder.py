@@ -108,3 +108,9 @@ def test_polygons_may_be_an_array_or_have_a_corner_on_a_straight_side():
 def test_what_is_no_net_is_named(net):
     with pytest.raises(PuzzleError, match=f"a picture or a list of polygons, not {type(net).__name__}"):
         fold(net)
+
+
+@pytest.mark.filterwarnings("error")
+def test_a_side_of_no_length_leaves_the_other_corners_their_angles():
+    angles = Sheet([np.array([0, 1j, 1j, 1 + 1j, 1])], 0.01, 0.01).angle
+    assert np.isfinite(list(angles.values())).all() and abs(np.sin(angles[0, 0])) == pytest.approx(1)

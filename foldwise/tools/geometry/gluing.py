@@ -44,7 +44,8 @@ class Sheet:
     def angle(self) -> dict[Side, float]:
         """Inside each corner."""
         back = np.concatenate([polygons.preceding(face) for face in self.faces]) - self._starts
-        return dict(zip(self.sides, (np.angle((self._ends - self._starts) / back) % math.tau).tolist(), strict=True))
+        angles = np.angle((self._ends - self._starts) * back.conj()) % math.tau
+        return dict(zip(self.sides, angles.tolist(), strict=True))
 
     @cached_property
     def contacts(self) -> list[Seam]:

@@ -29,6 +29,20 @@ class Grid:
         bottom, right = self.ys[row + 1] - rim, self.xs[column + 1] - rim
         return np.s_[top : max(top, bottom) + 1, left : max(left, right) + 1]
 
+    def has_stub(self, edges: np.ndarray) -> bool:
+        """Whether a line runs on from a corner where no cell is. It may be what is left of one."""
+        reach = max(SQUARES.reach[0], round(SQUARES.reach[1] * self.unit))
+        near, far = (max(reach + 2 + k, round(share * self.unit)) for k, share in enumerate(SQUARES.stub))
+        cells = np.pad(self.inside, 1)
+        for ink, around, ys, xs in ((edges, cells, self.ys, self.xs), (edges.T, cells.T, self.xs, self.ys)):
+            # Along each line, the places that have a cell on either side.
+            for y, is_side in zip(ys, around[1:] | around[:-1], strict=True):
+                line = np.pad(ink[max(0, y - reach) : y + reach + 1].any(axis=0), far)
+                for k in np.flatnonzero(is_side[1:] != is_side[:-1]):
+                    if line[far + xs[k] + (1 if is_side[k] else -1) * np.arange(near, far + 1)].all():
+                        return True
+        return False
+
 
 def best_grid(edges: np.ndarray) -> tuple[Grid | None, np.ndarray]:
     """And the lines that it was laid over. Wider gaps are bridged only if need be, since that takes in print."""

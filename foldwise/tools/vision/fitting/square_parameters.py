@@ -26,6 +26,7 @@ class SquareParameters:
     dash: float = 0.22  # the longest break in a side
     drawn: float = 0.6  # share of a side in ink, from which it counts as drawn
     clear: tuple[float, float] = (0.3, 0.8)  # a share between these is neither absent nor whole
+    stub: tuple[float, float] = (0.15, 0.28)  # a line that covers this stretch past a corner is no slip of the pen
     outside: float = 0.07  # share of the ink outside every cell, at which the misfit is 1
     inside: float = 0.2  # the same, of ink that runs from the lines into cells, as a digit may
     loose: float = 0.6  # misfit for each side that bounds no cell, is half drawn, or lacks a corner

@@ -177,7 +177,7 @@ def _described(grid: Grid, window: np.ndarray, edges: np.ndarray, paper: Colour)
     moved = {(x - left, y - bottom): (x, y) for x, y in sorted(kept)}
     return Squares(
         cells=frozenset(moved),
-        misfit=max(0.0, grid.misfit - SQUARES.finer * (len(grid.xs) - 2)),
+        misfit=max(float(grid.has_stub(edges)), grid.misfit - SQUARES.finer * (len(grid.xs) - 2)),
         unit=grid.unit,
         places={cell: places[old] for cell, old in moved.items()},
         colours={cell: colours[old] for cell, old in moved.items()},

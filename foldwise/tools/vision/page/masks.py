@@ -23,9 +23,9 @@ def outlines(mask: np.ndarray, mode: int = cv2.RETR_EXTERNAL) -> Sequence[np.nda
     return cv2.findContours(mask, mode, cv2.CHAIN_APPROX_SIMPLE)[0]
 
 
-def outer_outlines(mask: np.ndarray) -> list[np.ndarray]:
+def outer_outlines(mask: np.ndarray, points: int = cv2.CHAIN_APPROX_SIMPLE) -> list[np.ndarray]:
     """One for each piece of ink, even within another, and none for holes."""
-    return [each for each in outlines(mask, cv2.RETR_LIST) if cv2.contourArea(each, oriented=True) < 0]
+    return [each for each in cv2.findContours(mask, cv2.RETR_LIST, points)[0] if cv2.contourArea(each, True) < 0]
 
 
 def inside(contours: Iterable[np.ndarray], like: np.ndarray) -> np.ndarray:

@@ -255,7 +255,28 @@ class SplitParameters:
     faintest: int = 12  # levels; the cut is widened to ink this faint, so that no option is cut off
 
 
+@dataclass(frozen=True)
+class GlareParameters:
+    margin: float = 0.2  # of a figure's size, that is looked at around it
+    working_side: int = 480  # pixels; larger figures are reduced
+    blur: float = 0.5  # pixels; with more, a hairline passes for a faded one
+    paper: int = 4  # pixels from a line within which its paper shows
+    reach: int = 2  # pixels from the rim within which the line is at its darkest
+    traced: tuple[int, float] = (14, 0.12)  # levels, and share of the strongest contrast, down to which ink is followed
+    pen: float = 0.9  # quantile round the rim that stands for its lines, since a floor grid may be most of it
+    usual: float = 0.6  # quantile round the figure that stands for its paper
+    ramp: tuple[float, float] = (0.8, 0.4)  # of the usual contrast; a line dies away from the one to the other
+    shortest: int = 5  # pixels that this takes; blur ends a line sooner
+    step: float = 0.13  # of the usual contrast; a larger change from one pixel to the next is an edge
+    wavering: float = 1.3  # all the change along that stretch, over its net change
+    ring: int = 3  # pixels outside the rim, where the paper is sampled
+    white: int = 235  # level from which paper may be glare
+    brighter: int = 15  # levels by which glare outshines the paper
+    steep: int = 16  # pixels within which it does so
+    spot: float = 0.02  # of the way round the figure; less is a speck
+
+
 PAPER, INK, FIGURES, FRAMES = PaperParameters(), InkParameters(), FigureParameters(), FrameParameters()
 PHOTO, OCR, LAYER, TEXT = PhotoParameters(), OcrParameters(), LayerParameters(), TextParameters()
 LABELS, BADGES, RINGS, SPLIT = LabelParameters(), BadgeParameters(), RingParameters(), SplitParameters()
-CONTROLS = ControlParameters()
+CONTROLS, GLARE = ControlParameters(), GlareParameters()

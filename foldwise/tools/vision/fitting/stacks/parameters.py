@@ -88,13 +88,6 @@ class ProofParameters:
 
 
 @dataclass(frozen=True)
-class GlareParameters:
-    faded: tuple[float, float] = (0.2, 0.3)  # share of its contrast that a stretch of outline has lost, and its length
-    coloured: int = 35  # levels between its channels; a paint with fewer could be a shadow
-    spilt: tuple[float, float, float] = (0.2, 0.01, 0.5)  # least strength, most hue error and length of paint outside
-
-
-@dataclass(frozen=True)
 class SliverParameters:
     largest: float = 0.8  # of a face; a cube that shows more is told by its lines
     least: float = 0.03  # the side of a square of pixels; fewer that differ are noise
@@ -126,4 +119,4 @@ class CaptionParameters:
 
 
 LINES, SEEDS, FIT, PROOF = LineParameters(), SeedParameters(), FitParameters(), ProofParameters()
-GLARE, SLIVERS, CAPTION = GlareParameters(), SliverParameters(), CaptionParameters()
+SLIVERS, CAPTION = SliverParameters(), CaptionParameters()

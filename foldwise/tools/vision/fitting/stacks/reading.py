@@ -14,7 +14,6 @@ from foldwise.tools.geometry.stack_sight import FACES, corners_in_view, hidden_c
 from foldwise.tools.geometry.stacks import Cell, Stack, array_of, at_origin, stack_of
 from foldwise.tools.vision import store
 from foldwise.tools.vision.fitting.stacks.arrows import Arrow
-from foldwise.tools.vision.fitting.stacks.glare import is_washed_out
 from foldwise.tools.vision.fitting.stacks.growth import Fit, eased, grown, refitted, regrown
 from foldwise.tools.vision.fitting.stacks.lattice import lattice_of
 from foldwise.tools.vision.fitting.stacks.linework import Linework, Slopes, look_up
@@ -67,7 +66,7 @@ class StackReading:
         if self._lattice and not self._lattice.allows(fit.cubes) and (standing := self._standing()):
             self._fit = fit = refitted(replace(fit, cubes=standing[0]))
         lines = fit.ink.lines
-        self.misfit = 1 if proof.misfit < 1 and is_washed_out(fit) else proof.misfit
+        self.misfit = proof.misfit
         """From 1 on, a line is missing or left over, so the cubes may be misread."""
         self.marks = proof.marks
         """How many letters or signs lie on its faces."""

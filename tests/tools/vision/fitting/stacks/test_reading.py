@@ -152,21 +152,3 @@ def test_near_misses_on_a_large_stack_do_not_end_the_search():
 def test_a_large_stack_that_grows_slowly_is_not_given_up():
     heights = np.array([list(map(int, row)) for row in ("34221", "14111", "14243", "43441", "32222")])
     assert read_stack(draw_stack(from_heights(heights), replace(STYLES["shallow"], edge=34))).exact
-
-
-@pytest.mark.parametrize(("ground", "at"), [("", (121, 0)), ("grid", (182, 0))])
-def test_a_cube_that_glare_has_washed_out_is_not_left_out_for_certain(ground, at):
-    stack = from_heights(np.array([[1, 1, 1], [1, 1, 0]]))
-    pixels = draw_stack(stack, StackStyle(axonometric(40, 25), edge=44, pen=2, ground=ground, palette=PALETTES[6]))
-    glare = cv2.GaussianBlur(cv2.circle(np.zeros(pixels.shape[:2], np.float32), at, 55, 1, -1), (0, 0), 15)
-    reading = read_stack((pixels + (255 - pixels) * glare[..., None]).astype(np.uint8))
-    assert read_stack(pixels).exact and (reading.seen == stack or not reading.exact)
-
-
-def test_a_floor_of_the_cubes_own_hue_is_no_glare():
-    pixels = np.pad(
-        draw_stack(STAIRS, StackStyle(edge=50, pen=2, palette=PALETTES[7])), [(60,), (60,), (0,)], "maximum"
-    )
-    floor = pixels[-110:]
-    floor[floor.min(axis=2) >= 250] = 240, 215, 175
-    assert read_stack(pixels).exact
