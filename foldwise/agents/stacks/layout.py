@@ -34,6 +34,7 @@ class PageParameters:
     nearer: float = 0.9  # times the gaps between options, that the gaps within one stay under
     lost: float = 0.7  # of the usual drawing's shorter side; other ink so large, in a row of them, may be one
     tries: int = 6  # ways to part a page whose labels are read
+    blind_tries: int = 2  # of those, after which the page is taken to have none, unless two were read in a run
     usual_options: int = 8  # at most; of the ways with more, only the likeliest is one of those
 
 
@@ -124,6 +125,7 @@ def whole_line(line: Box, marks: list[Box], space: float = 0) -> Box:
 def _is_print(figure: Figure, marks: list[Box]) -> bool:
     """Lines that are set close run together, and then a few of their characters are as large as a drawing."""
     height = figure.box[3] - figure.box[1]
+    marks = [box for box in marks if max(box[1] - figure.box[3], figure.box[1] - box[3]) <= PAGE.leaning * height]
     line = whole_line(figure.box, marks)
     is_line = line[2] - line[0] > PAGE.longest * height and line[3] - line[1] < PAGE.leaning * height
     return is_line and sum(around([mark, line]) == line for mark in marks) >= PAGE.characters and not squares_of(figure)

@@ -83,7 +83,7 @@ def _on_page(
     unlabelled = [*bare, *(way for way in regular if listed in (None, len(way[1]))), *ways][:1]
     if not any(suits(_scene(task, way[0], lettered(way[1]))) for way in tried + unlabelled):
         return None
-    labelled = next((way for way in tried if _is_labelled(page, *way)), None)
+    labelled = _labelled(page, tried)
     given, offered = labelled or unlabelled[0]
     if not offered:
         return _scene(task, given, {})
@@ -169,6 +169,19 @@ def _groupings(lines: list[list[Box]]) -> Iterator[list[Box]]:
             for k, box in enumerate(line):
                 joined.append(around([joined.pop(), box]) if k and gap(line[k - 1], box).real <= widest else box)
         yield joined
+
+
+def _labelled(page: Page, ways: list[Way]) -> Way | None:
+    """However a page is parted, a few of its labels show. Words yield only stray letters."""
+    has_run = False
+    for tried, (given, options) in enumerate(ways, 1):
+        if _is_labelled(page, given, options):
+            return given, options
+        codes = {ord(label.text) for label in page.lettering(options, given).labels}
+        has_run |= any(code + 1 in codes for code in codes)
+        if tried >= PAGE.blind_tries and not has_run:
+            break
+    return None
 
 
 def _is_labelled(page: Page, given: list[Figure], options: list[Figure]) -> bool:

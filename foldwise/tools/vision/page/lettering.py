@@ -202,7 +202,8 @@ def _marks_around(
     depths = stroke_depths(grey, free, max(7, round(LABELS.stroke * size / shrink)))
     dark = next(depths)
     bold = max(LABELS.faintest, int(LABELS.bold * dark.max()))
-    for searched, faintest, most in (([dark], bold, np.inf), (chain([dark], depths), LABELS.faintest, most_faint)):
+    looks = ([dark], bold, LABELS.prose * most_faint), (chain([dark], depths), LABELS.faintest, most_faint)
+    for searched, faintest, most in looks:
         marks = find_marks(searched, LABELS.largest * size / shrink, faintest, edge, most)
         yield Marks(marks.boxes * shrink + np.tile(start, 2), marks.patches, marks.light)
 

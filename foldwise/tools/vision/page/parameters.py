@@ -206,6 +206,7 @@ class LabelParameters:
     option_size: int = 170  # pixels; pages with larger options are first tried reduced, for speed
     stroke: float = 0.1  # option sizes; the boldest stroke of a label
     grain: int = 5  # times `glanced`; so many faint marks, where few are bold, are a texture and no print
+    prose: int = 2  # times that many bold marks are a page of a book, at a glance
     glanced: int = 150  # marks read around unread figures, after which no further pass is made; bounds the work
     of_page: float = 0.1  # of its longer side: a larger mark is a stroke of some drawing, however like a letter
     largest: float = 0.6  # option sizes; the largest label

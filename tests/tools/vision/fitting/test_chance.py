@@ -1,5 +1,7 @@
 """Drawings and textures that pass for parts of a puzzle by chance, and must not keep a reader busy."""
 
+from types import SimpleNamespace
+
 import cv2
 import numpy as np
 import pytest
@@ -9,11 +11,13 @@ from benchmarks import no_puzzle
 from benchmarks.no_puzzle import QUESTION, QUESTIONS, painted
 from foldwise.agents.stacks import scenes
 from foldwise.graph import graph
-from foldwise.schema.scene import Figure
+from foldwise.schema.scene import Figure, Reading, Scene
 from foldwise.tools.geometry import polygons
 from foldwise.tools.vision import store
-from foldwise.tools.vision.fitting import detections, rectangles, sole
-from foldwise.tools.vision.fitting.effort.signs import has_labels
+from foldwise.tools.vision.fitting import detections, parts, rectangles, sole
+from foldwise.tools.vision.fitting.effort import Effort
+from foldwise.tools.vision.fitting.effort.signs import has_labels, likely_solids
+from foldwise.tools.vision.fitting.part_parameters import EFFORT
 from foldwise.tools.vision.fitting.stacks import growth
 from foldwise.tools.vision.fitting.stacks.parameters import FIT
 from foldwise.tools.vision.page import lettering
@@ -94,3 +98,80 @@ def test_a_crowd_is_not_read_for_labels_in_every_way_that_it_parts(calls):
     for top in range(40, 1100, 90):
         ImageDraw.Draw(form).rectangle((40, top, 100, top + 60), None, "black", 2)
     assert ask(form, QUESTIONS["plans"])["status"] == "unanswered" and len(read) == 1
+
+
+def test_a_page_that_shows_no_run_of_labels_is_parted_only_twice(calls):
+    form, read = Image.new("RGB", (900, 700), "white"), calls(scenes, "_is_labelled")
+    for column, row in np.ndindex(3, 2):
+        corner = np.array((100 + 260 * column, 120 + 300 * row))
+        ImageDraw.Draw(form).rectangle([*corner, *corner + 100], None, "black", 2)
+    ask(form, QUESTIONS["plans"])
+    assert len(read) == 2
+
+
+def test_a_glance_reads_no_page_of_a_book(calls):
+    pixels, read = np.full((900, 1000), 255, np.uint8), calls(lettering, "_read")
+    for y in range(20, 900, 20):
+        cv2.putText(pixels, "a b c d e f g h k m n o p r s t " * 3, (5, y), cv2.FONT_HERSHEY_SIMPLEX, 0.5, 0)
+    figures = [Figure(picture="", box=(x, 330, x + 240, 570)) for x in (150, 600)]
+    lettering.read_lettering(pixels, figures, [], LABELS.glanced)
+    glanced = max(len(marks.boxes) for marks in read)
+    lettering.read_lettering(pixels, figures, [])
+    assert glanced < LABELS.glanced < max(len(marks.boxes) for marks in read)
+
+
+@pytest.mark.parametrize(("side", "expected"), [(600, 3), (1200, 0)])
+def test_figures_as_small_as_letters_are_no_sign_of_a_puzzle(side, expected):
+    page = Image.new("RGB", (side, side), "white")
+    ImageDraw.Draw(page).polygon([(50, 50), (62, 50), (62, 88), (100, 88), (100, 100), (50, 100)], "black")
+    for x in (200, 300, 400):
+        ImageDraw.Draw(page).regular_polygon((x, 80, 14), 6, fill="black")
+    assert len(likely_solids(page_of(store.add(page)), detections.Detection)) == expected
+
+
+@pytest.mark.parametrize(
+    ("cubes", "loose", "rounds", "is_guessed", "expected"),
+    [
+        (20, 90, 0, False, True),
+        (20, 60, 0, False, False),
+        (3, 99, 0, False, False),
+        (3, 50, FIT.guess_rounds, True, True),
+        (3, 50, FIT.guess_rounds, False, False),
+    ],
+)
+def test_a_stack_that_explains_little_is_given_up_early(cubes, loose, rounds, is_guessed, expected):
+    ink, camera = SimpleNamespace(points=range(100), rough=True), SimpleNamespace(axes=np.ones(3))
+    fit = SimpleNamespace(cubes=range(cubes), loose=range(loose), leaves_much=True, ink=ink, camera=camera)
+    assert growth._creeps(fit, rounds, is_guessed) == expected
+
+
+@pytest.mark.parametrize(("work", "expected"), [(EFFORT.unusual_cells - 1, True), (EFFORT.unusual_cells, False)])
+def test_a_chart_on_a_labelled_page_is_folded_only_briefly(work, expected):
+    detection = SimpleNamespace(blob=SimpleNamespace(solidity=0.5))
+    chart = SimpleNamespace(promise=1, has_usual_cells=False, work=work, detection=detection)
+    assert Effort(page_of(store.add(labelled_triangles("ABCD"))))._may_go_on(chart) == expected
+
+
+@pytest.mark.parametrize(("corners", "is_fitted"), [(6, True), (10, False)])
+def test_a_polygon_with_no_paper_around_it_is_a_solid_only_with_few_corners(corners, is_fitted, calls, monkeypatch):
+    monkeypatch.setattr(detections, "stands_on_paper", lambda *_: False)
+    page, fitted = Image.new("RGB", (400, 400), "white"), calls(detections, "read_view")
+    ImageDraw.Draw(page).regular_polygon((200, 200, 180), corners, outline="black", width=2)
+    sole.sole_view(page_of(store.add(page)))
+    assert bool(fitted) == is_fitted
+
+
+@pytest.mark.parametrize(("misfits", "expected"), [((2, 2), True), ((0.1, 2), False), ((2,) * 5, False)])
+def test_a_few_figures_that_barely_pass_for_nets_are_chance(misfits, expected):
+    readings = [Reading(solid="cube", patches=[], misfit=misfit) for misfit in misfits]
+    options = {str(k): Figure(picture="", box=(0, 0, 9, 9), readings=[each]) for k, each in enumerate(readings)}
+    assert parts._is_chance(Scene(task="which_net", options=options)) == expected
+
+
+@pytest.mark.parametrize(("labels", "turns"), [("ABCD", 2), ("A   ", 0)])
+def test_one_label_does_not_turn_a_page(labels, turns):
+    pixels = np.asarray(labelled_triangles(labels).rotate(180))
+    figures = [Figure(picture="", box=(200 * k + 30, 90, 200 * k + 170, 230)) for k in range(4)]
+    if not turns:  # The same letter twice is still one.
+        pixels = np.minimum(pixels, np.roll(pixels, (0, -60), (0, 1)))
+    assert lettering.read_lettering(pixels, figures, []).orientation == turns

@@ -23,7 +23,7 @@ def _solids_by_layout(page: Page) -> list[Blob]:
     """The views beside one net, or the one solid beside sheets, if the options are of about one size."""
     blobs = sorted(page.figures(Search()), key=lambda blob: blob.solidity)
     blobs = [blob for blob in blobs if blob.area > PARTS.small_solid * max(each.area for each in blobs)]
-    if not 2 < len(blobs) <= EFFORT.crowd:
+    if not 2 < len(blobs) <= EFFORT.crowd or max(blob.area for blob in blobs) < EFFORT.tiny * page.box[2] * page.box[3]:
         return []
     (net, *views), (*sheets, solid) = blobs, blobs
     are_small = views[0].solidity > PARTS.sprawling and all(view.area < PARTS.like_area * net.area for view in views)

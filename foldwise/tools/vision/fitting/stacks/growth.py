@@ -95,6 +95,9 @@ def regrown(fit: Fit, is_guessed: bool = False) -> Fit:
 
 def _creeps(fit: Fit, rounds: int, is_guessed: bool) -> bool:
     """A large stack may grow slowly too, but by then it explains more, and two axes of its cubes are about as long."""
+    (fewest, most), count, ink = FIT.endless, len(fit.cubes), len(fit.ink.points)
+    if count >= fewest and count * ink > most * (ink - len(fit.loose)):
+        return True
     if rounds < (FIT.guess_rounds if is_guessed else FIT.creep_rounds) or not fit.leaves_much:
         return False
     _, second, longest = sorted(abs(fit.camera.axes))
