@@ -62,12 +62,12 @@ def labelled(scene: Scene, case: Case) -> Scene:
     return scene
 
 
-def checked_for_glare(scene: Scene, goal: Goal) -> Scene:
-    """Where just one of several options is right, glare on an option leaves none or two, which proves nothing."""
+def checked_for_glare(scene: Scene, goal: Goal, folds: bool) -> Scene:
+    """Where just one of several options folds, glare on an option leaves none or two, which proves nothing."""
     if scene.doubt:
         return scene
     wants_one = goal.count == 1 and not (goal.none_label or goal.figure_choices or goal.about)
-    options = () if wants_one and len(scene.options) > 2 else scene.options.values()
+    options = () if folds and wants_one and len(scene.options) > 2 else scene.options.values()
     for figure in filter(None, (scene.reference, *scene.givens, *options)):
         if is_dazzled(store.get(figure.picture).compact, figure.box):
             return scene.model_copy(update={"doubt": Reason("glare")})

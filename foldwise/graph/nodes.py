@@ -44,7 +44,7 @@ def read(state: Sample, runtime: Runtime[Context]) -> State:
         if (own := family_of(scene).goal(case, scene)) or printed:
             goal = own or parse_question(question, case.choices)
             case.goal = _steered(goal, question, context, asks_fit=not own or family_of(scene).folds)
-        scene = case.scene = checked_for_glare(labelled(scene, case), case.goal)
+        scene = case.scene = checked_for_glare(labelled(scene, case), case.goal, family_of(scene).folds)
         case.goal.doubt = doubt_against(case.goal, scene, folds=family_of(scene).folds)
         case.cause = case.goal.unsupported if family_of(scene).folds else None
         if case.cause is None:

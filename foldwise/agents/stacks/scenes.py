@@ -172,14 +172,13 @@ def _groupings(lines: list[list[Box]]) -> Iterator[list[Box]]:
 
 
 def _labelled(page: Page, ways: list[Way]) -> Way | None:
-    """However a page is parted, a few of its labels show. Words yield only stray letters."""
-    has_run = False
+    """Even wrong ways show labels that follow each other, such as A and B. Words yield only stray letters."""
+    codes: set[int] = set()
     for tried, (given, options) in enumerate(ways, 1):
         if _is_labelled(page, given, options):
             return given, options
-        codes = {ord(label.text) for label in page.lettering(options, given).labels}
-        has_run |= any(code + 1 in codes for code in codes)
-        if tried >= PAGE.blind_tries and not has_run:
+        codes |= {ord(label.text) for label in page.lettering(options, given).labels}
+        if tried >= PAGE.blind_tries and not any(code + 1 in codes for code in codes):
             break
     return None
 

@@ -38,9 +38,11 @@ class Grid:
             # Along each line, the places that have a cell on either side.
             for y, is_side in zip(ys, around[1:] | around[:-1], strict=True):
                 line = np.pad(ink[max(0, y - reach) : y + reach + 1].any(axis=0), far)
-                for k in np.flatnonzero(is_side[1:] != is_side[:-1]):
-                    if line[far + xs[k] + (1 if is_side[k] else -1) * np.arange(near, far + 1)].all():
-                        return True
+                ends = np.flatnonzero(is_side[1:] != is_side[:-1])
+                past = line[far + xs[ends, None] + np.where(is_side[ends], 1, -1)[:, None] * np.arange(near, far + 1)]
+                # A ground line runs on at both ends, and so does a careless pen.
+                if past.all(axis=1).any() and not (past[0, 0] and past[-1, 0]):
+                    return True
         return False
 
 

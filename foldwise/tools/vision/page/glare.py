@@ -13,22 +13,23 @@ def is_dazzled(pixels: np.ndarray, box: Box) -> bool:
     """Whether a line of the figure in this box dies away by degrees, or a spot of white lies against it."""
     margin = round(GLARE.margin * boxes.longer_side(box))
     left, top, right, bottom = (max(0, edge + way * margin) for edge, way in zip(box, (-1, -1, 1, 1), strict=True))
-    if min((window := pixels[top:bottom, left:right]).shape[:2]) <= margin:
+    if min((window := pixels[top:bottom, left:right]).shape[:2]) <= max(margin, 0):
         return False
     grey = masks.grey_of(window)
     if (scale := min(GLARE.working_side / max(grey.shape), 1)) < 1:
         grey = cv2.resize(grey, None, fx=scale, fy=scale, interpolation=cv2.INTER_AREA)
     grey = cv2.GaussianBlur(grey, (3, 3), GLARE.blur)
     own = scale * np.subtract(box, (left, top, left, top))
-    if (traced := _traced(grey, own)) is None or _dies_away(*traced):
-        return traced is not None
+    if (traced := _traced(grey, own)) is None:
+        return False
+    if _dies_away(*traced):
+        return True
     paper = _quantile(np.concatenate([grey[0], grey[-1], grey[:, 0], grey[:, -1]]), GLARE.usual)
     if paper >= 255 - GLARE.brighter:
         return False
     # The edge of a sharp spot passes for a line, unless the spot is dimmed.
-    return any(
-        _has_white_spot(grey, outline) for outline, _ in (traced, _traced(np.minimum(grey, paper), own) or traced)
-    )
+    dimmed = _traced(np.minimum(grey, paper), own)
+    return any(_has_white_spot(grey, outline) for outline, _ in filter(None, (traced, dimmed)))
 
 
 def _quantile(levels: np.ndarray, share: float) -> int:

@@ -266,9 +266,9 @@ class GlareParameters:
     traced: tuple[int, float] = (14, 0.12)  # levels, and share of the strongest contrast, down to which ink is followed
     pen: float = 0.9  # quantile round the rim that stands for its lines, since a floor grid may be most of it
     usual: float = 0.6  # quantile round the figure that stands for its paper
-    ramp: tuple[float, float] = (0.8, 0.4)  # of the usual contrast; a line dies away from the one to the other
+    ramp: tuple[float, float] = (0.8, 0.4)  # of the pen's contrast; a line dies away from the one to the other
     shortest: int = 5  # pixels that this takes; blur ends a line sooner
-    step: float = 0.13  # of the usual contrast; a larger change from one pixel to the next is an edge
+    step: float = 0.13  # of the pen's contrast; a larger change from one pixel to the next is an edge
     wavering: float = 1.3  # all the change along that stretch, over its net change
     ring: int = 3  # pixels outside the rim, where the paper is sampled
     white: int = 235  # level from which paper may be glare

@@ -47,7 +47,7 @@ def new_page(pixels: np.ndarray, digest: str = "") -> Page:
         return np.array([cv2.boundingRect(outline) for outline in masks.outer_outlines(clear)]).reshape(-1, 1, 4)
 
     def leftovers(boxes: list[Box]) -> np.ndarray:
-        strength, known = ink(Search()).strength, np.array(boxes)
+        strength, known = ink(Search()).strength, np.maximum(boxes, 0)
         shrink = round(max(pixels.shape[:2]) / max(strength.shape))
         faintest = min(int(strength[y : y2 + 1, x : x2 + 1].max()) for x, y, x2, y2 in known // shrink)
         found = blots(min(INK.clear, faintest // 2)) * shrink

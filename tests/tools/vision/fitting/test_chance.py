@@ -11,6 +11,7 @@ from benchmarks import no_puzzle
 from benchmarks.no_puzzle import QUESTION, QUESTIONS, painted
 from foldwise.agents.stacks import scenes
 from foldwise.graph import graph
+from foldwise.schema.page import Lettering, Line
 from foldwise.schema.scene import Figure, Reading, Scene
 from foldwise.tools.geometry import polygons
 from foldwise.tools.vision import store
@@ -175,3 +176,14 @@ def test_one_label_does_not_turn_a_page(labels, turns):
     if not turns:  # The same letter twice is still one.
         pixels = np.minimum(pixels, np.roll(pixels, (0, -60), (0, 1)))
     assert lettering.read_lettering(pixels, figures, []).orientation == turns
+
+
+def test_labels_that_follow_each_other_in_different_ways_are_a_run():
+    ways = [([], [Figure(picture="", box=(100 * k, 0, 100 * k + 50, 50)) for k in range(n)]) for n in (2, 3, 4)]
+    texts = {2: "AC", 3: "BD", 4: "ABCD"}
+
+    def labels(options, _):
+        places = zip(texts[len(options)], options, strict=False)
+        return Lettering(tuple(Line(text, (each.box[0], 60, each.box[2], 70)) for text, each in places))
+
+    assert scenes._labelled(SimpleNamespace(lettering=labels), ways) == ways[2]

@@ -5,6 +5,7 @@ from PIL import Image
 
 from foldwise.evals.generators import Settings, make_item
 from foldwise.graph import graph
+from foldwise.tools.geometry.projections import at_origin, view_of
 from foldwise.tools.geometry.stacks import from_heights
 from foldwise.tools.render.squares import draw_squares
 from foldwise.tools.render.stacks import PALETTES, StackStyle, axonometric, draw_stack
@@ -58,7 +59,9 @@ def test_lines_that_end_or_change_their_pen_do_not_fade(blur):
     assert not dazzled(cv2.GaussianBlur(pixels, (0, 0), blur))
 
 
-@pytest.mark.parametrize("box", [(0, 0, 50, 50), (5, 5, 5, 5), (200, 200, 300, 300), (-30, -30, -10, -10)])
+@pytest.mark.parametrize(
+    "box", [(0, 0, 50, 50), (5, 5, 5, 5), (200, 200, 300, 300), (-30, -30, -10, -10), (50, 50, 10, 10)]
+)
 def test_a_box_with_nothing_in_it_has_no_glare(box):
     assert not is_dazzled(np.full((50, 50), 255, np.uint8), box)
 
@@ -82,3 +85,28 @@ def test_a_stub_of_a_lost_square_is_more_than_a_slip_of_the_pen(length, is_sure,
     _, top, right, _ = read_squares(pixels).places[2, 0]
     cv2.line(pixels, (right, top), (right, top - length), (0, 0, 0), 2)
     assert (read_squares(np.ascontiguousarray(np.rot90(pixels, turns))).misfit < 1) == is_sure
+
+
+def test_a_ground_line_is_no_stub():
+    pixels = np.pad(draw_squares({(0, 0), (1, 0), (2, 0), (0, 1), (0, 2)}).pixels, [(30,), (30,), (0,)], "maximum")
+    places = read_squares(pixels).places
+    (left, *_, bottom), right = places[0, 0], places[2, 0][2]
+    cv2.line(pixels, (left - 16, bottom), (right + 16, bottom), (0, 0, 0), 2)
+    assert read_squares(pixels).misfit < 1
+
+
+def test_glare_on_the_right_view_does_not_prove_a_turned_one():
+    stack = from_heights(np.array([[1, 2], [1, 0], [1, 0]]))
+    top = view_of(stack, "top")
+    views = top, at_origin((-x, -y) for x, y in top), {(0, 0), (1, 0), (2, 0), (1, 1)}
+    drawn = [np.pad(draw_squares(view, unit=40).pixels, [(40,), (40,), (0,)], "maximum") for view in views]
+    sample = {
+        "reference": Image.fromarray(draw_stack(stack, StackStyle(edge=50))),
+        "question": "Which is its top view?",
+    }
+    whole = graph.invoke({**sample, "options": dict(zip("ABC", map(Image.fromarray, drawn), strict=True))})
+    left, upper, right, _ = read_squares(drawn[0]).places[max(top, key=lambda cell: cell[::-1])]
+    drawn[0] = with_glare((drawn[0] * 0.88).astype(np.uint8), ((left + right) // 2, upper), 38, 2)
+    washed = graph.invoke({**sample, "options": dict(zip("ABC", map(Image.fromarray, drawn), strict=True))})
+    assert (whole["answer"], whole["status"], washed["status"]) == ("A", "solved", "uncertain")
+    assert "Glare" in washed["rationale"]

@@ -50,3 +50,10 @@ def test_printed_labels_count_with_a_text_layer_or_without():
 def test_malformed_lines_are_named():
     with pytest.raises(PuzzleError, match="'lines'"):
         graph.invoke({"image": Image.fromarray(sheet()), "lines": [{"text": "A"}]})
+
+
+def test_a_figure_may_reach_beyond_the_pictures_edge():
+    page = Image.new("RGB", (300, 200), "white")
+    page.paste("black", (0, 20, 60, 80))
+    page.paste("black", (200, 100, 240, 140))
+    assert len(page_of(store.add(page)).leftovers([(-4, 18, 62, 82)])) == 1

@@ -48,7 +48,7 @@ class FitParameters:
     creep_rounds: int = 22  # after which a rough fit, or one of oblong boxes, that still leaves much is given up
     guess_rounds: int = 12  # the same for any fit from a cube whose depth was guessed
     creep_loose: float = 0.4  # of the ink; that much
-    endless: tuple[int, int] = (16, 120)  # cubes from which it is given up, if at that rate the ink would take so many
+    endless: tuple[int, int] = (16, 120)  # with the first count of cubes, it ends if all the ink would take the second
     mesh_loose: float = 0.7  # of the ink; any fit that leaves so much is then given up
     oblong: float = 0.6  # second longest axis over the longest; a cube has 0.7 or more
     bend: float = 6.0  # stiffness, in points of ink, against perspective
