@@ -1,10 +1,9 @@
-"""A case's pictures as pages, with the labels that are printed on them and the glare that lies on them."""
+"""A case's pictures as pages, and the labels that are printed on them."""
 
 from collections.abc import Collection
 from string import ascii_uppercase
 
 from foldwise.schema.case import Case, Pictures
-from foldwise.schema.goal import Goal
 from foldwise.schema.page import Lettering, Line, Page
 from foldwise.schema.reason import Reason, code_of, together
 from foldwise.schema.scene import Figure, Scene
@@ -13,7 +12,6 @@ from foldwise.tools.questions.text import tidy
 from foldwise.tools.questions.values import value_choices
 from foldwise.tools.vision import store
 from foldwise.tools.vision.page.glance import lettering_at_a_glance
-from foldwise.tools.vision.page.glare import is_dazzled
 from foldwise.tools.vision.page.glyphs import oriented
 from foldwise.tools.vision.page.labels import apply_labels, labels_beside, without_buttons
 from foldwise.tools.vision.page.parameters import LABELS
@@ -59,18 +57,6 @@ def labelled(scene: Scene, case: Case) -> Scene:
     if scene.options and not points and (skipped := _skipped(scene, case.goal.none_label, in_words)):
         doubt = together(scene.doubt, Reason("label_missing", labels=skipped))
         scene = scene.model_copy(update={"doubt": doubt})
-    return scene
-
-
-def checked_for_glare(scene: Scene, goal: Goal, folds: bool) -> Scene:
-    """Where just one of several options folds, glare on an option leaves none or two, which proves nothing."""
-    if scene.doubt:
-        return scene
-    wants_one = goal.count == 1 and not (goal.none_label or goal.figure_choices or goal.about)
-    options = () if folds and wants_one and len(scene.options) > 2 else scene.options.values()
-    for figure in filter(None, (scene.reference, *scene.givens, *options)):
-        if is_dazzled(store.get(figure.picture).compact, figure.box):
-            return scene.model_copy(update={"doubt": Reason("glare")})
     return scene
 
 

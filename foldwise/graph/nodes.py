@@ -4,9 +4,10 @@ from collections import Counter
 
 from langgraph.runtime import Runtime
 
+from foldwise.agents.damage import checked_for_damage
 from foldwise.agents.decision import decide
 from foldwise.agents.families import family_of
-from foldwise.agents.pages import checked_for_glare, choices_printed, labelled
+from foldwise.agents.pages import choices_printed, labelled
 from foldwise.agents.watching import fell_back
 from foldwise.graph.attachments import attach_pictures
 from foldwise.graph.calling import call
@@ -44,7 +45,7 @@ def read(state: Sample, runtime: Runtime[Context]) -> State:
         if (own := family_of(scene).goal(case, scene)) or printed:
             goal = own or parse_question(question, case.choices)
             case.goal = _steered(goal, question, context, asks_fit=not own or family_of(scene).folds)
-        scene = case.scene = checked_for_glare(labelled(scene, case), case.goal, family_of(scene).folds)
+        scene = case.scene = checked_for_damage(labelled(scene, case), case.goal)
         case.goal.doubt = doubt_against(case.goal, scene, folds=family_of(scene).folds)
         case.cause = case.goal.unsupported if family_of(scene).folds else None
         if case.cause is None:

@@ -48,6 +48,8 @@ class Family(ABC):
     """The values of `Scene.task` that it reads."""
     folds = False
     """Whether the paper's filters and checklist loop answer it. Otherwise its own four stages below do."""
+    of_cubes = False
+    """Whether its figures have any number of cubes or squares, so that a part of one reads like a whole."""
     has_roles = False
     """Whether a model can play its stages. Otherwise the model is asked the whole puzzle outright."""
     workings = "work"

@@ -26,6 +26,7 @@ def _work(case: Case) -> "Work":
 class _Cubes(Family):
     """All the work is done in `derive`, and kept for the comparison and the report."""
 
+    of_cubes = True
     report = "foldwise.report.plans"
 
     @abstractmethod

@@ -15,6 +15,7 @@ _VIEWS = ("stack_front", "stack_left", "stack_right", "stack_back", "stack_top")
 
 class Stacks(Family):
     tasks = ("stack_view", "stack_missing", "stack_value")
+    of_cubes = True
     generator = "foldwise.evals.generators.stacks"
     report = "foldwise.report.stacks"
     topics = {

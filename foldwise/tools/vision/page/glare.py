@@ -25,11 +25,15 @@ def is_dazzled(pixels: np.ndarray, box: Box) -> bool:
     if _dies_away(*traced):
         return True
     paper = _quantile(np.concatenate([grey[0], grey[-1], grey[:, 0], grey[:, -1]]), GLARE.usual)
-    if paper >= 255 - GLARE.brighter:
+    if (white := _white_on(paper)) >= 255 or np.mean(pixels[::8, ::8] > white) > GLARE.widest:
         return False
     # The edge of a sharp spot passes for a line, unless the spot is dimmed.
     dimmed = _traced(np.minimum(grey, paper), own)
     return any(_has_white_spot(grey, outline) for outline, _ in filter(None, (traced, dimmed)))
+
+
+def _white_on(paper: int) -> int:
+    return max(GLARE.white, paper + GLARE.brighter)
 
 
 def _quantile(levels: np.ndarray, share: float) -> int:
@@ -68,7 +72,7 @@ def _has_white_spot(grey: np.ndarray, outline: np.ndarray) -> bool:
     x, y = cv2.findContours(body, cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_NONE)[0][0][:, 0].T
     around = grey[y, x].astype(int)
     paper = _quantile(around, GLARE.usual)
-    is_white = around > max(GLARE.white, paper + GLARE.brighter)
+    is_white = around > _white_on(paper)
     if is_white.mean() <= GLARE.spot:
         return False
     near = np.stack([np.roll(around, way * GLARE.steep) for way in (-1, 1)])

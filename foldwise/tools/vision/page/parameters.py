@@ -274,10 +274,18 @@ class GlareParameters:
     white: int = 235  # level from which paper may be glare
     brighter: int = 15  # levels by which glare outshines the paper
     steep: int = 16  # pixels within which it does so
+    widest: float = 0.2  # of the picture; more white than this is a card, or the paper beside a shadow
     spot: float = 0.02  # of the way round the figure; less is a speck
+
+
+@dataclass(frozen=True)
+class EdgeParameters:
+    faintest: int = 60  # levels from the paper; a floor grid or a watermark is fainter
+    smallest: int = 24  # pixels across; less is a piece of a caption
+    room: int = 8  # pixels of bare paper on two sides or more, which a tight crop would not leave
 
 
 PAPER, INK, FIGURES, FRAMES = PaperParameters(), InkParameters(), FigureParameters(), FrameParameters()
 PHOTO, OCR, LAYER, TEXT = PhotoParameters(), OcrParameters(), LayerParameters(), TextParameters()
 LABELS, BADGES, RINGS, SPLIT = LabelParameters(), BadgeParameters(), RingParameters(), SplitParameters()
-CONTROLS, GLARE = ControlParameters(), GlareParameters()
+CONTROLS, GLARE, EDGES = ControlParameters(), GlareParameters(), EdgeParameters()
