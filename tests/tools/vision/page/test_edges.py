@@ -6,7 +6,10 @@ from foldwise.graph import graph
 from foldwise.tools.render.squares import draw_squares
 from foldwise.tools.vision.page.edges import runs_off
 
-LEAST = "The figures show the front view and left view of a stack of cubes. What is the least number of cubes?"
+MOST = (
+    "The figures show the front view and left view of a stack of cubes, in that order. No cube floats. "
+    "What is the greatest number of cubes?"
+)
 
 
 def tight(cells):
@@ -17,10 +20,10 @@ def tight(cells):
 def test_views_whose_top_row_is_cut_off_prove_no_count():
     page = Image.new("RGB", (400, 240), "white")
     for left in (50, 240):
-        page.paste(tight({(0, 0), (1, 0), (0, 1), (0, 2)}), (left, 50))
-    whole, cut = (graph.invoke({"image": each, "question": LEAST}) for each in (page, page.crop((0, 90, 400, 240))))
-    assert (whole["answer"], whole["status"]) == ("4", "solved")
-    assert (cut["answer"], cut["status"]) == ("3", "uncertain") and "cut off" in cut["rationale"]
+        page.paste(tight({(0, 0), (0, 1), (0, 2), (1, 0), (1, 1)}), (left, 50))
+    whole, cut = (graph.invoke({"image": each, "question": MOST}) for each in (page, page.crop((0, 90, 400, 240))))
+    assert (whole["answer"], whole["status"]) == ("9", "solved")
+    assert (cut["answer"], cut["status"]) == ("8", "uncertain") and "cut off" in cut["rationale"]
 
 
 @pytest.mark.parametrize(("margins", "expected"), [(0, False), ((0, 0, 0, 30), False), (30, False), ((0, 30), True)])
