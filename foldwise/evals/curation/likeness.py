@@ -10,6 +10,7 @@ import cv2
 import numpy as np
 
 from foldwise.schema.page import Box
+from foldwise.tools.vision.page import masks
 
 THUMBNAIL = 20
 INK = 0.25
@@ -36,7 +37,7 @@ def drawing(pixels: np.ndarray, box: Box | None = None) -> np.ndarray:
 
 
 def _paper(pixels: np.ndarray) -> np.ndarray:
-    return np.median(np.concatenate([pixels[0], pixels[-1], pixels[:, 0], pixels[:, -1]]), axis=0)
+    return np.median(masks.rim_of(pixels), axis=0)
 
 
 def _around_ink(pixels: np.ndarray) -> Box:

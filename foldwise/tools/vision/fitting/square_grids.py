@@ -31,7 +31,7 @@ class Grid:
 
     def has_stub(self, edges: np.ndarray) -> bool:
         """Whether a line runs on from a corner where no cell is. It may be what is left of one."""
-        reach = max(SQUARES.reach[0], round(SQUARES.reach[1] * self.unit))
+        reach = _reach(self.unit)
         near, far = (max(reach + 2 + k, round(share * self.unit)) for k, share in enumerate(SQUARES.stub))
         cells = np.pad(self.inside, 1)
         for ink, around, ys, xs in ((edges, cells, self.ys, self.xs), (edges.T, cells.T, self.xs, self.ys)):
@@ -44,6 +44,11 @@ class Grid:
                 if past.all(axis=1).any() and not (past[0, 0] and past[-1, 0]):
                     return True
         return False
+
+
+def _reach(unit: float) -> int:
+    """Pixels on each side of a line that belong to it."""
+    return max(SQUARES.reach[0], round(SQUARES.reach[1] * unit))
 
 
 def best_grid(edges: np.ndarray) -> tuple[Grid | None, np.ndarray]:
@@ -150,7 +155,7 @@ def _laid(
     if (fineness := SQUARES.finer * (len(xs) - 2)) >= bar:
         return None
     unit = float(np.ptp(xs) + np.ptp(ys)) / (len(xs) + len(ys) - 2)
-    reach = max(SQUARES.reach[0], round(SQUARES.reach[1] * unit))
+    reach = _reach(unit)
     level, upright = _coverage(lines, ys, xs, reach, unit), _coverage(turned, xs, ys, reach, unit)
     for own, other, cut in ((level, upright, cut_y), (upright, level, cut_x)):
         for end in cut:

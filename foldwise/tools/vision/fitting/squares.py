@@ -106,7 +106,7 @@ def _paper(pixels: np.ndarray, box: Box) -> Colour:
     left, top, right, bottom = np.maximum(np.add(box, 3 * np.array([-1, -1, 1, 1])), 0)
     around = pixels[top:bottom, left:right]
     red, green, blue = np.median(estimate_paper(around).reshape(-1, 3), axis=0).astype(int).tolist()
-    rim = np.concatenate([around[0], around[-1], around[:, 0], around[:, -1]])
+    rim = masks.rim_of(around)
     is_inked = around.shape == pixels.shape and (abs(rim.astype(int) - rim[0]).max(axis=1) > SQUARES.tint).any()
     return (255, 255, 255) if is_inked and max(red, green, blue) < 255 - 4 * SQUARES.tint else (red, green, blue)
 

@@ -14,7 +14,7 @@ def runs_off(pixels: np.ndarray, box: Box) -> bool:
     if min(left, top, width - right, height - bottom) > 0:
         return False
     grey = masks.grey_of(pixels)
-    paper = np.median(np.concatenate([grey[0], grey[-1], grey[:, 0], grey[:, -1]]))
+    paper = np.median(masks.rim_of(grey))
     ink = ~masks.near_to(grey, [int(paper)], EDGES.faintest)
     x, y, wide, high = cv2.boundingRect(ink)
     if sorted((x, y, width - x - wide, height - y - high))[-2] < EDGES.room:

@@ -24,7 +24,7 @@ def is_dazzled(pixels: np.ndarray, box: Box) -> bool:
         return False
     if _dies_away(*traced):
         return True
-    paper = _quantile(np.concatenate([grey[0], grey[-1], grey[:, 0], grey[:, -1]]), GLARE.usual)
+    paper = _quantile(masks.rim_of(grey), GLARE.usual)
     if (white := _white_on(paper)) >= 255 or np.mean(pixels[::8, ::8] > white) > GLARE.widest:
         return False
     # The edge of a sharp spot passes for a line, unless the spot is dimmed.
@@ -69,7 +69,7 @@ def _dies_away(outline: np.ndarray, contrast: np.ndarray) -> bool:
 def _has_white_spot(grey: np.ndarray, outline: np.ndarray) -> bool:
     """A lamp brightens the paper too, but slowly."""
     body = masks.grow(masks.inside([outline], grey), GLARE.ring)
-    x, y = cv2.findContours(body, cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_NONE)[0][0][:, 0].T
+    x, y = masks.outlines(body, points=cv2.CHAIN_APPROX_NONE)[0][:, 0].T
     around = grey[y, x].astype(int)
     paper = _quantile(around, GLARE.usual)
     is_white = around > _white_on(paper)

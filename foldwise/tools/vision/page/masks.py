@@ -19,13 +19,15 @@ def square(radius: int) -> np.ndarray:
     return np.ones((2 * radius + 1,) * 2, np.uint8)
 
 
-def outlines(mask: np.ndarray, mode: int = cv2.RETR_EXTERNAL) -> Sequence[np.ndarray]:
-    return cv2.findContours(mask, mode, cv2.CHAIN_APPROX_SIMPLE)[0]
+def outlines(
+    mask: np.ndarray, mode: int = cv2.RETR_EXTERNAL, points: int = cv2.CHAIN_APPROX_SIMPLE
+) -> Sequence[np.ndarray]:
+    return cv2.findContours(mask, mode, points)[0]
 
 
 def outer_outlines(mask: np.ndarray, points: int = cv2.CHAIN_APPROX_SIMPLE) -> list[np.ndarray]:
     """One for each piece of ink, even within another, and none for holes."""
-    return [each for each in cv2.findContours(mask, cv2.RETR_LIST, points)[0] if cv2.contourArea(each, True) < 0]
+    return [each for each in outlines(mask, cv2.RETR_LIST, points) if cv2.contourArea(each, oriented=True) < 0]
 
 
 def inside(contours: Iterable[np.ndarray], like: np.ndarray) -> np.ndarray:
@@ -63,6 +65,11 @@ def grey_of(pixels: np.ndarray) -> np.ndarray:
 
 def rgb_of(pixels: np.ndarray) -> np.ndarray:
     return pixels if pixels.ndim == 3 else cv2.cvtColor(pixels, cv2.COLOR_GRAY2RGB)
+
+
+def rim_of(pixels: np.ndarray) -> np.ndarray:
+    """Those along its four edges."""
+    return np.concatenate([pixels[0], pixels[-1], pixels[:, 0], pixels[:, -1]])
 
 
 def above(strength: np.ndarray, level: float) -> np.ndarray:

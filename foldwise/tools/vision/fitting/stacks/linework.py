@@ -6,6 +6,7 @@ import cv2
 import numpy as np
 
 from foldwise.tools.vision.fitting.stacks.parameters import LINES
+from foldwise.tools.vision.page import masks
 
 
 @dataclass(frozen=True, eq=False)
@@ -31,7 +32,7 @@ class Slopes:
     """A figure's gradients, from which its lines are traced at one bar of contrast or another."""
 
     def __init__(self, pixels: np.ndarray) -> None:
-        rim = np.concatenate([pixels[0], pixels[-1], pixels[:, 0], pixels[:, -1]])
+        rim = masks.rim_of(pixels)
         self.zoom = min(LINES.side / max(pixels.shape[:2]), LINES.most_zoom)
         sampling = cv2.INTER_AREA if self.zoom < 1 else cv2.INTER_CUBIC
         size = np.maximum(1, np.rint(np.multiply(pixels.shape[1::-1], self.zoom))).astype(int).tolist()

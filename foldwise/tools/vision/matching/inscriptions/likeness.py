@@ -17,7 +17,7 @@ def read_option(pixels: np.ndarray, box: Box) -> list[Inscription]:
 
 
 def _unboxed(crop: np.ndarray) -> list[Inscription]:
-    paper = np.median(np.concatenate([crop[0], crop[-1], crop[:, 0], crop[:, -1]]), axis=0)
+    paper = np.median(masks.rim_of(crop), axis=0)
     outlines, seen = masks.outlines(masks.above(depth_of(crop, paper), PRINT.faintest)), []
     for outline in sorted(outlines, key=cv2.contourArea)[-1:]:
         x, y, width, height = cv2.boundingRect(outline)
