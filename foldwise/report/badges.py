@@ -65,6 +65,11 @@ def clear_model(model: Model) -> None:
         piece["room"] = round(min(abs(each - badge) for each in rim), 3)
 
 
+def bare_place(digest: str, corners: Sequence[Point], wanted: complex, radius: float) -> complex:
+    """In the picture's pixels, the nearest place on a face where a disc hides none of its pattern, or least."""
+    return _ground(digest, corners, ()).nearest(wanted, radius + 1)[0]
+
+
 def carried(place: complex, source: np.ndarray, target: np.ndarray) -> complex:
     """From one drawing of a face to another."""
     x, y, scale = mapping(source, target) @ (place.real, place.imag, 1)

@@ -13,10 +13,12 @@ from foldwise.evals.generators.item import PAGE, Item
 from foldwise.evals.generators.presets import Contents
 from foldwise.evals.generators.settings import LABELS, Settings, check
 from foldwise.evals.generators.tabs import is_slit, seams_of, tabs_for
+from foldwise.report.badges import bare_place
 from foldwise.schema.errors import ConfigurationError, needs_extra
 from foldwise.schema.scene import REFERENCE
 from foldwise.tools.files import write_bytes
-from foldwise.tools.geometry.irregular_faces import room_near
+from foldwise.tools.geometry.polygons import to_complex
+from foldwise.tools.vision import store
 
 with needs_extra("app"):
     from reportlab.lib.pagesizes import A4, LETTER
@@ -38,6 +40,8 @@ WIDE = 1.5
 """Width over height, from which a picture may hold several figures."""
 LARGEST = 0.6
 """Points to a pixel of a puzzle that is one picture. More would blur it."""
+DISC = 4.3
+"""The radius round a face's number."""
 ICON_CREDIT = "Icons: Twemoji, by Twitter, Inc. and other contributors, CC BY 4.0"
 
 
@@ -158,14 +162,14 @@ class _Book:
             image, reading = ImageReader(io.BytesIO(item.pictures[REFERENCE])), item.readings[REFERENCE]
             scale = _fit([image], 138, 106)
             origin = self.picture(image, complex(MARGIN + 69, top - 55), scale)
+            net = store.add(item.pictures[REFERENCE])
             for patch in reading.patches:
-                corners = _corners(patch.corners, origin, scale)
-                highest = max(corners, key=lambda point: point.imag - 0.1 * point.real)
-                spot = corners.mean() + (0.6 if len(corners) > 3 else 0.42) * (highest - corners.mean())
-                spot = room_near(spot, 4.3, corners) if "form" in item.metadata else spot
+                corner = min(to_complex(patch.corners), key=lambda point: point.imag + 0.1 * point.real)
+                place = bare_place(net.digest, patch.corners, corner, DISC / scale)
+                (spot,) = _corners([(place.real, place.imag)], origin, scale)
                 self.pdf.setFillGray(1)
                 self.pdf.setLineWidth(0.4)
-                self.pdf.circle(spot.real, spot.imag, 4.3, fill=1)
+                self.pdf.circle(spot.real, spot.imag, DISC, fill=1)
                 self.pdf.setFillGray(0)
                 self.text(spot.real, spot.imag - 2.4, str(reading.numbers[patch.face]), 7, BOLD, centred=True)
 

@@ -4,6 +4,8 @@ import sys
 from collections import Counter
 from random import Random
 
+import cv2
+import numpy as np
 import pypdfium2
 import pytest
 from PIL import Image
@@ -207,6 +209,19 @@ def test_a_worksheet_prints_the_sets_questions_and_keys(generate, tmp_path):
         assert f"{number}. {row['answer']}" in texts[2]
     assert texts[2].count("does not fit") == sum(bool(f) for row in made for f in row["metadata"]["faults"].values())
     assert "exists" in generate("--worksheet sheet.pdf")[1]
+
+
+def test_the_numbers_in_a_key_hide_no_pip(generate, tmp_path):
+    def pips(picture):
+        coloured = np.ptp(np.asarray(picture.convert("RGB")), axis=2) > 100
+        return cv2.connectedComponents(cv2.erode(coloured.view(np.uint8), np.ones((5, 5))))[0] - 1
+
+    assert (
+        generate("out --count 1 --seed 1 --solids cube --question can --textures symmetric --worksheet a.pdf")[0] == 0
+    )
+    (row,), key = rows(tmp_path / "out"), pypdfium2.PdfDocument(tmp_path / "a.pdf")[1]
+    assert row["metadata"]["theme"] == "pips"
+    assert pips(key.render(scale=4).to_pil()) == pips(Image.open(tmp_path / "out" / row["reference"])) > 6
 
 
 @pytest.mark.parametrize(
