@@ -11,7 +11,7 @@ from foldwise.tools.questions.choices import read_choices
 from foldwise.tools.questions.text import tidy
 from foldwise.tools.questions.values import value_choices
 from foldwise.tools.vision import store
-from foldwise.tools.vision.page.glance import lettering_at_a_glance
+from foldwise.tools.vision.page.glance import has_labels, lettering_at_a_glance
 from foldwise.tools.vision.page.glyphs import oriented
 from foldwise.tools.vision.page.labels import apply_labels, labels_beside, without_buttons
 from foldwise.tools.vision.page.parameters import LABELS
@@ -86,7 +86,8 @@ def set_right(case: Case, scene: Scene | None) -> Case | None:
         return None
     page = page_in(case, case.pictures.image)
     orientation = (_lettering(page, without_buttons(scene)) if scene else lettering_at_a_glance(page)).orientation
-    if not orientation:
+    # With no figure read, a few stray marks pass for turned letters.
+    if not orientation or not (scene or has_labels(page)):
         return None
     picture = store.get(page.picture)
     pictures = Pictures(image=store.add_copy(picture, oriented(picture.pixels, orientation)).digest)

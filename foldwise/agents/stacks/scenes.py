@@ -83,7 +83,7 @@ def _on_page(
     unlabelled = [*bare, *(way for way in regular if listed in (None, len(way[1]))), *ways][:1]
     if not any(suits(_scene(task, way[0], lettered(way[1]))) for way in tried + unlabelled):
         return None
-    labelled = _labelled(page, tried)
+    labelled = next((way for way in _worth_reading(page, tried) if _is_labelled(page, *way)), None)
     given, offered = labelled or unlabelled[0]
     if not offered:
         return _scene(task, given, {})
@@ -91,7 +91,11 @@ def _on_page(
     if labelled and len(given) == 1 and (end := bare_end([e.box for e in row], page.lettering(offered, given).labels)):
         given, offered = [row.pop(end[0])], row
         doubt = None if end[1] or _is_of_its_own_kind(page, given[0], offered) else Reason("reference_not_apart")
-    elif not labelled and ((given, offered) not in regular or (len(givens) > 1 and _rivals(regular, given))):
+    elif not labelled and (
+        (given, offered) not in regular
+        or (len(givens) > 1 and _rivals(regular, given))
+        or any(_labels_any_of(page, way, given) for way in _worth_reading(page, tried))
+    ):
         doubt = Reason("reference_not_apart")
     elif not labelled and listed is None and given:
         layout = Layout(around(each.box for each in given), [each.box for each in offered])
@@ -171,16 +175,22 @@ def _groupings(lines: list[list[Box]]) -> Iterator[list[Box]]:
         yield joined
 
 
-def _labelled(page: Page, ways: list[Way]) -> Way | None:
+def _worth_reading(page: Page, ways: list[Way]) -> Iterator[Way]:
     """Even wrong ways show labels that follow each other, such as A and B. Words yield only stray letters."""
     codes: set[int] = set()
     for tried, (given, options) in enumerate(ways, 1):
-        if _is_labelled(page, given, options):
-            return given, options
+        yield given, options
         codes |= {ord(label.text) for label in page.lettering(options, given).labels}
         if tried >= PAGE.blind_tries and not any(code + 1 in codes for code in codes):
             break
-    return None
+
+
+def _labels_any_of(page: Page, way: Way, figures: list[Figure]) -> bool:
+    """Whether it has one of them among options that are labelled from B or later, as when A is cut off."""
+    given, options = way
+    codes = sorted(ord(label.text) for label in page.lettering(options, given).labels)
+    is_run = len(codes) > 2 and codes == list(range(codes[0], codes[0] + len(options)))
+    return is_run and any(each in options for each in figures)
 
 
 def _is_labelled(page: Page, given: list[Figure], options: list[Figure]) -> bool:

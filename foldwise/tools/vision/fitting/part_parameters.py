@@ -117,7 +117,6 @@ class EffortParameters:
     view_corners: int = 16  # of the usual solid of a puzzle; an outline with more is a patch of something else
     like_views: float = 2.6  # largest over smallest; the options may show different solids
     like_sheets: tuple[float, float] = (1.15, 1.6)  # the same for compact sheets, and for sprawling ones
-    grain: tuple[int, int, int] = (8, 160, 30)  # tiles each way, rows sampled, and the mean step of grey in the calmest
 
 
 @dataclass(frozen=True)

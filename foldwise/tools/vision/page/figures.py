@@ -13,7 +13,7 @@ from foldwise.tools.vision.page import masks
 from foldwise.tools.vision.page.badges import without_badge
 from foldwise.tools.vision.page.controls import is_bar, is_button
 from foldwise.tools.vision.page.ink import find_ink
-from foldwise.tools.vision.page.paper import paper_around
+from foldwise.tools.vision.page.paper import is_grain, paper_around
 from foldwise.tools.vision.page.parameters import CONTROLS, FIGURES, FRAMES
 from foldwise.tools.vision.page.rings import without_ring
 
@@ -170,6 +170,8 @@ def _is_rectangle(contour: np.ndarray) -> bool:
 
 def _in_frame(pixels: np.ndarray, ink: Ink, card: np.ndarray, search: Search, depth: int) -> list[Blob]:
     """The figures inside a ruled box, a table of boxes or a filled card."""
+    if is_grain(pixels):
+        return []
     holes = [hole for hole in masks.outlines(card & ~ink.mask) if cv2.contourArea(hole) > FRAMES.cell * card.size]
     # The hull mends a cell that a figure touches.
     cells = masks.inside(filter(_is_rectangle, map(cv2.convexHull, holes)), card)

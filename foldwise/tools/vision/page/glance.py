@@ -24,3 +24,12 @@ def lettering_at_a_glance(page: Page) -> Lettering:
     kept: Lettering = picture.memo[Lettering]
     sizes = [max(right - left, bottom - top) for left, top, right, bottom in (label.box for label in kept.labels)]
     return kept if max(sizes, default=0) < LABELS.of_page * max(page.box) else Lettering()
+
+
+def has_labels(page: Page) -> bool:
+    """A to D, or else one for most of its drawings with hardly a gap in the alphabet. Text has letters everywhere."""
+    codes = {ord(label.text) for label in lettering_at_a_glance(page).labels}
+    if codes.issuperset(b"ABCD"):
+        return True
+    are_most = len(codes) > max(1, min(len(drawings(page)), MAX_OPTIONS) / 2)
+    return are_most and max(codes) - min(codes) < len(codes) + (len(codes) > 2)

@@ -49,6 +49,15 @@ def _furthest(gaps: np.ndarray) -> np.ndarray:
     return np.maximum(np.maximum(red, green), blue)
 
 
+def is_grain(pixels: np.ndarray) -> bool:
+    """Whether no part is even enough to be paper, as in static or gravel."""
+    tiles, rows, levels = PAPER.grain
+    sample = pixels[:: max(1, len(pixels) // rows)]
+    green = sample[..., 1] if pixels.ndim == 3 else sample
+    steps = cv2.absdiff(green, np.roll(green, 1, axis=1))
+    return bool(cv2.resize(steps, (tiles, tiles), interpolation=cv2.INTER_AREA).min() > levels)
+
+
 def paper_around(pixels: np.ndarray, blob: Blob) -> tuple[Colour, complex]:
     """The colour just outside a figure, and the share by which it brightens with each pixel right and down."""
     if min(blob.paper) == 255 and _has_white_margin(pixels, blob):

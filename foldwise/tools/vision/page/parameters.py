@@ -6,6 +6,7 @@ from dataclasses import dataclass
 @dataclass(frozen=True)
 class PaperParameters:
     dark: int = 90  # levels; darker paper is dark mode, and is read as its negative
+    grain: tuple[int, int, int] = (8, 32, 30)  # tiles each way, rows sampled, and the mean step of grey in the calmest
     thumbnail: int = 40  # pixels a side, on which the paper is fitted
     border: int = 3  # of those pixels, taken to be mostly paper
     bright: float = 0.8  # quantile of the border; a tightly cropped figure darkens the rest
@@ -282,6 +283,7 @@ class GlareParameters:
 class EdgeParameters:
     faintest: int = 60  # levels from the paper; a floor grid or a watermark is fainter
     smallest: int = 24  # pixels across; less is a piece of a caption
+    sliver: int = 8  # the same in a row of options; less is a rule
     room: int = 8  # pixels of bare paper on two sides or more, which a tight crop would not leave
 
 

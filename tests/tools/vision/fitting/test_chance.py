@@ -9,19 +9,22 @@ from PIL import Image, ImageDraw
 
 from benchmarks import no_puzzle
 from benchmarks.no_puzzle import QUESTION, QUESTIONS, painted
+from foldwise.agents.pages import set_right
 from foldwise.agents.stacks import scenes
 from foldwise.graph import graph
+from foldwise.schema.case import Case, Pictures
 from foldwise.schema.page import Lettering, Line
 from foldwise.schema.scene import Figure, Reading, Scene
 from foldwise.tools.geometry import polygons
 from foldwise.tools.vision import store
 from foldwise.tools.vision.fitting import detections, parts, rectangles, sole
 from foldwise.tools.vision.fitting.effort import Effort
-from foldwise.tools.vision.fitting.effort.signs import has_labels, likely_solids
+from foldwise.tools.vision.fitting.effort.signs import likely_solids
 from foldwise.tools.vision.fitting.part_parameters import EFFORT
 from foldwise.tools.vision.fitting.stacks import growth
 from foldwise.tools.vision.fitting.stacks.parameters import FIT
-from foldwise.tools.vision.page import lettering
+from foldwise.tools.vision.page import figures, lettering
+from foldwise.tools.vision.page.glance import has_labels, lettering_at_a_glance
 from foldwise.tools.vision.page.parameters import LABELS
 from foldwise.tools.vision.page.reading import page_of
 from tests.tools.vision.fitting.stacks.drawn import read_stack
@@ -121,12 +124,25 @@ def test_a_glance_reads_no_page_of_a_book(calls):
     assert glanced < LABELS.glanced < max(len(marks.boxes) for marks in read)
 
 
-@pytest.mark.parametrize(("side", "expected"), [(600, 3), (1200, 0)])
-def test_figures_as_small_as_letters_are_no_sign_of_a_puzzle(side, expected):
+def test_static_is_not_searched_for_frames_within_frames(calls):
+    inked = calls(figures, "find_ink")
+    assert ask(painted(no_puzzle.noise, 301).crop((0, 0, 500, 400)))["status"] == "unanswered" and not inked
+
+
+@pytest.mark.parametrize(("labels", "expected"), [("ABCD", True), ("A F", False)])
+def test_a_page_that_was_not_read_is_not_turned_for_stray_letters(labels, expected):
+    picture = store.add(labelled_triangles(labels).rotate(180))
+    assert lettering_at_a_glance(page_of(picture)).orientation == 2
+    assert bool(set_right(Case(pictures=Pictures(image=picture.digest)), None)) == expected
+
+
+@pytest.mark.parametrize(("side", "crease", "expected"), [(600, "white", 3), (1200, "white", 0), (600, "black", 0)])
+def test_small_or_flat_figures_are_no_sign_of_a_puzzle(side, crease, expected):
     page = Image.new("RGB", (side, side), "white")
     ImageDraw.Draw(page).polygon([(50, 50), (62, 50), (62, 88), (100, 88), (100, 100), (50, 100)], "black")
     for x in (200, 300, 400):
         ImageDraw.Draw(page).regular_polygon((x, 80, 14), 6, fill="black")
+        ImageDraw.Draw(page).line((x - 8, 80, x + 8, 80), crease)
     assert len(likely_solids(page_of(store.add(page)), detections.Detection)) == expected
 
 
@@ -186,4 +202,4 @@ def test_labels_that_follow_each_other_in_different_ways_are_a_run():
         places = zip(texts[len(options)], options, strict=False)
         return Lettering(tuple(Line(text, (each.box[0], 60, each.box[2], 70)) for text, each in places))
 
-    assert scenes._labelled(SimpleNamespace(lettering=labels), ways) == ways[2]
+    assert list(scenes._worth_reading(SimpleNamespace(lettering=labels), ways)) == ways

@@ -4,7 +4,6 @@ from collections import defaultdict
 from collections.abc import Iterator
 from typing import Self
 
-import cv2
 import numpy as np
 from propcache import cached_property
 
@@ -16,11 +15,13 @@ from foldwise.tools.vision import store
 from foldwise.tools.vision.fitting.detections import Detection, misfit_of
 from foldwise.tools.vision.fitting.effort.ledger import current_ledger
 from foldwise.tools.vision.fitting.effort.outlines import is_misshapen, may_be_chance, repeats
-from foldwise.tools.vision.fitting.effort.signs import has_labels, likely_solids
+from foldwise.tools.vision.fitting.effort.signs import likely_solids
 from foldwise.tools.vision.fitting.freeform.readings import FreeFigure
 from foldwise.tools.vision.fitting.nets import read_net
 from foldwise.tools.vision.fitting.part_parameters import DICE, EFFORT, PARTS, Limit
 from foldwise.tools.vision.fitting.searching import MENDING, SEARCHES, detections_of
+from foldwise.tools.vision.page.glance import has_labels
+from foldwise.tools.vision.page.paper import is_grain
 from foldwise.tools.vision.page.splitting import drawings
 
 
@@ -244,11 +245,7 @@ class Effort:
 
     @cached_property
     def _is_all_grain(self) -> bool:
-        """Whether no part of the page is even enough to be paper, as in static or gravel."""
-        pixels, (tiles, rows, levels) = store.get(self._page.picture).pixels, EFFORT.grain
-        green = pixels[:: max(1, len(pixels) // rows), :, 1].astype(np.float32)
-        steps = abs(np.diff(green, prepend=green[:, :1]))
-        return bool(cv2.resize(steps, (tiles, tiles), interpolation=cv2.INTER_AREA).min() > levels)
+        return is_grain(store.get(self._page.picture).pixels)
 
     @property
     def _area(self) -> int:

@@ -1,22 +1,21 @@
-"""The signs of a puzzle on a page whose figures have not been read."""
+"""The layout of a puzzle, on a page whose figures have not been read."""
 
 from collections.abc import Callable
 from statistics import median_low
 
 from foldwise.schema.page import Blob, Page, Search
-from foldwise.schema.puzzle import MAX_OPTIONS
 from foldwise.tools.vision import store
 from foldwise.tools.vision.fitting.detections import Detection
 from foldwise.tools.vision.fitting.part_parameters import EFFORT, PARTS
-from foldwise.tools.vision.page.glance import lettering_at_a_glance
-from foldwise.tools.vision.page.splitting import drawings
 
 
 def likely_solids(page: Page, detect: Callable[[store.Picture, Blob, int], Detection]) -> list[Detection]:
     """None unless its figures are shaped and sized like a net and its views, or like a solid and its nets."""
     picture = store.get(page.picture)
     solids = [detect(picture, blob, 0) for blob in _solids_by_layout(page)]
-    return solids if solids and median_low(each.corner_count for each in solids) <= EFFORT.view_corners else []
+    if not solids or median_low(each.corner_count for each in solids) > EFFORT.view_corners:
+        return []
+    return solids if 2 * sum(each.is_polygon and not each.is_flat for each in solids) > len(solids) else []
 
 
 def _solids_by_layout(page: Page) -> list[Blob]:
@@ -38,12 +37,3 @@ def _solids_by_layout(page: Page) -> list[Blob]:
 
 def _spread(blobs: list[Blob]) -> float:
     return max(blob.area for blob in blobs) / min(blob.area for blob in blobs)
-
-
-def has_labels(page: Page) -> bool:
-    """A to D, or else one for most of its drawings with hardly a gap in the alphabet. Text has letters everywhere."""
-    codes = {ord(label.text) for label in lettering_at_a_glance(page).labels}
-    if codes.issuperset(b"ABCD"):
-        return True
-    are_most = len(codes) > max(1, min(len(drawings(page)), MAX_OPTIONS) / 2)
-    return are_most and max(codes) - min(codes) < len(codes) + (len(codes) > 2)
