@@ -5,7 +5,7 @@ from foldwise.schema.goal import Goal
 from foldwise.schema.reason import Reason
 from foldwise.schema.scene import Scene
 from foldwise.tools.vision import store
-from foldwise.tools.vision.page.edges import runs_off
+from foldwise.tools.vision.page.edges import row_runs_off, runs_off
 from foldwise.tools.vision.page.glare import is_dazzled
 
 
@@ -16,9 +16,13 @@ def checked_for_damage(scene: Scene, goal: Goal) -> Scene:
 
 def _damage(scene: Scene, goal: Goal) -> Reason | None:
     family, givens = family_of(scene), list(filter(None, (scene.reference, *scene.givens)))
-    if family.of_cubes and any(runs_off(store.get(each.picture).compact, each.box) for each in givens):
-        return Reason("cut_off")
-    # Where just one of several options folds, glare on an option leaves none or two, which proves nothing.
+    every = [*givens, *scene.options.values()]
+    # Where just one of several options fits, damage to an option leaves none or two, which proves nothing.
     wants_one = goal.count == 1 and not (goal.none_label or goal.figure_choices or goal.about)
-    figures = givens if family.folds and wants_one and len(scene.options) > 2 else [*givens, *scene.options.values()]
+    options_tell = wants_one and len(scene.options) > 2
+    # With nothing given, options are held against each other, and a sliver of one more could be the answer.
+    is_cut, cuttable = (runs_off, givens if options_tell else every) if givens else (row_runs_off, every)
+    if family.of_cubes and any(is_cut(store.get(each.picture).compact, each.box) for each in cuttable):
+        return Reason("cut_off")
+    figures = givens if options_tell and family.folds else every
     return Reason("glare") if any(is_dazzled(store.get(each.picture).compact, each.box) for each in figures) else None

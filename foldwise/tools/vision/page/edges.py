@@ -8,7 +8,7 @@ from foldwise.tools.vision.page import masks
 from foldwise.tools.vision.page.parameters import EDGES
 
 
-def runs_off(pixels: np.ndarray, box: Box) -> bool:
+def runs_off(pixels: np.ndarray, box: Box, least: int = EDGES.smallest) -> bool:
     """Whether the drawing in this box lies on the edge of a picture that has room to spare. A tight crop has none."""
     (height, width), (left, top, right, bottom) = pixels.shape[:2], np.maximum(box, 0)
     if min(left, top, width - right, height - bottom) > 0:
@@ -22,4 +22,9 @@ def runs_off(pixels: np.ndarray, box: Box) -> bool:
     pieces = np.reshape([cv2.boundingRect(each) for each in masks.outer_outlines(ink[top:bottom, left:right])], (-1, 4))
     starts, sizes = pieces[:, :2] + (left, top), pieces[:, 2:]
     touches = ((starts == 0) | (starts + sizes == (width, height))).any(axis=1)
-    return bool((sizes[touches].min(axis=1) > EDGES.smallest).any())
+    return bool((sizes[touches].min(axis=1) > least).any())
+
+
+def row_runs_off(pixels: np.ndarray, box: Box) -> bool:
+    """The same for all that is level with the box."""
+    return runs_off(pixels, (0, box[1], pixels.shape[1], box[3]), EDGES.sliver)

@@ -121,17 +121,19 @@ def _read(marks: Marks, boxes: np.ndarray, size: float) -> tuple[float, Letterin
         if len(kept) > 1:
             letters, doubts = among[kept].argmin(axis=2).T, among[kept].min(axis=2).T
             cost, orientation, chosen = _assign(distances[..., kept], letters, doubts)
-            readings.append((cost, orientation, meant, kept, letters[orientation], chosen))
+            readings.append((cost, orientation, meant, kept, letters[orientation], chosen, doubts))
     if not readings:
         return np.inf, Lettering()
-    cost, orientation, meant, kept, letters, chosen = min(readings, key=lambda reading: reading[0])
+    cost, orientation, meant, kept, letters, chosen, doubts = min(readings, key=lambda reading: reading[0])
     places = marks.boxes[kept]
     # A further label with words beside it, such as "none of these", lacks no figure.
     bare = _words_beside(places, marks.boxes[in_word], LABELS.reach * size) < LABELS.word
     found = _with_their_like(chosen, bare, places, letters)
     labels = [Line(meant[letters[k]], tuple(places[k].tolist())) for k in found]
     is_telling = len(labels) > 1 and len(set(letters[chosen])) > max(1, len(boxes) / 2)
-    return cost, Lettering(tuple(labels), orientation if is_telling else 0)
+    # A stray mark that passes for a turned A may have won, although it is no label and the labels stand upright.
+    is_turned = is_telling and doubts[orientation, found].sum() <= doubts[0, found].sum()
+    return cost, Lettering(tuple(labels), orientation if is_turned else 0)
 
 
 def _alphabets(count: int) -> list[tuple[str, str]]:

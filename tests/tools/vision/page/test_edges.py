@@ -1,7 +1,10 @@
+import io
+
 import numpy as np
 import pytest
 from PIL import Image, ImageChops, ImageOps
 
+from foldwise.evals.generators import Settings, make_item
 from foldwise.graph import graph
 from foldwise.tools.render.squares import draw_squares
 from foldwise.tools.vision.page.edges import runs_off
@@ -24,6 +27,27 @@ def test_views_whose_top_row_is_cut_off_prove_no_count():
     whole, cut = (graph.invoke({"image": each, "question": MOST}) for each in (page, page.crop((0, 90, 400, 240))))
     assert (whole["answer"], whole["status"]) == ("9", "solved")
     assert (cut["answer"], cut["status"]) == ("8", "uncertain") and "cut off" in cut["rationale"]
+
+
+def pieces(seed, index):
+    item = make_item(Settings("blocks", layout="page", style="exam"), seed, index=index)
+    assert graph.invoke(item.sample)["status"] == "solved"
+    return item, Image.open(io.BytesIO(item.sample["image"]))
+
+
+@pytest.mark.parametrize(("seed", "index", "width"), [(71, 69, 739), (72, 116, 619)], ids=["one cube", "a sliver"])
+def test_an_option_that_is_cut_off_leaves_open_which_has_the_fewest_cubes(seed, index, width):
+    item, page = pieces(seed, index)
+    cut = graph.invoke(item.sample | {"image": page.crop((0, 0, width, page.height))})
+    assert cut["answer"] != item.answer and cut["status"] == "uncertain" and "cut off" in cut["rationale"]
+
+
+def test_the_stump_of_option_a_neither_turns_the_page_nor_shifts_the_letters():
+    item, page = pieces(71, 9)
+    page = page.crop((122, 0, *page.size))
+    cut = graph.invoke(item.sample | {"image": page})
+    assert (cut["answer"], cut["status"]) == (item.answer, "uncertain") and not cut["notes"]
+    assert graph.invoke(item.sample | {"image": ImageOps.flip(page)})["status"] == "uncertain"
 
 
 @pytest.mark.parametrize(("margins", "expected"), [(0, False), ((0, 0, 0, 30), False), (30, False), ((0, 30), True)])
