@@ -7,10 +7,12 @@ from foldwise.schema.case import Case, Pictures
 from foldwise.schema.page import Lettering, Line, Page
 from foldwise.schema.reason import Reason, code_of, together
 from foldwise.schema.scene import Figure, Scene
+from foldwise.tools.geometry.boxes import gap
 from foldwise.tools.questions.choices import read_choices
 from foldwise.tools.questions.text import tidy
 from foldwise.tools.questions.values import value_choices
 from foldwise.tools.vision import store
+from foldwise.tools.vision.page.edges import follows_a_sliver
 from foldwise.tools.vision.page.glance import has_labels, lettering_at_a_glance
 from foldwise.tools.vision.page.glyphs import oriented
 from foldwise.tools.vision.page.labels import apply_labels, labels_beside, without_buttons
@@ -48,6 +50,8 @@ def labelled(scene: Scene, case: Case) -> Scene:
     scene, note = apply_labels(scene, labels, [] if points else list(in_words))
     if unread:
         scene = scene.model_copy(update={"doubt": together(scene.doubt, Reason("labels_unread"))})
+    elif len(labels) < 2 and _may_lack_the_first(scene):
+        scene = scene.model_copy(update={"doubt": together(scene.doubt, Reason("cut_off"))})
     if code_of(counting) == "unread_figure" and (case.goal.count is None or case.goal.none_label):
         # No label is shifted, but the answer may have to name that figure.
         scene = scene.model_copy(update={"doubt": together(scene.doubt, counting)})
@@ -64,6 +68,16 @@ def is_labelled(case: Case, scene: Scene) -> bool:
     """Whether each option on the page has one beside it, so that no letter comes from counting figures."""
     marks = _labels(page_in(case, case.pictures.image or ""), scene)
     return all(labels_beside([figure.box for figure in scene.options.values()], marks))
+
+
+def _may_lack_the_first(scene: Scene) -> bool:
+    """Options that are lettered by their place all shift if the picture's edge took the first."""
+    if len(scene.options) < 2:
+        return False
+    first = next(iter(scene.options.values()))
+    if any(each and not gap(each.box, first.box).imag for each in (scene.reference, *scene.givens)):
+        return False
+    return follows_a_sliver(store.get(first.picture).compact, first.box)
 
 
 def _skipped(scene: Scene, none_label: str | None, in_words: Collection[str]) -> list[str]:

@@ -16,13 +16,27 @@ def runs_off(pixels: np.ndarray, box: Box, least: int = EDGES.smallest) -> bool:
     grey = masks.grey_of(pixels)
     paper = np.median(masks.rim_of(grey))
     ink = ~masks.near_to(grey, [int(paper)], EDGES.faintest)
-    x, y, wide, high = cv2.boundingRect(ink)
-    if sorted((x, y, width - x - wide, height - y - high))[-2] < EDGES.room:
+    starts, ends = _pieces(ink)
+    # A frame or an app's bar runs to the edges however much room there is.
+    is_outside = ((starts < (left, top)) | (ends > (right, bottom))).any(axis=1)
+    is_drawn = ~(is_outside & (ends - starts > EDGES.spanning * np.array((width, height))).any(axis=1))
+    margins = np.hstack([starts, (width, height) - ends])[is_drawn]
+    if not len(margins) or np.sort(margins.min(axis=0))[-2] < EDGES.room:
         return False
-    pieces = np.reshape([cv2.boundingRect(each) for each in masks.outer_outlines(ink[top:bottom, left:right])], (-1, 4))
-    starts, sizes = pieces[:, :2] + (left, top), pieces[:, 2:]
-    touches = ((starts == 0) | (starts + sizes == (width, height))).any(axis=1)
-    return bool((sizes[touches].min(axis=1) > least).any())
+    starts, ends = (each + np.array((left, top)) for each in _pieces(ink[top:bottom, left:right]))
+    touches = ((starts == 0) | (ends == (width, height))).any(axis=1)
+    return bool(((ends - starts)[touches].min(axis=1) > least).any())
+
+
+def follows_a_sliver(pixels: np.ndarray, box: Box) -> bool:
+    """Whether a drawing to the left of the box runs off the picture."""
+    return box[0] > 0 and runs_off(pixels, (0, box[1], box[0], box[3]), EDGES.sliver)
+
+
+def _pieces(ink: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """The first and last corners of each one's box."""
+    found = np.reshape([cv2.boundingRect(each) for each in masks.outer_outlines(ink)], (-1, 4))
+    return found[:, :2], found[:, :2] + found[:, 2:]
 
 
 def row_runs_off(pixels: np.ndarray, box: Box) -> bool:

@@ -29,25 +29,37 @@ def test_views_whose_top_row_is_cut_off_prove_no_count():
     assert (cut["answer"], cut["status"]) == ("8", "uncertain") and "cut off" in cut["rationale"]
 
 
-def pieces(seed, index):
-    item = make_item(Settings("blocks", layout="page", style="exam"), seed, index=index)
+def generated(seed, index, family="blocks"):
+    item = make_item(Settings(family, layout="page", style="exam"), seed, index=index)
     assert graph.invoke(item.sample)["status"] == "solved"
     return item, Image.open(io.BytesIO(item.sample["image"]))
 
 
 @pytest.mark.parametrize(("seed", "index", "width"), [(71, 69, 739), (72, 116, 619)], ids=["one cube", "a sliver"])
 def test_an_option_that_is_cut_off_leaves_open_which_has_the_fewest_cubes(seed, index, width):
-    item, page = pieces(seed, index)
+    item, page = generated(seed, index)
     cut = graph.invoke(item.sample | {"image": page.crop((0, 0, width, page.height))})
     assert cut["answer"] != item.answer and cut["status"] == "uncertain" and "cut off" in cut["rationale"]
 
 
 def test_the_stump_of_option_a_neither_turns_the_page_nor_shifts_the_letters():
-    item, page = pieces(71, 9)
+    item, page = generated(71, 9)
     page = page.crop((122, 0, *page.size))
     cut = graph.invoke(item.sample | {"image": page})
     assert (cut["answer"], cut["status"]) == (item.answer, "uncertain") and not cut["notes"]
     assert graph.invoke(item.sample | {"image": ImageOps.flip(page)})["status"] == "uncertain"
+
+
+def test_options_that_are_lettered_by_place_may_follow_one_that_is_cut_off():
+    item, page = generated(82, 57, "faces")
+    cut = graph.invoke(item.sample | {"image": page.crop((71, 0, *page.size))})
+    assert cut["answer"] != item.answer and cut["status"] == "uncertain" and "cut off" in cut["rationale"]
+
+
+def test_a_bar_across_the_top_makes_no_crop_tight():
+    picture = ImageOps.expand(tight({(0, 0), (1, 0), (1, 1)}), (60, 60, -10, 30), "white")
+    picture.paste("black", (0, 0, picture.width, 20))
+    assert runs_off(np.asarray(picture), (60, 60, picture.width, picture.height - 30))
 
 
 @pytest.mark.parametrize(("margins", "expected"), [(0, False), ((0, 0, 0, 30), False), (30, False), ((0, 30), True)])
