@@ -1,3 +1,4 @@
+import io
 from collections import Counter
 from random import Random
 
@@ -202,3 +203,11 @@ def test_a_hard_shadow_on_the_first_option_shifts_no_letter(shadow):
     ImageDraw.Draw(shade).polygon(shadow, 45)
     page.paste("black", mask=shade)
     assert solve(page, "Which face is opposite the red face?") == ("C", "solved")
+
+
+def test_labels_by_the_squares_round_small_symbols_are_read():
+    item = make_item(Settings("faces", layout="page", style="exam"), 91, index=42)
+    page = Image.open(io.BytesIO(item.sample["image"])).convert("RGB")
+    page.paste("white", (0, 330, 125, page.height))
+    result = graph.invoke(item.sample | {"image": page})
+    assert (result["answer"], result["status"]) == (item.answer, "uncertain") and "labelled A" in result["rationale"]

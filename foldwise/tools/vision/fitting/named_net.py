@@ -60,8 +60,15 @@ def _beside(outlines: list[np.ndarray], page: Page, search: Search) -> tuple[lis
     ]
     small = [blob for blob in others if NAMED.option[0] < max(blob.size) / width < NAMED.option[1]]
     small = [blob for blob in small if max(blob.size) > NAMED.options_alike * max(max(each.size) for each in small)]
-    small = max(small, [blob for blob in _squares(page, search, width) if not _lies_on(blob, outlines)], key=len)
-    return small, [blob for blob in others if blob.area > NAMED.other * area]
+    squares = [blob for blob in _squares(page, search, width) if not _lies_on(blob, outlines)]
+    large = [blob for blob in others if blob.area > NAMED.other * area]
+    # Labels stand by the squares, and may be out of reach of the symbols in them.
+    are_symbols = all(blob not in large and any(_frames(each, blob) for each in squares) for blob in small)
+    return max((squares, small) if are_symbols else (small, squares), key=len), large
+
+
+def _frames(square: Blob, blob: Blob) -> bool:
+    return square.area > NAMED.squares_alike * blob.area and covers(square, blob.outline.mean())
 
 
 def _squares(page: Page, search: Search, face: float) -> list[Blob]:

@@ -52,7 +52,7 @@ def test_the_stump_of_option_a_neither_turns_the_page_nor_shifts_the_letters():
 
 def test_options_that_are_lettered_by_place_may_follow_one_that_is_cut_off():
     item, page = generated(82, 57, "faces")
-    cut = graph.invoke(item.sample | {"image": page.crop((71, 0, *page.size))})
+    cut = graph.invoke(item.sample | {"image": page.crop((71, 0, page.width, 468))})
     assert cut["answer"] != item.answer and cut["status"] == "uncertain" and "cut off" in cut["rationale"]
 
 
