@@ -283,8 +283,8 @@ class GlareParameters:
 class EdgeParameters:
     faintest: int = 60  # levels from the paper; a floor grid or a watermark is fainter
     smallest: int = 24  # pixels across; less is a piece of a caption
-    spanning: float = 0.95  # of the picture's width or height; longer ink outside the figure is a frame or a bar
     sliver: int = 8  # the same in a row of options; less is a rule
+    spanning: float = 0.95  # of the picture's width or height; longer ink outside the figure is a frame or a bar
     room: int = 8  # pixels of bare paper on two sides or more, which a tight crop would not leave
 
 

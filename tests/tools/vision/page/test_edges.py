@@ -7,7 +7,7 @@ from PIL import Image, ImageChops, ImageOps
 from foldwise.evals.generators import Settings, make_item
 from foldwise.graph import graph
 from foldwise.tools.render.squares import draw_squares
-from foldwise.tools.vision.page.edges import runs_off
+from foldwise.tools.vision.page.edges import follows_a_sliver, row_runs_off, runs_off
 
 MOST = (
     "The figures show the front view and left view of a stack of cubes, in that order. No cube floats. "
@@ -54,6 +54,20 @@ def test_options_that_are_lettered_by_place_may_follow_one_that_is_cut_off():
     item, page = generated(82, 57, "faces")
     cut = graph.invoke(item.sample | {"image": page.crop((71, 0, page.width, 468))})
     assert cut["answer"] != item.answer and cut["status"] == "uncertain" and "cut off" in cut["rationale"]
+
+
+@pytest.mark.parametrize("test", [follows_a_sliver, row_runs_off])
+@pytest.mark.parametrize(("rows", "expected"), [((0, 204), False), ((70, 130), True)], ids=["side bar", "sliver"])
+def test_a_side_bar_is_no_sliver_of_an_option(test, rows, expected):
+    picture = ImageOps.expand(tight({(0, 0), (1, 0), (1, 1)}), 60, "white")
+    picture.paste("black", (0, rows[0], 14, rows[1]))
+    assert test(np.asarray(picture), (60, 60, 144, 144)) == expected
+
+
+def test_a_cut_figure_may_stand_on_a_rule():
+    picture = ImageOps.expand(tight({(0, 0), (1, 0), (1, 1)}), (60, 60, -10, 30), "white")
+    picture.paste("black", (0, 141, picture.width, 144))
+    assert runs_off(np.asarray(picture), (60, 60, picture.width, 144))
 
 
 def test_a_bar_across_the_top_makes_no_crop_tight():
