@@ -21,7 +21,8 @@ def _damage(scene: Scene, goal: Goal) -> Reason | None:
     wants_one = goal.count == 1 and not (goal.none_label or goal.figure_choices or goal.about)
     options_tell = wants_one and len(scene.options) > 2
     # With nothing given, options are held against each other, and a sliver of one more could be the answer.
-    is_cut, cuttable = (runs_off, givens if options_tell else every) if givens else (row_runs_off, every)
+    is_cut = runs_off if givens else row_runs_off
+    cuttable = givens if givens and options_tell else every
     if family.of_cubes and any(is_cut(store.get(each.picture).compact, each.box) for each in cuttable):
         return Reason("cut_off")
     figures = givens if options_tell and family.folds else every

@@ -15,7 +15,7 @@ from foldwise.tools.vision import store
 from foldwise.tools.vision.page.edges import follows_a_sliver
 from foldwise.tools.vision.page.glance import has_labels, lettering_at_a_glance
 from foldwise.tools.vision.page.glyphs import oriented
-from foldwise.tools.vision.page.labels import apply_labels, labels_beside, without_buttons
+from foldwise.tools.vision.page.labels import apply_labels, doubted, labels_beside, without_buttons
 from foldwise.tools.vision.page.parameters import LABELS
 from foldwise.tools.vision.page.phrases import printed_choices
 from foldwise.tools.vision.page.reading import page_of
@@ -49,18 +49,17 @@ def labelled(scene: Scene, case: Case) -> Scene:
     unread = len(labels) < 2 and _lettering(page, scene).is_printed
     scene, note = apply_labels(scene, labels, [] if points else list(in_words))
     if unread:
-        scene = scene.model_copy(update={"doubt": together(scene.doubt, Reason("labels_unread"))})
+        scene = doubted(scene, Reason("labels_unread"))
     elif len(labels) < 2 and _may_lack_the_first(scene):
-        scene = scene.model_copy(update={"doubt": together(scene.doubt, Reason("cut_off"))})
+        scene = doubted(scene, Reason("cut_off"))
     if code_of(counting) == "unread_figure" and (case.goal.count is None or case.goal.none_label):
         # No label is shifted, but the answer may have to name that figure.
-        scene = scene.model_copy(update={"doubt": together(scene.doubt, counting)})
+        scene = doubted(scene, counting)
     case.notes += [note] if note and not points else []
     if case.goal.ordinal:
         _follow_place(case, placed, scene)
     if scene.options and not points and (skipped := _skipped(scene, case.goal.none_label, in_words)):
-        doubt = together(scene.doubt, Reason("label_missing", labels=skipped))
-        scene = scene.model_copy(update={"doubt": doubt})
+        scene = doubted(scene, Reason("label_missing", labels=skipped))
     return scene
 
 

@@ -9,7 +9,7 @@ from foldwise.agents.pages import page_in
 from foldwise.agents.stacks.layout import PAGE, alone_on, arrows_on, drawings_on, figure_at, squares_of
 from foldwise.agents.steps.layout import Layout, is_regular, skips_a_drawing
 from foldwise.schema.case import Case
-from foldwise.schema.page import Box, Page, Search
+from foldwise.schema.page import Box, Line, Page, Search
 from foldwise.schema.puzzle import MAX_OPTIONS
 from foldwise.schema.reason import Reason
 from foldwise.schema.scene import Figure, Scene
@@ -188,17 +188,20 @@ def _worth_reading(page: Page, ways: list[Way]) -> Iterator[Way]:
 def _labels_any_of(page: Page, way: Way, figures: list[Figure]) -> bool:
     """Whether it has one of them among options that are labelled from B or later, as when A is cut off."""
     given, options = way
-    codes = sorted(ord(label.text) for label in page.lettering(options, given).labels)
-    is_run = len(codes) > 2 and codes == list(range(codes[0], codes[0] + len(options)))
+    is_run = len(options) > 2 and _is_run(page.lettering(options, given).labels, len(options))
     return is_run and any(each in options for each in figures)
+
+
+def _is_run(labels: Collection[Line], count: int) -> bool:
+    """Whether they are so many letters in a row of the alphabet."""
+    codes = sorted(ord(label.text) for label in labels)
+    return [code - codes[0] for code in codes] == list(range(count))
 
 
 def _is_labelled(page: Page, given: list[Figure], options: list[Figure]) -> bool:
     """Whether each has a label, from the start of an alphabet on, and none is left over."""
     labels = page.lettering(options, given).labels
-    texts = sorted(label.text for label in labels)
-    codes = [ord(text) - ord(texts[0]) for text in texts]
-    if codes != list(range(len(options))) or texts[0] not in _FIRST_LABELS:
+    if not _is_run(labels, len(options)) or min(label.text for label in labels) not in _FIRST_LABELS:
         return False
     # Two labels side by side under one option show that two were joined, however near the next one is.
     nearest = {each.box: min((o.box for o in options), key=lambda box: abs(gap(box, each.box))) for each in labels}

@@ -35,13 +35,13 @@ def apply_labels(scene: Scene, lines: Sequence[Line], text_choices: Sequence[str
     repeated = sorted({label for label in read if read.count(label) > 1})
     if names.count(None) > 1 or not {*names} <= {*ascii_uppercase, None}:
         agree = all(name in (None, place) for name, place in zip(names, expected, strict=True))
-        return (scene if agree or repeated else _doubted(scene, Reason("labels_unclear", labels=read))), None
+        return (scene if agree or repeated else doubted(scene, Reason("labels_unclear", labels=read))), None
     if repeated:
-        return _doubted(scene, Reason("label_repeated", labels=repeated)), None
+        return doubted(scene, Reason("label_repeated", labels=repeated)), None
 
     is_reordered = any(name not in (None, place) for name, place in zip(names, expected, strict=True))
     if is_reordered and not all(mark is None or _has_neighbour(mark, found) for mark in found):
-        return _doubted(scene, Reason("labels_unclear", labels=read)), None  # A watermark has letters too.
+        return doubted(scene, Reason("labels_unclear", labels=read)), None  # A watermark has letters too.
 
     missing, doubt = [label for label in expected if label not in names], None
     if None in names:
@@ -62,7 +62,7 @@ def apply_labels(scene: Scene, lines: Sequence[Line], text_choices: Sequence[str
         doubt = Reason("label_without_figure", label=following[0])
 
     options = dict(sorted(zip(map(str, names), scene.options.values(), strict=True), key=lambda pair: pair[0]))
-    labelled = _doubted(scene, doubt).model_copy(update={"options": options})
+    labelled = doubted(scene, doubt).model_copy(update={"options": options})
     if first != "A":
         printed = [_shifted(name, "A", first) for name in options]
         return labelled, Reason("labels_renamed", printed=printed, labels=list(options))
@@ -78,7 +78,7 @@ def _shifted(label: str, start: str, new_start: str) -> str:
     return chr(ord(label) - ord(start) + ord(new_start))
 
 
-def _doubted(scene: Scene, doubt: Reason | None) -> Scene:
+def doubted(scene: Scene, doubt: str | None) -> Scene:
     return scene.model_copy(update={"doubt": together(scene.doubt, doubt)}) if doubt else scene
 
 

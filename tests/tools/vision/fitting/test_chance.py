@@ -202,4 +202,6 @@ def test_labels_that_follow_each_other_in_different_ways_are_a_run():
         places = zip(texts[len(options)], options, strict=False)
         return Lettering(tuple(Line(text, (each.box[0], 60, each.box[2], 70)) for text, each in places))
 
-    assert list(scenes._worth_reading(SimpleNamespace(lettering=labels), ways)) == ways
+    page = SimpleNamespace(lettering=labels)
+    assert list(scenes._worth_reading(page, ways)) == ways
+    assert [way for way in ways if scenes._is_labelled(page, *way)] == [ways[2]]
