@@ -9,6 +9,7 @@ from foldwise.schema.goal import Goal
 from foldwise.schema.reason import Reason
 from foldwise.schema.scene import REFERENCE, Scene
 from foldwise.tools.questions import parse_question
+from foldwise.tools.vision.fitting.dust import with_dust
 from foldwise.tools.vision.fitting.parts import read_page, read_pictures
 from foldwise.tools.vision.fitting.scribbles import with_scribbles
 
@@ -40,7 +41,11 @@ class Folding(Family):
             reference = page_in(case, pictures.reference) if pictures.reference else None
             options = {label: page_in(case, digest) for label, digest in pictures.options.items()}
             found = read_pictures(reference, options, goal)
-        return with_models(with_stated_cubes(with_scribbles(found), goal)) if isinstance(found, Scene) else found
+        if not isinstance(found, Scene):
+            return found
+        scene = with_scribbles(found)
+        scene = with_dust(scene, page_in(case, pictures.image)) if pictures.image else scene
+        return with_models(with_stated_cubes(scene, goal))
 
     def goal(self, case: Case, scene: Scene) -> Goal | None:
         return parse_question(case.question, case.choices, of_nets=True) if scene.compares_nets else None

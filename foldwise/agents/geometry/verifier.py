@@ -17,6 +17,8 @@ from foldwise.schema.case import Case
 from foldwise.schema.checklist import Question
 from foldwise.schema.reason import Reason, code_of
 from foldwise.schema.scene import CURVED, POLYHEDRON, Reading
+from foldwise.tools.vision import store
+from foldwise.tools.vision.page.edges import row_runs_off
 
 
 class GeometryVerifier:
@@ -29,7 +31,7 @@ class GeometryVerifier:
 class GeometryConfirmer:
     def confirm(self, case: Case) -> list[Finding]:
         poses = poses_of(case)
-        contested = any(REJECT <= closest_pose(own).worst < MISMATCH.firm for own in poses.values() if own)
+        contested = _is_contested(case, [closest_pose(own).worst for own in poses.values() if own])
         found = (
             _confirm_view(option, poses[option], contested) if poses[option] else _confirm_net(case, option)
             for option in case.candidates
@@ -40,6 +42,15 @@ class GeometryConfirmer:
         return findings
 
 
+def _is_contested(case: Case, costs: list[float]) -> bool:
+    """Whether some option is not firmly refuted. One that the picture's edge took is not refuted at all."""
+    if any(REJECT <= cost < MISMATCH.firm for cost in costs):
+        return True
+    matters = any(MISMATCH.loose <= cost <= ACCEPT for cost in costs)
+    options = case.scene.options.values() if matters and case.scene and case.pictures.image else ()
+    return any(row_runs_off(store.get(each.picture).compact, each.box) for each in options)
+
+
 def _doubted(cost: float) -> float:
     """Move a cost between the two thresholds, keeping its order among others."""
     share = 0.05 + 0.75 * cost / REJECT if cost < REJECT else 0.98 - 0.18 * REJECT / cost
@@ -47,7 +58,7 @@ def _doubted(cost: float) -> float:
 
 
 def _may_hide_a_fault(pose: Pose, contested: bool) -> bool:
-    """Whether a fit is too poorly seen to be proof. `contested` says that some option is not firmly refuted."""
+    """Whether a fit is too poorly seen to be proof."""
     pairing = pose.pairing
     # A sliver proves nothing unless it matches exactly, and one face alone places nothing.
     matched = zip(pairing.matches, pose.costs, strict=True)
