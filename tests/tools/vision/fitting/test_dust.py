@@ -1,4 +1,5 @@
 import io
+from itertools import product
 
 import numpy as np
 import pytest
@@ -19,13 +20,15 @@ def with_dots(picture, places):
     return picture
 
 
-def specks_on_net(dots, dirty):
-    """The dots are in a corner of the net's faces, in turn."""
+def specks_on_net(dots, spacing):
+    """The dots are 5 pixels apart along the rim of one face, and the paper's are `spacing` apart."""
     page = LabelledPage(seed=4)
-    faces = [np.array(patch.corners) for patch in solve(page.sample()).case.scene.reference.readings[0].patches]
-    corners = [0.75 * face[k] + 0.25 * face.mean(axis=0) for k in range(4) for face in faces]
-    margin = [(x, 5) for x in range(30, page.picture.width, page.picture.width // 6)]
-    picture = with_dots(page.picture, [*np.round(corners[:dots]), *margin * dirty])
+    scene = solve(page.sample()).case.scene
+    corner = np.min(scene.reference.readings[0].patches[0].corners, axis=0).round() + 6
+    boxes = np.array([figure.box for figure in (scene.reference, *scene.options.values())]) + (-30, -9, 30, 30)
+    grid = product(*(range(5, side, spacing) for side in page.picture.size))
+    bare = [at for at in grid if not ((boxes[:, :2] < at) & (at < boxes[:, 2:])).all(axis=1).any()]
+    picture = with_dots(page.picture, [*bare, *(corner + (5 * k, 0) for k in range(dots))])
     return solve(page.sample(image=picture)).case.scene.reference.scribbles
 
 
@@ -34,9 +37,9 @@ def test_a_speck_does_not_tell_two_blank_faces_apart():
     assert (result["answer"], result["status"]) == (SPECKLED.answer, "solved")
 
 
-@pytest.mark.parametrize(("dots", "dirty", "painted_out"), [(2, True, 2), (2, False, 0), (24, True, 0)])
-def test_dots_are_dirt_only_where_the_paper_has_its_share(dots, dirty, painted_out):
-    assert len(specks_on_net(dots, dirty)) == painted_out
+@pytest.mark.parametrize(("dots", "spacing", "painted_out"), [(2, 150, 2), (2, 2000, 0), (7, 150, 0), (7, 24, 0)])
+def test_dots_are_dirt_only_where_the_paper_accounts_for_them(dots, spacing, painted_out):
+    assert len(specks_on_net(dots, spacing)) == painted_out
 
 
 @pytest.mark.parametrize("columns", [np.s_[67:], np.s_[:661]])
