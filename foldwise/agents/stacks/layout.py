@@ -107,28 +107,30 @@ def _arrows(blobs: Sequence[Blob]) -> list[Blob]:
 
 def _without_print(page: Page, kept: list[Figure]) -> list[Figure]:
     """In reading order."""
-    marks = list(map(tuple, page.leftovers([each.box for each in kept]).tolist())) if len(kept) > 1 else []
+    marks = page.leftovers([each.box for each in kept]) if len(kept) > 1 else np.zeros((0, 4), int)
     return sum(rows([each for each in kept if not _is_print(each, marks)], lambda figure: figure.box), [])
 
 
-def whole_line(line: Box, marks: list[Box], space: float = 0) -> Box:
+def whole_line(line: Box, marks: Sequence[Box] | np.ndarray, space: float = 0) -> Box:
     """With the marks that carry it on to the left and right, within half its height or this `space`."""
+    lefts, tops, rights, bottoms = (every := np.reshape(marks, (-1, 4)).astype(int)).T
     while True:
         (left, top, right, bottom), reach = line, max((line[3] - line[1]) / 2, space)
-        level = (box for box in marks if box[1] <= bottom and box[3] >= top)
-        wider = around([line, *(box for box in level if left - reach < box[2] and box[0] < right + reach)])
+        near = every[(tops <= bottom) & (bottoms >= top) & (rights > left - reach) & (lefts < right + reach)]
+        wider = around([line, near.min(axis=0).tolist(), near.max(axis=0).tolist()]) if len(near) else line
         if wider == line:
             return line
         line = wider
 
 
-def _is_print(figure: Figure, marks: list[Box]) -> bool:
+def _is_print(figure: Figure, marks: np.ndarray) -> bool:
     """Lines that are set close run together, and then a few of their characters are as large as a drawing."""
     height = figure.box[3] - figure.box[1]
-    marks = [box for box in marks if max(box[1] - figure.box[3], figure.box[1] - box[3]) <= PAGE.leaning * height]
+    marks = marks[np.maximum(marks[:, 1] - figure.box[3], figure.box[1] - marks[:, 3]) <= PAGE.leaning * height]
     line = whole_line(figure.box, marks)
     is_line = line[2] - line[0] > PAGE.longest * height and line[3] - line[1] < PAGE.leaning * height
-    return is_line and sum(around([mark, line]) == line for mark in marks) >= PAGE.characters and not squares_of(figure)
+    within = np.count_nonzero(((marks[:, :2] >= line[:2]) & (marks[:, 2:] <= line[2:])).all(axis=1))
+    return bool(is_line and within >= PAGE.characters) and not squares_of(figure)
 
 
 def _unframed(pixels: np.ndarray, blob: Blob) -> list[Blob]:

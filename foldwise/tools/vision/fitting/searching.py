@@ -27,6 +27,8 @@ SEARCHES = (
 """Tried in turn until the figures read: plain, cut off, divided, shaded, watermarked, broken, pale, bold, dashed."""
 MENDING = SEARCHES[6], SEARCHES[8]
 """The pale and the dashed, which find whole a figure that the first search finds in pieces."""
+BOLD = SEARCHES[4], SEARCHES[7]
+"""The watermarked and the bold, which see through a texture."""
 
 
 def detections_of(

@@ -54,7 +54,8 @@ class Tracing:
                 [(blob.points - (left - pad, top - pad)).round().astype(np.int32)], masks.grey_of(self._crop)
             )
             self._paper = 255, 255, 255
-            self._crop[masks.grow(shown, round(is_dark * max(1, TRACING.lost_pen / self.scale))) == 0] = 255
+            beyond = ~masks.grow(shown, round(is_dark * max(1, TRACING.lost_pen / self.scale)))
+            self._crop |= masks.rgb_of(beyond) if pixels.ndim == 3 else beyond
         if min(self._paper) == 255:
             self._darkness: np.ndarray = (~self._resize(masks.grey_of(self._crop))).astype(np.float32) * (1 / 255)
         else:

@@ -17,6 +17,7 @@ def lettering_at_a_glance(page: Page) -> Lettering:
     if Lettering not in picture.memo:
         # What spans half the page is no option. It may be a header with a side bar, whose box would hide every label.
         found = [each for each in drawings(page) if 2 * math.prod(each.size) < page.box[2] * page.box[3]]
+        found = [each for each in found if max(each.size) < LABELS.strip * min(each.size)]
         figures = [Figure(picture=page.picture, box=drawing.box) for drawing in found]
         options, others = figures[:MAX_OPTIONS], figures[MAX_OPTIONS:]
         read = read_lettering(picture.pixels, options, others, LABELS.glanced) if len(found) > 1 else Lettering()

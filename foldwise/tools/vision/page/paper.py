@@ -11,7 +11,9 @@ from foldwise.tools.vision.page.parameters import PAPER
 _BORDER = np.pad(np.zeros((PAPER.thumbnail - 2 * PAPER.border,) * 2, bool), PAPER.border, constant_values=True)
 _BORDER_PIXELS = np.count_nonzero(_BORDER)
 _Y, _X = np.mgrid[-1 : 1 : PAPER.thumbnail * 1j, -1 : 1 : PAPER.thumbnail * 1j]
-_QUADRATICS = np.stack([np.ones_like(_X), _X, _Y, _X * _X, _X * _Y, _Y * _Y], axis=-1).reshape(-1, 6)
+_QUADRATICS = np.stack([np.ones_like(_X), _X, _Y, _X * _X, _X * _Y, _Y * _Y]).reshape(6, -1)
+_NEAR = cv2.GaussianBlur(np.eye(PAPER.thumbnail, dtype=np.float32), (1, 0), 0, sigmaY=PAPER.creep[2])
+"""A blur along one axis. On so small a picture, products with it take a fraction of OpenCV's time."""
 WHITE_PAPER = np.broadcast_to(np.uint8(255), (1, 1, 3))
 
 
@@ -27,26 +29,26 @@ def estimate_paper(pixels: np.ndarray) -> np.ndarray:
     colour = bright if bright.max() >= PAPER.dark else edge[order[len(order) // 2]]
     if np.count_nonzero(cv2.inRange(edge[None], colour - 2, colour + 2)) > PAPER.flat * len(edge):
         return colour.astype(np.uint8).reshape(1, 1, 3)
-    fitted, reach = np.broadcast_to(colour, small.shape), _BORDER
+    uneven = _uneven_paper(np.ascontiguousarray((small - colour).transpose(2, 0, 1)))
+    return (cv2.merge(list(uneven)) + colour).clip(0, 255).astype(np.uint8)
+
+
+def _uneven_paper(planes: np.ndarray) -> np.ndarray:
+    """How far the paper is from its usual colour, given how far a thumbnail's red, green and blue are."""
+    levels = planes.reshape(3, -1)
+    fitted, reach = np.zeros_like(levels), _BORDER.ravel()
     for tolerance in PAPER.tolerances:
-        bare = (reach & (_furthest(small - fitted) < tolerance * PAPER.same)).ravel()
-        rows, levels = _QUADRATICS.compress(bare, axis=0), small.reshape(-1, 3).compress(bare, axis=0)
-        weights = polygons.solve(rows.T @ rows + 0.05 * np.eye(6), rows.T @ (levels - colour))
-        fitted, reach = (colour + _QUADRATICS @ weights).reshape(small.shape), _BORDER | (tolerance == 1)
+        rows = _QUADRATICS * (reach & (abs(levels - fitted).max(axis=0) < tolerance * PAPER.same))
+        weights = polygons.solve(rows @ _QUADRATICS.T + 0.05 * np.eye(6), rows @ levels.T.astype(float))
+        fitted, reach = weights.T @ _QUADRATICS, reach | (tolerance == 1)
     # Lamps and hands cast light and shade that no quadratic follows, so the fit then creeps along the bare paper.
-    rounds, near_enough, sigma = PAPER.creep
+    rounds, near_enough, _ = PAPER.creep
+    fitted = fitted.reshape(planes.shape).astype(np.float32)
     for _ in range(rounds):
-        gaps = small - fitted
-        bare = (_furthest(gaps) < near_enough)[..., None].astype(np.float32)
-        near = cv2.GaussianBlur(np.concatenate([gaps * bare, bare], axis=2), (0, 0), sigma)
-        fitted = fitted + near[..., :3] / (near[..., 3:] + 0.02)
-    return fitted.clip(0, 255).astype(np.uint8)
-
-
-def _furthest(gaps: np.ndarray) -> np.ndarray:
-    """Over red, green and blue. NumPy reduces slowly along a last axis of three."""
-    red, green, blue = abs(gaps).transpose(2, 0, 1)
-    return np.maximum(np.maximum(red, green), blue)
+        gaps = planes - fitted
+        bare = (abs(gaps).max(axis=0) < near_enough).astype(np.float32)
+        fitted += _NEAR @ (gaps * bare) @ _NEAR.T / (_NEAR @ bare @ _NEAR.T + 0.02)
+    return fitted
 
 
 def is_grain(pixels: np.ndarray) -> bool:
@@ -56,6 +58,14 @@ def is_grain(pixels: np.ndarray) -> bool:
     green = sample[..., 1] if pixels.ndim == 3 else sample
     steps = cv2.absdiff(green, np.roll(green, 1, axis=1))
     return bool(cv2.resize(steps, (tiles, tiles), interpolation=cv2.INTER_AREA).min() > levels)
+
+
+def is_textured(pixels: np.ndarray) -> bool:
+    """Whether hardly any of it is bare, as with wood, bricks or finely squared paper."""
+    side, reach, levels, share = PAPER.textured
+    scale = 1 / max(1, min(round(max(pixels.shape[:2]) / side), *pixels.shape[:2]))
+    grey = cv2.resize(masks.grey_of(pixels), None, fx=scale, fy=scale, interpolation=cv2.INTER_AREA)
+    return bool(np.mean(cv2.morphologyEx(grey, cv2.MORPH_GRADIENT, masks.square(reach)) < levels) < share)
 
 
 def paper_around(pixels: np.ndarray, blob: Blob) -> tuple[Colour, complex]:

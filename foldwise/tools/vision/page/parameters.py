@@ -7,6 +7,7 @@ from dataclasses import dataclass
 class PaperParameters:
     dark: int = 90  # levels; darker paper is dark mode, and is read as its negative
     grain: tuple[int, int, int] = (8, 32, 30)  # tiles each way, rows sampled, and the mean step of grey in the calmest
+    textured: tuple[int, int, int, float] = (500, 4, 20, 0.2)  # pixels a side and in reach, levels there, share so even
     thumbnail: int = 40  # pixels a side, on which the paper is fitted
     border: int = 3  # of those pixels, taken to be mostly paper
     bright: float = 0.8  # quantile of the border; a tightly cropped figure darkens the rest
@@ -209,6 +210,7 @@ class LabelParameters:
     grain: int = 5  # times `glanced`; so many faint marks, where few are bold, are a texture and no print
     prose: int = 2  # times that many bold marks are a page of a book, at a glance
     glanced: int = 150  # marks read around unread figures, after which no further pass is made; bounds the work
+    strip: float = 7  # times its width; so long a drawing is a field of a form, and labels are not sought round it
     of_page: float = 0.1  # of its longer side: a larger mark is a stroke of some drawing, however like a letter
     largest: float = 0.6  # option sizes; the largest label
     letter_gap: float = 0.3  # character sizes; what is closer to another letter is part of a word

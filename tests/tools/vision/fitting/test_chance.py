@@ -13,7 +13,7 @@ from foldwise.agents.pages import set_right
 from foldwise.agents.stacks import scenes
 from foldwise.graph import graph
 from foldwise.schema.case import Case, Pictures
-from foldwise.schema.page import Lettering, Line
+from foldwise.schema.page import Lettering, Line, Search
 from foldwise.schema.scene import Figure, Reading, Scene
 from foldwise.tools.geometry import polygons
 from foldwise.tools.vision import store
@@ -21,12 +21,15 @@ from foldwise.tools.vision.fitting import detections, parts, rectangles, sole
 from foldwise.tools.vision.fitting.effort import Effort
 from foldwise.tools.vision.fitting.effort.signs import likely_solids
 from foldwise.tools.vision.fitting.part_parameters import EFFORT
+from foldwise.tools.vision.fitting.searching import BOLD
 from foldwise.tools.vision.fitting.stacks import growth
 from foldwise.tools.vision.fitting.stacks.parameters import FIT
-from foldwise.tools.vision.page import figures, lettering
+from foldwise.tools.vision.page import figures, lettering, reading
 from foldwise.tools.vision.page.glance import has_labels, lettering_at_a_glance
+from foldwise.tools.vision.page.paper import is_textured
 from foldwise.tools.vision.page.parameters import LABELS
 from foldwise.tools.vision.page.reading import page_of
+from tests.agents.marked_pages import LabelledPage
 from tests.tools.vision.fitting.stacks.drawn import read_stack
 
 
@@ -205,3 +208,34 @@ def test_labels_that_follow_each_other_in_different_ways_are_a_run():
     page = SimpleNamespace(lettering=labels)
     assert list(scenes._worth_reading(page, ways)) == ways
     assert [way for way in ways if scenes._is_labelled(page, *way)] == [ways[2]]
+
+
+def squared(picture, step):
+    pixels = np.array(picture.convert("RGB"))
+    for lines in pixels[::step], pixels[:, ::step]:
+        np.minimum(lines, 215, out=lines)
+    return Image.fromarray(pixels)
+
+
+def test_a_texture_is_searched_again_only_for_bold_ink(monkeypatch):
+    searched, find = set(), reading.find_figures
+    monkeypatch.setattr(reading, "find_figures", lambda *given: searched.add(given[1]) or find(*given))
+    blotches = cv2.resize(np.random.default_rng(0).integers(60, 256, (50, 60, 3), np.uint8), (480, 400))
+    assert ask(Image.fromarray(blotches))["status"] == "unanswered"
+    assert {search for search in searched if not search.ruled} <= {Search(), *BOLD}
+
+
+def test_a_puzzle_on_finely_squared_paper_is_still_read():
+    page = LabelledPage(seed=1)
+    picture = squared(page.picture, 8)
+    assert is_textured(np.array(picture)) and not is_textured(np.array(page.picture))
+    assert ask(picture)["answer"] == "ABCD"[page.place]
+
+
+@pytest.mark.parametrize(("width", "expected"), [(200, True), (600, False)])
+def test_the_long_fields_of_a_form_are_no_options(width, expected):
+    form = np.full((520, 760, 3), 255, np.uint8)
+    for k, label in enumerate("ABCD"):
+        cv2.fillPoly(form, [np.array([(0, 0), (width, 0), (width, 60), (30, 60)]) + (90, 40 + 120 * k)], (0, 0, 0))
+        cv2.putText(form, label, (45, 80 + 120 * k), cv2.FONT_HERSHEY_SIMPLEX, 1, (0, 0, 0), 2, cv2.LINE_AA)
+    assert has_labels(page_of(store.add(Image.fromarray(form)))) == expected

@@ -19,9 +19,9 @@ from foldwise.tools.vision.fitting.effort.signs import likely_solids
 from foldwise.tools.vision.fitting.freeform.readings import FreeFigure
 from foldwise.tools.vision.fitting.nets import read_net
 from foldwise.tools.vision.fitting.part_parameters import DICE, EFFORT, PARTS, Limit
-from foldwise.tools.vision.fitting.searching import MENDING, SEARCHES, detections_of
+from foldwise.tools.vision.fitting.searching import BOLD, MENDING, SEARCHES, detections_of
 from foldwise.tools.vision.page.glance import has_labels
-from foldwise.tools.vision.page.paper import is_grain
+from foldwise.tools.vision.page.paper import is_grain, is_textured
 from foldwise.tools.vision.page.splitting import drawings
 
 
@@ -58,6 +58,8 @@ class Effort:
         if not self._pool or self.has_scene:
             return True
         if self._is_all_grain or (self._unanswerable and not self.is_promising):
+            return False
+        if search not in BOLD and self._is_textured and not self.is_promising:
             return False
         wasted = sum(map(self._wasted, self._pool))
         outlined = sum(len(self._page.figures(SEARCHES[k])) for k in {each.search for each in self._pool})
@@ -246,6 +248,10 @@ class Effort:
     @cached_property
     def _is_all_grain(self) -> bool:
         return is_grain(store.get(self._page.picture).pixels)
+
+    @cached_property
+    def _is_textured(self) -> bool:
+        return is_textured(store.get(self._page.picture).compact)
 
     @property
     def _area(self) -> int:
