@@ -123,7 +123,9 @@ def _lost_drawing(page: Page, found: list[Figure], given: list[Figure], options:
     least = PAGE.lost * np.median([shorter_side(each.box) for each in found])
     arrows = arrows_on(page)
     for box in map(tuple, page.leftovers([each.box for each in given + options]).tolist()):
-        is_frame = any(around([box, each.box]) == box for each in found)
+        # A frame holds its drawings whole. What is joined to a rule may reach round some and through others.
+        held = [each.box for each in found if holds(box, middle(each.box))]
+        is_frame = bool(held) and around([box, *held]) == box
         beside = options if any(holds(arrow, middle(box)) for arrow in arrows) else given + options
         if shorter_side(box) > least and not is_frame and any(not gap(box, each.box).imag for each in beside):
             return Reason("figure_left_over", place=place_on(page.box, box))

@@ -1,9 +1,12 @@
 """Stacks on pages that hold other things."""
 
+import io
+
 import cv2
 import numpy as np
 from PIL import Image, ImageDraw
 
+from foldwise.evals.generators import Settings, make_item
 from foldwise.tools.geometry.stacks import stack_of
 from foldwise.tools.render.artwork import font
 from foldwise.tools.render.squares import draw_squares
@@ -70,3 +73,11 @@ def test_a_stack_beside_flat_figures_is_the_given_one_however_their_labels_are_s
         image.paste(flat, (left := left + before + 16 + after, 365 - flat.height // 2))
         left += flat.width
     assert ask(TOP, image)[:2] == ("B", "solved")
+
+
+def test_drawings_that_a_pop_up_joins_to_a_rule_are_not_taken_for_a_frame():
+    item = make_item(Settings("blocks", layout="page", style="exam"), 92, index=176)
+    picture = Image.open(io.BytesIO(item.sample["image"])).convert("RGB")
+    assert ask(item.sample["question"], picture)[:2] == (item.answer, "solved")
+    ImageDraw.Draw(picture).rectangle((487, 171, 675, 295), (50, 50, 50))
+    assert ask(item.sample["question"], picture)[1] == "uncertain"

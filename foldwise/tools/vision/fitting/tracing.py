@@ -55,7 +55,7 @@ class Tracing:
             )
             self._paper = 255, 255, 255
             beyond = ~masks.grow(shown, round(is_dark * max(1, TRACING.lost_pen / self.scale)))
-            self._crop |= masks.rgb_of(beyond) if pixels.ndim == 3 else beyond
+            self._crop = cv2.bitwise_or(self._crop, masks.rgb_of(beyond) if pixels.ndim == 3 else beyond)
         if min(self._paper) == 255:
             self._darkness: np.ndarray = (~self._resize(masks.grey_of(self._crop))).astype(np.float32) * (1 / 255)
         else:
