@@ -4,6 +4,7 @@ from collections.abc import Collection
 from string import ascii_uppercase
 
 from foldwise.schema.case import Case, Pictures
+from foldwise.schema.goal import Goal
 from foldwise.schema.page import Lettering, Line, Page
 from foldwise.schema.reason import Reason, code_of, together
 from foldwise.schema.scene import Figure, Scene
@@ -52,8 +53,7 @@ def labelled(scene: Scene, case: Case) -> Scene:
         scene = doubted(scene, Reason("labels_unread"))
     elif len(labels) < 2 and _may_lack_the_first(scene):
         scene = doubted(scene, Reason("cut_off"))
-    if code_of(counting) == "unread_figure" and (case.goal.count is None or case.goal.none_label):
-        # No label is shifted, but the answer may have to name that figure.
+    if code_of(counting) == "unread_figure" and _needs_every_option(case.goal):
         scene = doubted(scene, counting)
     case.notes += [note] if note and not points else []
     if case.goal.ordinal:
@@ -61,6 +61,11 @@ def labelled(scene: Scene, case: Case) -> Scene:
     if scene.options and not points and (skipped := _skipped(scene, case.goal.none_label, in_words)):
         scene = doubted(scene, Reason("label_missing", labels=skipped))
     return scene
+
+
+def _needs_every_option(goal: Goal) -> bool:
+    """A fit is hardly ever found by mistake, but any damage refutes an option. So only a fit speaks for itself."""
+    return goal.count is None or bool(goal.none_label) or goal.polarity == "cannot"
 
 
 def is_labelled(case: Case, scene: Scene) -> bool:

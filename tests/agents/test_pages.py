@@ -1,12 +1,16 @@
 """Answers follow the printed labels, through `graph.invoke` and with no text recogniser."""
 
+import io
 from itertools import cycle
 
+import numpy as np
 import pytest
 from langgraph.checkpoint.memory import InMemorySaver
-from PIL import Image
+from PIL import Image, ImageDraw, ImageOps
 
+from foldwise.evals.generators import Settings, make_item
 from foldwise.graph import build_graph, graph
+from foldwise.graph.runs import solve
 from foldwise.tools.vision import store
 from tests.agents.marked_pages import LabelledPage
 
@@ -95,3 +99,22 @@ def test_an_option_that_is_cut_off_may_be_one_of_all_that_apply():
     cropped = page.picture.crop((0, 0, page.middles[3].real - 0.45 * page.side, page.picture.height))
     result = graph.invoke(page.sample(image=cropped, question="Select all the cubes that can be folded from the net."))
     assert (result["answer"], result["status"]) == ("ABCD"[page.place], "uncertain")
+
+
+def test_an_option_that_a_crease_hides_may_be_the_one_that_cannot_be_folded():
+    item = make_item(Settings("nets", layout="page", style="exam", solids=("cube",)), 402, index=50)
+    picture = Image.open(io.BytesIO(item.sample["image"])).convert("RGB")
+    ImageDraw.Draw(picture).line((286, 0, 278, picture.height), (40, 40, 40), 3)
+    ImageDraw.Draw(picture).line((615, 0, 621, picture.height), (125, 125, 125), 3)
+    result = graph.invoke(item.sample | {"image": picture})
+    assert result["status"] == "uncertain" and "was not read" in result["rationale"]
+
+
+@pytest.mark.parametrize(("room", "status"), [(0.3, "solved"), (2, "uncertain")])
+def test_a_frame_round_the_options_hides_none_unless_it_has_room(room, status):
+    page = LabelledPage(seed=1)
+    boxes = np.array([each.box for each in solve(page.sample()).case.scene.options.values()])
+    (left, top), (right, bottom) = boxes[:, :2].min(axis=0), boxes[:, 2:].max(axis=0)
+    picture = ImageOps.expand(page.picture, (0, 0, 200, 60), "white")
+    ImageDraw.Draw(picture).rectangle((left - 9, top - 12, right + room * page.side, bottom + 50), None, "black")
+    assert graph.invoke(page.sample(image=picture, choices={"E": "None of the above"}))["status"] == status

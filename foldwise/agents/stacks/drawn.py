@@ -16,7 +16,7 @@ from foldwise.agents.stacks.scenes import lay_out, most
 from foldwise.schema.case import Case
 from foldwise.schema.reason import Reason
 from foldwise.schema.scene import Figure, Scene
-from foldwise.tools.geometry.boxes import around
+from foldwise.tools.geometry.boxes import around, gap, longer_side, place_on, shorter_side
 from foldwise.tools.geometry.stacks import Cell, Stack, size_of, turned
 from foldwise.tools.vision import store
 from foldwise.tools.vision.fitting.counting import figures_of
@@ -26,6 +26,10 @@ _NEAR = 0.3
 """Of a stack's size. Its arrow begins no further from it."""
 _ARROW = (0.08, 0.9)
 """The least and greatest size of an arrow, likewise."""
+_PIECE = (0.3, 0.9)
+"""Of a cube's edge. What is left of a cube is wider and longer."""
+_STREAK = 0.25
+"""Likewise. A label or a caption stands further off."""
 
 
 @dataclass(frozen=True)
@@ -80,8 +84,23 @@ def read_scene(case: Case, asked: Asked) -> Scene | str | None:
         scene.reference = next(exact, None) or next(filter(stack_in, tried), scene.reference)
     # A lone cube could be any box.
     if all((reading := stack_in(figure)) and len(reading.seen) > 1 for figure in (scene.reference, *scene.givens)):
+        scene.doubt = scene.doubt or (None if asked.sides else _broken_off(case, scene))
         return scene
     return Reason("stack_unread") if asked.names_cubes and not squares_of(scene.reference) else None
+
+
+def _broken_off(case: Case, scene: Scene) -> Reason | None:
+    """A blank streak may part a cube from the rest, which can then be a whole stack. No arrow is expected here."""
+    if not (scene.reference and (reading := stack_in(scene.reference))):
+        return None
+    page, edge = page_in(case, scene.reference.picture), float(abs(reading.axes).max())
+    for box in map(tuple, page.leftovers([figure.box for figure in figures_of(scene)]).tolist()):
+        is_piece = _PIECE[0] * edge < shorter_side(box) and _PIECE[1] * edge < longer_side(box) < longer_side(
+            reading.box
+        )
+        if is_piece and abs(gap(box, reading.box)) < _STREAK * edge:
+            return Reason("figure_left_over", place=place_on(page.box, box))
+    return None
 
 
 def _has_flat_options(scene: Scene) -> bool:

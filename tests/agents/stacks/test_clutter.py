@@ -81,3 +81,12 @@ def test_drawings_that_a_pop_up_joins_to_a_rule_are_not_taken_for_a_frame():
     assert ask(item.sample["question"], picture)[:2] == (item.answer, "solved")
     ImageDraw.Draw(picture).rectangle((487, 171, 675, 295), (50, 50, 50))
     assert ask(item.sample["question"], picture)[1] == "uncertain"
+
+
+def test_a_cube_that_a_blank_streak_parts_from_its_stack_is_not_left_uncounted():
+    item = make_item(Settings("blocks", layout="page", style="exam"), 402, index=9)
+    picture = Image.open(io.BytesIO(item.sample["image"])).convert("RGB")
+    question = item.sample["question"]
+    assert ask(question, picture)[:2] == ("12", "solved")
+    ImageDraw.Draw(picture).rectangle((419, 0, 422, picture.height), "white")
+    assert ask(question, picture)[1] == "uncertain"

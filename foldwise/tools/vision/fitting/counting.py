@@ -166,7 +166,8 @@ def _strays(page: Page, options: np.ndarray, used: list[Detection], spare: list[
         is_larger = low < shorter < PARTS.card and longer < MOST_OPTIONS
         is_cut = not 0 < box[0] < box[2] < page.box[2] and PARTS.remnant < (box[3] - box[1]) / usual[1] < high
         is_next = (is_larger or (is_cut and shorter > PARTS.place)) and _is_level(box, options)
-        if ((is_like and _in_line(box, options)) or is_next) and not _is_qr_code(pixels, box):
+        is_stray = (is_like and _in_line(box, options)) or is_next
+        if is_stray and not (_is_full_frame(box, options) or _is_qr_code(pixels, box)):
             yield tuple(box.tolist())
     for box in _in_next_places(leftovers, options):
         if ((box[2:] - box[:2]) > PARTS.remnant * usual).all() and not _is_qr_code(pixels, box):
@@ -178,13 +179,24 @@ def _strays(page: Page, options: np.ndarray, used: list[Detection], spare: list[
             yield detection.blob.box
 
 
+def _is_full_frame(box: np.ndarray, options: np.ndarray) -> bool:
+    """Whether it goes round them all. One with room to spare may hide another, which touches it."""
+    room = np.array([options[:, :2].min(axis=0) - box[:2], box[2:] - options[:, 2:].max(axis=0)])
+    return bool(((room > 0) & (room < (options[:, 2:] - options[:, :2]).min(axis=0))).all())
+
+
 def _in_next_places(leftovers: np.ndarray, options: np.ndarray) -> Iterator[np.ndarray]:
-    """Around the ink where one more option would stand, before the first or after the last. It may be in pieces."""
+    """Around the ink where one more option would stand, before the first or after the last.
+
+    It may be in pieces, or lie on a crease that runs across the line of options.
+    """
     for end, neighbour in ((0, 1), (-1, -2)) if len(options) > 1 else ():
         step = (options[end] - options[neighbour]).reshape(2, 2).mean(axis=0)
         margin = PARTS.place * (options[end, 2:] - options[end, :2])
         start, stop = options[end, :2] + step - margin, options[end, 2:] + step + margin
-        if len(pieces := leftovers[((leftovers[:, :2] > start) & (leftovers[:, 2:] < stop)).all(axis=1)]):
+        within = (leftovers[:, :2] > start) & (leftovers[:, 2:] < stop)
+        across = (leftovers[:, :2] < start + 2 * margin) & (leftovers[:, 2:] > stop - 2 * margin)
+        if len(pieces := leftovers[(within | (across & (abs(step) < margin))).all(axis=1)]):
             yield np.concatenate([pieces[:, :2].min(axis=0), pieces[:, 2:].max(axis=0)])
 
 
