@@ -118,3 +118,12 @@ def test_a_frame_round_the_options_hides_none_unless_it_has_room(room, status):
     picture = ImageOps.expand(page.picture, (0, 0, 200, 60), "white")
     ImageDraw.Draw(picture).rectangle((left - 9, top - 12, right + room * page.side, bottom + 50), None, "black")
     assert graph.invoke(page.sample(image=picture, choices={"E": "None of the above"}))["status"] == status
+
+
+def test_a_side_panel_in_the_place_of_one_more_option_is_none():
+    page = LabelledPage(seed=1)
+    *_, before, last = (np.array(each.box) for each in solve(page.sample()).case.scene.options.values())
+    left, _, right, _ = 2 * last - before
+    picture = ImageOps.expand(page.picture, (0, 0, 300, 60), "white")
+    ImageDraw.Draw(picture).rectangle((left, 10, right, picture.height - 10), None, "black", 2)
+    assert graph.invoke(page.sample(image=picture, choices={"E": "None of the above"}))["status"] == "solved"

@@ -11,7 +11,7 @@ from foldwise.agents.geometry.glued import by_squares
 from foldwise.agents.geometry.parameters import MISMATCH, PROPORTIONS
 from foldwise.agents.geometry.poses import Pairing, Pose, Poses, closest_pose
 from foldwise.agents.geometry.proportions import cost_of, fits
-from foldwise.schema.candidate import REJECT
+from foldwise.schema.candidate import ACCEPT, REJECT
 from foldwise.schema.case import Case
 from foldwise.schema.scene import CURVED, POLYHEDRON, Figure, Reading, Scene
 from foldwise.schema.sharing import lasting
@@ -20,6 +20,7 @@ from foldwise.tools.geometry.cameras import distortions
 from foldwise.tools.geometry.catalogue import solid_of
 from foldwise.tools.geometry.placements import loose_placements, placements
 from foldwise.tools.vision import store
+from foldwise.tools.vision.fitting.dust import as_printed
 from foldwise.tools.vision.matching.distances import Distances, ReferenceFaces
 from foldwise.tools.vision.matching.rectified import RectifiedFace, descriptors_of, is_shaded
 
@@ -35,6 +36,13 @@ def poses_of(case: Case) -> dict[str, Poses]:
         key = lasting(scene), case.goal.inside
         kept = memo["poses"] = key, _poses(*key)
     return kept[1]
+
+
+def fits_as_printed(case: Case) -> dict[str, bool]:
+    """Whether each option fits if no speck is painted out. Nothing, if none was."""
+    printed = case.scene and as_printed(case.scene)
+    poses = _poses(printed, case.goal.inside) if printed else {}
+    return {option: closest_pose(own).cost <= ACCEPT for option, own in poses.items() if own}
 
 
 def with_models(scene: Scene) -> Scene:

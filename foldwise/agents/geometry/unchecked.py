@@ -3,6 +3,7 @@
 from operator import le
 
 from foldwise.agents.geometry.filters import net_reading, unlike_view
+from foldwise.agents.geometry.matches import fits_as_printed
 from foldwise.agents.geometry.parameters import MISMATCH
 from foldwise.agents.geometry.poses import Pose, Poses, closest_pose
 from foldwise.schema.candidate import ACCEPT, Finding
@@ -15,6 +16,7 @@ def without_unchecked(case: Case, findings: list[Finding], poses: dict[str, Pose
     goal, scene = case.goal, case.scene
     sizes = {len(figures) for figures in goal.figure_choices.values()}
     any_number = goal.count is None or len(sizes) > 1 or goal.about is not None or len(findings) == 1
+    findings = _without_dusted(case, findings, is_counted=not (any_number or goal.none_label))
     if scene is None or not (any_number or goal.none_label):
         return findings
     # With "none of them" on offer, the count still checks the options that are not sought, unless all are such.
@@ -47,6 +49,16 @@ def without_unchecked(case: Case, findings: list[Finding], poses: dict[str, Pose
         return finding.status == "refuted" and (is_marked or may_fit)
 
     return [each.model_copy(update={"cost": None}) if is_unsure(each) else each for each in findings]
+
+
+def _without_dusted(case: Case, findings: list[Finding], is_counted: bool) -> list[Finding]:
+    """A speck that was painted out may be print. That must refute nothing, and confirm only what a count checks."""
+    fits = fits_as_printed(case)
+    doubted = {("refuted", True)} | (set() if is_counted else {("confirmed", False)})
+    return [
+        each.model_copy(update={"cost": None}) if (each.status, fits.get(each.option)) in doubted else each
+        for each in findings
+    ]
 
 
 def _fits_but_for_marks(pose: Pose) -> bool:

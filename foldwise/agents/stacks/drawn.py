@@ -16,8 +16,8 @@ from foldwise.agents.stacks.scenes import lay_out, most
 from foldwise.schema.case import Case
 from foldwise.schema.reason import Reason
 from foldwise.schema.scene import Figure, Scene
-from foldwise.tools.geometry.boxes import around, gap, longer_side, place_on, shorter_side
-from foldwise.tools.geometry.stacks import Cell, Stack, size_of, turned
+from foldwise.tools.geometry.boxes import around, holds, longer_side, place_on
+from foldwise.tools.geometry.stacks import Cell, Stack, array_of, size_of, turned
 from foldwise.tools.vision import store
 from foldwise.tools.vision.fitting.counting import figures_of
 from foldwise.tools.vision.fitting.stacks.reading import StackReading, stack_in
@@ -27,9 +27,10 @@ _NEAR = 0.3
 _ARROW = (0.08, 0.9)
 """The least and greatest size of an arrow, likewise."""
 _PIECE = (0.3, 0.9)
-"""Of a cube's edge. What is left of a cube is wider and longer."""
+"""Of a cube's edge. What is left of a cube is wider and higher, and a caption is lower."""
 _STREAK = 0.25
-"""Likewise. A label or a caption stands further off."""
+"""Likewise, the widest."""
+_CORNERS = np.array(list(np.ndindex(2, 2, 2)))
 
 
 @dataclass(frozen=True)
@@ -94,11 +95,12 @@ def _broken_off(case: Case, scene: Scene) -> Reason | None:
     if not (scene.reference and (reading := stack_in(scene.reference))):
         return None
     page, edge = page_in(case, scene.reference.picture), float(abs(reading.axes).max())
+    corners = reading.project(np.unique((array_of(reading.seen)[:, None] + _CORNERS).reshape(-1, 3), axis=0))
     for box in map(tuple, page.leftovers([figure.box for figure in figures_of(scene)]).tolist()):
-        is_piece = _PIECE[0] * edge < shorter_side(box) and _PIECE[1] * edge < longer_side(box) < longer_side(
-            reading.box
-        )
-        if is_piece and abs(gap(box, reading.box)) < _STREAK * edge:
+        is_piece = (np.subtract(box[2:], box[:2]) > np.multiply(_PIECE, edge)).all()
+        near = np.add(box, _STREAK * edge * np.array([-1, -1, 1, 1])).tolist()
+        along_an_edge = is_piece and sum(holds(near, corner) for corner in corners) > 1
+        if along_an_edge and longer_side(box) < longer_side(reading.box):
             return Reason("figure_left_over", place=place_on(page.box, box))
     return None
 

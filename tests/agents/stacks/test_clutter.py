@@ -90,3 +90,11 @@ def test_a_cube_that_a_blank_streak_parts_from_its_stack_is_not_left_uncounted()
     assert ask(question, picture)[:2] == ("12", "solved")
     ImageDraw.Draw(picture).rectangle((419, 0, 422, picture.height), "white")
     assert ask(question, picture)[1] == "uncertain"
+
+
+def test_a_caption_close_under_a_stack_is_no_piece_of_it():
+    picture = page((stack(), 200, 200))
+    bottom = int(np.flatnonzero((np.array(picture) < 128).any(axis=(1, 2)))[-1])
+    ImageDraw.Draw(picture).text((260, bottom + 3), "Figure 1", "black", font(22))
+    ImageDraw.Draw(picture).line((260, bottom + 26, 350, bottom + 26), "black", 2)
+    assert ask(COUNT, picture)[:2] == ("11", "solved")

@@ -6,7 +6,7 @@ import cv2
 import numpy as np
 
 from foldwise.schema.goal import Goal
-from foldwise.schema.page import Box, Page
+from foldwise.schema.page import Box, Page, Search
 from foldwise.schema.reason import Reason, code_of, together
 from foldwise.schema.scene import POLYHEDRON, Figure, Scene
 from foldwise.tools.geometry.boxes import around, holds, longer_side, middle, place_on, rows, shorter_side
@@ -169,7 +169,7 @@ def _strays(page: Page, options: np.ndarray, used: list[Detection], spare: list[
         is_stray = (is_like and _in_line(box, options)) or is_next
         if is_stray and not (_is_full_frame(box, options) or _is_qr_code(pixels, box)):
             yield tuple(box.tolist())
-    for box in _in_next_places(leftovers, options):
+    for box in _in_next_places(page, leftovers, options):
         if ((box[2:] - box[:2]) > PARTS.remnant * usual).all() and not _is_qr_code(pixels, box):
             yield tuple(box.tolist())
     for detection in spare:
@@ -185,7 +185,7 @@ def _is_full_frame(box: np.ndarray, options: np.ndarray) -> bool:
     return bool(((room > 0) & (room < (options[:, 2:] - options[:, :2]).min(axis=0))).all())
 
 
-def _in_next_places(leftovers: np.ndarray, options: np.ndarray) -> Iterator[np.ndarray]:
+def _in_next_places(page: Page, leftovers: np.ndarray, options: np.ndarray) -> Iterator[np.ndarray]:
     """Around the ink where one more option would stand, before the first or after the last.
 
     It may be in pieces, or lie on a crease that runs across the line of options.
@@ -196,8 +196,21 @@ def _in_next_places(leftovers: np.ndarray, options: np.ndarray) -> Iterator[np.n
         start, stop = options[end, :2] + step - margin, options[end, 2:] + step + margin
         within = (leftovers[:, :2] > start) & (leftovers[:, 2:] < stop)
         across = (leftovers[:, :2] < start + 2 * margin) & (leftovers[:, 2:] > stop - 2 * margin)
-        if len(pieces := leftovers[(within | (across & (abs(step) < margin))).all(axis=1)]):
+        crossing = leftovers[(within | (across & (abs(step) < margin))).all(axis=1) & ~within.all(axis=1)]
+        creased = [box for box in crossing if _is_a_line_beyond(page, box, start - margin, stop + margin)]
+        if len(pieces := np.array([*leftovers[within.all(axis=1)], *creased])):
             yield np.concatenate([pieces[:, :2].min(axis=0), pieces[:, 2:].max(axis=0)])
+
+
+def _is_a_line_beyond(page: Page, box: np.ndarray, start: np.ndarray, stop: np.ndarray) -> bool:
+    """Whether its ink is narrow outside that place. A side bar or a panel keeps its width."""
+    mask = page.ink(Search()).mask
+    corners = np.array([box[:2], box[2:], np.maximum(start, box[:2]), stop]) * mask.shape[1] / page.box[2]
+    first, last, near, far = corners.round().astype(int)
+    ink = mask[first[1] : last[1], first[0] : last[0]].copy()
+    ink[near[1] - first[1] : far[1] - first[1], near[0] - first[0] : far[0] - first[0]] = 0
+    widths = [np.ptp(np.flatnonzero(row)) for row in (ink if len(ink) > ink.shape[1] else ink.T) if row.any()]
+    return not widths or bool(np.median(widths) < PARTS.crease * min(ink.shape))
 
 
 def _is_level(box: np.ndarray, options: np.ndarray) -> bool:

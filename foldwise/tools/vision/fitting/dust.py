@@ -1,8 +1,10 @@
 """Specks of dirt on a scan. One on a blank face would make it a face of its own.
 
-A small dot may be print, so only those are painted out that the bare paper around the figures accounts for.
+A small dot may be print. So none is painted out unless the bare paper has specks of its size too, and
+`agents/geometry/unchecked.py` doubts what rests on that alone.
 """
 
+from collections.abc import Callable
 from dataclasses import dataclass
 from itertools import chain
 
@@ -46,8 +48,23 @@ def with_dust(scene: Scene, page: Page) -> Scene:
         found = [Scribble(points=[middle] * 2, width=width) for middle, width in zip(middles, widths, strict=True)]
         return figure.model_copy(update={"scribbles": figure.scribbles + found})
 
-    options = {label: dusted(figure) for label, figure in scene.options.items()}
-    return scene.model_copy(update={"reference": scene.reference and dusted(scene.reference), "options": options})
+    return _with_each(scene, dusted)
+
+
+def as_printed(scene: Scene) -> Scene | None:
+    """With its specks back in place, or None if it had none."""
+
+    def restored(figure: Figure) -> Figure:
+        return figure.model_copy(update={"scribbles": [s for s in figure.scribbles if len(set(s.points)) > 1]})
+
+    if not any(figure and figure.scribbles for figure in (scene.reference, *scene.options.values())):
+        return None
+    return printed if (printed := _with_each(scene, restored)) != scene else None
+
+
+def _with_each(scene: Scene, changed: Callable[[Figure], Figure]) -> Scene:
+    options = {label: changed(figure) for label, figure in scene.options.items()}
+    return scene.model_copy(update={"reference": scene.reference and changed(scene.reference), "options": options})
 
 
 def _on_paper(page: Page, options: list[Figure], others: list[Figure]) -> np.ndarray:
@@ -77,9 +94,10 @@ def _dots_on(figure: Figure, largest: int) -> np.ndarray:
 
 
 def _dirt_among(dots: np.ndarray, face: np.ndarray, density: float) -> np.ndarray:
-    """Those on this face, unless they are too many or too close to have fallen there by chance."""
+    """Those on this face, unless they are too many, too close or too well centred to have fallen there by chance."""
     own = dots[[cv2.pointPolygonTest(face, corner, False) > 0 for corner in dots[:, :2].tolist()]]
-    own, (times, more) = own[_sizes(own) <= _largest_on(face)], DUST.crowd
+    is_centred = (abs((own[:, :2] + own[:, 2:] - 1) / 2 - face.mean(axis=0)) < _largest_on(face) / 2).all(axis=1)
+    own, (times, more) = own[(_sizes(own) <= _largest_on(face)) & ~is_centred], DUST.crowd
     if len(own) > times * density * cv2.contourArea(face) + more:
         return own[:0]
     return own if len(own) <= more or _stand_alone(own, own).mean() > 0.5 else own[:0]
