@@ -13,6 +13,7 @@ from foldwise.tools.questions.choices import read_choices
 from foldwise.tools.questions.text import tidy
 from foldwise.tools.questions.values import value_choices
 from foldwise.tools.vision import store
+from foldwise.tools.vision.fitting.part_parameters import PARTS
 from foldwise.tools.vision.page.edges import follows_a_sliver
 from foldwise.tools.vision.page.glance import has_labels, lettering_at_a_glance
 from foldwise.tools.vision.page.glyphs import oriented
@@ -53,7 +54,7 @@ def labelled(scene: Scene, case: Case) -> Scene:
         scene = doubted(scene, Reason("labels_unread"))
     elif len(labels) < 2 and _may_lack_the_first(scene):
         scene = doubted(scene, Reason("cut_off"))
-    if code_of(counting) == "unread_figure" and _needs_every_option(case.goal):
+    if code_of(counting) == "unread_figure" and _needs_every_option(case.goal, len(scene.options)):
         scene = doubted(scene, counting)
     case.notes += [note] if note and not points else []
     if case.goal.ordinal:
@@ -63,9 +64,9 @@ def labelled(scene: Scene, case: Case) -> Scene:
     return scene
 
 
-def _needs_every_option(goal: Goal) -> bool:
-    """A fit is hardly ever found by mistake, but any damage refutes an option. So only a fit speaks for itself."""
-    return goal.count is None or bool(goal.none_label) or goal.polarity == "cannot"
+def _needs_every_option(goal: Goal, read: int) -> bool:
+    """Any damage refutes an option, so that proves nothing while one is missing. After four comes a quiz's button."""
+    return goal.count is None or bool(goal.none_label) or (goal.polarity == "cannot" and read < PARTS.usual_options)
 
 
 def is_labelled(case: Case, scene: Scene) -> bool:
