@@ -16,8 +16,9 @@ def without_unchecked(case: Case, findings: list[Finding], poses: dict[str, Pose
     goal, scene = case.goal, case.scene
     sizes = {len(figures) for figures in goal.figure_choices.values()}
     any_number = goal.count is None or len(sizes) > 1 or goal.about is not None or len(findings) == 1
-    findings = _without_dusted(case, findings, is_counted=not (any_number or goal.none_label))
-    if scene is None or not (any_number or goal.none_label):
+    is_counted = not (any_number or goal.none_label)
+    findings = _without_dusted(case, findings, is_counted)
+    if scene is None or is_counted:
         return findings
     # With "none of them" on offer, the count still checks the options that are not sought, unless all are such.
     sought = "refuted" if goal.polarity == "cannot" else "confirmed"

@@ -128,9 +128,10 @@ def _is_print(figure: Figure, marks: np.ndarray) -> bool:
     height = figure.box[3] - figure.box[1]
     marks = marks[np.maximum(marks[:, 1] - figure.box[3], figure.box[1] - marks[:, 3]) <= PAGE.leaning * height]
     line = whole_line(figure.box, marks)
-    is_line = line[2] - line[0] > PAGE.longest * height and line[3] - line[1] < PAGE.leaning * height
+    if line[2] - line[0] <= PAGE.longest * height or line[3] - line[1] >= PAGE.leaning * height:
+        return False
     within = np.count_nonzero(((marks[:, :2] >= line[:2]) & (marks[:, 2:] <= line[2:])).all(axis=1))
-    return bool(is_line and within >= PAGE.characters) and not squares_of(figure)
+    return bool(within >= PAGE.characters) and not squares_of(figure)
 
 
 def _unframed(pixels: np.ndarray, blob: Blob) -> list[Blob]:

@@ -15,6 +15,7 @@ from foldwise.schema.page import Page
 from foldwise.schema.scene import Figure, Scene, Scribble
 from foldwise.tools.geometry import boxes
 from foldwise.tools.vision import store
+from foldwise.tools.vision.fitting.counting import figures_of
 from foldwise.tools.vision.page import masks
 
 
@@ -23,10 +24,7 @@ class DustParameters:
     largest: float = 0.09  # of a face's mean side; a pip is larger
     alone: int = 3  # of its own sizes from other ink; a full stop or a dot of stipple stands nearer
     marks: tuple[int, int] = (3, 1000)  # fewer specks on the paper may be print, and more marks are its grain
-    crowd: tuple[float, int] = (
-        3,
-        4,
-    )  # times a face's share of the specks, and so many more; beyond that they are print
+    crowd: tuple[float, int] = (3, 4)  # times a face's share of the specks, and so many more; past that, print
     faintest: int = 30  # grey levels below its ground; a fainter speck does not disturb a match
     larger: float = 0.6  # quantile of the specks on the paper that bounds those on a face
 
@@ -55,11 +53,14 @@ def as_printed(scene: Scene) -> Scene | None:
     """With its specks back in place, or None if it had none."""
 
     def restored(figure: Figure) -> Figure:
-        return figure.model_copy(update={"scribbles": [s for s in figure.scribbles if len(set(s.points)) > 1]})
+        return figure.model_copy(update={"scribbles": [each for each in figure.scribbles if not _is_speck(each)]})
 
-    if not any(figure and figure.scribbles for figure in (scene.reference, *scene.options.values())):
-        return None
-    return printed if (printed := _with_each(scene, restored)) != scene else None
+    has_specks = any(_is_speck(each) for figure in figures_of(scene) for each in figure.scribbles)
+    return _with_each(scene, restored) if has_specks else None
+
+
+def _is_speck(scribble: Scribble) -> bool:
+    return len(set(scribble.points)) <= 1
 
 
 def _with_each(scene: Scene, changed: Callable[[Figure], Figure]) -> Scene:
