@@ -61,17 +61,21 @@ class Detection:
         """Whether it is a rectangle at any angle, as a table, a chart or a photograph is."""
         return self._rectangle_fill > DETECTIONS.block_fill
 
+    @cached_property
+    def lopsidedness(self) -> float:
+        """How far a half turn moves its outline, as a share of its size. That leaves a box's as it is."""
+        first, opposite = (self.tracing.outline - self.tracing.outline.mean()).reshape(2, -1)
+        return float(np.linalg.norm(first + opposite) / np.linalg.norm(first - opposite))
+
     @property
     def _outlines_a_box(self) -> bool:
         """Whether it is a hexagon that a half turn leaves as it is. No net that is so plump has such an outline."""
-        if not self.convex or self.corner_count != 6:
+        if not self.convex or self.corner_count != 6 or self.lopsidedness > DETECTIONS.lopsided:
             return False
-        first, opposite = (self.tracing.outline - self.tracing.outline.mean()).reshape(2, -1)
-        lopsided = float(np.linalg.norm(first + opposite) / np.linalg.norm(first - opposite))
-        if lopsided > DETECTIONS.lopsided or len(hull := cv2.convexHull(polygons.to_pairs(self.tracing.outline))) < 6:
+        if len(hull := cv2.convexHull(polygons.to_pairs(self.tracing.outline))) < 6:
             return False
         spare = cv2.contourArea(cv2.approxPolyN(hull, 4)) / cv2.contourArea(hull) - 1
-        return spare > max(DETECTIONS.six_sided[0], DETECTIONS.six_sided[1] * lopsided)
+        return spare > max(DETECTIONS.six_sided[0], DETECTIONS.six_sided[1] * self.lopsidedness)
 
     @cached_property
     def is_evident(self) -> bool:

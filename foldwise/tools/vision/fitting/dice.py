@@ -1,6 +1,6 @@
 """The cubes on a page, and the single faces that are drawn flat beside them."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import islice
 
@@ -31,9 +31,13 @@ class Cubes:
 
     @property
     def peers(self) -> list[Detection]:
-        """Other figures that are large enough to be one of them."""
-        least = PARTS.peer * min(view.blob.area for view in self.views)
-        return [other for other in self.others if other.blob.area > least]
+        return _peers(self.others, self.views)
+
+
+def _peers(others: list[Detection], views: Iterable[Detection]) -> list[Detection]:
+    """Those that are large enough to be one of the views."""
+    least = PARTS.peer * min(view.blob.area for view in views)
+    return [other for other in others if other.blob.area > least]
 
 
 def _corner_views(detection: Detection) -> list[Reading]:
@@ -54,21 +58,28 @@ def cubes_on(page: Page, patient: bool) -> Cubes | None:
             if best or patient:
                 continue
             return None
-        read = {each: _corner_views(each) for each in found[1:] if each.blob.area > DICE.least * found[0].blob.area}
-        read[found[0]] = largest
-        views = sum(rows((each for each in read if read[each]), lambda each: each.blob.box), [])
-        cubes = Cubes(
-            views, [view.figure(read[view][:1]) for view in views], [each for each in found if each not in views]
-        )
-        misfits = [read[view][0].misfit for view in views]
-        if effort.are_chance_cubes(misfits, cubes.peers):
+        if (cubes := _cubes_among(found, largest[0], effort)) is None:
             break
-        effort.has_scene, misfit = True, max(misfits)
-        if best is None or (-len(views), misfit) < best[0]:
-            best = (-len(views), misfit), cubes
+        effort.has_scene, misfit = True, max(figure.readings[0].misfit for figure in cubes.figures)
+        if best is None or (-len(cubes.views), misfit) < best[0]:
+            best = (-len(cubes.views), misfit), cubes
         if misfit < PARTS.good and all(peer.is_box for peer in cubes.peers):
             break
     return best[1] if best else None
+
+
+def _cubes_among(found: list[Detection], largest: Reading, effort: Effort) -> Cubes | None:
+    """They come largest first. None, as soon as the other drawings show that these are cubes by chance."""
+    read, others = {found[0]: largest}, []
+    for each in found[1:]:
+        if each.blob.area > DICE.least * found[0].blob.area and (seen := _corner_views(each)):
+            read[each] = seen[0]
+            continue
+        others.append(each)
+        if effort.are_chance_cubes({cube: view.misfit for cube, view in read.items()}, _peers(others, read)):
+            return None
+    views = sum(rows(read, lambda each: each.blob.box), [])
+    return Cubes(views, [view.figure([read[view]]) for view in views], others)
 
 
 def blots_on(page: Page, search: Search) -> tuple[list[np.ndarray], int]:

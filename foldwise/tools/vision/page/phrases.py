@@ -76,10 +76,14 @@ def _as_phrase(line: Line) -> Line | None:
     """The phrase that it nearly spells, behind its label if it has one."""
     letters = "".join(line.text.split()).lower()
     readings = [
-        (SequenceMatcher(None, letters[start:], phrase.replace(" ", "").lower()).ratio(), -start, phrase)
+        (match.ratio(), -start, phrase)
         for start in range(1 + (letters[0] in "bcdefgh"))
         for phrase in _PHRASES
+        if (match := SequenceMatcher(None, letters[start:], phrase.replace(" ", "").lower())).quick_ratio()
+        >= TEXT.spelling
     ]
+    if not readings:
+        return None
     likeness, start, phrase = max(readings)
     # The meaning is in the first word: "two of the above" is nearly the same phrase.
     slips = sum(seen != meant for seen, meant in zip(letters[-start:], phrase.split()[0].lower(), strict=False))

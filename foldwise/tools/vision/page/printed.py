@@ -133,7 +133,7 @@ def _joined_across(lines: Iterable[Line]) -> list[Line]:
         for k, start in enumerate(joined):
             size = max(start.height, line.height)
             is_level = abs((middle(start.box) - middle(line.box)).imag) < TEXT.level * size
-            hangs = number_of(start) and len(start.text) <= TEXT.number and len(line.text) > TEXT.words
+            hangs = len(start.text) <= TEXT.number and len(line.text) > TEXT.words and is_level and number_of(start)
             reach = (TEXT.hanging if hangs else TEXT.space) * size
             if is_level and not line.label and gap(start.box, line.box).real < reach:
                 joined[k] = Line(f"{start.text} {line.text}".strip(), around([start.box, line.box]))

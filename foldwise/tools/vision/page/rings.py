@@ -15,13 +15,16 @@ def without_ring(filled: np.ndarray, ink: np.ndarray, hull: np.ndarray) -> np.nd
     is_notched = cv2.countNonZero(filled) < RINGS.full * area
     if is_notched or cv2.contourArea(cv2.approxPolyN(hull, RINGS.corners)) < RINGS.bulge * area:
         return None
+    if len(holes := masks.outlines(filled & ~ink, points=cv2.CHAIN_APPROX_NONE)) < 2:
+        return None
     depth = cv2.distanceTransform(np.pad(filled, 1), cv2.DIST_L2, 3)[1:-1, 1:-1]
     pen = max(RINGS.pen[0], RINGS.pen[1] * area**0.5)
-    holes = cv2.findContours(filled & ~ink, cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_NONE)[0]
     slivers = [hole for hole in holes if (depth[hole[:, 0, 1], hole[:, 0, 0]] < pen).mean() > RINGS.along]
     # The faces of a prism with many corners lie along its outline too, but are deep.
     slivers = [hole for hole in slivers if depth[hole[:, 0, 1], hole[:, 0, 0]].max() < RINGS.deepest * area**0.5]
+    if len(slivers) < 2:
+        return None
     # Wherever a sliver is too thin to hold paper, ring and outline are one stroke.
     body = filled & ~masks.inside(slivers, filled)
     body = cv2.morphologyEx(body, cv2.MORPH_OPEN, masks.square(round(pen / 2)))
-    return body if len(slivers) > 1 and RINGS.body[0] < cv2.countNonZero(body) / area < RINGS.body[1] else None
+    return body if RINGS.body[0] < cv2.countNonZero(body) / area < RINGS.body[1] else None

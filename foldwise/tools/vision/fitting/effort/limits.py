@@ -18,6 +18,7 @@ from foldwise.tools.vision.fitting.effort.outlines import is_misshapen, may_be_c
 from foldwise.tools.vision.fitting.effort.signs import likely_solids
 from foldwise.tools.vision.fitting.freeform.readings import FreeFigure
 from foldwise.tools.vision.fitting.nets import read_net
+from foldwise.tools.vision.fitting.parameters import DETECTIONS
 from foldwise.tools.vision.fitting.part_parameters import DICE, EFFORT, PARTS, Limit
 from foldwise.tools.vision.fitting.searching import BOLD, MENDING, SEARCHES, detections_of
 from foldwise.tools.vision.page.glance import has_labels
@@ -138,10 +139,11 @@ class Effort:
         """Whether its reading as a net is no more than a crowd of drawings would throw up."""
         return may_be_chance(detection) and len(drawings(self._page)) > EFFORT.crowd and not self.is_promising
 
-    def are_chance_cubes(self, misfits: list[float], others: list[Detection]) -> bool:
-        """Among many other large drawings a few pass for cubes, with these misfits."""
-        sure = max(1, sum(misfit < DICE.sure for misfit in misfits))
-        return sum(not each.is_box for each in others) > EFFORT.outnumbered * sure + 1 and not self.is_promising
+    def are_chance_cubes(self, misfits: dict[Detection, float], others: list[Detection]) -> bool:
+        """Among many other large drawings a few pass for cubes, with these misfits. Such outlines are lopsided."""
+        sure = sum(misfit < DICE.sure and cube.lopsidedness < DETECTIONS.lopsided for cube, misfit in misfits.items())
+        drawn = sum(not each.is_box for each in others)
+        return drawn > EFFORT.outnumbered * max(1, sure) + 1 and not self.is_promising
 
     def is_drawing(self, detection: Detection) -> bool:
         """Not a frame, a patch of one colour or the scenery."""

@@ -27,6 +27,7 @@ def _solids_by_layout(page: Page) -> list[Blob]:
     (net, *views), (*sheets, solid) = blobs, blobs
     are_small = views[0].solidity > PARTS.sprawling and all(view.area < PARTS.like_area * net.area for view in views)
     are_plump = views[0].solidity > max(PARTS.compact, net.solidity + EFFORT.plumper)
+    are_plump &= views[0].convex or all(view.area < net.area for view in views)
     if net.solidity < PARTS.compact and (are_small or are_plump):
         return views if _spread(views) < EFFORT.like_views else []
     stands_out = sheets[-1].solidity < min(PARTS.compact, solid.solidity - EFFORT.plumper)
