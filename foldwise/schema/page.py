@@ -102,6 +102,8 @@ class Blob:
     """As in `Figure`."""
     covered: bool = False
     """Whether its label's badge hides part of it."""
+    unruled: bool = False
+    """Whether it stands on squared paper, whose ruling was taken away."""
 
     @cached_property
     def points(self) -> "np.ndarray":

@@ -20,9 +20,11 @@ from foldwise.tools.geometry.projections import Square, built, view_of
 from foldwise.tools.geometry.stacks import Stack, at_origin, size_of, turned
 from foldwise.tools.vision import store
 from foldwise.tools.vision.fitting.squares import Squares
-from foldwise.tools.vision.matching.inscriptions import read_face, read_together
+from foldwise.tools.vision.matching.inscriptions import Inscription, read_face, read_together
 
 _TALLEST = 20
+_MOST_UNREAD = 2
+"""Squares with no number. OCR may yet find one in a few, but more are a pattern."""
 _DIGITS = [str(number) for number in range(10)]
 
 
@@ -36,7 +38,12 @@ def heights_in(figure: Figure, flat: Squares) -> list[dict[Square, int]]:
     """Every way to read its numbers, the best first. A square with none is bare floor."""
     cells, pixels = sorted(flat.marked), store.get(figure.picture).pixels
     corners = [np.array(flat.places[cell])[[0, 1, 0, 3, 2, 3, 2, 1]].reshape(4, 2) @ (1, 1j) for cell in cells]
-    naming = read_together([read_face(pixels, each) for each in corners], offered=_DIGITS, distinct=False)
+    faces: list[Inscription] = []
+    for each in corners:
+        faces.append(read_face(pixels, each))
+        if sum(not any(guess.name.isdecimal() for guess in face.guesses) for face in faces) > _MOST_UNREAD:
+            return []
+    naming = read_together(faces, offered=_DIGITS, distinct=False)
     numbers = [
         [int(guess.name) for guess in reading]
         for reading in naming.readings
@@ -56,7 +63,8 @@ def from_plan(case: Case, scene: Scene, asked: Asked, work: Work) -> None:
         readings = counted or readings
     # A blank square is bare floor on a ruled board. In a plan's own outline it has a pile that was not read.
     size = [max(axis) + 1 for axis in zip(*flat.cells, strict=True)]
-    if flat.misfit >= 1 or not flat.ruled or (flat.marked != flat.cells and len(flat.cells) < size[0] * size[1]):
+    has_blanks = flat.marked != flat.cells and len(flat.cells) < size[0] * size[1]
+    if flat.misfit >= 1 or not flat.ruled or has_blanks or len(flat.cells) == 1:  # Any ring passes for one square.
         work.doubts.append(Reason("heights_unread"))
     if asked.grid and sorted(asked.grid) != sorted(size):
         work.doubts.append(Reason("conditions_clash"))

@@ -102,6 +102,7 @@ class EffortParameters:
     unusual_cells: float = 60  # the same in one figure whose cells are unlike a net's, before anything has been read
     backdrop: float = 0.6  # of the page; a larger figure is slow to trace, and counts for one more
     backdrop_cells: float = 70  # the same, in cells traced
+    bold: float = 0.5  # of the ink on a page with such a figure; with less in bold, that may be pale ruling
     tiny: float = 0.001  # of the page; a smaller figure is a letter or an icon, unless there is a sign of a puzzle
     roomy: float = 0.3  # of the page; a larger net leaves no room for options. Real ones fill under 0.2
     wiry: float = 0.3  # of its hull; the net of a box four times as long as wide may fill just 0.33

@@ -9,7 +9,7 @@ import numpy as np
 
 from foldwise.schema.goal import Goal
 from foldwise.schema.page import Page
-from foldwise.schema.reason import Reason
+from foldwise.schema.reason import Reason, code_of
 from foldwise.schema.scene import CURVED, Reading, Scene
 from foldwise.tools.geometry.boxes import around, gap
 from foldwise.tools.vision.fitting.counting import (
@@ -40,7 +40,7 @@ def read_page(page: Page, goal: Goal) -> Scene | Reason:
     if twins := twins_on_page(page, goal, effort):
         return twins
     if goal.solid in CURVED:
-        pools = islice(_pools(effort), PARTS.free_searches)
+        pools = islice(_pools(effort, goal), PARTS.free_searches)
         return next(filter(None, (arrange_freely(pool, page, goal, effort) for pool in pools)), _NO_NET)
     scene = _amid_ornaments(page, goal, effort)
     return beside_another_solid(among_other_shapes(scene, page), page) if isinstance(scene, Scene) else scene
@@ -48,7 +48,7 @@ def read_page(page: Page, goal: Goal) -> Scene | Reason:
 
 def _amid_ornaments(page: Page, goal: Goal, effort: Effort) -> Scene | Reason:
     """With every figure first, since a later search may mend what looks like an ornament. Then without them."""
-    every, again = tee(_pools(effort))
+    every, again = tee(_pools(effort, goal))
     result = _read(every, page, goal, effort)
     if _is_plain(result) or (effort.is_crowd and not effort.has_scene) or not (first := next(again, [])):
         return result
@@ -110,11 +110,11 @@ def read_pictures(reference: Page | None, options: dict[str, Page], goal: Goal) 
     return result if is_known(result) else better(result, read_separate_freely(reference, options, goal))
 
 
-def _pools(effort: Effort) -> Iterator[list[Detection]]:
+def _pools(effort: Effort, goal: Goal) -> Iterator[list[Detection]]:
     for pool, found in effort.searches(PARTS.most_figures):
         yield pool
         # What an earlier search took for one large figure, such as the ruling of the paper, would hide these.
-        if len(found) > 2 and max(s.blob.area for s in pool) > PARTS.hiding * found[0].blob.area:
+        if (len(found) > 2 or goal.yes_no) and max(s.blob.area for s in pool) > PARTS.hiding * found[0].blob.area:
             yield found
 
 
@@ -196,7 +196,9 @@ def _large(figures: list[Detection]) -> list[Detection]:
 
 def _is_good(scene: Scene, goal: Goal) -> bool:
     enough = len(scene.options) >= (0 if goal.yes_no else min(goal.listed or 4, 4))
-    return enough and not scene.doubt and all(misfit_of(figure.readings) < PARTS.good for figure in figures_of(scene))
+    readings = [figure.readings for figure in figures_of(scene)]
+    is_whole = not any(code_of(each.flaw) == "partly_read" for own in readings for each in own)
+    return enough and is_whole and not scene.doubt and all(misfit_of(own) < PARTS.good for own in readings)
 
 
 def _merit(scene: Scene | Reason) -> float:

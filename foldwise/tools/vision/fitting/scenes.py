@@ -9,6 +9,7 @@ from foldwise.tools.geometry.polygons import to_complex
 from foldwise.tools.vision import store
 from foldwise.tools.vision.fitting.counting import figures_of
 from foldwise.tools.vision.fitting.detections import Detection, misfit_of
+from foldwise.tools.vision.fitting.grounds import checked_for_grounds, is_plainly
 from foldwise.tools.vision.fitting.panes import read_panes
 from foldwise.tools.vision.fitting.part_parameters import PARTS
 from foldwise.tools.vision.fitting.searching import only_figure
@@ -58,7 +59,10 @@ def _net_misfit(detection: Detection) -> float:
 
 def _is_whole_net(detection: Detection) -> bool:
     """A figure with too few squares may have lost one to a crop or a gap."""
-    return _net_misfit(detection) < PARTS.good and not (detection.nets[0].flaw and len(detection.nets[0].patches) < 6)
+    if _net_misfit(detection) >= PARTS.good:
+        return False
+    net = detection.nets[0]
+    return not net.flaw or (len(net.patches) >= 6 and (not detection.is_block or is_plainly(detection, net)))
 
 
 def _looks_solid(detection: Detection) -> bool:
@@ -94,6 +98,7 @@ def sheets_scene(view: Detection | None, sheets: dict[str, Detection], goal: Goa
         kind, reference = solid.solid, view.figure(view.views(solid))
         is_even = solid.misfit < PARTS.even_cube
     options = {label: sheet.figure(_as_net_of(sheet, kind, is_even, view is None)) for label, sheet in sheets.items()}
+    options = checked_for_grounds(options, sheets, goal)
     task = "solid_to_net" if view else "valid_net"
     return off_dark_backdrops(Scene(task=task, reference=reference, options=options))
 

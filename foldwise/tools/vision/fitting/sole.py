@@ -85,6 +85,8 @@ def _nets_on(page: Page) -> Iterator[Sole]:
             if nets:
                 beside = [other.figure([]) for other in large if other is not detection]
                 figure = detection.figure(nets)
+                if detection.is_block and not detection.is_on_paper:  # A dark picture could hide a tetrahedron's folds.
+                    doubt = Reason("outline_rough")
                 yield Sole(figure, doubt or _lost_ink(page, [figure, *beside]), beside)
                 break
 

@@ -14,8 +14,9 @@ from foldwise.tools.vision.page.badges import without_badge
 from foldwise.tools.vision.page.controls import is_bar, is_button
 from foldwise.tools.vision.page.ink import find_ink
 from foldwise.tools.vision.page.paper import is_grain, paper_around
-from foldwise.tools.vision.page.parameters import CONTROLS, FIGURES, FRAMES
+from foldwise.tools.vision.page.parameters import CONTROLS, FIGURES, FRAMES, RULING
 from foldwise.tools.vision.page.rings import without_ring
+from foldwise.tools.vision.page.ruling import without_ruling
 
 LINE_ART = Search("nearby", bridge=1, ruled=True)
 """For drawings that are all lines, such as a solid's edges or its view from above."""
@@ -38,7 +39,7 @@ def find_figures(
         paper, light = (blob.paper, 0j) if search.against == "nearby" else paper_around(pixels, blob)
         outline = blob.outline if shrink == 1 else (blob.outline + 0.5 + 0.5j) * shrink - 0.5 - 0.5j
         is_as_found = shrink == 1 and paper == blob.paper and not light
-        blobs.append(blob if is_as_found else Blob(outline, paper, light / shrink, blob.covered))
+        blobs.append(blob if is_as_found else replace(blob, outline=outline, paper=paper, light=light / shrink))
     return reading_order(blobs)
 
 
@@ -97,7 +98,7 @@ def _in_ink(pixels: np.ndarray, ink: Ink, search: Search, depth: int) -> list[Bl
         found = _in_outline(pixels[window], part, contour - np.array((x, y), np.int32), search, depth)
         if not depth and is_bar(contour, ink.mask.shape):
             found = [blob for blob in found if blob.area < CONTROLS.on_bar * width * height]
-        blobs += [Blob(blob.outline + complex(x, y), blob.paper, covered=blob.covered) for blob in found]
+        blobs += [replace(blob, outline=blob.outline + complex(x, y)) for blob in found]
     return blobs
 
 
@@ -116,6 +117,8 @@ def _in_outline(pixels: np.ndarray, ink: Ink, contour: np.ndarray, search: Searc
         if len(inner) > 1 or (inner and _is_frame(hull)) or is_control:
             return inner
         return [Blob(polygons.anticlockwise(polygons.to_complex(contour)), (red, green, blue))]
+    if depth < FRAMES.deepest and (inner := _on_squared_paper(pixels, ink, hull, search, depth + 1)):
+        return inner
     if cv2.contourArea(contour) < FIGURES.dented * cv2.contourArea(hull):
         filled = masks.mended(filled)
     is_frame = is_control or (cv2.countNonZero(filled) > FRAMES.full * cv2.contourArea(hull) and _is_frame(hull))
@@ -182,6 +185,15 @@ def _in_frame(pixels: np.ndarray, ink: Ink, card: np.ndarray, search: Search, de
     if cv2.countNonZero(mask) > FRAMES.paperless * cv2.countNonZero(within):
         return []
     return _on_sheet(pixels, replace(own, mask=mask), search, depth)
+
+
+def _on_squared_paper(pixels: np.ndarray, ink: Ink, hull: np.ndarray, search: Search, depth: int) -> list[Blob]:
+    if search.against != "paper" or cv2.contourArea(hull) < RULING.level * ink.mask.size:
+        return []
+    if (drawn := without_ruling(ink, search.faintest)) is None:
+        return []
+    found = _in_ink(pixels, replace(ink, mask=drawn), search, depth)
+    return [replace(blob, unruled=True) for blob in found if blob.area < RULING.cleared * drawn.size]
 
 
 def _silhouettes(filled: np.ndarray) -> list[np.ndarray]:

@@ -85,6 +85,19 @@ class FrameParameters:
 
 
 @dataclass(frozen=True)
+class RulingParameters:
+    level: float = 0.9  # of its box, that the hull of a patch of squared paper fills
+    end: tuple[int, float] = (8, 0.04)  # pixels, or of its length, at each end of a line where that is measured
+    widest: int = 6  # pixels; a broader band is a row of shaded squares
+    uneven: float = 0.1  # of a square, by which a line may miss its place
+    even: float = 0.8  # of the lines, that are in their places
+    fewest_steps: int = 5  # between lines, across and down together
+    cells: float = 9.5  # a block of nine squares may be a figure itself, and no cube's net fits on it
+    cleared: float = 0.65  # of the patch; a larger figure is what is left of its ruling or its border
+    bolder: float = 1.25  # times the ruling's strength; scans and JPEG make it vary
+
+
+@dataclass(frozen=True)
 class RingParameters:
     round: float = 0.7  # of its enclosing circle that a ring fills; spares other outlines the closer look
     full: float = 0.95  # of its hull that a ring fills; a net has notches
@@ -293,4 +306,4 @@ class EdgeParameters:
 PAPER, INK, FIGURES, FRAMES = PaperParameters(), InkParameters(), FigureParameters(), FrameParameters()
 PHOTO, OCR, LAYER, TEXT = PhotoParameters(), OcrParameters(), LayerParameters(), TextParameters()
 LABELS, BADGES, RINGS, SPLIT = LabelParameters(), BadgeParameters(), RingParameters(), SplitParameters()
-CONTROLS, GLARE, EDGES = ControlParameters(), GlareParameters(), EdgeParameters()
+CONTROLS, GLARE, EDGES, RULING = ControlParameters(), GlareParameters(), EdgeParameters(), RulingParameters()

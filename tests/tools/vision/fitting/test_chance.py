@@ -10,7 +10,7 @@ from PIL import Image, ImageDraw
 from benchmarks import no_puzzle
 from benchmarks.no_puzzle import QUESTION, QUESTIONS, painted
 from foldwise.agents.pages import set_right
-from foldwise.agents.stacks import scenes
+from foldwise.agents.stacks import plans, scenes
 from foldwise.graph import graph
 from foldwise.schema.case import Case, Pictures
 from foldwise.schema.page import Lettering, Line, Search
@@ -18,6 +18,7 @@ from foldwise.schema.scene import Figure, Reading, Scene
 from foldwise.tools.geometry import polygons
 from foldwise.tools.vision import store
 from foldwise.tools.vision.fitting import detections, parts, rectangles, sole
+from foldwise.tools.vision.fitting.dice import cubes_on
 from foldwise.tools.vision.fitting.effort import Effort
 from foldwise.tools.vision.fitting.effort.signs import likely_solids
 from foldwise.tools.vision.fitting.part_parameters import EFFORT
@@ -239,3 +240,20 @@ def test_the_long_fields_of_a_form_are_no_options(width, expected):
         cv2.fillPoly(form, [np.array([(0, 0), (width, 0), (width, 60), (30, 60)]) + (90, 40 + 120 * k)], (0, 0, 0))
         cv2.putText(form, label, (45, 80 + 120 * k), cv2.FONT_HERSHEY_SIMPLEX, 1, (0, 0, 0), 2, cv2.LINE_AA)
     assert has_labels(page_of(store.add(Image.fromarray(form)))) == expected
+
+
+@pytest.mark.parametrize("seed", [303, 309])
+def test_lopsided_hexagons_among_other_polygons_are_no_dice(seed):
+    assert cubes_on(page_of(store.add(painted(no_puzzle.worksheet, seed))), patient=True) is None
+
+
+def test_islands_that_are_larger_than_the_most_notched_one_are_not_its_views():
+    assert not likely_solids(page_of(store.add(painted(no_puzzle.atlas, 303))), detections.Detection)
+
+
+def test_a_grid_of_symbols_is_not_read_to_its_end_for_heights(calls):
+    board, read = Image.new("RGB", (380, 380), "white"), calls(plans, "read_face")
+    for x, y in (40 + 60 * np.array(list(np.ndindex(5, 5)))).tolist():
+        ImageDraw.Draw(board).rectangle((x, y, x + 60, y + 60), None, "black", 2)
+        ImageDraw.Draw(board).regular_polygon((x + 30, y + 32, 16), 3, fill="black")
+    assert ask(board, QUESTIONS["stack count"])["status"] == "unanswered" and 0 < len(read) < 10

@@ -66,7 +66,14 @@ class Effort:
         outlined = sum(len(self._page.figures(SEARCHES[k])) for k in {each.search for each in self._pool})
         is_cluttered = wasted + EFFORT.clutter * outlined >= EFFORT.patience.brief and not self.is_promising
         is_allowed = not (self.is_crowd or is_cluttered) and self._allows(wasted, EFFORT.patience)
-        return is_allowed or (search in MENDING and self._mends_a_net(search))
+        return is_allowed or (search in MENDING and self._mends_a_net(search)) or self._sees_through(search)
+
+    def _sees_through(self, search: Search) -> bool:
+        """Whether it drops the pale ruling of a tilted sheet, which was all that the earlier searches saw."""
+        if search != BOLD[0] or not any(self._is_backdrop(each.blob) for each in self._pool):
+            return False
+        ink = self._page.ink(Search())
+        return bool(np.count_nonzero(ink.strength > search.faintest) < EFFORT.bold * np.count_nonzero(ink.mask))
 
     def _mends_a_net(self, search: Search) -> bool:
         """Of a net in pale or broken lines, the earlier searches saw only the pieces and the symbols."""

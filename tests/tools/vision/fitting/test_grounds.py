@@ -1,0 +1,128 @@
+"""A figure on squared paper, a card or a picture. Its ground must not pass for a block of squares."""
+
+import numpy as np
+import pytest
+from PIL import Image, ImageDraw, ImageOps
+
+from foldwise.graph import graph
+from foldwise.schema.page import Search
+from foldwise.schema.scene import Reading
+from foldwise.tools.vision import store
+from foldwise.tools.vision.fitting import detections, sole
+from foldwise.tools.vision.fitting.effort import Effort
+from foldwise.tools.vision.fitting.searching import BOLD, SEARCHES
+from foldwise.tools.vision.page.reading import page_of
+
+FOLDS = "Can this figure be folded into a cube?"
+CROSS = [(1, 0), (0, 1), (1, 1), (2, 1), (3, 1), (1, 2)]
+STAIRS = [(0, 0), (1, 0), (1, 1), (2, 1), (2, 2), (3, 2)]
+HOOK = [(0, 0), (2, 0), (0, 1), (1, 1), (2, 1), (3, 1)]
+BLOCK = list(np.ndindex(3, 2))
+SIDE = 48
+
+
+def squared_paper(columns=6, rows=5, ruling="black", step=SIDE):
+    paper = Image.new("RGB", (SIDE * columns + 1, SIDE * rows + 1), "white")
+    for at in range(0, max(paper.size), step):
+        ImageDraw.Draw(paper).line((at, 0, at, paper.height), ruling)
+        ImageDraw.Draw(paper).line((0, at, paper.width, at), ruling)
+    return paper
+
+
+def drawn_on(ground, cells, corner=(1, 1), fill=None, pen=3):
+    for cell in cells:
+        left, top = (SIDE * np.add(cell, corner)).tolist()
+        outline = [(left, top), (left + SIDE, top), (left + SIDE, top + SIDE), (left, top + SIDE)]
+        if fill:
+            ImageDraw.Draw(ground).polygon(outline, fill)
+        ImageDraw.Draw(ground).line([*outline, *outline[:2]], "black", pen)
+    return ground
+
+
+def ask(ground, question=FOLDS, **more):
+    result = graph.invoke({"image": ImageOps.expand(ground, 40, "white"), "question": question, **more})
+    return result["answer"], result["status"]
+
+
+@pytest.mark.parametrize(("cells", "answer"), [(CROSS, "yes"), (STAIRS, "yes"), (HOOK, "no"), (BLOCK, "no")])
+@pytest.mark.parametrize(
+    ("ruling", "step", "fill", "pen"),
+    [("black", SIDE, "gold", 1), ("black", SIDE, None, 3), ("gray", 12, "white", 2), ("lightblue", 24, None, 2)],
+)
+def test_a_figure_on_squared_paper_is_read_without_it(cells, answer, ruling, step, fill, pen):
+    assert ask(drawn_on(squared_paper(ruling=ruling, step=step), cells, fill=fill, pen=pen)) == (answer, "solved")
+
+
+def test_options_share_one_sheet_of_squared_paper():
+    paper = squared_paper(21, 5, "gray")
+    for k, cells in enumerate([HOOK, BLOCK, STAIRS, HOOK]):
+        drawn_on(paper, cells, (1 + 5 * k, 1), "gold", 2)
+    assert ask(paper, "Which figure is a net of a cube?") == ("C", "solved")
+
+
+@pytest.mark.parametrize("cells", [CROSS, STAIRS])
+def test_pale_ruling_is_seen_through_on_a_tilted_sheet(cells):
+    paper = drawn_on(squared_paper(ruling=(205, 205, 205), step=24), cells, fill="gold", pen=2)
+    assert ask(paper.rotate(2, Image.BICUBIC, expand=True, fillcolor="white")) == ("yes", "solved")
+
+
+@pytest.mark.parametrize(("level", "is_found"), [(205, True), (60, False)])
+def test_pale_ruling_is_seen_through_when_patience_is_spent(level, is_found, monkeypatch):
+    monkeypatch.setattr(Effort, "_allows", lambda *_: False)
+    paper = drawn_on(squared_paper(9, 8, (level,) * 3, 24), STAIRS, (2.5, 2.5), pen=2)
+    page = page_of(store.add(paper.rotate(2, Image.BICUBIC, fillcolor="white")))
+    *_, (pool, _) = Effort(page).searches(4)
+    assert any(SEARCHES[each.search] == BOLD[0] for each in pool) == is_found
+
+
+@pytest.mark.parametrize("fill", ["gainsboro", None])
+def test_dark_ruling_on_a_tilted_sheet_proves_no_net_wrong(fill):
+    paper = drawn_on(squared_paper(6, 4), STAIRS, fill=fill, pen=1 if fill else 3)
+    assert ask(paper.rotate(1.5, Image.BICUBIC, expand=True, fillcolor="white")) != ("no", "solved")
+
+
+@pytest.mark.parametrize(("cells", "wrong"), [(CROSS, "no"), ([*CROSS, (4, 1)], "yes")])
+@pytest.mark.parametrize("tilt", [0, 1.5])
+def test_a_square_that_touches_a_bold_border_is_not_lost_with_it(cells, wrong, tilt):
+    paper = squared_paper(max(cells)[0] + 2, 5, (225, 225, 225))
+    ImageDraw.Draw(paper).rectangle((0, 0, paper.width - 1, paper.height - 1), None, "black", 3)
+    paper = drawn_on(paper, cells, pen=2).rotate(tilt, Image.BICUBIC, expand=True, fillcolor="white")
+    assert ask(paper) != (wrong, "solved")
+
+
+def photograph(size):
+    return Image.fromarray(np.random.default_rng(0).integers(0, 90, (9, 12, 3), np.uint8)).resize(size, Image.BICUBIC)
+
+
+def test_a_photograph_is_no_block_of_squares():
+    assert ask(photograph((360, 240)))[1] != "solved"
+
+
+@pytest.mark.parametrize("cells", [BLOCK, [(x, 0) for x in range(6)]])
+def test_a_plain_block_is_still_proved_to_be_no_net(cells):
+    assert ask(drawn_on(Image.new("RGB", (8 * SIDE, 4 * SIDE), "white"), cells)) == ("no", "solved")
+
+
+def test_a_ruled_net_and_a_table_are_no_squared_paper():
+    net, table = Image.new("RGB", (8 * SIDE, 6 * SIDE), "white"), squared_paper().resize((480, 160))
+    for x, y in np.ndindex(3, 3):
+        drawn_on(net, CROSS, (1 + x / 4, 1 + y / 4), pen=1)
+    ImageDraw.Draw(table).rectangle((80, 32, 240, 96), "gold")
+    for picture in (net, table):
+        found = page_of(store.add(ImageOps.expand(picture, 40, "white"))).figures(Search())
+        assert found and not any(blob.unruled for blob in found)
+
+
+@pytest.mark.parametrize("has_paper", [True, False])
+def test_a_rectangle_is_the_strip_of_a_tetrahedron_only_on_paper(has_paper, monkeypatch):
+    monkeypatch.setattr(detections, "stands_on_paper", lambda *_: has_paper)
+    monkeypatch.setattr(sole, "_closed", lambda *_, **__: ([Reading(solid="tetrahedron", patches=[])], None))
+    card = Image.new("RGB", (700, 500), "white")
+    ImageDraw.Draw(card).polygon([(100, 140), (560, 60), (606, 325), (146, 405)], "black")
+    assert (sole.sole_net(page_of(store.add(card))).doubt is None) == has_paper
+
+
+def test_one_square_with_a_stroke_in_it_proves_no_pile():
+    square = drawn_on(Image.new("RGB", (3 * SIDE, 3 * SIDE), "white"), [(0, 0)])
+    ImageDraw.Draw(square).text((1.5 * SIDE,) * 2, "1", "black", anchor="mm", font_size=30)
+    assert ask(square, "How many cubes are in this stack?") == ("1", "uncertain")
