@@ -1,11 +1,12 @@
 """Telling a puzzle whose given figures are flat from its pictures."""
 
 from foldwise.agents.pages import page_in
-from foldwise.agents.stacks.layout import drawings_on, squares_of
+from foldwise.agents.stacks.layout import PAGE, drawings_on, squares_of
 from foldwise.agents.stacks.scenes import lay_out, most
 from foldwise.schema.case import Case
-from foldwise.schema.scene import Scene
+from foldwise.schema.scene import Figure, Scene
 from foldwise.tools.questions.requests import Request
+from foldwise.tools.vision.fitting.square_parameters import SQUARES
 from foldwise.tools.vision.fitting.stacks.reading import stack_in
 
 
@@ -28,8 +29,15 @@ def flat_scene(case: Case) -> Scene | None:
 def _is_flat(scene: Scene) -> bool:
     if scene.reference is None:
         return False
+    # The thumbnails of a gallery are rectangles too, but few are neatly ruled.
+    if len(found := scene.options.values()) > PAGE.usual_options and not most(found, _is_neat):
+        return False
     flats = map(squares_of, (scene.reference, *scene.givens))
     return all(flat and flat.cells for flat in flats) and bool(options_in(scene) or not scene.options)
+
+
+def _is_neat(figure: Figure) -> bool:
+    return flat.misfit < SQUARES.loose if (flat := squares_of(figure)) else bool(stack_in(figure))
 
 
 def options_in(scene: Scene) -> str | None:

@@ -82,7 +82,8 @@ class Detection:
         """Whether it is a net by its own evidence. Some sheet of squares comes near almost any patch of a picture."""
         if not self.nets:
             return False
-        is_telling = not self.nets[0].flaw and not self.convex and self.is_polygon and not self.is_flat
+        is_notched = not self.convex and self.nets[0].solid != "tetrahedron"  # Its nets have no notch, only bumps.
+        is_telling = is_notched and not self.nets[0].flaw and self.is_polygon and not self.is_flat
         bar = DETECTIONS.evident_net if is_telling else DETECTIONS.evident
         return self.nets[0].misfit < bar and self.is_on_paper
 

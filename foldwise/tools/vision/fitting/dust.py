@@ -75,7 +75,8 @@ def _on_paper(page: Page, options: list[Figure], others: list[Figure]) -> np.nda
     small = marks[_sizes(marks) - 2 <= max(map(_largest_on, chain(*map(_faces, figures))), default=0)]
     if len(small) < DUST.marks[0] or len(marks) > DUST.marks[1]:
         return np.zeros(0)
-    lone, labels = small[_stand_alone(small, marks)], page.lettering(options, others).labels
+    lone = small[_stand_alone(small, marks)]
+    labels = page.lettering(options, others).labels if len(lone) >= DUST.marks[0] else ()
     return _sizes(lone)[[all(boxes.gap(mark, label.box) for label in labels) for mark in lone]]
 
 

@@ -117,7 +117,7 @@ def _in_outline(pixels: np.ndarray, ink: Ink, contour: np.ndarray, search: Searc
         if len(inner) > 1 or (inner and _is_frame(hull)) or is_control:
             return inner
         return [Blob(polygons.anticlockwise(polygons.to_complex(contour)), (red, green, blue))]
-    if depth < FRAMES.deepest and (inner := _on_squared_paper(pixels, ink, hull, search, depth + 1)):
+    if depth < FRAMES.deepest and (inner := _on_squared_paper(pixels, ink, filled, hull, search, depth + 1)):
         return inner
     if cv2.contourArea(contour) < FIGURES.dented * cv2.contourArea(hull):
         filled = masks.mended(filled)
@@ -187,10 +187,12 @@ def _in_frame(pixels: np.ndarray, ink: Ink, card: np.ndarray, search: Search, de
     return _on_sheet(pixels, replace(own, mask=mask), search, depth)
 
 
-def _on_squared_paper(pixels: np.ndarray, ink: Ink, hull: np.ndarray, search: Search, depth: int) -> list[Blob]:
+def _on_squared_paper(
+    pixels: np.ndarray, ink: Ink, filled: np.ndarray, hull: np.ndarray, search: Search, depth: int
+) -> list[Blob]:
     if search.against != "paper" or cv2.contourArea(hull) < RULING.level * ink.mask.size:
         return []
-    if (drawn := without_ruling(ink, search.faintest)) is None:
+    if (drawn := without_ruling(replace(ink, mask=ink.mask & filled), search.faintest)) is None:
         return []
     found = _in_ink(pixels, replace(ink, mask=drawn), search, depth)
     return [replace(blob, unruled=True) for blob in found if blob.area < RULING.cleared * drawn.size]

@@ -53,7 +53,7 @@ def _second_look(
     pixels: np.ndarray, boxes: np.ndarray, size: float, figures: Sequence[Figure], cost: float, lettering: Lettering
 ) -> Lettering:
     is_whole = _is_whole(lettering, len(boxes))
-    if len(lettering.labels) < 2 or (is_whole and _is_in_order(lettering)):
+    if len(lettering.labels) < max(2, len(boxes) / 2) or (is_whole and _is_in_order(lettering)):
         return lettering
     # Letters that skip, repeat or change places may have lost a hairline: E is then F, and B is E.
     *_, marks = _marks_around(pixels, boxes, size, figures, 1, LABELS.hairline)

@@ -87,10 +87,11 @@ class FrameParameters:
 @dataclass(frozen=True)
 class RulingParameters:
     level: float = 0.9  # of its box, that the hull of a patch of squared paper fills
-    end: tuple[int, float] = (8, 0.04)  # pixels, or of its length, at each end of a line where that is measured
+    end: int = 10  # pixels at each end of a line, where it is measured; a border is under half as wide
     widest: int = 6  # pixels; a broader band is a row of shaded squares
     uneven: float = 0.1  # of a square, by which a line may miss its place
     even: float = 0.8  # of the lines, that are in their places
+    longest_step: float = 4.5  # squares; where more lines are not found, they would stay on the figures
     fewest_steps: int = 5  # between lines, across and down together
     cells: float = 9.5  # a block of nine squares may be a figure itself, and no cube's net fits on it
     cleared: float = 0.65  # of the patch; a larger figure is what is left of its ruling or its border

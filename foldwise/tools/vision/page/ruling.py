@@ -15,7 +15,9 @@ def without_ruling(ink: Ink, faintest: int) -> np.ndarray | None:
     steps = np.concatenate([np.diff(_middles(levels)) for levels in (rows, columns)])
     side = float(np.median(steps))
     is_even = abs(steps - side * np.maximum(np.rint(steps / side), 1)) <= max(1, RULING.uneven * side)
-    if is_even.mean() < RULING.even or len(steps) < RULING.fewest_steps or ink.mask.size < RULING.cells * side**2:
+    if is_even.mean() < RULING.even or steps.max() > RULING.longest_step * side:
+        return None
+    if len(steps) < RULING.fewest_steps or ink.mask.size < RULING.cells * side**2:
         return None
     bars = [cv2.convertScaleAbs(levels, alpha=RULING.bolder) for levels in (rows, columns)]
     ruling = cv2.add(cv2.repeat(bars[0], 1, len(columns)), cv2.repeat(bars[1].T, len(rows), 1))
@@ -41,8 +43,7 @@ def _has_loose_end(drawn: np.ndarray, side: float) -> bool:
 
 def _lines(strength: np.ndarray, faintest: int) -> np.ndarray | None:
     """How strongly each row is ruled, as a column. That shows at both its ends, where no figure covers it."""
-    reach = max(RULING.end[0], round(RULING.end[1] * strength.shape[1]))
-    ends = (np.sort(end, axis=1)[:, reach // 4] for end in (strength[:, :reach], strength[:, -reach:]))
+    ends = (np.sort(end, axis=1)[:, RULING.end // 3] for end in (strength[:, : RULING.end], strength[:, -RULING.end :]))
     levels = np.minimum(*ends)[:, None]
     ground = cv2.morphologyEx(np.pad(levels, ((1, 1), (0, 0))), cv2.MORPH_OPEN, np.ones((RULING.widest + 1, 1)))[1:-1]
     levels[(ground > faintest) | (masks.grow(levels, 1) <= faintest)] = 0
