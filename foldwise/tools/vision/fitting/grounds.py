@@ -1,23 +1,38 @@
 """Some block of squares has the outline of any card, photograph or grid. The figure may be drawn on that ground."""
 
+from dataclasses import dataclass
+
 import numpy as np
 
 from foldwise.schema.goal import Goal
 from foldwise.schema.scene import Figure, Reading
 from foldwise.tools.geometry import polygons
 from foldwise.tools.vision.fitting.detections import Detection
+from foldwise.tools.vision.fitting.lattice import extent
 from foldwise.tools.vision.fitting.nets import CONVEX_KINDS
 from foldwise.tools.vision.fitting.parameters import DETECTIONS
 from foldwise.tools.vision.fitting.part_parameters import PARTS
 from foldwise.tools.vision.fitting.squares import read_squares
 from foldwise.tools.vision.page import masks
+from foldwise.tools.vision.page.parameters import PAPER
 
-_MARGIN = 0.4
-"""Of a square's side. So much around a figure shows whether its lines run on."""
-_ALIKE = 0.2
-"""The share by which two measures of one side, or two strokes of one pen, may differ."""
-_ALONG, _ACROSS = np.linspace(0.15, 0.85, 8), np.linspace(-0.08, 0.08, 17)
-"""Where a line is looked for, in sides."""
+
+@dataclass(frozen=True)
+class GroundParameters:
+    """Lengths are in sides of a square."""
+
+    margin: float = 0.4  # so much around a figure shows whether its lines run on
+    alike: float = 0.2  # share by which two measures of one side may differ
+    pen: float = 0.08  # on each side of a line, within which it is looked for
+    mark: tuple[float, float] = (6, 0.3)  # mean levels, plus this share of the ruling's, from which a square is marked
+    line: float = 0.62  # support along a drawn line; solid ink has less
+    faint: float = 0.45  # the same along a pale ruling
+    stub: tuple[float, float] = (0.08, 0.2)  # beyond a block, where a grid's lines would run on
+    most_extra: int = 1  # lines that patterns make right across a block; a finer grid has more, both ways
+
+
+GROUNDS = GroundParameters()
+_ALONG, _ACROSS, _WITHIN = np.linspace(0.15, 0.85, 16), np.linspace(-1, 1, 17), np.linspace(0.15, 0.85, 40)
 
 
 def checked_for_grounds(options: dict[str, Figure], sheets: dict[str, Detection], goal: Goal) -> dict[str, Figure]:
@@ -28,54 +43,88 @@ def checked_for_grounds(options: dict[str, Figure], sheets: dict[str, Detection]
         readings = [each.model_copy(update={"misfit": max(misfit, each.misfit)}) for each in figure.readings]
         return figure.model_copy(update={"readings": readings})
 
-    return options | {label: rough(options[label]) for label in _unproved(options, sheets, goal)}
-
-
-def _unproved(options: dict[str, Figure], sheets: dict[str, Detection], goal: Goal) -> list[str]:
-    """Where the question says how many fit, that checks a few rectangles among other sheets."""
-    cleared = [label for label, sheet in sheets.items() if sheet.blob.unruled and not sheet.search]
-    nets = {label: figure.readings[0] for label, figure in options.items() if figure.readings and label not in cleared}
-    if len(sheets) == 1:
-        return [label for label, net in nets.items() if _is_unproved_alone(sheets[label], net)]
-    blocks = [label for label, net in nets.items() if net.flaw and sheets[label].is_block]
+    nets = {label: figure.readings[0] for label, figure in options.items() if figure.readings}
+    # Where the question says how many fit, that checks a few sheets among the others.
     is_counted = goal.count and not (goal.none_label or goal.figure_choices or goal.about)
-    if is_counted and 2 * len(blocks) <= len(sheets):
-        return []
-    return [label for label in blocks if not is_plainly(sheets[label], nets[label])]
+    if is_counted and len(sheets) > 1 and 2 * sum(sheet.is_block for sheet in sheets.values()) <= len(sheets):
+        return options
+    return options | {k: rough(options[k]) for k, net in nets.items() if _is_unproved(sheets[k], net, len(sheets) == 1)}
 
 
-def _is_unproved_alone(sheet: Detection, net: Reading) -> bool:
-    """Some cells of a grid, with the figure or without it, are plump, read roughly, or found only by a later search."""
+def _is_unproved(sheet: Detection, net: Reading, is_alone: bool) -> bool:
+    is_squares = net.solid == "cube" and bool(net.patches) and not net.sheet
+    if sheet.blob.unruled and not sheet.search:
+        return _has_another_square(sheet, net) if is_squares else bool(net.flaw) and net.misfit > DETECTIONS.clear
     if not net.flaw:
-        return net.solid == "cube" and not net.sheet and _has_another_square(sheet, net)
+        return is_alone and is_squares and _has_another_square(sheet, net)
+    # Some cells of a grid, with the figure or without it, are plump, read roughly, or found only by a later search.
     is_rough = net.misfit > DETECTIONS.clear and net.solid in ("cube", *CONVEX_KINDS)
-    return (is_rough or sheet.search > 0 or sheet.blob.solidity > PARTS.compact) and not is_plainly(sheet, net)
+    may_be_piece = is_rough or sheet.search > 0 or sheet.blob.solidity > PARTS.compact
+    return (sheet.is_block or (is_alone and may_be_piece)) and not is_plainly(sheet, net)
 
 
 def is_plainly(sheet: Detection, net: Reading) -> bool:
-    """Whether all the lines on it and close by are the sides of those squares."""
-    side = (sheet.blob.area / max(len(net.patches), 1)) ** 0.5
-    box = np.add(sheet.blob.box, round(_MARGIN * side) * np.array([-1, -1, 1, 1]))
-    if not (squares := read_squares(sheet.picture.pixels, tuple(box.tolist()))) or not squares.ruled:
+    """Whether its lines, and those close by, show that it is just those squares."""
+    if net.solid != "cube" or not net.patches:
         return False
-    return squares.misfit < 1 and len(squares.cells) == len(net.patches) and abs(squares.unit / side - 1) < _ALIKE
+    side = (sheet.blob.area / len(net.patches)) ** 0.5
+    box = np.add(sheet.blob.box, round(GROUNDS.margin * side) * np.array([-1, -1, 1, 1]))
+    squares = read_squares(sheet.picture.pixels, tuple(box.tolist()))
+    if squares and squares.ruled and squares.misfit < 1 and len(squares.cells) == len(net.patches):
+        return abs(squares.unit / side - 1) < GROUNDS.alike
+    is_usual = sheet.is_block and len(net.patches) == 6 and net.misfit < DETECTIONS.clear
+    return is_usual and _is_ruled_as_read(sheet, side)
+
+
+def _is_ruled_as_read(block: Detection, side: float) -> bool:
+    """Whatever its squares bear: its folds are drawn right across it and end there, and no finer grid is."""
+    tracing, extras = block.tracing, []
+    for axis in (tracing.upright, 1j * tracing.upright):
+        unit, (left, top, width, height) = side * tracing.scale, extent(tracing.outline / axis, 0.02)
+        places, folds = np.arange(left, left + width), np.linspace(left, left + width, round(width / unit) + 1)
+        support = tracing.support(axis * (places + 1j * top), axis * (places + 1j * (top + height)))
+        drawn, faint = (support > bar for bar in (GROUNDS.line, GROUNDS.faint))
+        is_near = abs(places[:, None] - folds) < GROUNDS.pen * unit
+        beyond = tracing.pen + unit * np.array(GROUNDS.stub)[:, None]
+        stubs = (tracing.support(*axis * (folds + 1j * ends)) for ends in (top - beyond, top + height + beyond))
+        if max(map(np.median, stubs)) > GROUNDS.line or not (drawn[:, None] & is_near).any(axis=0)[1:-1].all():
+            return False
+        extras.append(np.count_nonzero(np.diff(faint & ~is_near.any(axis=1), prepend=False)) / 2)
+    return bool(min(extras) <= GROUNDS.most_extra)
 
 
 def _has_another_square(sheet: Detection, net: Reading) -> bool:
-    """Beside one of its faces and in the same pen. One that touches a frame is taken away with that."""
+    """One that went with a frame or the ruling. Its free sides, or on squared paper its middle, are unlike the rest."""
     faces = np.array([polygons.to_complex(patch.corners) for patch in net.patches])
-    sides = polygons.following(faces) - faces
-    outward = (faces + sides / 2 - faces.mean(axis=1, keepdims=True)) * 2
-    beside = (faces[:, None] + outward[..., None]).reshape(-1, 4)
-    is_free = abs(beside.mean(axis=1)[:, None] - faces.mean(axis=1)).min(axis=1) > abs(sides).mean() / 2
-    grey, paper = masks.grey_of(sheet.picture.compact), float(np.mean(sheet.blob.paper))
+    sides, middles = polygons.following(faces) - faces, faces.mean(axis=1)
 
-    def across_sides(squares: np.ndarray) -> np.ndarray:
-        runs = (polygons.following(squares) - squares)[..., None, None]
-        levels = masks.interpolated(grey, squares[..., None, None] + runs * (_ALONG[:, None] + 1j * _ACROSS))
-        return np.median(abs(levels - paper), axis=-2)
+    def is_free(points: np.ndarray) -> np.ndarray:
+        return np.asarray(abs(points[..., None] - middles).min(axis=-1) > 0.75 * abs(sides).mean())
 
-    pen, others = np.median(across_sides(faces).max(axis=-1)), across_sides(beside[is_free])
-    # The edge of a card is no line.
-    is_drawn = (others.max(axis=-1) > (1 - _ALIKE) * pen) & (others[..., [0, -1]].max(axis=-1) < (1 - _ALIKE) * pen)
-    return bool(is_drawn.all(axis=-1).any())
+    def ink_at(points: np.ndarray) -> np.ndarray:
+        levels = masks.interpolated(sheet.picture.pixels, points.reshape(len(points), -1)).astype(float)
+        return (levels if max(sheet.blob.paper) < PAPER.dark else 255 - levels).reshape(*points.shape, 3)
+
+    beside = (faces[:, None] + 2 * (faces + sides / 2 - middles[:, None])[..., None]).reshape(-1, 4)
+    inner, (height, width) = (3 * beside + beside.mean(axis=1, keepdims=True)) / 4, sheet.picture.pixels.shape[:2]
+    is_shown = ((inner.real > 0) & (inner.real < width) & (inner.imag > 0) & (inner.imag < height)).all(axis=1)
+    if not len(beside := beside[is_free(beside.mean(axis=1)) & is_shown]):
+        return False
+    runs = polygons.following(beside) - beside
+    inks = ink_at(beside[..., None, None] + runs[..., None, None] * (_ALONG[:, None] + 1j * GROUNDS.pen * _ACROSS))
+    across, free = inks.mean(axis=2), is_free(beside + runs / 2)
+    lines = (across - across[:, :, [0, -1]].max(axis=2, keepdims=True)).clip(0).mean(axis=2)  # A card's edge is none.
+    if ((_stand_out(lines, lines[free]) | ~free).all(axis=1) & free.any(axis=1)).any():
+        return True
+    if not sheet.blob.unruled:
+        return False
+    corner, right, up = (each[:, None, None] for each in (beside[:, 0], runs[:, 0], -runs[:, 3]))
+    tints = ink_at(corner + right * _WITHIN[:, None] + up * _WITHIN).mean(axis=(1, 2))
+    return bool(_stand_out(tints, tints).any())
+
+
+def _stand_out(inks: np.ndarray, every: np.ndarray) -> np.ndarray:
+    """In strength or colour. Less ink than the usual is only the end of the ruling."""
+    usual, (levels, share) = np.median(every, axis=0), GROUNDS.mark
+    is_unlike = abs(inks - usual).max(axis=-1) > levels + share * usual.max()
+    return np.asarray(is_unlike & (inks.max(axis=-1) > (1 - share) * usual.max()))

@@ -61,6 +61,7 @@ def _beside(outlines: list[np.ndarray], page: Page, search: Search) -> tuple[lis
     small = [blob for blob in others if NAMED.option[0] < max(blob.size) / width < NAMED.option[1]]
     small = [blob for blob in small if max(blob.size) > NAMED.options_alike * max(max(each.size) for each in small)]
     squares = [blob for blob in _squares(page, search, width) if not _lies_on(blob, outlines)]
+    small = [blob for blob in small if not (blob.unruled and any(_frames(each, blob) for each in squares))]  # A board.
     large = [blob for blob in others if blob.area > NAMED.other * area]
     # Labels stand by the squares, and may be out of reach of the symbols in them.
     are_symbols = all(blob not in large and any(_frames(each, blob) for each in squares) for blob in small)

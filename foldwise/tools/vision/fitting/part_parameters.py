@@ -36,6 +36,7 @@ class PartParameters:
     free_merit: float = 0.82  # of 1; a scene that was folded with no catalogue and reads this well ends the search
     even_cube: float = 0.3  # misfit of the neatest net, from which its faces may be unequal by design
     unequal: float = 1.4  # longest edge over shortest; such a cuboid is no roughly drawn cube
+    nearly_equal: float = 1.18  # largest faces over smallest; from here on it is not surely a cube
     like_option: float = 1.9  # times larger or smaller; an unread figure within this keeps its label
     like_ink: tuple[float, float] = (0.62, 1.6)  # of an option's sides; other ink of that size raises a doubt
     card: float = 2.3  # the same, for ink in their row, which may be the card of one

@@ -5,7 +5,7 @@ from foldwise.schema.page import Page
 from foldwise.schema.reason import Reason, code_of
 from foldwise.schema.scene import Figure, Reading, Scene
 from foldwise.tools.geometry.catalogue import KINDS, solid_of
-from foldwise.tools.geometry.polygons import to_complex
+from foldwise.tools.geometry.polygons import area, to_complex
 from foldwise.tools.vision import store
 from foldwise.tools.vision.fitting.counting import figures_of
 from foldwise.tools.vision.fitting.detections import Detection, misfit_of
@@ -135,4 +135,13 @@ def _as_net_of(sheet: Detection, kind: str | None, is_even: bool, is_named: bool
     unequal |= kind == "cube" and is_named and bool(best.ruling)
     if kind and not best.flaw and ((unequal and is_even) or solid_of(best).faces != KINDS[kind].faces):
         return [best.model_copy(update={"flaw": Reason("folds_into", solid=best.solid)})]
+    if kind == "cube" and is_named and not best.flaw and _has_unequal_faces(best):
+        return [best.model_copy(update={"misfit": max(best.misfit, PARTS.sure_view)})]
     return sheet.nets
+
+
+def _has_unequal_faces(net: Reading) -> bool:
+    """It is a box that is nearly a cube, or a cube that is drawn by eye. Nothing tells which."""
+    sizes = [abs(area(to_complex(patch.corners))) for patch in net.patches]
+    middle = sorted(sizes)[1:-1]  # A box has two of each face.
+    return len(sizes) == 6 and middle[-1] > PARTS.nearly_equal * middle[0]

@@ -10,7 +10,7 @@ from PIL import Image, ImageDraw
 from benchmarks import no_puzzle
 from benchmarks.no_puzzle import QUESTION, QUESTIONS, painted
 from foldwise.agents.pages import set_right
-from foldwise.agents.stacks import plans, scenes
+from foldwise.agents.stacks import plan_pages, plans, scenes
 from foldwise.graph import graph
 from foldwise.schema.case import Case, Pictures
 from foldwise.schema.page import Lettering, Line, Search
@@ -257,3 +257,18 @@ def test_a_grid_of_symbols_is_not_read_to_its_end_for_heights(calls):
         ImageDraw.Draw(board).rectangle((x, y, x + 60, y + 60), None, "black", 2)
         ImageDraw.Draw(board).regular_polygon((x + 30, y + 32, 16), 3, fill="black")
     assert ask(board, QUESTIONS["stack count"])["status"] == "unanswered" and 0 < len(read) < 10
+
+
+@pytest.mark.parametrize(("solid", "expected"), [("cube", True), ("tetrahedron", False)])
+def test_a_bumpy_patch_is_no_evident_tetrahedron(solid, expected):
+    patch = SimpleNamespace(convex=False, is_polygon=True, is_flat=False, is_on_paper=True)
+    patch.nets = [Reading(solid=solid, patches=[], misfit=0.9)]
+    assert detections.Detection.is_evident.func(patch) == expected
+
+
+@pytest.mark.parametrize(("misfit", "expected"), [(0.1, True), (0.9, False)])
+def test_a_gallery_of_rough_rectangles_is_no_row_of_views(misfit, expected, monkeypatch):
+    monkeypatch.setattr(plan_pages, "squares_of", lambda figure: SimpleNamespace(cells={(0, 0)}, misfit=misfit))
+    given, *options = (Figure(picture="", box=(20 * k, 0, 20 * k + 9, 9)) for k in range(13))
+    scene = Scene(task="", reference=given, options=dict(zip("ABCDEFGHIJKL", options, strict=True)))
+    assert plan_pages._is_flat(scene) == expected

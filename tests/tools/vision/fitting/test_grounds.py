@@ -5,11 +5,14 @@ import pytest
 from PIL import Image, ImageDraw, ImageOps
 
 from foldwise.graph import graph
+from foldwise.schema.goal import Goal
 from foldwise.schema.page import Search
-from foldwise.schema.scene import Reading
+from foldwise.schema.reason import Reason
+from foldwise.schema.scene import Figure, Reading, Scene
 from foldwise.tools.vision import store
-from foldwise.tools.vision.fitting import detections, sole
+from foldwise.tools.vision.fitting import detections, parts, sole
 from foldwise.tools.vision.fitting.effort import Effort
+from foldwise.tools.vision.fitting.scenes import sheet_in
 from foldwise.tools.vision.fitting.searching import BOLD, SEARCHES
 from foldwise.tools.vision.page.reading import page_of
 
@@ -126,3 +129,82 @@ def test_one_square_with_a_stroke_in_it_proves_no_pile():
     square = drawn_on(Image.new("RGB", (3 * SIDE, 3 * SIDE), "white"), [(0, 0)])
     ImageDraw.Draw(square).text((1.5 * SIDE,) * 2, "1", "black", anchor="mm", font_size=30)
     assert ask(square, "How many cubes are in this stack?") == ("1", "uncertain")
+
+
+def with_odd_face(cells, mark):
+    """Shaded on a black grid, but for its last square."""
+    paper = drawn_on(squared_paper(7, 5), cells[:-1], fill="gold", pen=1)
+    left, top = (SIDE * np.add(cells[-1], 1)).tolist()
+    draw, box = ImageDraw.Draw(paper), (left, top, left + SIDE, top + SIDE)
+    if mark == "pale":
+        draw.rectangle(box, (240, 240, 240), "black")
+    elif mark == "red":
+        draw.rectangle(box, None, "red")
+    else:
+        draw.text((left + SIDE / 2, top + SIDE / 2), "6", "black", anchor="mm", font_size=34)
+    return paper
+
+
+@pytest.mark.parametrize("mark", ["pale", "red", "numbered"])
+@pytest.mark.parametrize(("cells", "wrong"), [(CROSS, "no"), ([*CROSS, (4, 1)], "yes")])
+def test_a_face_that_goes_with_the_ruling_leaves_no_proof(cells, wrong, mark):
+    assert ask(with_odd_face(cells, mark)) != (wrong, "solved")
+
+
+def test_a_figure_may_touch_the_edge_of_the_picture():
+    paper = drawn_on(squared_paper(6, 4, "gray"), CROSS, (1, 0), "gold", 2)
+    assert graph.invoke({"image": paper, "question": FOLDS})["status"] == "solved"
+
+
+@pytest.mark.parametrize("cells", [BLOCK, [(x, 0) for x in range(6)]])
+def test_a_block_with_patterns_is_still_proved_to_be_no_net(cells):
+    sheet = Image.new("RGB", (8 * SIDE, 4 * SIDE), "white")
+    for cell, colour in zip(cells, ["red", "white", "gold", "white", "skyblue", "white"], strict=True):
+        drawn_on(sheet, [cell], fill=colour, pen=2)
+    ImageDraw.Draw(sheet).line((SIDE, SIDE, 2 * SIDE, 2 * SIDE, 2 * SIDE, SIDE, SIDE, 2 * SIDE), "black", 2)
+    assert ask(sheet) == ("no", "solved")
+
+
+def test_a_net_on_a_ground_is_not_ruled_out_where_any_number_may_fit():
+    ground = drawn_on(squared_paper(6, 4), STAIRS, fill="gainsboro", pen=1)
+    pictures = [drawn_on(Image.new("RGB", (6 * SIDE, 5 * SIDE), "white"), cells) for cells in (CROSS, HOOK)]
+    pictures.append(ImageOps.expand(ground.rotate(1.5, Image.BICUBIC, expand=True, fillcolor="white"), 20, "white"))
+    options = dict(zip("ABC", pictures, strict=True))
+    result = graph.invoke({"options": options, "question": "Which figures are nets of a cube? Select all that apply."})
+    assert result["verdicts"]["B"]["fits"] is False and result["verdicts"]["C"]["fits"] is not False
+
+
+def test_an_option_is_searched_on_past_its_pale_ground():
+    ground = drawn_on(squared_paper(6, 4, (205, 205, 205), 24), STAIRS, (1, 0.5), "gold", 2)
+    tilted = ImageOps.expand(ground.rotate(1.5, Image.BICUBIC, expand=True, fillcolor="white"), 20, "white")
+    assert not sheet_in(page_of(store.add(tilted))).nets[0].flaw
+
+
+@pytest.mark.parametrize(("columns", "is_paper"), [(3, False), (4, True)])
+def test_nine_squares_are_no_squared_paper(columns, is_paper):
+    paper = drawn_on(squared_paper(columns, 3), [(0, 0), (1, 0), (1, 1)], (0, 0), "gold", 1)
+    found = page_of(store.add(ImageOps.expand(paper, 40, "white"))).figures(Search())
+    assert any(blob.unruled for blob in found) == is_paper
+
+
+def test_a_bold_border_that_outlasts_the_ruling_is_no_figure_on_it():
+    paper = squared_paper(6, 4, "silver")
+    ImageDraw.Draw(paper).rectangle((0, 0, paper.width - 1, paper.height - 1), None, "black", 9)
+    assert not any(blob.unruled for blob in page_of(store.add(ImageOps.expand(paper, 40, "white"))).figures(Search()))
+
+
+@pytest.mark.parametrize(("flaw", "is_good"), [("wrong_square_count", True), ("partly_read", False)])
+def test_the_search_goes_on_past_a_figure_that_was_partly_read(flaw, is_good):
+    figure = Figure(
+        picture="", box=(0, 0, 9, 9), readings=[Reading(solid="cube", patches=[], flaw=Reason(flaw, count=5))]
+    )
+    assert parts._is_good(Scene(task="valid_net", options={"A": figure}), Goal(yes_no=True)) == is_good
+
+
+@pytest.mark.parametrize(("height", "status"), [(80, "solved"), (100, "uncertain")])
+def test_a_box_that_is_nearly_a_cube_is_not_proved_to_be_one(height, status):
+    sheet = Image.new("RGB", (340, 280), "white")
+    walls = [(10 + 80 * k, 90, 90 + 80 * k, 90 + height) for k in range(4)]
+    for face in [*walls, (90, 10, 170, 90), (90, 90 + height, 170, 170 + height)]:
+        ImageDraw.Draw(sheet).rectangle(np.add(face, (-1, -1, 0, 0)).tolist(), None, "black", 2)
+    assert ask(sheet)[1] == status
