@@ -7,7 +7,7 @@ from dataclasses import replace
 import cv2
 import numpy as np
 
-from foldwise.schema.page import Blob, Colour, Ink, Search
+from foldwise.schema.page import Blob, Box, Colour, Ink, Search
 from foldwise.tools.geometry import boxes, polygons
 from foldwise.tools.vision.page import masks
 from foldwise.tools.vision.page.badges import without_badge
@@ -86,10 +86,14 @@ def _in_ink(pixels: np.ndarray, ink: Ink, search: Search, depth: int) -> list[Bl
     boxed = [(c, box) for c in masks.outlines(ink.mask) if min((box := cv2.boundingRect(c))[2:]) >= FIGURES.smallest]
     boxed.sort(key=lambda item: -item[1][2] * item[1][3])
     blobs: list[Blob] = []
+    squared: list[Box] = []
     for contour, (x, y, width, height) in boxed[: FIGURES.most]:
         centre = complex(x + width / 2, y + height / 2)
         # A smaller blot on a figure is a pattern, seen through a gap in its outline.
         if any(width * height < blob.area and covers(blob, centre) for blob in blobs):
+            continue
+        # A bold figure may stand clear of a pale ruling, and has been found with that.
+        if any(boxes.holds(patch, centre) for patch in squared):
             continue
         window = np.s_[y : y + height, x : x + width]
         row = int(centre.imag * ink.paper.shape[0] / ink.mask.shape[0])
@@ -98,6 +102,7 @@ def _in_ink(pixels: np.ndarray, ink: Ink, search: Search, depth: int) -> list[Bl
         found = _in_outline(pixels[window], part, contour - np.array((x, y), np.int32), search, depth)
         if not depth and is_bar(contour, ink.mask.shape):
             found = [blob for blob in found if blob.area < CONTROLS.on_bar * width * height]
+        squared += [(x, y, x + width, y + height)] * any(blob.unruled for blob in found)
         blobs += [replace(blob, outline=blob.outline + complex(x, y)) for blob in found]
     return blobs
 
@@ -117,7 +122,7 @@ def _in_outline(pixels: np.ndarray, ink: Ink, contour: np.ndarray, search: Searc
         if len(inner) > 1 or (inner and _is_frame(hull)) or is_control:
             return inner
         return [Blob(polygons.anticlockwise(polygons.to_complex(contour)), (red, green, blue))]
-    if depth < FRAMES.deepest and (inner := _on_squared_paper(pixels, ink, filled, hull, search, depth + 1)):
+    if depth < FRAMES.deepest and (inner := _on_squared_paper(pixels, ink, hull, search, depth + 1)):
         return inner
     if cv2.contourArea(contour) < FIGURES.dented * cv2.contourArea(hull):
         filled = masks.mended(filled)
@@ -187,12 +192,10 @@ def _in_frame(pixels: np.ndarray, ink: Ink, card: np.ndarray, search: Search, de
     return _on_sheet(pixels, replace(own, mask=mask), search, depth)
 
 
-def _on_squared_paper(
-    pixels: np.ndarray, ink: Ink, filled: np.ndarray, hull: np.ndarray, search: Search, depth: int
-) -> list[Blob]:
+def _on_squared_paper(pixels: np.ndarray, ink: Ink, hull: np.ndarray, search: Search, depth: int) -> list[Blob]:
     if search.against != "paper" or cv2.contourArea(hull) < RULING.level * ink.mask.size:
         return []
-    if (drawn := without_ruling(replace(ink, mask=ink.mask & filled), search.faintest)) is None:
+    if (drawn := without_ruling(ink, search.faintest)) is None:
         return []
     found = _in_ink(pixels, replace(ink, mask=drawn), search, depth)
     return [replace(blob, unruled=True) for blob in found if blob.area < RULING.cleared * drawn.size]

@@ -6,14 +6,15 @@ from PIL import Image, ImageDraw, ImageOps
 
 from foldwise.graph import graph
 from foldwise.schema.goal import Goal
-from foldwise.schema.page import Search
+from foldwise.schema.page import Blob, Search
 from foldwise.schema.reason import Reason
 from foldwise.schema.scene import Figure, Reading, Scene
+from foldwise.tools.geometry import polygons
 from foldwise.tools.vision import store
-from foldwise.tools.vision.fitting import detections, parts, sole
+from foldwise.tools.vision.fitting import detections, parts, scenes, sole
 from foldwise.tools.vision.fitting.effort import Effort
-from foldwise.tools.vision.fitting.scenes import sheet_in
 from foldwise.tools.vision.fitting.searching import BOLD, SEARCHES
+from foldwise.tools.vision.page import figures
 from foldwise.tools.vision.page.reading import page_of
 
 FOLDS = "Can this figure be folded into a cube?"
@@ -112,7 +113,7 @@ def test_a_ruled_net_and_a_table_are_no_squared_paper():
         drawn_on(net, CROSS, (1 + x / 4, 1 + y / 4), pen=1)
     ImageDraw.Draw(table).rectangle((80, 32, 240, 96), "gold")
     for picture in (net, table):
-        found = page_of(store.add(ImageOps.expand(picture, 40, "white"))).figures(Search())
+        found = figures_on(picture)
         assert found and not any(blob.unruled for blob in found)
 
 
@@ -174,23 +175,36 @@ def test_a_net_on_a_ground_is_not_ruled_out_where_any_number_may_fit():
     assert result["verdicts"]["B"]["fits"] is False and result["verdicts"]["C"]["fits"] is not False
 
 
-def test_an_option_is_searched_on_past_its_pale_ground():
-    ground = drawn_on(squared_paper(6, 4, (205, 205, 205), 24), STAIRS, (1, 0.5), "gold", 2)
-    tilted = ImageOps.expand(ground.rotate(1.5, Image.BICUBIC, expand=True, fillcolor="white"), 20, "white")
-    assert not sheet_in(page_of(store.add(tilted))).nets[0].flaw
+@pytest.mark.parametrize(("step", "is_whole"), [(2 * SIDE, True), (SIDE, False)])
+def test_an_option_is_searched_on_past_a_grid_that_reads_as_a_block(step, is_whole):
+    picture = store.add(ImageOps.expand(squared_paper(6, 4, step=step), 60, "white"))
+    outline = np.array([0, 4j, 6 + 4j, 6]) * SIDE + 60 + 60j
+    block = detections.Detection(picture, Blob(polygons.resample(outline, 400), (255, 255, 255)))
+    assert len(block.nets[0].patches) == 6 and scenes._is_whole_net(block) == is_whole
 
 
 @pytest.mark.parametrize(("columns", "is_paper"), [(3, False), (4, True)])
 def test_nine_squares_are_no_squared_paper(columns, is_paper):
     paper = drawn_on(squared_paper(columns, 3), [(0, 0), (1, 0), (1, 1)], (0, 0), "gold", 1)
-    found = page_of(store.add(ImageOps.expand(paper, 40, "white"))).figures(Search())
-    assert any(blob.unruled for blob in found) == is_paper
+    assert any(blob.unruled for blob in figures_on(paper)) == is_paper
 
 
-def test_a_bold_border_that_outlasts_the_ruling_is_no_figure_on_it():
-    paper = squared_paper(6, 4, "silver")
-    ImageDraw.Draw(paper).rectangle((0, 0, paper.width - 1, paper.height - 1), None, "black", 9)
-    assert not any(blob.unruled for blob in page_of(store.add(ImageOps.expand(paper, 40, "white"))).figures(Search()))
+def figures_on(picture):
+    return page_of(store.add(ImageOps.expand(picture, 40, "white"))).figures(Search())
+
+
+def test_a_ruling_that_was_not_taken_off_is_no_figure_on_it(monkeypatch):
+    monkeypatch.setattr(figures, "without_ruling", lambda ink, _: ink.mask)
+    assert not any(blob.unruled for blob in figures_on(squared_paper(4, 3, "gray", 12)))
+
+
+def test_a_figure_that_stands_clear_of_a_pale_ruling_is_found_once():
+    found = figures_on(drawn_on(squared_paper(6, 5, "silver", 12), CROSS, (0, 1), pen=2))
+    assert [(blob.unruled, round(blob.area / SIDE**2)) for blob in found] == [(True, 6)]
+
+
+def test_a_figure_whose_side_goes_with_the_ruling_is_not_taken_off_it():
+    assert not any(blob.unruled for blob in figures_on(drawn_on(squared_paper(6, 5, step=12), CROSS, (0, 1), pen=2)))
 
 
 @pytest.mark.parametrize(("flaw", "is_good"), [("wrong_square_count", True), ("partly_read", False)])
