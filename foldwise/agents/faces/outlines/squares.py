@@ -68,7 +68,9 @@ def answer(case: Case, scene: Scene, ask: SquareAsk) -> tuple[Value | Reason, Wo
         is_clear = all(label and labels.count(label) == 1 for label in found)
         return list(filter(None, found)) if is_clear else None
 
-    doubts = [*[Reason("outline_which_given")] * (len(givens) > 1), *_against_stated(ask, len(scopes[0]))]
+    # A few words on a bar pass for labelled squares. A puzzle would offer one that works, or choices.
+    is_idle = not (ask.counts or chosen or wanted[0]) and len(labelled) < len(scopes[-1])
+    doubts = [*[Reason("outline_which_given")] * (len(givens) > 1 or is_idle), *_against_stated(ask, len(scopes[0]))]
     if ask.counts:
         # A caption beside the figure may stand where a place would.
         is_cut = any(marks[cell].is_cut for cell in set(labelled) - grid.drawn)

@@ -195,7 +195,8 @@ def _in_frame(pixels: np.ndarray, ink: Ink, card: np.ndarray, search: Search, de
 def _on_squared_paper(pixels: np.ndarray, ink: Ink, hull: np.ndarray, search: Search, depth: int) -> list[Blob]:
     if search.against != "paper" or cv2.contourArea(hull) < RULING.level * ink.mask.size:
         return []
-    if (drawn := without_ruling(ink, search.faintest)) is None:
+    drawn = without_ruling(ink, search.faintest)
+    if drawn is None or cv2.countNonZero(drawn) > RULING.cleared * drawn.size:
         return []
     found = _in_ink(pixels, replace(ink, mask=drawn), search, depth)
     return [replace(blob, unruled=True) for blob in found if blob.area < RULING.cleared * drawn.size]

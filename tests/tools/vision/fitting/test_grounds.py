@@ -222,3 +222,11 @@ def test_a_box_that_is_nearly_a_cube_is_not_proved_to_be_one(height, status):
     for face in [*walls, (90, 10, 170, 90), (90, 90 + height, 170, 170 + height)]:
         ImageDraw.Draw(sheet).rectangle(np.add(face, (-1, -1, 0, 0)).tolist(), None, "black", 2)
     assert ask(sheet)[1] == status
+
+
+@pytest.mark.parametrize(("labelled", "status"), [(range(7), "solved"), ((2, 3), "uncertain")])
+def test_that_none_of_a_few_labelled_squares_can_go_is_no_proof(labelled, status):
+    strip = drawn_on(Image.new("RGB", (9 * SIDE, 3 * SIDE), "white"), [(x, 0) for x in range(7)])
+    for x in labelled:
+        ImageDraw.Draw(strip).text(((x + 1.5) * SIDE, 1.5 * SIDE), str(x + 1), "black", anchor="mm", font_size=30)
+    assert ask(strip, "Which square can be removed to leave a net of a cube?") == ("none", status)
