@@ -42,7 +42,7 @@ _RULES: dict[str | None, list[Rule]] = {
 def from_views(case: Case, scene: Scene, asked: Asked, work: Work) -> None:
     figures = [each for each in (scene.reference, *scene.givens) if each]
     flats = [flat for each in figures if (flat := squares_of(each))]
-    if not all(map(flat_option, figures)):
+    if not all(map(flat_option, figures)) or all(len(flat.cells) == 1 for flat in flats):  # As a menu's icons are.
         work.doubts.append(Reason("views_unsure"))
     boxes = [box_of(flat) for flat in flats]
     offers = [each.box for each in scene.options.values() if each.picture == figures[0].picture]

@@ -230,3 +230,8 @@ def test_that_none_of_a_few_labelled_squares_can_go_is_no_proof(labelled, status
     for x in labelled:
         ImageDraw.Draw(strip).text(((x + 1.5) * SIDE, 1.5 * SIDE), str(x + 1), "black", anchor="mm", font_size=30)
     assert ask(strip, "Which square can be removed to leave a net of a cube?") == ("none", status)
+
+
+def test_three_single_squares_prove_no_cube():
+    icons = drawn_on(Image.new("RGB", (7 * SIDE, 3 * SIDE), "white"), [(0, 0), (2, 0), (4, 0)], fill="gold")
+    assert ask(icons, "The three views of a stack of cubes are shown. How many cubes are there?") == ("1", "uncertain")
