@@ -16,7 +16,7 @@ from foldwise.agents.stacks.scenes import lay_out, most
 from foldwise.schema.case import Case
 from foldwise.schema.reason import Reason
 from foldwise.schema.scene import Figure, Scene
-from foldwise.tools.geometry.boxes import around, holds, longer_side, place_on
+from foldwise.tools.geometry.boxes import around, holds, longer_side, place_on, widened
 from foldwise.tools.geometry.stacks import Cell, Stack, array_of, size_of, turned
 from foldwise.tools.vision import store
 from foldwise.tools.vision.fitting.counting import figures_of
@@ -98,7 +98,7 @@ def _broken_off(case: Case, scene: Scene) -> Reason | None:
     corners = reading.project(np.unique((array_of(reading.seen)[:, None] + _CORNERS).reshape(-1, 3), axis=0))
     for box in map(tuple, page.leftovers([figure.box for figure in figures_of(scene)]).tolist()):
         is_piece = (np.subtract(box[2:], box[:2]) > np.multiply(_PIECE, edge)).all()
-        near = np.add(box, _STREAK * edge * np.array([-1, -1, 1, 1])).tolist()
+        near = widened(box, _STREAK * edge).tolist()
         along_an_edge = is_piece and sum(holds(near, corner) for corner in corners) > 1
         if along_an_edge and longer_side(box) < longer_side(reading.box):
             return Reason("figure_left_over", place=place_on(page.box, box))
@@ -126,7 +126,7 @@ def _framings(case: Case, figure: Figure, options: list[Figure], needs_front: bo
         wider = figure.box
         for mark in page.leftovers([figure.box, *(each.box for each in options)]):
             apart = max(*(mark[:2] - box[2:]), *(box[:2] - mark[2:]))
-            grown = np.array(around([wider, (mark + (-3, -3, 3, 3)).clip(0, page.box[2:] * 2).tolist()]))
+            grown = np.array(around([wider, widened(mark, 3).clip(0, page.box[2:] * 2).tolist()]))
             is_clear = not ((others[:, :2] < grown[2:]) & (others[:, 2:] > grown[:2])).all(axis=1).any()
             if apart < _NEAR * size and _ARROW[0] < max(mark[2:] - mark[:2]) / size < _ARROW[1] and is_clear:
                 wider = tuple(grown.tolist())

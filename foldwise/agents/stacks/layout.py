@@ -8,7 +8,7 @@ import numpy as np
 
 from foldwise.schema.page import Blob, Box, Page, Search
 from foldwise.schema.scene import Figure
-from foldwise.tools.geometry.boxes import around, gap, rows
+from foldwise.tools.geometry.boxes import around, gap, rows, widened
 from foldwise.tools.vision import store
 from foldwise.tools.vision.fitting.squares import Squares, read_squares
 from foldwise.tools.vision.page import masks
@@ -166,5 +166,5 @@ def alone_on(page: Page) -> Figure:
 
 
 def figure_at(page: Page, box: Box, margin: int = 0) -> Figure:
-    padded = np.add(box, margin * np.array([-1, -1, 1, 1])).clip(0, page.box[2:] * 2)
+    padded = widened(box, margin).clip(0, page.box[2:] * 2)
     return Figure(picture=page.picture, box=padded.tolist())

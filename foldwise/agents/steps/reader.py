@@ -2,8 +2,6 @@
 
 from string import ascii_uppercase
 
-import numpy as np
-
 from foldwise.agents.pages import page_in
 from foldwise.agents.steps.figures import fit_of
 from foldwise.agents.steps.layout import LAYOUT, arrange, has_steps, line_drawings, looks_stepped, skips_a_drawing
@@ -12,6 +10,7 @@ from foldwise.schema.case import Case
 from foldwise.schema.page import Box, Page
 from foldwise.schema.reason import Reason
 from foldwise.schema.scene import Figure, Scene
+from foldwise.tools.geometry.boxes import widened
 from foldwise.tools.vision.page.figures import LINE_ART
 
 
@@ -59,7 +58,7 @@ def _read_page(page: Page, listed: int | None) -> Scene | None:
         return None
 
     def figure(box: Box) -> Figure:
-        padded = np.add(box, LAYOUT.margin * np.array([-1, -1, 1, 1])).clip(0, ink.shape[::-1] * 2)
+        padded = widened(box, LAYOUT.margin).clip(0, ink.shape[::-1] * 2)
         return Figure(picture=page.picture, box=padded.tolist())
 
     layout = arrange(list(found), lambda box: looks_stepped(found[box]) and _is_stepped(figure(box)))

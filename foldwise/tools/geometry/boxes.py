@@ -27,6 +27,11 @@ def corners(box: Box) -> np.ndarray:
     return np.array([left, right, right, left]) + 1j * np.array([bottom, bottom, top, top])
 
 
+def widened(box: Box, margin: float) -> np.ndarray:
+    """On every side. It may then reach past the picture."""
+    return np.add(box, margin * np.array([-1, -1, 1, 1]))
+
+
 def longer_side(box: Box) -> int:
     return max(box[2] - box[0], box[3] - box[1])
 

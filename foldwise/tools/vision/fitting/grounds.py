@@ -7,6 +7,7 @@ import numpy as np
 from foldwise.schema.goal import Goal
 from foldwise.schema.scene import Figure, Reading
 from foldwise.tools.geometry import polygons
+from foldwise.tools.geometry.boxes import widened
 from foldwise.tools.vision.fitting.detections import Detection
 from foldwise.tools.vision.fitting.lattice import extent
 from foldwise.tools.vision.fitting.nets import CONVEX_KINDS
@@ -68,7 +69,7 @@ def is_plainly(sheet: Detection, net: Reading) -> bool:
     if net.solid != "cube" or not net.patches:
         return False
     side = (sheet.blob.area / len(net.patches)) ** 0.5
-    box = np.add(sheet.blob.box, round(GROUNDS.margin * side) * np.array([-1, -1, 1, 1]))
+    box = widened(sheet.blob.box, round(GROUNDS.margin * side))
     squares = read_squares(sheet.picture.pixels, tuple(box.tolist()))
     if squares and squares.ruled and squares.misfit < 1 and len(squares.cells) == len(net.patches):
         return abs(squares.unit / side - 1) < GROUNDS.alike

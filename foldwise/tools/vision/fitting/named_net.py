@@ -61,10 +61,11 @@ def _beside(outlines: list[np.ndarray], page: Page, search: Search) -> tuple[lis
     small = [blob for blob in others if NAMED.option[0] < max(blob.size) / width < NAMED.option[1]]
     small = [blob for blob in small if max(blob.size) > NAMED.options_alike * max(max(each.size) for each in small)]
     squares = [blob for blob in _squares(page, search, width) if not _lies_on(blob, outlines)]
-    small = [blob for blob in small if not (blob.unruled and any(_frames(each, blob) for each in squares))]  # A board.
+    framed = {blob for blob in small if any(_frames(each, blob) for each in squares)}
+    small = [blob for blob in small if not (blob.unruled and blob in framed)]  # Such a square is a board.
     large = [blob for blob in others if blob.area > NAMED.other * area]
     # Labels stand by the squares, and may be out of reach of the symbols in them.
-    are_symbols = all(blob not in large and any(_frames(each, blob) for each in squares) for blob in small)
+    are_symbols = all(blob not in large and blob in framed for blob in small)
     return max((squares, small) if are_symbols else (small, squares), key=len), large
 
 

@@ -8,6 +8,7 @@ import numpy as np
 
 from foldwise.schema.page import Box, Colour
 from foldwise.tools.geometry import polygons
+from foldwise.tools.geometry.boxes import widened
 from foldwise.tools.geometry.projections import Square, at_origin
 from foldwise.tools.geometry.stacks import pieces
 from foldwise.tools.vision.fitting.square_grids import Grid, best_grid
@@ -103,7 +104,7 @@ def read_squares(pixels: np.ndarray, box: Box | None = None) -> Squares | None:
 
 def _paper(pixels: np.ndarray, box: Box) -> Colour:
     """Just around the box. A picture that is cropped to a shaded figure shows its paper only in the gaps."""
-    left, top, right, bottom = np.maximum(np.add(box, 3 * np.array([-1, -1, 1, 1])), 0)
+    left, top, right, bottom = np.maximum(widened(box, 3), 0)
     around = pixels[top:bottom, left:right]
     red, green, blue = np.median(estimate_paper(around).reshape(-1, 3), axis=0).astype(int).tolist()
     rim = masks.rim_of(around)

@@ -43,8 +43,8 @@ def drawn_on(ground, cells, corner=(1, 1), fill=None, pen=3):
     return ground
 
 
-def ask(ground, question=FOLDS, **more):
-    result = graph.invoke({"image": ImageOps.expand(ground, 40, "white"), "question": question, **more})
+def ask(ground, question=FOLDS):
+    result = graph.invoke({"image": ImageOps.expand(ground, 40, "white"), "question": question})
     return result["answer"], result["status"]
 
 

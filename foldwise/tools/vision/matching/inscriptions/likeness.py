@@ -4,6 +4,7 @@ import cv2
 import numpy as np
 
 from foldwise.schema.page import Box
+from foldwise.tools.geometry.boxes import widened
 from foldwise.tools.vision.matching.inscriptions.guesses import Inscription
 from foldwise.tools.vision.matching.inscriptions.parameters import ODDS, OPTIONS, PRINT
 from foldwise.tools.vision.matching.inscriptions.reading import depth_of, read_face, read_inscription
@@ -12,7 +13,7 @@ from foldwise.tools.vision.page import masks
 
 def read_option(pixels: np.ndarray, box: Box) -> list[Inscription]:
     """Each thing that it may show, since a square may be a symbol, a face or a frame round one."""
-    left, top, right, bottom = np.add(box, OPTIONS.spare * np.array([-1, -1, 1, 1])).clip(0)
+    left, top, right, bottom = widened(box, OPTIONS.spare).clip(0)
     return _unboxed(pixels[top:bottom, left:right])
 
 
