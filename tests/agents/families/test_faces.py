@@ -53,6 +53,24 @@ def test_a_box_with_dimension_arrows_and_a_face_cut_off():
     assert solve(image.crop((0, 0, image.width, 196)), "Which face is opposite A?") == ("F", "solved")
 
 
+@pytest.mark.parametrize("stub", [16, 24])
+def test_the_stubs_of_a_cut_net_make_no_flat_box(stub):
+    image = drawn(". A / . B / C D E / . F", widths=(100,) * 3, heights=(100,) * 4, margin=80)
+    ImageDraw.Draw(image).line((182, 280, 278, 280), "white", 4)
+    for left in range(182, 278, 8):
+        ImageDraw.Draw(image).line((left, 280, left + 4, 280), "gray")
+    answer, status = solve(image.crop((0, 0, image.width, 280 + stub)), "Which face is opposite A?")
+    assert (answer, status) != ("B", "solved")
+
+
+@pytest.mark.parametrize(("solid", "status"), [("solid", "solved"), ("cube", "uncertain")])
+def test_five_faces_prove_nothing_of_a_cube(solid, status):
+    assert solve(drawn("A B / . C D E"), f"The net is folded into a {solid}. Which face is opposite C?") == (
+        "E",
+        status,
+    )
+
+
 def test_an_open_box():
     assert solve(drawn("A B / . C D E"), "The net makes an open box. Which face is the bottom?") == ("B", "solved")
 

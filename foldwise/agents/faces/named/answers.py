@@ -127,9 +127,11 @@ def _check_givens(net: _Asked) -> None:
     if missing := [name for name in ask.listed if is_full and not meant(name, net.faces, ask)]:
         net.doubts.append(Reason("faces_not_found", name=missing[0]))
     count, whole = len(net.faces), len(net.solid.faces)
+    # What is opposite holds with a face or without it. But a cube has six, so something hides part of its net.
+    may_lack = ask.kind in ("opposite", "with_opposite") and not ask.names_cube
     if ask.count not in (None, count) or (ask.is_open and count == whole):
         net.doubts.append(Reason("faces_miscounted", count=count))
-    elif count < whole and not (ask.is_open or ask.count or ask.kind in ("opposite", "with_opposite")):
+    elif count < whole and not (ask.is_open or ask.count or may_lack):
         net.doubts.append(Reason("faces_one_missing", count=count))
 
 

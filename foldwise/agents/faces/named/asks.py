@@ -57,6 +57,7 @@ class Ask:
     count: int | None = None
     is_open: bool = False
     is_inside: bool = False
+    names_cube: bool = False
     stem: str = ""
     choices: list[str] = field(default_factory=list)
     goal: Goal = field(default_factory=Goal)
@@ -83,6 +84,7 @@ def _ask(question: str, choices: tuple[tuple[str, str], ...]) -> Ask | None:
     request = Request(BOOK, question, dict(choices))
     ask = Ask(stem=request.offered.stem, choices=list(request.offered.texts.values()))
     ask.by_faces, is_negated, is_either_hand = map(request.has, ("by_faces", "negated", "hand"))
+    ask.names_cube = request.has("cube")
     doubts = [*_read_givens(request, ask), *_read_rule(request, ask)]
     if not (_read_sum(request, ask) or _read_names(request, ask) or _read_unknowns(request, ask)):
         return None

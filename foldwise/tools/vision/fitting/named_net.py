@@ -17,6 +17,7 @@ from foldwise.tools.vision.fitting.named_parameters import NAMED
 from foldwise.tools.vision.fitting.part_parameters import PARTS
 from foldwise.tools.vision.fitting.rectangles import read_rectangles
 from foldwise.tools.vision.fitting.searching import SHADED
+from foldwise.tools.vision.page.edges import runs_off
 from foldwise.tools.vision.page.figures import covers, reading_order
 
 
@@ -126,6 +127,9 @@ def _find(page: Page) -> Figure | None:
         if not tried and (figure := _by_rectangles(page)):
             return figure
     for detection in sorted(rough, key=lambda each: each.nets[0].misfit if each.nets else np.inf)[:1]:
+        # The stubs of a net that the picture's edge cuts through fit some flat box, roughly.
+        if runs_off(detection.picture.compact, tuple(boxes.widened(detection.blob.box, NAMED.edge).tolist())):
+            continue
         if detection.is_evident and not effort.is_chance(detection) and (net := _whole(detection, 1)):
             return detection.figure([net])
     for detection in (each for each in rough[:1] if not each.convex):

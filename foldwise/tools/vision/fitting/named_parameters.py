@@ -7,6 +7,7 @@ from dataclasses import dataclass
 class Named:
     neat: float = 0.45  # misfit of a net that needs no second look
     five: float = 0.95  # the same for five squares, which pay a price for being no cube's net
+    edge: int = 3  # pixels by which an outline that the picture's edge closes may stop short of it
     other: float = 0.1  # of the net's area; a larger figure beside it is neither a label nor a character
     joined: float = 1.4  # times the area of a box; tabs and labels add less to a figure
     option: tuple[float, float] = (0.3, 4.5)  # face widths; the sizes of an option that shows one face
