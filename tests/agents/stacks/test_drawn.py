@@ -2,7 +2,7 @@
 
 import numpy as np
 import pytest
-from PIL import Image
+from PIL import Image, ImageDraw
 
 from foldwise.agents.stacks.asking import asked_in
 from foldwise.agents.stacks.conventions import allowed
@@ -15,6 +15,7 @@ from foldwise.tools.render.squares import draw_squares
 from foldwise.tools.render.stacks import ISOMETRIC, PALETTES, StackStyle, axonometric, draw_stack, oblique
 from foldwise.tools.vision import store
 from foldwise.tools.vision.fitting.stacks.reading import stack_in
+from foldwise.tools.vision.page import masks
 from foldwise.tools.vision.page.reading import page_of
 
 STAIRS = from_heights(np.array([[1, 2, 3], [1, 1, 2], [0, 0, 1]]))
@@ -52,6 +53,30 @@ def test_a_count_names_its_conventions():
     answer, status, why = ask("How many cubes are there?", drawn(STAIRS))
     assert (answer, status) == ("11", "solved")
     assert "no cube floats" in why and "unless it must hold another" in why
+
+
+@pytest.mark.parametrize(
+    ("remark", "status"),
+    [
+        ("There are no gaps, and nothing is hidden behind it.", "solved"),
+        ("No blocks are hidden at the back.", "solved"),
+        ("One cube is hidden behind it.", "uncertain"),
+        ("Nothing is hidden behind it but one cube.", "uncertain"),
+    ],
+)
+def test_a_question_may_restate_the_conventions(remark, status):
+    assert ask(f"How many cubes are there? {remark}", drawn(STAIRS))[1] == status
+
+
+@pytest.mark.parametrize("step", [14, 20])
+def test_a_stack_on_squared_paper_is_counted(step):
+    stack, paper = drawn(STAIRS), Image.new("RGB", (700, 500), "white")
+    for at in range(5, 700, step):
+        ImageDraw.Draw(paper).line((at, 0, at, 500), "lightblue")
+        ImageDraw.Draw(paper).line((0, at, 700, at), "lightblue")
+    ink = ~masks.above(np.asarray(stack.convert("L")), 200)
+    paper.paste(stack, (90, 60), Image.fromarray(masks.inside(masks.outlines(ink), ink)))
+    assert ask("How many cubes are there?", paper)[:2] == ("11", "solved")
 
 
 def test_a_stated_count_places_a_hidden_cube_or_raises_a_doubt():

@@ -64,7 +64,8 @@ def _is_tile(bump: np.ndarray, rest: np.ndarray) -> bool:
     is_square = max(sides) < BADGES.oblong * min(sides) and area > BADGES.full * sides[0] * sides[1]
     if not is_square or area >= BADGES.largest_tile * (figure := cv2.contourArea(rest)):
         return False
-    return figure > BADGES.convex * cv2.contourArea(cv2.convexHull(rest))
+    is_narrow = min(sides) < BADGES.widest_tile * min(cv2.minAreaRect(rest)[1])
+    return is_narrow and figure > BADGES.convex * cv2.contourArea(cv2.convexHull(rest))
 
 
 def _bears_mark(pixels: np.ndarray, bump: np.ndarray) -> bool:

@@ -102,6 +102,7 @@ def _in_ink(pixels: np.ndarray, ink: Ink, search: Search, depth: int) -> list[Bl
         found = _in_outline(pixels[window], part, contour - np.array((x, y), np.int32), search, depth)
         if not depth and is_bar(contour, ink.mask.shape):
             found = [blob for blob in found if blob.area < CONTROLS.on_bar * width * height]
+            found = [blob for blob in found if blob.size[0] < CONTROLS.stripe * width]
         squared += [(x, y, x + width, y + height)] * any(blob.unruled for blob in found)
         blobs += [replace(blob, outline=blob.outline + complex(x, y)) for blob in found]
     return blobs
@@ -111,6 +112,8 @@ def _in_outline(pixels: np.ndarray, ink: Ink, contour: np.ndarray, search: Searc
     """The figure that this is the outline of, or the figures that it frames."""
     filled, hull = masks.inside([contour], ink.mask), cv2.convexHull(contour)
     (red, green, blue), is_control = ink.paper.ravel().tolist(), is_button(contour)
+    if depth < FRAMES.deepest and (inner := _on_squared_paper(pixels, ink, hull, search, depth + 1)):
+        return inner
     if search.ruled:
         if cv2.contourArea(contour) < FIGURES.enclosed * filled.size:
             return []
@@ -122,8 +125,6 @@ def _in_outline(pixels: np.ndarray, ink: Ink, contour: np.ndarray, search: Searc
         if len(inner) > 1 or (inner and _is_frame(hull)) or is_control:
             return inner
         return [Blob(polygons.anticlockwise(polygons.to_complex(contour)), (red, green, blue))]
-    if depth < FRAMES.deepest and (inner := _on_squared_paper(pixels, ink, hull, search, depth + 1)):
-        return inner
     if cv2.contourArea(contour) < FIGURES.dented * cv2.contourArea(hull):
         filled = masks.mended(filled)
     is_frame = is_control or (cv2.countNonZero(filled) > FRAMES.full * cv2.contourArea(hull) and _is_frame(hull))

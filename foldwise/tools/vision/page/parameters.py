@@ -120,6 +120,7 @@ class ControlParameters:
     alike: tuple[float, float] = (6, 0.25)  # pixels, plus a share, by which the rounding may differ along and down
     bar: tuple[float, float] = (0.2, 0.25)  # its greatest height, as a share of the picture's and of its own width
     on_bar: float = 0.6  # of a bar's area; a larger figure on it is the bar itself
+    stripe: float = 0.9  # of its width; a wider one is a second bar, such as a site's under the browser's
 
 
 @dataclass(frozen=True)
@@ -136,6 +137,7 @@ class BadgeParameters:
     full: float = 0.8  # of its rectangle, that a square badge fills with its corners rounded
     convex: float = 0.95  # of its hull, that the figure fills without a square badge; a net fills less
     largest_tile: float = 0.22  # of that figure's area; a square beside a block of four is larger
+    widest_tile: float = 0.8  # of that figure's shorter side; a square on a row of five is as wide as the row
     rim: float = 0.2  # of a badge's width; its label lies further in than its ring
     mark: int = 50  # levels between a label and its badge
     hiding: float = 0.07  # figure sizes; a badge that reaches deeper covers more than the outline

@@ -57,3 +57,9 @@ def test_a_bar_across_the_screen_is_no_figure_but_may_hold_one(top, colour):
     pixels = sheet(800, 900)
     pixels[top : top + 130] = colour
     assert corners(find_figures(cross(pixels, 150, 300))) == [(150, 300)]
+
+
+def test_a_sites_bar_under_the_browsers_is_no_figure():
+    pixels = sheet(800, 900)
+    pixels[:45], pixels[45:95] = (222, 225, 230), (40, 100, 230)
+    assert corners(find_figures(cross(pixels, 150, 300))) == [(150, 300)]
