@@ -226,3 +226,11 @@ def test_labels_may_follow_their_dice_where_the_given_one_comes_last(gaps, expec
 def test_a_view_keeps_its_place_when_all_its_faces_are_left_out():
     likeness = by_names([{0: "a", 2: "b", 4: "c"}, {0: "d", 2: "e", 4: "f"}])
     assert likeness.without([(1, 0), (1, 2), (1, 4)]).unturned.numbered() == [{0: "1", 2: "2", 4: "3"}, {}]
+
+
+@pytest.mark.parametrize(("height", "status"), [(45, "solved"), (90, "uncertain")], ids=["button", "picture"])
+def test_a_low_box_beside_the_views_is_no_other_figure(height, status):
+    screen = Image.new("RGB", (520, 380), "white")
+    screen.paste(Image.open(io.BytesIO(page([(1, 2, 3), (1, 4, 5)]))))
+    ImageDraw.Draw(screen).rectangle((360, 230, 470, 230 + height), "green")
+    assert solve(screen, "Two views of a die are shown. Which number is opposite 1?")[:2] == ("6", status)

@@ -75,7 +75,7 @@ def _scene(givens: list[Figure], options: dict[str, Figure], doubt: str | None =
 def _left_over(page: Page, cubes: Cubes) -> Reason | None:
     used = [view.blob.box for view in cubes.views]
     least = PARTS.like_ink[0] * min(min(view.blob.size) for view in cubes.views)
-    spare = [peer.blob.box for peer in cubes.peers]
+    spare = [peer.blob.box for peer in cubes.peers if not peer.is_box or min(peer.blob.size) > least]
     spare += [box for box in page.leftovers(used).tolist() if boxes.shorter_side(box) > least]
     spare = [box for box in spare if all(boxes.gap(box, view) for view in used)]
     if not spare:
