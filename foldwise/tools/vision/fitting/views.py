@@ -28,7 +28,8 @@ def read_view(tracing: Tracing, net: Reading) -> list[Reading]:
     hull = polygons.hull(tracing.outline)
     silhouettes, solid = Silhouettes(tracing.outline, hull), solid_of(net)
     views = [_View(tracing, net, solid, aspect) for aspect in aspects(typical_of(net))]
-    is_box = len(solid.faces) == 2 * len(solid.opposite) == 6
+    # One that was folded from a rough drawing may taper, and then shows four faces at once.
+    is_box = len(solid.faces) == 2 * len(solid.opposite) == 2 * len(views[0].aspect.faces) == 6
     if is_box and tracing.outlined and (exact := views[0].exact(silhouettes)):
         return exact
     readings = _search(views, silhouettes, bridged=False)

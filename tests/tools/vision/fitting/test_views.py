@@ -4,6 +4,7 @@ import pytest
 from foldwise.schema.scene import Reading
 from foldwise.tools.geometry import polygons
 from foldwise.tools.geometry.catalogue import make_solid
+from foldwise.tools.geometry.mesh import Solid
 from foldwise.tools.vision.fitting.nets import misfit_of
 from foldwise.tools.vision.fitting.parameters import DETECTIONS
 from foldwise.tools.vision.fitting.views import project, read_view
@@ -30,6 +31,13 @@ def test_a_solid_that_the_catalogue_does_not_know_is_read_the_right_way_up(eye):
     assert reading.mesh == FRUSTUM.mesh
     [end] = [patch for patch in reading.patches if patch.face < 2]
     assert polygons.to_complex(end.corners).mean() == pytest.approx(seen[end.face].mean(), abs=1)
+
+
+def test_a_box_that_tapers_a_little_is_read():
+    box = Solid(CUBE.vertices * np.where(CUBE.vertices[:, 2:] > 0, (0.94, 0.94, 1), 1), CUBE.faces)
+    faces = list(view(box, EYE)[0].values())
+    assert len(box.opposite) == 3
+    assert corner_error(best(read_view(traced(faces), net_of(box, "polyhedron"))), faces) < 2.5
 
 
 def test_an_octahedron_does_not_pass_for_a_frustum():
