@@ -5,6 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from foldwise.schema.goal import Goal
+from foldwise.schema.reason import code_of
 from foldwise.schema.scene import Figure, Reading
 from foldwise.tools.geometry import polygons
 from foldwise.tools.geometry.boxes import widened
@@ -45,11 +46,16 @@ def checked_for_grounds(options: dict[str, Figure], sheets: dict[str, Detection]
         return figure.model_copy(update={"readings": readings})
 
     nets = {label: figure.readings[0] for label, figure in options.items() if figure.readings}
-    # Where the question says how many fit, that checks a few sheets among the others.
+    # Where the question says how many fit, that checks a few sheets among the others. One of two is not checked:
+    # any net with a table beside it would do.
     is_counted = goal.count and not (goal.none_label or goal.figure_choices or goal.about)
-    if is_counted and len(sheets) > 1 and 2 * sum(sheet.is_block for sheet in sheets.values()) <= len(sheets):
+    if is_counted and len(sheets) > 2 and 2 * sum(sheet.is_block for sheet in sheets.values()) <= len(sheets):
         return options
-    return options | {k: rough(options[k]) for k, net in nets.items() if _is_unproved(sheets[k], net, len(sheets) == 1)}
+    unproved = [k for k, net in nets.items() if _is_unproved(sheets[k], net, len(sheets) == 1)]
+    if len(sheets) == 2 != goal.listed and len({sheet.picture.digest for sheet in sheets.values()}) == 1:
+        # Four or five squares in a block may be the framed options to the net beside them.
+        unproved += [k for k, net in nets.items() if sheets[k].is_block and code_of(net.flaw) == "wrong_square_count"]
+    return options | {k: rough(options[k]) for k in unproved}
 
 
 def _is_unproved(sheet: Detection, net: Reading, is_alone: bool) -> bool:

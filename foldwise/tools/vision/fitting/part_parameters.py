@@ -103,7 +103,7 @@ class EffortParameters:
     unusual_cells: float = 60  # the same in one figure whose cells are unlike a net's, before anything has been read
     backdrop: float = 0.6  # of the page; a larger figure is slow to trace, and counts for one more
     backdrop_cells: float = 70  # the same, in cells traced
-    bold: float = 0.5  # of the ink on a page with such a figure; with less in bold, that may be pale ruling
+    bold: float = 0.8  # of the ink on a page with such a figure; with less in bold or filled, that may be pale ruling
     tiny: float = 0.001  # of the page; a smaller figure is a letter or an icon, unless there is a sign of a puzzle
     roomy: float = 0.3  # of the page; a larger net leaves no room for options. Real ones fill under 0.2
     wiry: float = 0.3  # of its hull; the net of a box four times as long as wide may fill just 0.33
@@ -115,6 +115,7 @@ class EffortParameters:
     outnumbered: int = 4  # other large drawings for each sure cube, beyond which a page with no labels shows no dice
     large: float = 0.004  # of the page; the letters of a heading are smaller
     mended: float = 1.5  # times the area of any figure that was seen in its place; then a mended outline is a new one
+    flooded: float = 0.5  # of the page; where more passes for ink, shade or grain has drowned any pale or broken line
     most_mended: int = 3  # of those, largest first, that are held against the known nets; bounds the work
     plumper: float = 0.08  # of its hull, that a solid fills beyond its nets
     view_corners: int = 16  # of the usual solid of a puzzle; an outline with more is a patch of something else

@@ -23,6 +23,7 @@ from foldwise.tools.vision.fitting.effort import Effort
 from foldwise.tools.vision.fitting.freeform import cells, readings, sheets
 from foldwise.tools.vision.fitting.freeform.readings import FreeFigure
 from foldwise.tools.vision.fitting.part_parameters import EFFORT
+from foldwise.tools.vision.fitting.searching import MENDING
 from foldwise.tools.vision.fitting.stacks import growth, seeds
 from foldwise.tools.vision.fitting.stacks import reading as stack_reading
 from foldwise.tools.vision.fitting.stacks.parameters import FIT, LINES
@@ -125,6 +126,14 @@ def test_a_dashed_net_is_found_above_a_crowd_of_stars():
     effort = Effort(page_of(store.add(Image.fromarray(pixels))))
     found = [sheet for pool, _ in effort.searches(24) for sheet in effort.sheets_in(pool) if sheet.is_evident]
     assert {net.nets[0].solid for net in found} == {"cube"}
+
+
+def test_a_page_that_is_drowned_in_shade_is_not_searched_for_pale_lines(calls):
+    effort = Effort(
+        page_of(store.add(Image.fromarray(np.random.default_rng(0).integers(225, 256, (600, 800), np.uint8))))
+    )
+    searched = calls(reading, "find_figures")
+    assert not effort._mends_a_net(MENDING[0]) and not searched
 
 
 def test_a_picture_with_no_even_paper_is_searched_once(calls):

@@ -70,10 +70,10 @@ def test_pale_ruling_is_seen_through_on_a_tilted_sheet(cells):
     assert ask(paper.rotate(2, Image.BICUBIC, expand=True, fillcolor="white")) == ("yes", "solved")
 
 
-@pytest.mark.parametrize(("level", "is_found"), [(205, True), (60, False)])
-def test_pale_ruling_is_seen_through_when_patience_is_spent(level, is_found, monkeypatch):
+@pytest.mark.parametrize(("level", "fill", "is_found"), [(205, None, True), (205, "teal", True), (60, None, False)])
+def test_pale_ruling_is_seen_through_when_patience_is_spent(level, fill, is_found, monkeypatch):
     monkeypatch.setattr(Effort, "_allows", lambda *_: False)
-    paper = drawn_on(squared_paper(9, 8, (level,) * 3, 24), STAIRS, (2.5, 2.5), pen=2)
+    paper = drawn_on(squared_paper(9, 8, (level,) * 3, 36), STAIRS, (2.5, 2.5), fill, pen=2)
     page = page_of(store.add(paper.rotate(2, Image.BICUBIC, fillcolor="white")))
     *_, (pool, _) = Effort(page).searches(4)
     assert any(SEARCHES[each.search] == BOLD[0] for each in pool) == is_found
@@ -173,6 +173,23 @@ def test_a_net_on_a_ground_is_not_ruled_out_where_any_number_may_fit():
     options = dict(zip("ABC", pictures, strict=True))
     result = graph.invoke({"options": options, "question": "Which figures are nets of a cube? Select all that apply."})
     assert result["verdicts"]["B"]["fits"] is False and result["verdicts"]["C"]["fits"] is not False
+
+
+def beside_a_net(frames, gap=0):
+    page = drawn_on(Image.new("RGB", (13 * SIDE, 5 * SIDE), "white"), CROSS, pen=2)
+    return drawn_on(page, [(x + x * gap / SIDE, y) for x, y in frames], (6.5, 2), pen=2)
+
+
+@pytest.mark.parametrize(("count", "gap", "radius"), [(4, 0, 3), (5, 2, 14)])
+def test_a_row_of_framed_options_beside_a_net_is_no_second_sheet(count, gap, radius):
+    page = beside_a_net([(x, 0) for x in range(count)], gap)
+    for x in range(count):
+        ImageDraw.Draw(page).regular_polygon(((7 + x) * SIDE + x * gap, 2.5 * SIDE, radius), 6, 30, "silver", "black")
+    assert ask(page, "Which cube can be folded from the net?")[1] != "solved"
+
+
+def test_six_plain_squares_are_a_second_sheet():
+    assert ask(beside_a_net(BLOCK), "Which figure is a net of a cube?") == ("A", "solved")
 
 
 @pytest.mark.parametrize(("step", "is_whole"), [(2 * SIDE, True), (SIDE, False)])

@@ -4,6 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterator
 from typing import Self
 
+import cv2
 import numpy as np
 from propcache import cached_property
 
@@ -77,6 +78,8 @@ class Effort:
 
     def _mends_a_net(self, search: Search) -> bool:
         """Of a net in pale or broken lines, the earlier searches saw only the pieces and the symbols."""
+        if cv2.mean(self._page.ink(search).mask)[0] > 255 * EFFORT.flooded:
+            return False
         picture, blobs = store.get(self._page.picture), sorted(self._page.figures(search), key=lambda blob: -blob.area)
         new = [blob for blob in blobs if self._is_large_and_notched(blob) and self._is_new(blob)]
         found = (self._detect(picture, blob, SEARCHES.index(search)) for blob in new[: EFFORT.most_mended])
