@@ -9,6 +9,7 @@ class SquareParameters:
     border: int = 8  # pixels of paper put around a picture that is cropped to its outline
     least_range: int = 110  # levels that the sharpest edge counts as, so that JPEG ringing is never one
     contrast: float = 0.22  # of the sharpest edge; ruling that is fainter is the paper's own
+    ruling: tuple[float, float] = (1.3, 0.45)  # an edge outdoes the paper's lines so, if they are under this share
     pen: int = 90  # times half the width of the boldest line, across the figure
     faint_contrast: float = 0.1  # the same, in a second look for the lines that part a plain shape
     tilt: tuple[float, float] = (0.6, 7)  # degrees; less needs no straightening, and more is no skewed scan

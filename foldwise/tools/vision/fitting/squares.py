@@ -67,23 +67,23 @@ def read_squares(pixels: np.ndarray, box: Box | None = None) -> Squares | None:
     window = pixels[top:bottom, left:right]
     if min(window.shape[:2]) < SQUARES.smallest:
         return None
-    paper = _paper(pixels, (left, top, right, bottom))
+    paper, ruling = _paper(pixels, (left, top, right, bottom)), _ruling(pixels, (left, top, right, bottom))
     scale = min(1.0, max(SQUARES.working_side / max(window.shape[:2]), 1 / min(window.shape[:2])))
     if scale < 1:
         window = cv2.resize(window, None, fx=scale, fy=scale, interpolation=cv2.INTER_AREA)
     pad = SQUARES.border
     window = cv2.copyMakeBorder(window, pad, pad, pad, pad, cv2.BORDER_CONSTANT, value=paper)
-    edges = _edges(window)
+    edges = _edges(window, ruling)
     if not any(_is_upright(masks.grow(edges, bridge)) for bridge in SQUARES.bridges):
         return None
     grid, lines = best_grid(edges)
     if (turn := _straightening(lines)) is not None:
         window = cv2.warpAffine(window, turn, window.shape[1::-1], borderValue=paper)
-        edges = _edges(window)
+        edges = _edges(window, ruling)
         grid, lines = best_grid(edges)
     if grid and (not grid.ruled or grid.inside.size == 1):
         # Lines on a dark fill are faint beside its outline.
-        finer = best_grid(faint := _edges(window, SQUARES.faint_contrast))[0]
+        finer = best_grid(faint := _edges(window, ruling, SQUARES.faint_contrast))[0]
         if finer and finer.ruled and finer.misfit < SQUARES.loose:
             grid, edges = finer, faint
     unit = _bricks(lines) if grid is None or not grid.ruled or grid.misfit >= 1 else None
@@ -112,6 +112,15 @@ def _paper(pixels: np.ndarray, box: Box) -> Colour:
     return (255, 255, 255) if is_inked and max(red, green, blue) < 255 - 4 * SQUARES.tint else (red, green, blue)
 
 
+def _ruling(pixels: np.ndarray, box: Box) -> float:
+    """The levels by which squared paper's lines stand out. They cross all four sides of the box, and print does not."""
+    left, top, right, bottom = widened(box, 3).tolist()
+    if min(left, top) < 0 or right >= pixels.shape[1] or bottom >= pixels.shape[0]:
+        return 0
+    sides = *pixels[[top, bottom], left:right], *pixels[top:bottom, [left, right]].swapaxes(0, 1)
+    return float(min(abs(np.diff(side.astype(int), axis=0)).max() for side in sides))
+
+
 def _is_upright(edges: np.ndarray) -> bool:
     """Whether the largest outline runs mostly across and down. That is far quicker to tell than its grid is."""
     if not (outlines := masks.outlines(edges)):
@@ -136,11 +145,12 @@ def _straightening(lines: np.ndarray) -> np.ndarray | None:
     return cv2.getRotationMatrix2D((lines.shape[1] / 2, lines.shape[0] / 2), degrees, 1)
 
 
-def _edges(window: np.ndarray, contrast: float = SQUARES.contrast) -> np.ndarray:
+def _edges(window: np.ndarray, ruling: float, contrast: float = SQUARES.contrast) -> np.ndarray:
     """Both lines and the borders of fills, with the two sides of a bold line joined."""
     red, green, blue = cv2.split(cv2.morphologyEx(window, cv2.MORPH_GRADIENT, np.ones((2, 2), np.uint8)))
     strength = cv2.max(cv2.max(red, green), blue)
-    edges = masks.above(strength, contrast * max(SQUARES.least_range, float(strength.max())))
+    sharpest, (margin, palest) = max(SQUARES.least_range, float(strength.max())), SQUARES.ruling
+    edges = masks.above(strength, max(contrast * sharpest, margin * ruling if ruling < palest * sharpest else 0))
     return cv2.morphologyEx(edges, cv2.MORPH_CLOSE, masks.square(1 + max(window.shape[:2]) // SQUARES.pen))
 
 

@@ -35,6 +35,17 @@ def test_any_cells_are_read(cells, fill):
     assert found.cells == cells and found.ruled and found.misfit < 1 and not found.marked
 
 
+@pytest.mark.parametrize("level", [215, 195, 170])
+@pytest.mark.parametrize("step", [20, 40])
+def test_the_ruling_of_squared_paper_adds_no_cell(level, step):
+    pixels = np.full((280, 280, 3), 255, np.uint8)
+    pixels[::step], pixels[:, ::step] = level, level
+    for x, y in L:
+        cv2.rectangle(pixels, (80 + 40 * x, 120 - 40 * y), (120 + 40 * x, 160 - 40 * y), (0, 0, 0), 2)
+    found = read_squares(pixels, (76, 76, 205, 165))
+    assert found.cells == L and found.misfit < 1
+
+
 def test_worn_figures_are_read():
     rng = random.Random(3)
     for seed in range(60):
