@@ -32,6 +32,7 @@ UNDERSTOOD = [
     ("这个立体图形是由几个小正方体搭成的？", "count", {}),
     ("How many cubes are there, including those that support others?", "count", {}),
     ("How many blocks are there, counting the hidden ones that support the others?", "count", {}),
+    ("How many blocks are used? Include those needed to support the others.", "count", {}),
     ("How many cubes would it take to build this tower?", "count", {}),
     ("How many cubes must be added to turn it into a cuboid?", "missing", {"block": "cuboid"}),
     ("再补（ ）个小正方体就是一个长方体。", "missing", {"block": "cuboid"}),

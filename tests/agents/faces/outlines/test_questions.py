@@ -25,6 +25,7 @@ def understood(reader, question):
         ("Write down the mathematical name of the solid.", ""),
         ("Here is the net of a 3-D shape. What is the name of the shape?", ""),
         ("what 3d shape is this the net of", ""),
+        ("The diagram is a net of which figure?", ""),
         ("Identify the solid that can be formed by folding the net below.", ""),
         ("Which type of prism can be made from the net?", ""),
         ("This is the net of a ____." + NAMES, ""),
