@@ -11,7 +11,7 @@ from foldwise.schema.page import Blob, Box, Colour, Ink, Search
 from foldwise.tools.geometry import boxes, polygons
 from foldwise.tools.vision.page import masks
 from foldwise.tools.vision.page.badges import without_badge
-from foldwise.tools.vision.page.controls import is_bar, is_button
+from foldwise.tools.vision.page.controls import is_bar, is_button, is_notice, is_sliver, without_palette
 from foldwise.tools.vision.page.ink import find_ink
 from foldwise.tools.vision.page.paper import is_grain, paper_around
 from foldwise.tools.vision.page.parameters import CONTROLS, FIGURES, FRAMES, RULING
@@ -35,7 +35,9 @@ def find_figures(
     if min(pixels.shape[:2]) < FIGURES.smallest:
         return []
     blobs = []
-    for blob in _on_sheet(pixels, ink or find_ink(pixels, search), search, depth=0):
+    for blob in without_palette(_on_sheet(pixels, ink or find_ink(pixels, search), search, depth=0), pixels.shape):
+        if search.against != "nearby" and is_sliver(blob):
+            continue
         paper, light = (blob.paper, 0j) if search.against == "nearby" else paper_around(pixels, blob)
         outline = blob.outline if shrink == 1 else (blob.outline + 0.5 + 0.5j) * shrink - 0.5 - 0.5j
         is_as_found = shrink == 1 and paper == blob.paper and not light
@@ -119,6 +121,7 @@ def _in_outline(pixels: np.ndarray, ink: Ink, contour: np.ndarray, search: Searc
             return []
         apart = cv2.floodFill(ink.mask & filled, None, contour[0, 0].tolist(), 0, flags=8)[1]
         inner = _in_ink(pixels, replace(ink, mask=apart), search, depth + 1) if depth < FRAMES.deepest else []
+        is_control = is_control or (not inner and is_notice(pixels, contour))
         if is_control and not inner and depth < FRAMES.deepest:
             inner = _in_frame(pixels, ink, filled, search, depth + 1)  # It may be a tinted card.
         inner = [blob for blob in inner if not (search.inscribed and is_glyph(pixels, blob))]
@@ -132,7 +135,7 @@ def _in_outline(pixels: np.ndarray, ink: Ink, contour: np.ndarray, search: Searc
         filled = body
     elif is_frame and depth < FRAMES.deepest:
         card = filled | masks.inside([hull], filled)
-        if (inner := _in_frame(pixels, ink, card, search, depth + 1)) or is_control:
+        if (inner := _in_frame(pixels, ink, card, search, depth + 1)) or is_control or is_notice(pixels, contour):
             return inner
     grown_by = search.bridge + (search.against == "edges")
     filled = masks.shrink(filled, grown_by) if grown_by else masks.without_shadow(filled, ink.strength)

@@ -29,8 +29,11 @@ def lettering_at_a_glance(page: Page) -> Lettering:
 
 def has_labels(page: Page) -> bool:
     """A to D, or else one for most of its drawings with hardly a gap in the alphabet. Text has letters everywhere."""
-    codes = {ord(label.text) for label in lettering_at_a_glance(page).labels}
+    lettering = lettering_at_a_glance(page)
+    codes = {ord(label.text) for label in lettering.labels}
     if codes.issuperset(b"ABCD"):
         return True
+    if len(codes) == 2 and lettering.orientation:  # Some two marks pass for neighbours in one of the eight ways up.
+        return False
     are_most = len(codes) > max(1, min(len(drawings(page)), MAX_OPTIONS) / 2)
     return are_most and max(codes) - min(codes) < len(codes) + (len(codes) > 2)

@@ -119,8 +119,32 @@ class ControlParameters:
     even: float = 0.6  # least rounding over most; a tilted rectangle or a box seen head-on is less even
     alike: tuple[float, float] = (6, 0.25)  # pixels, plus a share, by which the rounding may differ along and down
     bar: tuple[float, float] = (0.2, 0.25)  # its greatest height, as a share of the picture's and of its own width
+    heading: tuple[float, float] = (0.005, 0.7)  # of the picture above a tilted bar, and of its box that it fills
     on_bar: float = 0.6  # of a bar's area; a larger figure on it is the bar itself
     stripe: float = 0.9  # of its width; a wider one is a second bar, such as a site's under the browser's
+    sliver: int = 12  # length over mean width; a strip of squares has under 10
+    solid_sliver: float = 0.8  # of its hull; a wiry net fills less
+    key_fill: float = 0.8  # of its box; a view of a cube fills less
+    keys: int = 10  # at least, in a quiz's palette of questions; a puzzle has at most nine options
+    like_keys: float = 1.2  # ratio within which their sides agree
+    key_room: tuple[float, float] = (2.5, 0.15)  # the box round them all, at most: times their area, and the page's
+
+
+@dataclass(frozen=True)
+class NoticeParameters:
+    rim: tuple[int, float] = (3, 0.06)  # pixels, plus this share of its shorter side, left out with its edge
+    faintest: tuple[int, float] = (18, 0.25)  # levels, or this share of its strongest print; JPEG rings below that
+    tilt: float = 10  # degrees, of a photograph or a scan
+    row: float = 8  # times its height; a longer box with no lines across it is a row of a list
+    spacing: int = 7  # pixels; the letters of a word are closer
+    heights: tuple[int, int, int] = (5, 20, 60)  # pixels: of the lowest word, one whose letters may touch, the highest
+    letters: float = 0.7  # at least, in each stretch of a word that is as long as it is high
+    stem: float = 0.15  # of a word's height, by which its ink changes at the side of a letter's stroke
+    fewest_stems: int = 5  # such changes in a word
+    uneven: float = 0.15  # of a word's columns, that are neither blank nor full
+    fewest_words: int = 3  # or lines of small print, in a box that is not wide
+    icon: float = 2  # times the height of its words; a larger mark is a drawing
+    worded: float = 0.5  # of its ink, that is in words; the rest is short words, labels and ticks
 
 
 @dataclass(frozen=True)
@@ -259,7 +283,6 @@ class SplitParameters:
     dwarfed: int = 60  # times smaller than the largest figure; the same, where there are few
     fragment: float = 0.25  # of its fellows' area; the patterns of a missed solid are smaller
     solid: float = 0.9  # of its hull; a view fills more, and most nets less
-    sliver: int = 12  # length over width; the dark edge of a scan
     box: float = 0.97  # of its hull; a box around text fills more
     banner: float = 2.2  # width over height, from which such a box may hold a title
     strip: int = 4  # the same, for any other shape
@@ -310,3 +333,4 @@ PAPER, INK, FIGURES, FRAMES = PaperParameters(), InkParameters(), FigureParamete
 PHOTO, OCR, LAYER, TEXT = PhotoParameters(), OcrParameters(), LayerParameters(), TextParameters()
 LABELS, BADGES, RINGS, SPLIT = LabelParameters(), BadgeParameters(), RingParameters(), SplitParameters()
 CONTROLS, GLARE, EDGES, RULING = ControlParameters(), GlareParameters(), EdgeParameters(), RulingParameters()
+NOTICES = NoticeParameters()

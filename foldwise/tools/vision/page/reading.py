@@ -10,10 +10,11 @@ import numpy as np
 from foldwise.schema.page import Blob, Box, Ink, Lettering, Line, Page, Search
 from foldwise.schema.scene import Figure
 from foldwise.tools.vision.page import masks
+from foldwise.tools.vision.page.controls import is_bar, is_notice
 from foldwise.tools.vision.page.figures import find_figures, reduced
 from foldwise.tools.vision.page.ink import find_ink
 from foldwise.tools.vision.page.lettering import read_lettering
-from foldwise.tools.vision.page.parameters import INK
+from foldwise.tools.vision.page.parameters import CONTROLS, FIGURES, INK
 from foldwise.tools.vision.store import Picture
 
 _INKS_KEPT = 3
@@ -44,7 +45,15 @@ def new_page(pixels: np.ndarray, digest: str = "") -> Page:
     @cache
     def blots(faintest: int) -> np.ndarray:
         clear = masks.grow(masks.above(ink(Search()).strength, faintest), 1)
-        return np.array([cv2.boundingRect(outline) for outline in masks.outer_outlines(clear)]).reshape(-1, 1, 4)
+        found = ((outline, cv2.boundingRect(outline)) for outline in masks.outer_outlines(clear))
+        kept = [box for outline, box in found if min(box[2:]) < FIGURES.smallest or not is_control(outline)]
+        return np.array(kept, int).reshape(-1, 1, 4)
+
+    def is_control(outline: np.ndarray) -> bool:
+        small, _ = searched(Search().against)
+        # Further down, a band may be the ground of an option that was missed.
+        is_heading = cv2.boundingRect(outline)[1] < CONTROLS.bar[0] * len(small) / 2 and is_bar(outline, small.shape)
+        return is_heading or is_notice(small, outline)
 
     def leftovers(boxes: list[Box]) -> np.ndarray:
         strength, known = ink(Search()).strength, np.maximum(boxes, 0)

@@ -34,15 +34,11 @@ class Region:
 
 
 def drawings(page: Page) -> list[Blob]:
-    """Its figures, without large letters, the round buttons of a quiz or the dark edge of a scan."""
-    blobs = [blob for blob in page.figures(Search()) if not is_round(blob.points) and not _is_sliver(blob)]
+    """Its figures, without large letters or the round buttons of a quiz."""
+    blobs = [blob for blob in page.figures(Search()) if not is_round(blob.points)]
     areas = sorted((blob.area for blob in blobs), reverse=True)
     least = max(SPLIT.smallest * areas[min(2, len(areas) - 1)], areas[0] / SPLIT.dwarfed) if areas else 0
     return [blob for blob in blobs if blob.area > least]
-
-
-def _is_sliver(blob: Blob) -> bool:
-    return max(blob.size) ** 2 > SPLIT.sliver * blob.area and blob.solidity > SPLIT.solid
 
 
 def may_be_banner(figure: Blob) -> bool:

@@ -78,6 +78,12 @@ def test_which_labels_are_a_sign_of_a_puzzle(labels, expected):
     assert has_labels(page_of(store.add(labelled_triangles(labels)))) == expected
 
 
+@pytest.mark.parametrize(("labels", "expected"), [("ABC", True), ("12", False)])
+def test_turned_labels_are_a_sign_from_three_on(labels, expected):
+    page = page_of(store.add(labelled_triangles(labels).rotate(180)))
+    assert lettering_at_a_glance(page).orientation and has_labels(page) == expected
+
+
 def test_a_header_with_a_side_bar_hides_no_label():
     page = Image.new("RGB", (1100, 520), "white")
     page.paste(labelled_triangles("ABCD"), (250, 200))
