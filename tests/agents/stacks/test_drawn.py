@@ -68,6 +68,19 @@ def test_a_question_may_restate_the_conventions(remark, status):
     assert ask(f"How many cubes are there? {remark}", drawn(STAIRS))[1] == status
 
 
+@pytest.mark.parametrize(
+    ("question", "status"),
+    [
+        ("Ida wants to make a wall with no gaps. How many cubes are still needed?", "uncertain"),
+        ("How many cubes are still needed?", "uncertain"),
+        ("How many cubes are still needed to make a cuboid?", "solved"),
+        ("How many cubes are still needed to complete the cuboid?", "solved"),
+    ],
+)
+def test_cubes_that_are_still_needed_are_not_those_drawn(question, status):
+    assert ask(question, drawn(STAIRS))[:2] == ("16", status)
+
+
 @pytest.mark.parametrize("step", [14, 20])
 def test_a_stack_on_squared_paper_is_counted(step):
     stack, paper = drawn(STAIRS), Image.new("RGB", (700, 500), "white")
