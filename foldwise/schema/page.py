@@ -104,6 +104,8 @@ class Blob:
     """Whether its label's badge hides part of it."""
     unruled: bool = False
     """Whether it stands on squared paper, whose ruling was taken away."""
+    worded: bool = False
+    """Whether it is a box with only print in it, which is kept because it stands among figures."""
 
     @cached_property
     def points(self) -> "np.ndarray":

@@ -1,5 +1,6 @@
 import numpy as np
 import pytest
+from PIL import Image, ImageDraw
 
 from foldwise.agents.stacks.plan_questions import ask as read
 from foldwise.tools.geometry.projections import built
@@ -272,6 +273,17 @@ def test_unread_captions_leave_the_order_open(monkeypatch):
     monkeypatch.setattr(ocr, "is_installed", lambda: False)
     given = row(view(TELLING, "top", "Top view"), view(TELLING, "left", "Left view"))
     assert ask("The left and top views are shown. At most how many cubes?", given)["status"] == "uncertain"
+
+
+@pytest.mark.parametrize(("fill", "ink"), [("#ffe9a8", "black"), ("navy", "white")])
+def test_captions_on_coloured_labels_are_not_overlooked(fill, ink):
+    page = Image.new("RGB", (420, 220), "white")
+    for left, side in (40, "top"), (240, "left"):
+        page.paste(picture := Image.fromarray(view(TELLING, side)), (left, 150 - picture.height))
+        ImageDraw.Draw(page).rectangle((left + 10, 166, left + 116, 196), fill)
+        ImageDraw.Draw(page).text((left + 63, 181), f"{side.title()} view", ink, anchor="mm", font_size=17)
+    answer, status = outcome(ask("The left and top views are shown. At most how many cubes?", np.array(page)))
+    assert answer == "11" or status == "uncertain"
 
 
 def test_a_drawing_offices_layout_names_the_views():

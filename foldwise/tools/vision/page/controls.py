@@ -6,8 +6,8 @@ from statistics import median_low
 import cv2
 import numpy as np
 
-from foldwise.schema.page import Blob
-from foldwise.tools.geometry.boxes import around
+from foldwise.schema.page import Blob, Box
+from foldwise.tools.geometry.boxes import around, gap, longer_side
 from foldwise.tools.vision.page import masks
 from foldwise.tools.vision.page.parameters import CONTROLS, NOTICES
 
@@ -36,12 +36,12 @@ def is_bar(contour: np.ndarray, shape: tuple[int, ...]) -> bool:
     if height >= min(CONTROLS.bar[0] * shape[0], CONTROLS.bar[1] * width):
         return False
     fill = cv2.contourArea(contour) / max(1, (width - 1) * (height - 1))
-    is_heading = top <= CONTROLS.heading[0] * shape[0] and width > CONTROLS.stripe * shape[1]
-    return (width >= shape[1] - 2 and fill > CONTROLS.full) or (is_heading and fill > CONTROLS.heading[1])
+    is_askew = top <= CONTROLS.heading[0] * shape[0] and width > CONTROLS.stripe * shape[1]
+    return (width >= shape[1] - 2 and fill > CONTROLS.full) or (is_askew and fill > CONTROLS.heading[1])
 
 
 def is_notice(pixels: np.ndarray, contour: np.ndarray) -> bool:
-    """A box with nothing in it but print: a title, an advertisement, a choice in words or a field to type in."""
+    """A box with nothing in it but print: a title, an advertisement, a field to type in, or a long row of a list."""
     if (marks := _marks_in_box(pixels, contour)) is None:
         return False
     if not marks.any() or marks[[0, -1]].any(axis=1).all() or marks.all(axis=1).any():
@@ -58,6 +58,29 @@ def is_notice(pixels: np.ndarray, contour: np.ndarray) -> bool:
         return False
     is_drawn_on = max(min(piece.shape) for piece in pieces) > NOTICES.icon * max(map(len, words))
     return not is_drawn_on and sum(map(cv2.countNonZero, words)) > NOTICES.worded * sum(map(cv2.countNonZero, pieces))
+
+
+def is_beside(notice: Box, figure: Box) -> bool:
+    """Near enough and short enough to be its caption, or the next option."""
+    side = longer_side(figure)
+    return abs(gap(notice, figure)) < NOTICES.near * side and longer_side(notice) < NOTICES.longest * side
+
+
+def without_notices(blobs: list[Blob]) -> list[Blob]:
+    """One in a row or a column of figures stays: it may be an option in words, or a strip of named faces."""
+    figures = [blob.box for blob in blobs if not blob.worded]
+
+    def is_among_them(notice: Box) -> bool:
+        gaps = [gap(notice, figure) for figure in figures if is_beside(notice, figure)]
+        is_in_column = any(not each.real for each in gaps) and sum(not gap(notice, each).real for each in figures) > 1
+        return is_in_column or any(not each.imag for each in gaps)
+
+    return [blob for blob in blobs if not blob.worded or is_among_them(blob.box)]
+
+
+def is_heading(contour: np.ndarray, shape: tuple[int, ...]) -> bool:
+    """Further down, a bar may be the ground of an option that was missed."""
+    return cv2.boundingRect(contour)[1] < CONTROLS.headed * shape[0] and is_bar(contour, shape)
 
 
 def _marks_in_box(pixels: np.ndarray, contour: np.ndarray) -> np.ndarray | None:

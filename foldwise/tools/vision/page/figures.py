@@ -11,7 +11,14 @@ from foldwise.schema.page import Blob, Box, Colour, Ink, Search
 from foldwise.tools.geometry import boxes, polygons
 from foldwise.tools.vision.page import masks
 from foldwise.tools.vision.page.badges import without_badge
-from foldwise.tools.vision.page.controls import is_bar, is_button, is_notice, is_sliver, without_palette
+from foldwise.tools.vision.page.controls import (
+    is_bar,
+    is_button,
+    is_notice,
+    is_sliver,
+    without_notices,
+    without_palette,
+)
 from foldwise.tools.vision.page.ink import find_ink
 from foldwise.tools.vision.page.paper import is_grain, paper_around
 from foldwise.tools.vision.page.parameters import CONTROLS, FIGURES, FRAMES, RULING
@@ -35,7 +42,8 @@ def find_figures(
     if min(pixels.shape[:2]) < FIGURES.smallest:
         return []
     blobs = []
-    for blob in without_palette(_on_sheet(pixels, ink or find_ink(pixels, search), search, depth=0), pixels.shape):
+    found = _on_sheet(pixels, ink or find_ink(pixels, search), search, depth=0)
+    for blob in without_notices(without_palette(found, pixels.shape)):
         if search.against != "nearby" and is_sliver(blob):
             continue
         paper, light = (blob.paper, 0j) if search.against == "nearby" else paper_around(pixels, blob)
@@ -103,8 +111,8 @@ def _in_ink(pixels: np.ndarray, ink: Ink, search: Search, depth: int) -> list[Bl
         part = Ink(ink.strength[window], ink.mask[window], ink.paper[row : row + 1, column : column + 1])
         found = _in_outline(pixels[window], part, contour - np.array((x, y), np.int32), search, depth)
         if not depth and is_bar(contour, ink.mask.shape):
-            found = [blob for blob in found if blob.area < CONTROLS.on_bar * width * height]
-            found = [blob for blob in found if blob.size[0] < CONTROLS.stripe * width]
+            most, widest = CONTROLS.on_bar * width * height, CONTROLS.stripe * width
+            found = [blob for blob in found if blob.area < most and blob.size[0] < widest]
         squared += [(x, y, x + width, y + height)] * any(blob.unruled for blob in found)
         blobs += [replace(blob, outline=blob.outline + complex(x, y)) for blob in found]
     return blobs
@@ -113,7 +121,7 @@ def _in_ink(pixels: np.ndarray, ink: Ink, search: Search, depth: int) -> list[Bl
 def _in_outline(pixels: np.ndarray, ink: Ink, contour: np.ndarray, search: Search, depth: int) -> list[Blob]:
     """The figure that this is the outline of, or the figures that it frames."""
     filled, hull = masks.inside([contour], ink.mask), cv2.convexHull(contour)
-    (red, green, blue), is_control = ink.paper.ravel().tolist(), is_button(contour)
+    (red, green, blue), is_control, worded = ink.paper.ravel().tolist(), is_button(contour), False
     if depth < FRAMES.deepest and (inner := _on_squared_paper(pixels, ink, hull, search, depth + 1)):
         return inner
     if search.ruled:
@@ -121,13 +129,13 @@ def _in_outline(pixels: np.ndarray, ink: Ink, contour: np.ndarray, search: Searc
             return []
         apart = cv2.floodFill(ink.mask & filled, None, contour[0, 0].tolist(), 0, flags=8)[1]
         inner = _in_ink(pixels, replace(ink, mask=apart), search, depth + 1) if depth < FRAMES.deepest else []
-        is_control = is_control or (not inner and is_notice(pixels, contour))
-        if is_control and not inner and depth < FRAMES.deepest:
+        worded = not inner and not is_control and is_notice(pixels, contour)
+        if (is_control or worded) and not inner and depth < FRAMES.deepest:
             inner = _in_frame(pixels, ink, filled, search, depth + 1)  # It may be a tinted card.
         inner = [blob for blob in inner if not (search.inscribed and is_glyph(pixels, blob))]
-        if len(inner) > 1 or (inner and _is_frame(hull)) or is_control:
+        if len(inner) > 1 or (inner and (worded or _is_frame(hull))) or is_control:
             return inner
-        return [Blob(polygons.anticlockwise(polygons.to_complex(contour)), (red, green, blue))]
+        return [Blob(polygons.anticlockwise(polygons.to_complex(contour)), (red, green, blue), worded=worded)]
     if cv2.contourArea(contour) < FIGURES.dented * cv2.contourArea(hull):
         filled = masks.mended(filled)
     is_frame = is_control or (cv2.countNonZero(filled) > FRAMES.full * cv2.contourArea(hull) and _is_frame(hull))
@@ -135,12 +143,13 @@ def _in_outline(pixels: np.ndarray, ink: Ink, contour: np.ndarray, search: Searc
         filled = body
     elif is_frame and depth < FRAMES.deepest:
         card = filled | masks.inside([hull], filled)
-        if (inner := _in_frame(pixels, ink, card, search, depth + 1)) or is_control or is_notice(pixels, contour):
+        if (inner := _in_frame(pixels, ink, card, search, depth + 1)) or is_control:
             return inner
+        worded = is_notice(pixels, contour)
     grown_by = search.bridge + (search.against == "edges")
     filled = masks.shrink(filled, grown_by) if grown_by else masks.without_shadow(filled, ink.strength)
     return [
-        Blob(polygons.to_complex(outline), (red, green, blue), covered=covered)
+        Blob(polygons.to_complex(outline), (red, green, blue), covered=covered, worded=worded)
         for outline, covered in (without_badge(pixels, silhouette) for silhouette in _silhouettes(filled))
     ]
 

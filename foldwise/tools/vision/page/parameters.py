@@ -122,10 +122,11 @@ class ControlParameters:
     heading: tuple[float, float] = (0.005, 0.7)  # of the picture above a tilted bar, and of its box that it fills
     on_bar: float = 0.6  # of a bar's area; a larger figure on it is the bar itself
     stripe: float = 0.9  # of its width; a wider one is a second bar, such as a site's under the browser's
+    headed: float = 0.1  # of the picture; a bar that starts within this of the top is a heading
     sliver: int = 12  # length over mean width; a strip of squares has under 10
     solid_sliver: float = 0.8  # of its hull; a wiry net fills less
     key_fill: float = 0.8  # of its box; a view of a cube fills less
-    keys: int = 10  # at least, in a quiz's palette of questions; a puzzle has at most nine options
+    keys: int = 10  # at least, in a quiz's palette of questions; few puzzles have so many square options
     like_keys: float = 1.2  # ratio within which their sides agree
     key_room: tuple[float, float] = (2.5, 0.15)  # the box round them all, at most: times their area, and the page's
 
@@ -144,6 +145,8 @@ class NoticeParameters:
     uneven: float = 0.15  # of a word's columns, that are neither blank nor full
     fewest_words: int = 3  # or lines of small print, in a box that is not wide
     icon: float = 2  # times the height of its words; a larger mark is a drawing
+    near: float = 1.5  # times a figure's length, within which it may belong to the puzzle
+    longest: float = 2.2  # the same, of its own length; a strip of six squares is twice as long as some nets
     worded: float = 0.5  # of its ink, that is in words; the rest is short words, labels and ticks
 
 

@@ -10,11 +10,11 @@ import numpy as np
 from foldwise.schema.page import Blob, Box, Ink, Lettering, Line, Page, Search
 from foldwise.schema.scene import Figure
 from foldwise.tools.vision.page import masks
-from foldwise.tools.vision.page.controls import is_bar, is_notice
+from foldwise.tools.vision.page.controls import is_beside, is_heading, is_notice
 from foldwise.tools.vision.page.figures import find_figures, reduced
 from foldwise.tools.vision.page.ink import find_ink
 from foldwise.tools.vision.page.lettering import read_lettering
-from foldwise.tools.vision.page.parameters import CONTROLS, FIGURES, INK
+from foldwise.tools.vision.page.parameters import FIGURES, INK
 from foldwise.tools.vision.store import Picture
 
 _INKS_KEPT = 3
@@ -43,27 +43,30 @@ def new_page(pixels: np.ndarray, digest: str = "") -> Page:
         return find_figures(small, search, ink(search), shrink)
 
     @cache
-    def blots(faintest: int) -> np.ndarray:
-        clear = masks.grow(masks.above(ink(Search()).strength, faintest), 1)
-        found = ((outline, cv2.boundingRect(outline)) for outline in masks.outer_outlines(clear))
-        kept = [box for outline, box in found if min(box[2:]) < FIGURES.smallest or not is_control(outline)]
-        return np.array(kept, int).reshape(-1, 1, 4)
-
-    def is_control(outline: np.ndarray) -> bool:
+    def blots(faintest: int) -> tuple[np.ndarray, np.ndarray]:
+        """Their boxes, and which of them are notices."""
         small, _ = searched(Search().against)
-        # Further down, a band may be the ground of an option that was missed.
-        is_heading = cv2.boundingRect(outline)[1] < CONTROLS.bar[0] * len(small) / 2 and is_bar(outline, small.shape)
-        return is_heading or is_notice(small, outline)
+        clear = masks.grow(masks.above(ink(Search()).strength, faintest), 1)
+        kept, notices = [], []
+        for outline in masks.outer_outlines(clear):
+            is_large = min((box := cv2.boundingRect(outline))[2:]) >= FIGURES.smallest
+            if not (is_large and is_heading(outline, small.shape)):
+                kept.append(box)
+                notices.append(is_large and is_notice(small, outline))
+        return np.array(kept, int).reshape(-1, 1, 4), np.array(notices, bool)
 
     def leftovers(boxes: list[Box]) -> np.ndarray:
         strength, known = ink(Search()).strength, np.maximum(boxes, 0)
         shrink = round(max(pixels.shape[:2]) / max(strength.shape))
         faintest = min(int(strength[y : y2 + 1, x : x2 + 1].max()) for x, y, x2, y2 in known // shrink)
-        found = blots(min(INK.clear, faintest // 2)) * shrink
-        start, size = found[..., :2], found[..., 2:]
+        found, notices = blots(min(INK.clear, faintest // 2))
+        start, size = found[..., :2] * shrink, found[..., 2:] * shrink
         shared = np.minimum(start + size, known[:, 2:]) - np.maximum(start, known[:, :2])
         apart = (shared.clip(0).prod(axis=2) < INK.apart * size.prod(axis=2)).all(axis=1)
-        return np.concatenate([start, start + size], axis=2)[apart, 0]
+        marks = np.concatenate([start, start + size], axis=2)[:, 0]
+        for k in np.flatnonzero(notices & apart):
+            apart[k] = any(is_beside(marks[k], box) for box in boxes)
+        return marks[apart]
 
     read: dict[frozenset[Box], Lettering] = {}
 

@@ -131,3 +131,9 @@ def test_a_palette_of_questions_is_many_keys_close_together(count, step, found):
         left, top = 60 + step * (k % 5), 500 + step * (k // 5)
         ImageDraw.Draw(image).rounded_rectangle((left, top, left + 40, top + 40), 4, "palegreen", "gray")
     assert len(find_figures(cross(np.array(image), 150, 200))) == found
+
+
+@pytest.mark.parametrize("search", [Search(), Search(bridge=1, ruled=True, inscribed=True)], ids=["plain", "ruled"])
+def test_a_box_of_print_in_a_row_of_figures_stays(search):
+    page = new_page(cross(with_print((170, 50), "None of these"), 330, 450))
+    assert sorted(blob.worded for blob in page.figures(search)) == [False, False, True]
