@@ -9,7 +9,7 @@ class SquareParameters:
     border: int = 8  # pixels of paper put around a picture that is cropped to its outline
     least_range: int = 110  # levels that the sharpest edge counts as, so that JPEG ringing is never one
     contrast: float = 0.22  # of the sharpest edge; ruling that is fainter is the paper's own
-    ruling: tuple[float, float] = (1.3, 0.45)  # an edge outdoes the paper's lines so, if they are under this share
+    ruling: tuple[float, float] = (1.3, 0.45)  # an edge is this many times the paper's lines, if they are this pale
     pen: int = 90  # times half the width of the boldest line, across the figure
     faint_contrast: float = 0.1  # the same, in a second look for the lines that part a plain shape
     tilt: tuple[float, float] = (0.6, 7)  # degrees; less needs no straightening, and more is no skewed scan
@@ -35,6 +35,7 @@ class SquareParameters:
     hopeless: float = 1.6  # misfit from which it is no such figure
     piece: float = 0.8  # a blot this wide and tall is a further cell, and a smaller one is print
     tint: int = 22  # levels from the paper that make a cell shaded
+    pale: int = 12  # the same, for an even patch beside the figure, which may be one more cell
     speck: int = 7  # pixels across; a larger blot in a cell is print
     mark: tuple[float, float] = (0.12, 0.3)  # the bounds of that size, in large and in small cells
     hatched: float = 0.75  # share of a cell's middle in edges, from which that is a tone

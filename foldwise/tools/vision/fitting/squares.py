@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
+from itertools import product
 
 import cv2
 import numpy as np
@@ -99,7 +100,45 @@ def read_squares(pixels: np.ndarray, box: Box | None = None) -> Squares | None:
         corners = (np.reshape(place, (2, 2)) - centre + back @ (*centre, 1) - pad - 0.5) / scale + (left, top)
         return tuple(corners.round().astype(int).ravel().tolist())
 
-    return replace(found, unit=found.unit / scale, places={cell: placed(at) for cell, at in found.places.items()})
+    found = replace(found, unit=found.unit / scale, places={cell: placed(at) for cell, at in found.places.items()})
+    return _with_pale_cells(found, pixels, paper)
+
+
+def _with_pale_cells(found: Squares, pixels: np.ndarray, paper: Colour) -> Squares:
+    """A pale cell with no outline is lost beside bold ones. It may be a patch of the page, so it raises a doubt."""
+
+    def levels(box: np.ndarray) -> np.ndarray:
+        left, top, right, bottom = box.round().astype(int).clip(0)
+        return pixels[top:bottom:2, left:right:2].reshape(-1, 3)
+
+    def is_tinted(colour: np.ndarray) -> bool:
+        return bool(abs(colour - paper).max() > SQUARES.pale)
+
+    places, colours = dict(found.places), dict(found.colours)
+    for ((x, y), place), (across, up) in product(found.places.items(), ((1, 0), (-1, 0), (0, 1), (0, -1))):
+        if (cell := (x + across, y + up)) in places:
+            continue
+        step = found.unit * np.array([across, -up] * 2)
+        middle = widened(place, -SQUARES.corner * found.unit) + step
+        if not len(within := levels(middle)) or not is_tinted(within.mean(axis=0)):
+            continue
+        colour, beyond = np.median(within, axis=0), levels(middle + step)
+        is_even = (abs(within - colour).max(axis=1) < SQUARES.pale).mean() > SQUARES.drawn
+        if is_even and is_tinted(colour) and len(beyond) and not is_tinted(np.median(beyond, axis=0)):
+            places[cell] = tuple((place + step).round().astype(int).tolist())
+            colours[cell] = tuple(colour.astype(int).tolist())
+    if len(places) == len(found.places):
+        return found
+    left, bottom = (min(cell[axis] for cell in places) for axis in (0, 1))
+    moved = {(x, y): (x - left, y - bottom) for x, y in places}
+    return replace(
+        found,
+        cells=frozenset(moved.values()),
+        misfit=max(1, found.misfit),
+        places={moved[cell]: place for cell, place in places.items()},
+        colours={moved[cell]: colour for cell, colour in colours.items()},
+        marked=frozenset(map(moved.__getitem__, found.marked)),
+    )
 
 
 def _paper(pixels: np.ndarray, box: Box) -> Colour:

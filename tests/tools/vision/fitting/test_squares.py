@@ -115,3 +115,14 @@ def test_other_figures_are_refused():
     for pixels in (blank, blank[:3], word, cv2.circle(blank.copy(), (45, 45), 35, (0, 0, 0), 2), *solids):
         assert read_squares(pixels) is None
     assert not (found := read_squares(noise)) or not found.shows(L)
+
+
+@pytest.mark.parametrize(("patch", "added"), [(np.s_[80:120, 160:200], {(2, 1)}), (np.s_[:120, 160:], set())])
+def test_a_pale_cell_with_no_outline_is_added_in_doubt_and_a_panel_is_not(patch, added):
+    pixels = np.full((280, 280, 3), 255, np.uint8)
+    pixels[patch] = 220, 232, 248
+    for x, y in L:
+        for colour, pen in ((60, 120, 200), -1), ((0, 0, 0), 2):
+            cv2.rectangle(pixels, (80 + 40 * x, 120 - 40 * y), (120 + 40 * x, 160 - 40 * y), colour, pen)
+    found = read_squares(pixels, (76, 76, 205, 165))
+    assert found.cells == L | added and (found.misfit >= 1) == bool(added)
