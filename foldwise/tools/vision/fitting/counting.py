@@ -165,7 +165,8 @@ def _strays(page: Page, options: np.ndarray, used: list[Detection], spare: list[
         # Several that have run together, or one on its card.
         is_larger = low < shorter < PARTS.card and longer < MOST_OPTIONS
         is_cut = not 0 < box[0] < box[2] < page.box[2] and PARTS.remnant < (box[3] - box[1]) / usual[1] < high
-        is_next = (is_larger or (is_cut and shorter > PARTS.place)) and _is_level(box, options)
+        is_strip = PARTS.low_strip < shorter < low < longer < PARTS.card and box[2] < options[:, 0].max()
+        is_next = (is_larger or is_strip or (is_cut and shorter > PARTS.place)) and _is_level(box, options)
         is_stray = (is_like and _in_line(box, options)) or is_next
         if is_stray and not (_is_full_frame(box, options) or _is_qr_code(pixels, box)):
             yield tuple(box.tolist())

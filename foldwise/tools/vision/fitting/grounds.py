@@ -52,7 +52,8 @@ def checked_for_grounds(options: dict[str, Figure], sheets: dict[str, Detection]
     if is_counted and len(sheets) > 2 and 2 * sum(sheet.is_block for sheet in sheets.values()) <= len(sheets):
         return options
     unproved = [k for k, net in nets.items() if _is_unproved(sheets[k], net, len(sheets) == 1)]
-    if len(sheets) == 2 != goal.listed and len({sheet.picture.digest for sheet in sheets.values()}) == 1:
+    is_one_page = len({sheet.picture.digest for sheet in sheets.values()}) == 1
+    if is_one_page and len(sheets) == 2 and goal.listed != 2:
         # Four or five squares in a block may be the framed options to the net beside them.
         unproved += [k for k, net in nets.items() if sheets[k].is_block and code_of(net.flaw) == "wrong_square_count"]
     return options | {k: rough(options[k]) for k in unproved}

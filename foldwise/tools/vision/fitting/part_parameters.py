@@ -41,6 +41,7 @@ class PartParameters:
     like_ink: tuple[float, float] = (0.62, 1.6)  # of an option's sides; other ink of that size raises a doubt
     card: float = 2.3  # the same, for ink in their row, which may be the card of one
     crease: float = 0.3  # of an option's width, that a crease through it may take up
+    low_strip: float = 0.27  # of an option's height; a strip of squares among nets has a third
     place: float = 0.15  # of an option's sides, by which one more may jut out of the next place in the row
     remnant: float = 0.4  # of an option's sides; ink there that spans less is a number or an arrow
     merged: float = 1.6  # of a sheet's area; a larger outline that is no net may be two sheets

@@ -139,3 +139,13 @@ def test_a_picture_with_no_puzzle_says_so(draw):
 
 def test_a_block_of_squares_is_judged_when_it_is_asked_about():
     assert read(table(), yes_no=True).options["A"].readings[0].flaw.code == "wrong_square_count"
+
+
+def test_a_strip_that_is_too_low_to_read_does_not_shift_a_proved_letter():
+    page = Image.new("RGB", (520, 150), "white")
+    for k, rows in enumerate(["/######", "##/####", " #/####/ #", "#  #/####"]):
+        for y, x in np.argwhere([[each == "#" for each in row.ljust(6)] for row in rows.split("/")]):
+            left, top = 30 + 120 * k + 16 * x, 50 + 16 * y
+            ImageDraw.Draw(page).rectangle((left, top, left + 16, top + 16), None, "black")
+    result = graph.invoke({"image": page, "question": "Which of these is a net of a cube?"})
+    assert result["answer"] == "C" or result["status"] == "uncertain"
