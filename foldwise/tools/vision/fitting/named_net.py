@@ -127,10 +127,10 @@ def _find(page: Page) -> Figure | None:
         if not tried and (figure := _by_rectangles(page)):
             return figure
     for detection in sorted(rough, key=lambda each: each.nets[0].misfit if each.nets else np.inf)[:1]:
+        net = _whole(detection, 1) if detection.is_evident and not effort.is_chance(detection) else None
         # The stubs of a net that the picture's edge cuts through fit some flat box, roughly.
-        if runs_off(detection.picture.compact, tuple(boxes.widened(detection.blob.box, NAMED.edge).tolist())):
-            continue
-        if detection.is_evident and not effort.is_chance(detection) and (net := _whole(detection, 1)):
+        box = tuple(boxes.widened(detection.blob.box, NAMED.edge).tolist())
+        if net and not runs_off(detection.picture.compact, box):
             return detection.figure([net])
     for detection in (each for each in rough[:1] if not each.convex):
         free = effort.free(detection)
