@@ -207,3 +207,10 @@ def test_a_support_that_hides_behind_another_makes_no_overhang():
     result = graph.invoke(item.sample)
     assert "glued" not in result["rationale"]
     assert result["answer"] == item.answer or result["status"] == "uncertain"
+
+
+def test_a_checked_cloth_is_not_searched_for_cubes(monkeypatch):
+    monkeypatch.setattr("foldwise.tools.vision.fitting.stacks.reading.Slopes", None)
+    down, across = np.mgrid[:400, :600] % 70 < 24
+    cloth = np.array([(190, 220, 100), (130, 120, 60), (70, 20, 30)], np.uint8)[down.astype(int) + across]
+    assert ask("How many cubes are there?", Image.fromarray(cloth))[1] == "unanswered"

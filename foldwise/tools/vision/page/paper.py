@@ -68,6 +68,15 @@ def is_textured(pixels: np.ndarray) -> bool:
     return bool(np.mean(cv2.morphologyEx(grey, cv2.MORPH_GRADIENT, masks.square(reach)) < levels) < share)
 
 
+def is_patterned(pixels: np.ndarray) -> bool:
+    """Whether broad stripes run off all four sides, as a cloth's do. The lines of squared paper are too thin."""
+    side, levels, changes = PAPER.patterned
+    grey = cv2.resize(masks.grey_of(pixels), (side, side), interpolation=cv2.INTER_AREA)
+    rims = cv2.medianBlur(grey, 3).astype(int)
+    steps = (abs(rim[2:] - rim[:-2]) > levels for rim in (*rims[[0, -1]], *rims.T[[0, -1]]))
+    return all(np.count_nonzero(each[1:] & ~each[:-1]) >= changes for each in steps)
+
+
 def paper_around(pixels: np.ndarray, blob: Blob) -> tuple[Colour, complex]:
     """The colour just outside a figure, and the share by which it brightens with each pixel right and down."""
     if min(blob.paper) == 255 and _has_white_margin(pixels, blob):

@@ -8,6 +8,7 @@ class PaperParameters:
     dark: int = 90  # levels; darker paper is dark mode, and is read as its negative
     grain: tuple[int, int, int] = (8, 32, 30)  # tiles each way, rows sampled, and the mean step of grey in the calmest
     textured: tuple[int, int, int, float] = (500, 4, 20, 0.2)  # pixels a side and in reach, levels there, share so even
+    patterned: tuple[int, int, int] = (160, 25, 6)  # samples along a side, levels in a change, and changes on each
     thumbnail: int = 40  # pixels a side, on which the paper is fitted
     border: int = 3  # of those pixels, taken to be mostly paper
     bright: float = 0.8  # quantile of the border; a tightly cropped figure darkens the rest

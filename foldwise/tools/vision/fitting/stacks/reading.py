@@ -23,6 +23,7 @@ from foldwise.tools.vision.fitting.stacks.proof import Proof, prove
 from foldwise.tools.vision.fitting.stacks.rivals import filled, fits, glimpses, rivals
 from foldwise.tools.vision.fitting.stacks.seeds import seeds
 from foldwise.tools.vision.fitting.stacks.slivers import CloseLook
+from foldwise.tools.vision.page.paper import is_patterned
 
 _SMALLEST = 12
 """Pixels; one cube needs this many."""
@@ -165,7 +166,7 @@ def stack_in(figure: Figure) -> StackReading | None:
 def _read(pixels: np.ndarray, inked: tuple[int, int, int, int], corner: complex) -> StackReading | None:
     left, top, width, height = inked
     left, top, width, height = max(left - _MARGIN, 0), max(top - _MARGIN, 0), width + 2 * _MARGIN, height + 2 * _MARGIN
-    if min(width, height) < _SMALLEST:
+    if min(width, height) < _SMALLEST or (inked == (0, 0, *pixels.shape[1::-1]) and is_patterned(pixels)):
         return None
     corner += complex(left, top)
     slopes = Slopes(pixels[top : top + height, left : left + width])
