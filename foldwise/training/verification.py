@@ -1,5 +1,6 @@
 """Many calls of the verify subgraph: in threads for a verifier that waits, in processes for one that computes."""
 
+import gc
 import multiprocessing
 import threading
 import zlib
@@ -107,6 +108,7 @@ _in_worker: Verification
 def _start(context: Context, threads: int, resident: int) -> None:
     global _in_worker
     start_worker()
+    gc.set_threshold(50_000)  # A worker keeps most of what it makes, so frequent collections find nothing.
     _in_worker = Verification(context, threads, resident)
 
 

@@ -143,6 +143,8 @@ def _poses(scene: Scene, inside: bool) -> dict[str, Poses]:
         else:
             placed = [Pose(pairing, fit.placement, cost_of(fit.bent, truest)) for fit in own] or _place(pairing, inside)
         poses[pair.option] |= {f"{n}.{v}.{k}": pose for k, pose in enumerate(placed)}
+    for face in (face for pair in pairs for face in (*pair.drawn.values(), *pair.seen.values())):
+        face.descriptors.clear()  # Over a third of what the poses would hold, and a trainer keeps thousands.
     return poses
 
 
