@@ -252,3 +252,30 @@ def test_that_none_of_a_few_labelled_squares_can_go_is_no_proof(labelled, status
 def test_three_single_squares_prove_no_cube():
     icons = drawn_on(Image.new("RGB", (7 * SIDE, 3 * SIDE), "white"), [(0, 0), (2, 0), (4, 0)], fill="gold")
     assert ask(icons, "The three views of a stack of cubes are shown. How many cubes are there?") == ("1", "uncertain")
+
+
+def with_faint_square(cells, ruling, mark):
+    """In a bold pen, but for its last square."""
+    paper = squared_paper(8, 7, ruling)
+    left, top = (SIDE * np.add(cells[-1], 2)).tolist()
+    draw = ImageDraw.Draw(paper)
+    if mark == "pale":
+        draw.rectangle((left + 1, top + 1, left + SIDE - 1, top + SIDE - 1), (243, 243, 243))
+    for start in range(0, SIDE, 8) if mark != "pale" else ():
+        for edge in (0, SIDE):
+            end = start + {"dotted": 1, "dashed": 4}[mark]
+            draw.line((left + start, top + edge, left + end, top + edge), "dimgray")
+            draw.line((left + edge, top + start, left + edge, top + end), "dimgray")
+    return drawn_on(paper, cells[:-1], (2, 2), "skyblue")
+
+
+@pytest.mark.parametrize("mark", ["dotted", "dashed", "pale"])
+@pytest.mark.parametrize("ruling", ["white", "gainsboro", "lightblue"])
+@pytest.mark.parametrize(("cells", "wrong"), [(CROSS, "no"), ([*CROSS, (4, 1)], "yes")])
+def test_nothing_is_proved_by_leaving_out_a_faint_square(cells, wrong, ruling, mark):
+    assert ask(with_faint_square(cells, ruling, mark)) != (wrong, "solved")
+
+
+@pytest.mark.parametrize("ruling", ["white", "gainsboro", "lightblue"])
+def test_five_squares_with_nothing_beside_them_are_no_net(ruling):
+    assert ask(drawn_on(squared_paper(8, 7, ruling), CROSS[:-1], (2, 2), "skyblue")) == ("no", "solved")
