@@ -106,6 +106,7 @@ class EffortParameters:
     backdrop_cells: float = 70  # the same, in cells traced
     bold: float = 0.8  # of the ink on a page with such a figure; with less in bold or filled, that may be pale ruling
     tiny: float = 0.001  # of the page; a smaller figure is a letter or an icon, unless there is a sign of a puzzle
+    lowest: int = 40  # pixels across a figure's box; a lower net has faces of about a dozen
     roomy: float = 0.3  # of the page; a larger net leaves no room for options. Real ones fill under 0.2
     wiry: float = 0.3  # of its hull; the net of a box four times as long as wide may fill just 0.33
     longest: float = 4  # times its width; no net that was read is longer than 3.5

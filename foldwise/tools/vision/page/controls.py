@@ -49,15 +49,30 @@ def is_notice(pixels: np.ndarray, contour: np.ndarray) -> bool:
     height, width = marks.shape
     if width > NOTICES.row * height:
         return True
-    runs = cv2.morphologyEx(marks, cv2.MORPH_CLOSE, np.ones((1, NOTICES.spacing), np.uint8))
-    pieces = [marks[y : y + down, x : x + along] for x, y, along, down in map(cv2.boundingRect, masks.outlines(runs))]
-    pieces = [piece for piece in pieces if not _is_lettered_button(piece)]
+    pieces = [piece for piece in _runs(marks) if not _is_lettered_button(piece)]
     words = list(filter(_is_word, pieces))
     # A face may bear a word or two.
     if len(words) < (1 if width > CONTROLS.wide * height else NOTICES.fewest_words):
         return False
     is_drawn_on = max(min(piece.shape) for piece in pieces) > NOTICES.icon * max(map(len, words))
     return not is_drawn_on and sum(map(cv2.countNonZero, words)) > NOTICES.worded * sum(map(cv2.countNonZero, pieces))
+
+
+def is_paragraph(marks: np.ndarray, silhouette: np.ndarray) -> bool:
+    """Whether words cover the silhouette that bridging these marks gave. A net's faces bear only a word or two."""
+    rows, columns = (
+        slice(max(0, (size - most) // 2), (size + most) // 2)
+        for size, most in zip(marks.shape, NOTICES.sample, strict=True)
+    )
+    marks, silhouette = marks[rows, columns] & silhouette[rows, columns], silhouette[rows, columns]
+    words = [piece.size for piece in _runs(marks) if _is_word(piece)]
+    return len(words) >= NOTICES.paragraph[0] and sum(words) > NOTICES.paragraph[1] * cv2.countNonZero(silhouette)
+
+
+def _runs(marks: np.ndarray) -> list[np.ndarray]:
+    """Marks that follow each other as closely as letters do."""
+    runs = cv2.morphologyEx(marks, cv2.MORPH_CLOSE, np.ones((1, NOTICES.spacing), np.uint8))
+    return [marks[y : y + down, x : x + along] for x, y, along, down in map(cv2.boundingRect, masks.outlines(runs))]
 
 
 def is_beside(notice: Box, figure: Box) -> bool:

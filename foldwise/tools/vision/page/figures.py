@@ -15,6 +15,7 @@ from foldwise.tools.vision.page.controls import (
     is_bar,
     is_button,
     is_notice,
+    is_paragraph,
     is_sliver,
     without_notices,
     without_palette,
@@ -136,6 +137,8 @@ def _in_outline(pixels: np.ndarray, ink: Ink, contour: np.ndarray, search: Searc
         if len(inner) > 1 or (inner and (worded or _is_frame(hull))) or is_control:
             return inner
         return [Blob(polygons.anticlockwise(polygons.to_complex(contour)), (red, green, blue), worded=worded)]
+    if search.bridge and is_paragraph(masks.above(ink.strength, int(ink.strength.max()) // 3), filled):
+        return []
     if cv2.contourArea(contour) < FIGURES.dented * cv2.contourArea(hull):
         filled = masks.mended(filled)
     is_frame = is_control or (cv2.countNonZero(filled) > FRAMES.full * cv2.contourArea(hull) and _is_frame(hull))

@@ -127,7 +127,15 @@ class Effort:
         is_mass = detection.blob.area > EFFORT.roomy * self._area and not detection.is_polygon and not self._is_alone
         if (is_mass or self._recurs(detection) or is_misshapen(detection)) and not self._has_options:
             self._passed.add(detection)
-        return detection in self._passed
+        return detection in self._passed or self._is_word(detection)
+
+    def _is_word(self, detection: Detection) -> bool:
+        """Later searches join the letters of a heading, which are too low for a net and dwarfed by the drawings."""
+        blob = detection.blob
+        if not detection.search or min(blob.size) >= EFFORT.lowest:
+            return False
+        first = (each for each in self._pool if not each.search and not each.is_block)
+        return any(blob.area < PARTS.view * each.blob.area for each in first)
 
     def _recurs(self, detection: Detection) -> bool:
         """Whether an earlier search saw much the same outline, and no net came near that."""
@@ -212,7 +220,7 @@ class Effort:
         return (figure.has_usual_cells or figure.work < EFFORT.unusual_cells) and self.is_promising
 
     def _may_be_sheet(self, detection: Detection) -> bool:
-        if detection.is_block or self.is_scenery(detection):
+        if detection.is_block or self.is_scenery(detection) or self._is_word(detection):
             return False
         is_old = any(repeats(detection, each.detection) and each.is_hopeless for each in self._folded)
         if is_old and not (self.has_scene or self._has_options):
