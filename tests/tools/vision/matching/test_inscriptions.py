@@ -145,3 +145,14 @@ def test_an_option_is_like_its_own_face_only():
         assert [min(distance(each, own) for each in seen) < OPTIONS.alike for own in faces] == [
             j == k for j in range(4)
         ]
+
+
+@pytest.mark.parametrize("turn", [0, 1])
+@pytest.mark.parametrize("rows", [(26, 54), (20, 40, 60)])
+def test_lines_that_run_right_across_a_face_are_no_character(rows, turn):
+    def ruling(pen):
+        for row in rows:
+            pen.line((0, row, SIDE, row), "lightsteelblue", 2)
+
+    sorts = {guess.sort for guess in read(face(ground="red", turn=turn, more=ruling)).guesses}
+    assert sorts == {"picture"}

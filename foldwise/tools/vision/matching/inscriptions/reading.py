@@ -75,13 +75,14 @@ def _read(patch: np.ndarray, mask: np.ndarray, inner: np.ndarray, ground: np.nda
     x, y, width, height = cv2.boundingRect(ink)
     window = np.s_[y : y + height, x : x + width]
     is_cut = bool((ink & ~masks.shrink(mask, 1)).any())
+    is_ruled = is_cut and _is_ruled(ink, mask)
     strongest = np.median(patch[(ink > 0) & (depth >= np.median(depth[ink > 0]))], axis=0)
     faint, depth, ink = depth[window], (depth & masks.grow(ink, 1))[window], np.ascontiguousarray(ink[window])
     symbols, is_hollow = shapes.symbols(ink)
     drawn = [*shapes.pips(ink), *symbols]
     is_dotted = any(guess.sort == "pips" and guess.name != "1" and not guess.cost for guess in drawn)
-    *printed, picture = [Guess("", "picture")] if is_dotted else read_line(depth, ink)
-    if all(guess.cost > PRINT.legible or guess.turn for guess in (*printed, *drawn)):
+    *printed, picture = [Guess("", "picture")] if is_dotted or is_ruled else read_line(depth, ink)
+    if not is_ruled and all(guess.cost > PRINT.legible or guess.turn for guess in (*printed, *drawn)):
         *more, again = read_line(faint, _with_hairlines(ink, faint))
         printed, picture = printed + more, max(picture, again, key=lambda guess: guess.cost)
     picture = picture._replace(cost=max([picture.cost, *(ODDS.picture - guess.cost for guess in drawn)]))
@@ -97,6 +98,16 @@ def _read(patch: np.ndarray, mask: np.ndarray, inner: np.ndarray, ground: np.nda
         return whole
     others = [guess._replace(cost=guess.cost + SHAPES.unringed) for guess in guesses]
     return replace(whole, guesses=ranked([*named, *others]), depth=ringed.depth, is_hollow=False)
+
+
+def _is_ruled(ink: np.ndarray, room: np.ndarray) -> bool:
+    """Whether several lines run right across. Stripes, or the ruling of the paper, would pass for an H or a 三."""
+    for axis in (0, 1):
+        inked, widths = (np.count_nonzero(each, axis=axis) for each in (masks.grow(ink, 1) & room, room))
+        is_line = (inked == widths) & (2 * widths > widths.max())
+        if np.count_nonzero(np.diff(is_line, prepend=False) & is_line) > 1:
+            return True
+    return False
 
 
 def _with_hairlines(ink: np.ndarray, depth: np.ndarray) -> np.ndarray:
