@@ -34,6 +34,8 @@ UNDERSTOOD = [
     ("How many blocks are there, counting the hidden ones that support the others?", "count", {}),
     ("How many blocks are used? Include those needed to support the others.", "count", {}),
     ("How many cubes would it take to build this tower?", "count", {}),
+    ("Count the blocks, including any which are hidden.", "count", {}),
+    ("Omar stacked some cubes. How many cubes did he use?", "count", {}),
     ("How many cubes must be added to turn it into a cuboid?", "missing", {"block": "cuboid"}),
     ("再补（ ）个小正方体就是一个长方体。", "missing", {"block": "cuboid"}),
     ("Find the volume of the solid in cubic units.", "volume", {"edge": 1}),
