@@ -31,6 +31,8 @@ class GroundParameters:
     tint: tuple[float, float] = (6, 0.3)  # mean levels, plus this share of the ruling's, from which a square is marked
     stroke: tuple[float, float] = (12, 0.15)  # the same for its sides, in levels times pixels of width
     dashed: float = 0.9  # a side is as strong as this quantile of its length, since dots cover little of it
+    beside: float = 0.65  # the quantile across a side that is still beside its line
+    one_pen: float = 0.5  # of a square's strongest side, that the others have
     bare: float = 0.15  # quantile of ink that is the ground between the lines of a fine ruling
     fill: int = 30  # levels from the paper, beyond which a face is filled
     line: float = 0.62  # support along a drawn line; solid ink has less
@@ -134,7 +136,9 @@ def _has_another_square(sheet: Detection, net: Reading) -> bool:
     if np.median(tints.max(axis=1)) >= PAPER.dark:  # Not the blob's paper, which may be its own bold outline.
         tints, inks = 255 - tints, 255 - inks
     lines = _strongest_lines(inks) * abs(sides).mean()
-    if on_all_free_sides(_stand_out(lines, lines[free], GROUNDS.stroke)).any():
+    strengths = lines.max(axis=-1)
+    is_one_pen = strengths > GROUNDS.one_pen * (strengths * free).max(axis=1, keepdims=True)
+    if on_all_free_sides(_stand_out(lines, lines[free], GROUNDS.stroke) & is_one_pen).any():
         return True
     if sheet.blob.unruled and _stand_out(tints, tints, GROUNDS.tint).any():
         return True
@@ -169,7 +173,10 @@ def _strongest_lines(inks: np.ndarray) -> np.ndarray:
     width = 2 * round(GROUNDS.pen / step) + 1
     ridges = cv2.morphologyEx(inks.reshape(-1, *inks.shape[3:]), cv2.MORPH_TOPHAT, np.ones((1, width), np.uint8))
     amounts = cv2.boxFilter(ridges, -1, (width // 2, 1), normalize=False).reshape(inks.shape)
-    return step * np.quantile(amounts, GROUNDS.dashed, axis=2).max(axis=2)
+    # Unlike a caption or the question, a line runs through both halves of the side, and has bare ground beside it.
+    halves = np.stack([np.quantile(half, GROUNDS.dashed, axis=2) for half in np.split(amounts, 2, axis=2)])
+    line, beside = halves.min(axis=0).max(axis=2), np.quantile(halves.max(axis=0), GROUNDS.beside, axis=2)
+    return step * (line - beside).clip(0)
 
 
 def _stand_out(inks: np.ndarray, every: np.ndarray, margin: tuple[float, float]) -> np.ndarray:

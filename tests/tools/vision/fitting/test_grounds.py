@@ -279,3 +279,13 @@ def test_nothing_is_proved_by_leaving_out_a_faint_square(cells, wrong, ruling, m
 @pytest.mark.parametrize("ruling", ["white", "gainsboro", "lightblue"])
 def test_five_squares_with_nothing_beside_them_are_no_net(ruling):
     assert ask(drawn_on(squared_paper(8, 7, ruling), CROSS[:-1], (2, 2), "skyblue")) == ("no", "solved")
+
+
+@pytest.mark.parametrize("size", [13, 17])
+@pytest.mark.parametrize("gap", [10, 22, 36])
+def test_print_beside_a_net_is_no_faint_square(size, gap):
+    page = drawn_on(Image.new("RGB", (10 * SIDE, 7 * SIDE), "white"), CROSS, (3, 2))
+    words = "Cut out the shape and fold it along the lines.\nSay how you can tell without doing so."
+    for top, anchor in ((2 * SIDE - gap, "ld"), (5 * SIDE + gap, "la")):
+        ImageDraw.Draw(page).text((SIDE, top), words, "black", anchor=anchor, font_size=size)
+    assert ask(page) == ("yes", "solved")
