@@ -31,7 +31,7 @@ class NamedNet:
 
 def named_net(page: Page, is_open: bool = False) -> NamedNet | None:
     """If it `is_open`, the slow search among closed solids comes last."""
-    found = (is_open and _by_rectangles(page)) or _find(page)
+    found = (is_open and _by_rectangles(page)) or _find(page, is_open)
     if found is None:
         return None
     outlines = [polygons.to_complex(patch.corners) for patch in found.readings[0].patches]
@@ -113,19 +113,32 @@ def _lies_on(blob: Blob, faces: list[np.ndarray]) -> bool:
     )
 
 
-def _find(page: Page) -> Figure | None:
+def _find(page: Page, is_open: bool) -> Figure | None:
     """The quick ways first. Views of a solid, which are another kind's, are turned down at once."""
     effort, rough = Effort(page, of_one_net=True), list[Detection]()
+    lidless = list[Figure]()
+
+    def is_all(figure: Figure) -> bool:
+        """A later search may close a sixth face that is drawn in dots."""
+        if is_open or figure.readings[0].solid not in ("cube", "cuboid") or len(figure.readings[0].patches) > 5:
+            return True
+        lidless.append(figure)
+        return False
+
     for tried, (_, found) in enumerate(effort.searches(NAMED.most_figures)):
         large = [each for each in found if each.blob.area > PARTS.peer * found[0].blob.area]
-        if not tried and len(large) > 1 and all(each.convex and not each.is_box for each in large):
+        if not tried and len(large) > 1 and all(map(_may_be_view, large)):
             return None
         for detection in (each for each in effort.worth_fitting(large) if each not in rough):
             if (net := _whole(detection, NAMED.neat)) and not effort.is_chance(detection):
-                return detection.figure([net])
-            rough.append(detection)
-        if not tried and (figure := _by_rectangles(page)):
-            return figure
+                if is_all(figure := detection.figure([net])):
+                    return figure
+            else:
+                rough.append(detection)
+        if not tried and not lidless and (ruled := _by_rectangles(page)) and is_all(ruled):
+            return ruled
+    if lidless:
+        return lidless[0]
     for detection in sorted(rough, key=lambda each: each.nets[0].misfit if each.nets else np.inf)[:1]:
         net = _whole(detection, 1) if detection.is_evident and not effort.is_chance(detection) else None
         # The stubs of a net that the picture's edge cuts through fit some flat box, roughly.
@@ -138,6 +151,11 @@ def _find(page: Page) -> Figure | None:
         if len(nets) == 1 and nets[0].solid not in CURVED and not nets[0].sheet:
             return detection.figure(nets)
     return None if rough else _by_rectangles(page)
+
+
+def _may_be_view(detection: Detection) -> bool:
+    """Of a net in broken lines, the first search sees only symbols and strips."""
+    return detection.convex and not (detection.is_box or detection.is_block or detection.is_flat)
 
 
 def _whole(detection: Detection, worst: float) -> Reading | None:

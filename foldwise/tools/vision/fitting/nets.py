@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from functools import lru_cache
+from itertools import takewhile
 
 import numpy as np
 
@@ -50,9 +51,18 @@ def misfit_of(readings: list[Reading]) -> float:
 
 
 def missing_folds(tracing: Tracing, starts: np.ndarray, ends: np.ndarray) -> float:
-    """Misfit for folds that are not drawn. Dashes count as drawn."""
+    """Misfit for folds that are not drawn. Dashes and dots count as drawn."""
     shifts = 1j * (ends - starts) / abs(ends - starts) * np.array([-2.0, 0, 2.0])[:, None]
-    return float(tracing.missing(starts + shifts, ends + shifts, NETS.full_fold).min(axis=0).mean())
+    missing = tracing.missing(starts + shifts, ends + shifts, NETS.full_fold).min(axis=0)
+    # Folds are all in one pen, so the first that is bare ends the look for dots.
+    dotted = takewhile(lambda k: _is_dotted(tracing, starts[k], ends[k]), np.flatnonzero(missing))
+    missing[list(dotted)] = 0
+    return float(missing.mean())
+
+
+def _is_dotted(tracing: Tracing, start: complex, end: complex) -> bool:
+    """Round dots run in no direction, so they give a line little support."""
+    return tracing.dashes(start, end) >= NETS.dotted
 
 
 def _basis(model: np.ndarray) -> np.ndarray:
@@ -102,6 +112,8 @@ def _slide_folds(tracing: Tracing, corners: np.ndarray, folds: np.ndarray) -> np
     corners = corners.copy()
     loose = folds[straight[folds].any(axis=1)]
     for ends in loose[tracing.support(*corners[loose].T) < NETS.sure_fold] if len(loose) else ():
+        if tracing.support(*corners[ends]) < NETS.full_fold and _is_dotted(tracing, *corners[ends]):
+            continue
         steps = _SLIDES[(straight[ends] | (_SLIDES == 0)).all(axis=1)]
         moved = corners[ends] + steps * sides[ends]
         support = tracing.support(moved[:, 0], moved[:, 1])

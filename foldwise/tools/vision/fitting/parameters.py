@@ -87,6 +87,7 @@ class NetParameters:
     corner_stiffness: float = 0.3  # points of outline: keeps a corner from sliding along a straight run
     full_fold: float = 0.5  # support from which a fold counts as drawn, as a dashed one is
     sure_fold: float = 0.8  # support from which a fold is not slid in search of its line
+    dotted: int = 5  # dots along a fold, from which it counts as drawn and in place
     fold_pull: float = 0.003  # pull: keeps a fold from sliding onto a pattern
     notched_folds: float = 0.7  # misfit for missing every fold, where notches already tell of a net
     convex_folds: float = 2.5  # the same, for a plain triangle or parallelogram
