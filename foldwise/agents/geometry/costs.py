@@ -123,8 +123,11 @@ def _break_ties(distances: Distances, costs: np.ndarray, where: np.ndarray, frin
 def _doubt_likeness(distances: Distances, costs: np.ndarray, where: np.ndarray, neatest: float) -> None:
     """In place. Among exact faces, one that only comes near the net's is another pattern, as a 3 is to an 8."""
     face, references = distances.face, distances.references
-    near = DETAILS.near_square if face.sides == 4 else DETAILS.same
-    if not (tied := (costs < REJECT) & (distances.distance > near)).any():
+    tied = (costs < REJECT) & (distances.distance > DETAILS.same)
+    # Thin outlines are near each other on any face: a ring may be within 0.005 of a hollow diamond.
+    if face.sides == 4 and tied.any() and not (face.marks.one_ink and face.marks.thin):
+        tied &= distances.distance > DETAILS.near_square
+    if not tied.any():
         return
     index = np.argwhere(tied.reshape(len(tied), -1))
     blocks, contrast = residuals(face, references, index, False, DETAILS.grain)

@@ -47,3 +47,15 @@ def test_symbols_turned_on_uneven_faces_do_not_pass_for_pasted_ones(index):
     item = make_item(Settings(difficulties=["hard"], faults=["turned", "mirrored"]), 0, "test", index)
     result = graph.invoke(item.sample)
     assert (result["answer"], result["status"]) == (item.answer, "solved")
+
+
+def hollow(corners, radius):
+    """A regular outline, as one polygon that runs round it and back inside."""
+    rim = np.exp(2j * np.pi * np.arange(corners + 1) / corners)
+    inner = radius - 0.045 / np.cos(np.pi / corners)
+    return face(0.5 + 0.5j + np.concatenate([radius * rim, inner * rim[::-1]]))
+
+
+def test_a_hollow_diamond_is_no_ring_even_if_the_net_has_no_better_match():
+    ring, diamond = hollow(48, 0.27), hollow(4, 0.33)
+    assert cost(diamond, ring) > ACCEPT and cost(ring, ring) < 0.1
