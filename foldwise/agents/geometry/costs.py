@@ -125,7 +125,7 @@ def _doubt_likeness(distances: Distances, costs: np.ndarray, where: np.ndarray, 
     face, references = distances.face, distances.references
     tied = (costs < REJECT) & (distances.distance > DETAILS.same)
     # Thin outlines are near each other on any face: a ring may be within 0.005 of a hollow diamond.
-    if face.sides == 4 and tied.any() and not (face.marks.one_ink and face.marks.thin):
+    if face.sides == 4 and tied.any() and not (face.marks.one_ink and face.marks.thin and face.stands_clear):
         tied &= distances.distance > DETAILS.near_square
     if not tied.any():
         return

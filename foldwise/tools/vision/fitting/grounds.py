@@ -133,12 +133,17 @@ def _has_another_square(sheet: Detection, net: Reading) -> bool:
     tints, inks = _mean_colours(pixels, beside), _at(pixels, beside, runs, _ALONG[:, None] + 1j * _ACROSS)
     if net.flaw and _is_filled_alike(tints, _mean_colours(pixels, faces), sheet.blob.paper):
         return True
+    if net.flaw and len(faces) >= 6:
+        return False  # One more would not make it a net.
     if np.median(tints.max(axis=1)) >= PAPER.dark:  # Not the blob's paper, which may be its own bold outline.
         tints, inks = 255 - tints, 255 - inks
     lines = _strongest_lines(inks) * abs(sides).mean()
     strengths = lines.max(axis=-1)
     is_one_pen = strengths > GROUNDS.one_pen * (strengths * free).max(axis=1, keepdims=True)
-    if on_all_free_sides(_stand_out(lines, lines[free], GROUNDS.stroke) & is_one_pen).any():
+    # Lined paper is ruled one way only.
+    is_level = ((runs / runs[0, 0]) ** 2).real > 0
+    level, upright = (_stand_out(lines, lines[free & way], GROUNDS.stroke) for way in (is_level, ~is_level))
+    if on_all_free_sides(np.where(is_level, level, upright) & is_one_pen).any():
         return True
     if sheet.blob.unruled and _stand_out(tints, tints, GROUNDS.tint).any():
         return True
@@ -181,6 +186,6 @@ def _strongest_lines(inks: np.ndarray) -> np.ndarray:
 
 def _stand_out(inks: np.ndarray, every: np.ndarray, margin: tuple[float, float]) -> np.ndarray:
     """In strength or colour. Less ink than the usual is only the end of the ruling."""
-    usual, (levels, share) = np.median(every, axis=0), margin
+    usual, (levels, share) = np.median(every if len(every) else inks[0], axis=0), margin
     is_unlike = abs(inks - usual).max(axis=-1) > levels + share * usual.max()
     return np.asarray(is_unlike & (inks.max(axis=-1) > (1 - share) * usual.max()))

@@ -60,6 +60,8 @@ def is_notice(pixels: np.ndarray, contour: np.ndarray) -> bool:
 
 def is_paragraph(marks: np.ndarray, silhouette: np.ndarray) -> bool:
     """Whether words cover the silhouette that bridging these marks gave. A net's faces bear only a word or two."""
+    if masks.shrink(silhouette & ~marks, NOTICES.room).any():
+        return False
     rows, columns = (
         slice(max(0, (size - most) // 2), (size + most) // 2)
         for size, most in zip(marks.shape, NOTICES.sample, strict=True)

@@ -138,6 +138,7 @@ class NoticeParameters:
     faintest: tuple[int, float] = (18, 0.25)  # levels, or this share of its strongest print; JPEG rings below that
     tilt: float = 10  # degrees, of a photograph or a scan
     row: float = 8  # times its height; a longer box with no lines across it is a row of a list
+    room: int = 8  # pixels from any ink; a face has such a place, and a paragraph has none
     sample: tuple[int, int] = (160, 320)  # pixels down and along, in which a paragraph's words are counted
     paragraph: tuple[int, float] = (3, 0.35)  # at least so many, whose boxes cover this share of it
     spacing: int = 7  # pixels; the letters of a word are closer
