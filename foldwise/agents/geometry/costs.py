@@ -13,7 +13,7 @@ from propcache import cached_property
 from foldwise.agents.geometry.parameters import DETAILS, MISMATCH
 from foldwise.schema.candidate import ACCEPT, REJECT
 from foldwise.schema.clue import TextureType
-from foldwise.tools.vision.matching.details import residuals
+from foldwise.tools.vision.matching.details import residuals, unlikeness
 from foldwise.tools.vision.matching.distances import Distances, apart
 from foldwise.tools.vision.matching.rectified import RectifiedFace
 
@@ -103,6 +103,8 @@ def _break_ties(distances: Distances, costs: np.ndarray, where: np.ndarray, frin
     # In one ink and on a square, whatever sets two patterns apart shows without a closer look.
     is_simple = face.sides == 4 and face.marks.one_ink
     if is_simple and apart(references.among(tied, False), int(costs[tied].argmin())).max() < DETAILS.same:
+        if _is_outline(face):
+            _tell_outlines_apart(distances, costs, where)
         return
     emblem = face.stands_clear or (face.symbol is not None and not face.marks.one_ink)
     of_symbol = emblem and references.faces[costs.min(axis=(1, 2)).argmin()].symbol is not None
@@ -112,11 +114,35 @@ def _break_ties(distances: Distances, costs: np.ndarray, where: np.ndarray, frin
     least = DETAILS.distinct_symbols if of_symbol and not (face.marks.one_ink or fringed) else DETAILS.distinct_faces
     if apart(turns := references.among(tied, of_symbol), int(costs[tied].argmin())).max() > least / 2:
         blocks, contrast = residuals(face, references, np.argwhere(tied.reshape(len(tied), -1)), of_symbol)
-        squares = blocks.mean(axis=(1, 2))
-        best = np.sqrt(squares.min())
-        allowed = DETAILS.floor + DETAILS.of_best * best + DETAILS.roughness * best**2 / (contrast + 1e-3)
-        distinct = apart(turns, int(squares.argmin())) / least
-        costs[tied] = np.maximum(costs[tied], np.minimum(np.sqrt(squares - squares.min()) / allowed, distinct))
+        worse = _worse_than_best(blocks, contrast)
+        costs[tied] = np.maximum(costs[tied], np.minimum(worse, apart(turns, int(worse.argmin())) / least))
+        where[tied] = np.sqrt(blocks)
+    if _is_outline(face):
+        _tell_outlines_apart(distances, costs, where)
+
+
+def _worse_than_best(blocks: np.ndarray, contrast: float) -> np.ndarray:
+    squares = blocks.mean(axis=(1, 2))
+    best = np.sqrt(squares.min())
+    allowed = DETAILS.floor + DETAILS.of_best * best + DETAILS.roughness * best**2 / (contrast + 1e-3)
+    return np.asarray(np.sqrt(squares - squares.min()) / allowed)
+
+
+def _is_outline(face: RectifiedFace) -> bool:
+    """Of a hollow symbol. Its descriptor hardly tells a ring from a diamond, and not at all from a hexagon."""
+    return face.sides == 4 and face.marks.one_ink and face.marks.thin and face.stands_clear
+
+
+def _tell_outlines_apart(distances: Distances, costs: np.ndarray, where: np.ndarray) -> None:
+    """In place. The closer look also decides whether the tied patterns are copies of each other."""
+    references, tied = distances.references, costs < REJECT
+    index = np.argwhere(tied.reshape(len(tied), -1))
+    if len(index) < 2 or any(references.faces[row].symbol is None for row in index[:, 0]) or not distances.face.symbol:
+        return
+    blocks, contrast = residuals(distances.face, references, index, True)
+    if (worse := _worse_than_best(blocks, contrast)).max() > ACCEPT:
+        distinct = (unlikeness(references, index, int(worse.argmin()), True) / DETAILS.distinct_outlines) ** 2
+        costs[tied] = np.maximum(costs[tied], np.minimum(worse, distinct))
         where[tied] = np.sqrt(blocks)
 
 
@@ -124,8 +150,7 @@ def _doubt_likeness(distances: Distances, costs: np.ndarray, where: np.ndarray, 
     """In place. Among exact faces, one that only comes near the net's is another pattern, as a 3 is to an 8."""
     face, references = distances.face, distances.references
     tied = (costs < REJECT) & (distances.distance > DETAILS.same)
-    # Thin outlines are near each other on any face: a ring may be within 0.005 of a hollow diamond.
-    if face.sides == 4 and tied.any() and not (face.marks.one_ink and face.marks.thin and face.stands_clear):
+    if face.sides == 4 and tied.any() and not _is_outline(face):
         tied &= distances.distance > DETAILS.near_square
     if not tied.any():
         return

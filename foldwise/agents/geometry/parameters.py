@@ -31,6 +31,8 @@ class Mismatch:
     cramped: float = 24  # pixels between the outlines: then a smaller face proves no fit
     close: float = 0.25  # cost: nor does one that matches worse
     narrow: float = 18  # pixels between the outlines: a smaller face alone does not prove that none of them fits
+    narrow_hatched: float = 40  # the same, for fine hatching
+    hatched: float = 0.25  # of a face: thin lines that cover more are hatching, even if they all join up
     marked: float = 1.15  # times a face's least cost: a match within it may be its own, under a pencil mark
     unequal: float = 1.1  # ratio of a face's sides, from which a turned pattern need not look like itself
     uneven_seam: float = 0.1  # of a side: a program draws the two sides of one edge more alike than this
@@ -49,6 +51,7 @@ class Details:
     roughness: float = 4.0  # times its square over the face's contrast: switches details off for inexact drawings
     same: float = 0.002  # distance: closer patterns in one ink are spared the closer look, for speed
     distinct_symbols: float = 0.008  # distance: two coloured symbols of the net that are closer are copies
+    distinct_outlines: float = 0.25  # of their contrast: the same for hollow symbols; a ring and a hexagon have 0.35
     distinct_faces: float = 0.025  # distance: the same for any other two patterns
     fringed: float = (
         32  # pixels between the outlines: in less, a screen's coloured fringes set copies of a letter apart
