@@ -2,6 +2,7 @@
 
 from operator import le
 
+from foldwise.agents.geometry.costs import Match
 from foldwise.agents.geometry.filters import net_reading, unlike_view
 from foldwise.agents.geometry.matches import fits_as_printed
 from foldwise.agents.geometry.parameters import MISMATCH
@@ -45,7 +46,7 @@ def without_unchecked(case: Case, findings: list[Finding], poses: dict[str, Pose
             figure and figure.scribbles for figure in (scene.net(finding.option), scene.view(finding.option))
         )
         may_fit = closest_pose(own).is_slightly_off or any(
-            _fits_but_for_marks(pose) or _fits_but_for_slivers(pose) for pose in own.values()
+            fits(pose) for pose in own.values() for fits in (_fits_but_for_marks, _fits_but_for_slivers, _nearly_fits)
         )
         return finding.status == "refuted" and (is_marked or may_fit)
 
@@ -68,8 +69,22 @@ def _fits_but_for_marks(pose: Pose) -> bool:
     return max(pose.pairing.doubt, pose.stretch) <= ACCEPT and all(map(le, pose.costs, nearest))
 
 
+def _nearly_fits(pose: Pose) -> bool:
+    """A face that matches nothing, and only just misses its own, may be hatched finely or crossed by a pencil."""
+    faults = [(match, cost) for match, cost in zip(pose.pairing.matches, pose.costs, strict=True) if cost > ACCEPT]
+    are_near = all(match.costs.min() > ACCEPT and cost < MISMATCH.surely_foreign for match, cost in faults)
+    return are_near and max(pose.pairing.doubt, pose.stretch) <= ACCEPT
+
+
 def _fits_but_for_slivers(pose: Pose) -> bool:
     """A narrow face shows too little of a pattern to be held against it alone: hatching there passes for lines."""
-    faults = (match.seen for match, cost in zip(pose.pairing.matches, pose.costs, strict=True) if cost > ACCEPT)
-    are_slivers = all(face.room < MISMATCH.narrow and not face.marks.plain for face in faults)
-    return are_slivers and max(pose.pairing.doubt, pose.stretch) <= ACCEPT
+    faults = (match for match, cost in zip(pose.pairing.matches, pose.costs, strict=True) if cost > ACCEPT)
+    return all(map(_is_too_narrow, faults)) and max(pose.pairing.doubt, pose.stretch) <= ACCEPT
+
+
+def _is_too_narrow(match: Match) -> bool:
+    """Fine hatching needs more room, unless it matches exactly: a slant can hide one way of cross-hatching."""
+    face = match.seen
+    is_hatched = face.marks.thin and (face.marks.repeats or face.marks.cover(face.known) > MISMATCH.hatched)
+    is_fine = is_hatched and match.costs.min() > MISMATCH.exact_cost
+    return face.room < (MISMATCH.narrow_hatched if is_fine else MISMATCH.narrow) and not face.marks.plain
