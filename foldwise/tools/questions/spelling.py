@@ -17,7 +17,8 @@ _LOOKALIKES = [
     *(("0", "o"), ("1", "l"), ("1", "i"), ("5", "s"), ("i", "l"), ("l", "i")),
     *(("c", "e"), ("rn", "m"), ("vv", "w"), ("li", "h"), ("cl", "d"), ("rm", "nn"), ("l", "t")),
 ]
-_WORD = re.compile(r"(?<![\w'])[a-zа-я015]{3,80}(?![\w'])")
+_WORD = re.compile(r"""(?<![\w'])(?!(?<=")\w{1,80}")[a-zа-я015]{3,80}(?![\w'])""")
+"""One that stands alone in quotes is printed on a face, and may be any word."""
 _CYRILLIC = "абвгдежзиклмнопрстуфхцчшщъыьэюя"
 _VOWELS = "aeiouаеиоуыяю"
 _KEY_ROWS = ("qwertyuiop", "asdfghjkl", "zxcvbnm", "csz", "ck", "bv", "iy")

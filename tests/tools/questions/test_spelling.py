@@ -58,3 +58,7 @@ def slips(word):
 def test_no_slip_in_a_negation_reverses_the_request(question, negation):
     goals = {slip: parse_question(question.format(slip)) for slip in slips(negation)}
     assert [slip for slip, goal in goals.items() if goal.polarity == "can" and not goal.doubt] == []
+
+
+def test_a_word_in_quotes_is_left_as_it_is():
+    assert mended('fodled, what is opposite "sing"?', languages()["en"]) == 'folded, what is opposite "sing"?'
