@@ -89,6 +89,7 @@ def match_face(
         blocks = np.zeros(tones.shape, tones.dtype)
         if usual < DETAILS.rough:
             _break_ties(distances, costs, blocks, flat and face.room < DETAILS.fringed)
+            _tell_outlines_apart(distances, costs, blocks)
         if neatest < MISMATCH.exact:
             _doubt_likeness(distances, costs, blocks, neatest)
         tones, lines = tones + blocks, lines + blocks
@@ -103,8 +104,6 @@ def _break_ties(distances: Distances, costs: np.ndarray, where: np.ndarray, frin
     # In one ink and on a square, whatever sets two patterns apart shows without a closer look.
     is_simple = face.sides == 4 and face.marks.one_ink
     if is_simple and apart(references.among(tied, False), int(costs[tied].argmin())).max() < DETAILS.same:
-        if _is_outline(face):
-            _tell_outlines_apart(distances, costs, where)
         return
     emblem = face.stands_clear or (face.symbol is not None and not face.marks.one_ink)
     of_symbol = emblem and references.faces[costs.min(axis=(1, 2)).argmin()].symbol is not None
@@ -117,8 +116,6 @@ def _break_ties(distances: Distances, costs: np.ndarray, where: np.ndarray, frin
         worse = _worse_than_best(blocks, contrast)
         costs[tied] = np.maximum(costs[tied], np.minimum(worse, apart(turns, int(worse.argmin())) / least))
         where[tied] = np.sqrt(blocks)
-    if _is_outline(face):
-        _tell_outlines_apart(distances, costs, where)
 
 
 def _worse_than_best(blocks: np.ndarray, contrast: float) -> np.ndarray:
@@ -135,11 +132,13 @@ def _is_outline(face: RectifiedFace) -> bool:
 
 def _tell_outlines_apart(distances: Distances, costs: np.ndarray, where: np.ndarray) -> None:
     """In place. The closer look also decides whether the tied patterns are copies of each other."""
-    references, tied = distances.references, costs < REJECT
-    index = np.argwhere(tied.reshape(len(tied), -1))
-    if len(index) < 2 or any(references.faces[row].symbol is None for row in index[:, 0]) or not distances.face.symbol:
+    face, references = distances.face, distances.references
+    if np.count_nonzero(tied := costs < REJECT) < 2 or not _is_outline(face):
         return
-    blocks, contrast = residuals(distances.face, references, index, True)
+    index = np.argwhere(tied.reshape(len(tied), -1))
+    if any(references.faces[row].symbol is None for row in index[:, 0]) or not face.symbol:
+        return
+    blocks, contrast = residuals(face, references, index, True)
     if (worse := _worse_than_best(blocks, contrast)).max() > ACCEPT:
         distinct = (unlikeness(references, index, int(worse.argmin()), True) / DETAILS.distinct_outlines) ** 2
         costs[tied] = np.maximum(costs[tied], np.minimum(worse, distinct))

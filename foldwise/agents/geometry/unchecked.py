@@ -1,7 +1,5 @@
 """Answers that one misjudged option would change. Elsewhere it takes two, since the question says how many fit."""
 
-from operator import le
-
 from foldwise.agents.geometry.costs import Match
 from foldwise.agents.geometry.filters import net_reading, unlike_view
 from foldwise.agents.geometry.matches import fits_as_printed
@@ -45,9 +43,7 @@ def without_unchecked(case: Case, findings: list[Finding], poses: dict[str, Pose
         is_marked = any(
             figure and figure.scribbles for figure in (scene.net(finding.option), scene.view(finding.option))
         )
-        may_fit = closest_pose(own).is_slightly_off or any(
-            fits(pose) for pose in own.values() for fits in (_fits_but_for_marks, _fits_but_for_slivers, _nearly_fits)
-        )
+        may_fit = closest_pose(own).is_slightly_off or any(map(_is_excused, own.values()))
         return finding.status == "refuted" and (is_marked or may_fit)
 
     return [each.model_copy(update={"cost": None}) if is_unsure(each) else each for each in findings]
@@ -63,27 +59,33 @@ def _without_dusted(case: Case, findings: list[Finding], is_counted: bool) -> li
     ]
 
 
-def _fits_but_for_marks(pose: Pose) -> bool:
-    """A face that was drawn on is like none of the net's, yet still most like its own."""
-    nearest = (max(ACCEPT, MISMATCH.marked * match.costs.min()) for match in pose.pairing.matches)
-    return max(pose.pairing.doubt, pose.stretch) <= ACCEPT and all(map(le, pose.costs, nearest))
-
-
-def _nearly_fits(pose: Pose) -> bool:
-    """A face that matches nothing, and only just misses its own, may be hatched finely or crossed by a pencil."""
+def _is_excused(pose: Pose) -> bool:
+    """Whether it fits but for faces that all have the same excuse."""
+    if max(pose.pairing.doubt, pose.stretch) > ACCEPT:
+        return False
     faults = [(match, cost) for match, cost in zip(pose.pairing.matches, pose.costs, strict=True) if cost > ACCEPT]
-    are_near = all(match.costs.min() > ACCEPT and cost < MISMATCH.surely_foreign for match, cost in faults)
-    return are_near and max(pose.pairing.doubt, pose.stretch) <= ACCEPT
+    return (
+        all(_may_be_marked(match, cost) for match, cost in faults)
+        or all(_is_too_narrow(match) for match, _ in faults)
+        or all(_only_just_misses(match, cost) for match, cost in faults)
+    )
 
 
-def _fits_but_for_slivers(pose: Pose) -> bool:
-    """A narrow face shows too little of a pattern to be held against it alone: hatching there passes for lines."""
-    faults = (match for match, cost in zip(pose.pairing.matches, pose.costs, strict=True) if cost > ACCEPT)
-    return all(map(_is_too_narrow, faults)) and max(pose.pairing.doubt, pose.stretch) <= ACCEPT
+def _may_be_marked(match: Match, cost: float) -> bool:
+    """A face that was drawn on is like none of the net's, yet still most like its own."""
+    return bool(cost <= MISMATCH.marked * match.costs.min())
+
+
+def _only_just_misses(match: Match, cost: float) -> bool:
+    """A face that matches nothing, and nearly matches its own, may be hatched finely or crossed by a pencil."""
+    return bool(match.costs.min() > ACCEPT) and cost < MISMATCH.surely_foreign
 
 
 def _is_too_narrow(match: Match) -> bool:
-    """Fine hatching needs more room, unless it matches exactly: a slant can hide one way of cross-hatching."""
+    """A narrow face shows too little of a pattern to be held against it alone: hatching there passes for lines.
+
+    Fine hatching needs more room, unless it matches exactly: a slant can hide one way of cross-hatching.
+    """
     face = match.seen
     is_hatched = face.marks.thin and (face.marks.repeats or face.marks.cover(face.known) > MISMATCH.hatched)
     is_fine = is_hatched and match.costs.min() > MISMATCH.exact_cost

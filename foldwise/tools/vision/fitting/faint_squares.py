@@ -49,11 +49,12 @@ def has_another_square(sheet: Detection, net: Reading) -> bool:
     def on_all_free_sides(holds: np.ndarray) -> np.ndarray:
         return np.asarray((holds | ~free).all(axis=1) & free.any(axis=1))
 
-    tints, inks = _mean_colours(pixels, beside), _at(pixels, beside, runs, _ALONG[:, None] + 1j * _ACROSS)
+    tints = _mean_colours(pixels, beside)
     if net.flaw and _is_filled_alike(tints, _mean_colours(pixels, faces), sheet.blob.paper):
         return True
     if net.flaw and len(faces) >= 6:
         return False  # One more would not make it a net.
+    inks = _at(pixels, beside, runs, _ALONG[:, None] + 1j * _ACROSS)
     if np.median(tints.max(axis=1)) >= PAPER.dark:  # Not the blob's paper, which may be its own bold outline.
         tints, inks = 255 - tints, 255 - inks
     lines = _strongest_lines(inks) * abs(sides).mean()

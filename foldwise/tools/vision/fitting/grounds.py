@@ -59,12 +59,10 @@ def _is_unproved(sheet: Detection, net: Reading, is_alone: bool) -> bool:
     is_squares = net.solid == "cube" and bool(net.patches) and not net.sheet
     if sheet.blob.unruled and not sheet.search:
         return has_another_square(sheet, net) if is_squares else bool(net.flaw) and net.misfit > DETECTIONS.clear
-    if not net.flaw:
-        return is_alone and is_squares and has_another_square(sheet, net)
     # Some cells of a grid, with the figure or without it, are plump, read roughly, or found only by a later search.
     is_rough = net.misfit > DETECTIONS.clear and net.solid in ("cube", *CONVEX_KINDS)
     may_be_piece = is_rough or sheet.search > 0 or sheet.blob.solidity > PARTS.compact
-    if (sheet.is_block or (is_alone and may_be_piece)) and not is_plainly(sheet, net):
+    if net.flaw and (sheet.is_block or (is_alone and may_be_piece)) and not is_plainly(sheet, net):
         return True
     return is_alone and is_squares and has_another_square(sheet, net)
 

@@ -116,29 +116,24 @@ def _lies_on(blob: Blob, faces: list[np.ndarray]) -> bool:
 def _find(page: Page, is_open: bool) -> Figure | None:
     """The quick ways first. Views of a solid, which are another kind's, are turned down at once."""
     effort, rough = Effort(page, of_one_net=True), list[Detection]()
-    lidless = list[Figure]()
-
-    def is_all(figure: Figure) -> bool:
-        """A later search may close a sixth face that is drawn in dots."""
-        if is_open or figure.readings[0].solid not in ("cube", "cuboid") or len(figure.readings[0].patches) > 5:
-            return True
-        lidless.append(figure)
-        return False
-
+    lidless = None  # It is kept back, since a later search may close a sixth face that is drawn in dots.
     for tried, (_, found) in enumerate(effort.searches(NAMED.most_figures)):
         large = [each for each in found if each.blob.area > PARTS.peer * found[0].blob.area]
         if not tried and len(large) > 1 and all(map(_may_be_view, large)):
             return None
         for detection in (each for each in effort.worth_fitting(large) if each not in rough):
-            if (net := _whole(detection, NAMED.neat)) and not effort.is_chance(detection):
-                if is_all(figure := detection.figure([net])):
-                    return figure
-            else:
+            if not (net := _whole(detection, NAMED.neat)) or effort.is_chance(detection):
                 rough.append(detection)
-        if not tried and not lidless and (ruled := _by_rectangles(page)) and is_all(ruled):
-            return ruled
+            elif is_open or not _lacks_a_face(net):
+                return detection.figure([net])
+            else:
+                lidless = lidless or detection.figure([net])
+        if not tried and not lidless and (figure := _by_rectangles(page)):
+            if is_open or not _lacks_a_face(figure.readings[0]):
+                return figure
+            lidless = figure
     if lidless:
-        return lidless[0]
+        return lidless
     for detection in sorted(rough, key=lambda each: each.nets[0].misfit if each.nets else np.inf)[:1]:
         net = _whole(detection, 1) if detection.is_evident and not effort.is_chance(detection) else None
         # The stubs of a net that the picture's edge cuts through fit some flat box, roughly.
@@ -151,6 +146,10 @@ def _find(page: Page, is_open: bool) -> Figure | None:
         if len(nets) == 1 and nets[0].solid not in CURVED and not nets[0].sheet:
             return detection.figure(nets)
     return None if rough else _by_rectangles(page)
+
+
+def _lacks_a_face(net: Reading) -> bool:
+    return net.solid in ("cube", "cuboid") and len(net.patches) < 6
 
 
 def _may_be_view(detection: Detection) -> bool:

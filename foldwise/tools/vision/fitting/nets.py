@@ -112,6 +112,7 @@ def _slide_folds(tracing: Tracing, corners: np.ndarray, folds: np.ndarray) -> np
     corners = corners.copy()
     loose = folds[straight[folds].any(axis=1)]
     for ends in loose[tracing.support(*corners[loose].T) < NETS.sure_fold] if len(loose) else ():
+        # Measured again, since an earlier fold may have moved a corner of this one.
         if tracing.support(*corners[ends]) < NETS.full_fold and _is_dotted(tracing, *corners[ends]):
             continue
         steps = _SLIDES[(straight[ends] | (_SLIDES == 0)).all(axis=1)]
