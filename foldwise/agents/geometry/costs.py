@@ -27,6 +27,8 @@ class Match:
     costs: np.ndarray
     tones: np.ndarray
     lines: np.ndarray
+    drawn: list[RectifiedFace]
+    """The net's faces, by row."""
 
     @cached_property
     def closest(self) -> tuple[int, ...]:
@@ -78,7 +80,7 @@ def match_face(
     distances: Distances, best: float, usual: float, neatest: float, pasted: bool, flat: bool = False
 ) -> Match:
     """`best` is the face's least distance to any net of the puzzle. A `flat` face lies on a net itself."""
-    face = distances.face
+    face, references = distances.face, distances.references
     floor = MISMATCH.floor * (1 + (MISMATCH.sliver / face.room) ** 4)
     worse_than_best = (distances.distance - best) / (floor + MISMATCH.of_best * best + MISMATCH.of_usual * usual)
     blur = 1 + (MISMATCH.blurred / face.narrowest) ** 2
@@ -93,7 +95,7 @@ def match_face(
         if neatest < MISMATCH.exact:
             _doubt_likeness(distances, costs, blocks, neatest)
         tones, lines = tones + blocks, lines + blocks
-    return Match(face, distances.references.rows, costs, tones, lines)
+    return Match(face, references.rows, costs, tones, lines, references.faces)
 
 
 def _break_ties(distances: Distances, costs: np.ndarray, where: np.ndarray, fringed: bool) -> None:

@@ -1,11 +1,11 @@
 """Answers that one misjudged option would change. Elsewhere it takes two, since the question says how many fit."""
 
-from foldwise.agents.geometry.costs import Match
+from foldwise.agents.geometry.excuses import is_excused, sighted_faces
 from foldwise.agents.geometry.filters import net_reading, unlike_view
 from foldwise.agents.geometry.matches import fits_as_printed
 from foldwise.agents.geometry.parameters import MISMATCH
-from foldwise.agents.geometry.poses import Pose, Poses, closest_pose
-from foldwise.schema.candidate import ACCEPT, Finding
+from foldwise.agents.geometry.poses import Poses, closest_pose
+from foldwise.schema.candidate import Finding
 from foldwise.schema.case import Case
 from foldwise.schema.scene import CURVED, POLYHEDRON
 
@@ -22,6 +22,7 @@ def without_unchecked(case: Case, findings: list[Finding], poses: dict[str, Pose
     # With "none of them" on offer, the count still checks the options that are not sought, unless all are such.
     sought = "refuted" if goal.polarity == "cannot" else "confirmed"
     is_none = bool(goal.none_label) and not any(finding.status == sought for finding in findings)
+    sighted = sighted_faces(poses)
 
     def is_unsure(finding: Finding) -> bool:
         if not (any_number or is_none or finding.status == sought):
@@ -40,11 +41,13 @@ def without_unchecked(case: Case, findings: list[Finding], poses: dict[str, Pose
         # Other solids show smaller and more slanted faces, on which a rough drawing is misjudged far more often.
         if not pairing.exact and (is_none or pairing.net.solid != "cube"):
             return finding.status != "open"
+        if finding.status != "refuted":
+            return False
         is_marked = any(
             figure and figure.scribbles for figure in (scene.net(finding.option), scene.view(finding.option))
         )
-        may_fit = closest_pose(own).is_slightly_off or any(map(_is_excused, own.values()))
-        return finding.status == "refuted" and (is_marked or may_fit)
+        may_fit = closest_pose(own).is_slightly_off or any(is_excused(pose, sighted) for pose in own.values())
+        return is_marked or may_fit
 
     return [each.model_copy(update={"cost": None}) if is_unsure(each) else each for each in findings]
 
@@ -57,36 +60,3 @@ def _without_dusted(case: Case, findings: list[Finding], is_counted: bool) -> li
         each.model_copy(update={"cost": None}) if (each.status, fits.get(each.option)) in doubted else each
         for each in findings
     ]
-
-
-def _is_excused(pose: Pose) -> bool:
-    """Whether it fits but for faces that all have the same excuse."""
-    if max(pose.pairing.doubt, pose.stretch) > ACCEPT:
-        return False
-    faults = [(match, cost) for match, cost in zip(pose.pairing.matches, pose.costs, strict=True) if cost > ACCEPT]
-    return (
-        all(_may_be_marked(match, cost) for match, cost in faults)
-        or all(_is_too_narrow(match) for match, _ in faults)
-        or all(_only_just_misses(match, cost) for match, cost in faults)
-    )
-
-
-def _may_be_marked(match: Match, cost: float) -> bool:
-    """A face that was drawn on is like none of the net's, yet still most like its own."""
-    return bool(cost <= MISMATCH.marked * match.costs.min())
-
-
-def _only_just_misses(match: Match, cost: float) -> bool:
-    """A face that matches nothing, and nearly matches its own, may be hatched finely or crossed by a pencil."""
-    return bool(match.costs.min() > ACCEPT) and cost < MISMATCH.surely_foreign
-
-
-def _is_too_narrow(match: Match) -> bool:
-    """A narrow face shows too little of a pattern to be held against it alone: hatching there passes for lines.
-
-    Fine hatching needs more room, unless it matches exactly: a slant can hide one way of cross-hatching.
-    """
-    face = match.seen
-    is_hatched = face.marks.thin and (face.marks.repeats or face.marks.cover(face.known) > MISMATCH.hatched)
-    is_fine = is_hatched and match.costs.min() > MISMATCH.exact_cost
-    return face.room < (MISMATCH.narrow_hatched if is_fine else MISMATCH.narrow) and not face.marks.plain

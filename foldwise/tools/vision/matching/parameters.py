@@ -78,4 +78,14 @@ class Charges:
     least_known: float = 0.15  # of the picture: but no further than this, or noise on a sliver would count
 
 
-MARGINS, LIGHT, INK, FEATURES, CHARGES = Margins(), Light(), Ink(), Features(), Charges()
+@dataclass(frozen=True)
+class Overprints:
+    ground: float = 0.15  # colour: grounds that differ by more are those of two faces
+    reach: int = 1  # pixels by which two drawings of one print may be out of register
+    colour: float = 0.15  # colour: by this much ink may differ from any that lies there on the other face
+    blurred: float = 0.6  # of its contrast, that a thin line keeps on a narrow face
+    kept: float = 0.85  # of the lesser print: with this much on the other face, the rest of that may be a mark
+    slight: float = 0.1  # of a face: a pointer or a stroke covers less, and most symbols more
+
+
+MARGINS, LIGHT, INK, FEATURES, CHARGES, OVERPRINTS = Margins(), Light(), Ink(), Features(), Charges(), Overprints()
