@@ -158,14 +158,24 @@ class Detection:
             return True
         return bool(straight < DETECTIONS.usual_straight) and not self.is_on_paper
 
-    @cached_property
+    @property
     def is_flat(self) -> bool:
         """Whether it is one patch of colour, as an arrow or a badge is, with no line on it."""
+        return self.is_bare and self._colour[0] < DETECTIONS.flat_lightness
+
+    @property
+    def is_bare(self) -> bool:
+        """The same, but it may be as light as paper."""
+        return self._colour[1] < DETECTIONS.flat_spread
+
+    @cached_property
+    def _colour(self) -> tuple[float, float]:
+        """How light it is within its outline, and how much that varies."""
         image = self.tracing.image
         corners = np.round(polygons.to_pairs(self.tracing.outline)).astype(np.int32)
         inside = cv2.erode(cv2.fillPoly(np.zeros(image.shape[:2], np.uint8), [corners], 1), np.ones((13, 13), np.uint8))
         colour, spread = cv2.meanStdDev(image, mask=inside)
-        return bool(spread.max() < DETECTIONS.flat_spread and colour.min() < DETECTIONS.flat_lightness)
+        return float(colour.min()), float(spread.max())
 
     def figure(self, readings: list[Reading]) -> Figure:
         blob = self.blob

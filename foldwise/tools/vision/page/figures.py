@@ -203,9 +203,17 @@ def _in_frame(pixels: np.ndarray, ink: Ink, card: np.ndarray, search: Search, de
         return _in_ink(pixels, replace(ink, mask=ink.mask & card & masks.shrink(cells, 1)), search, depth)
     own, within = find_ink(pixels, search), masks.shrink(card, 2 + round(FRAMES.rim * min(card.shape)))
     mask = own.mask & within
-    if cv2.countNonZero(mask) > FRAMES.paperless * cv2.countNonZero(within):
-        return []
-    return _on_sheet(pixels, replace(own, mask=mask), search, depth)
+    return [] if _is_photograph(mask, within) else _on_sheet(pixels, replace(own, mask=mask), search, depth)
+
+
+def _is_photograph(ink: np.ndarray, card: np.ndarray) -> bool:
+    """Figures leave some paper, and keep clear of their frame. A photograph or a map runs right up to it."""
+    inked, whole = cv2.countNonZero(ink), cv2.countNonZero(card)
+    if inked <= FRAMES.bleeding * whole or min(card.shape) < FRAMES.least_photograph:
+        return inked > FRAMES.paperless * whole
+    margin = card & ~masks.shrink(card, 1)
+    bleeds = cv2.countNonZero(ink & margin) > FRAMES.bleeding * cv2.countNonZero(margin)
+    return bleeds or inked > FRAMES.paperless * whole
 
 
 def _on_squared_paper(pixels: np.ndarray, ink: Ink, hull: np.ndarray, search: Search, depth: int) -> list[Blob]:

@@ -1,10 +1,13 @@
 """The labels on a page whose figures have not been read."""
 
 import math
+from collections.abc import Sequence
+from itertools import chain, pairwise
 
-from foldwise.schema.page import Lettering, Page
+from foldwise.schema.page import Box, Lettering, Line, Page
 from foldwise.schema.puzzle import MAX_OPTIONS
 from foldwise.schema.scene import Figure
+from foldwise.tools.geometry.boxes import rows
 from foldwise.tools.vision import store
 from foldwise.tools.vision.page.lettering import read_lettering
 from foldwise.tools.vision.page.parameters import LABELS
@@ -35,5 +38,20 @@ def has_labels(page: Page) -> bool:
         return True
     if len(codes) == 2 and lettering.orientation:  # Some two marks pass for neighbours in one of the eight ways up.
         return False
+    if not lettering.orientation and _are_stray_numbers(lettering.labels):
+        return False
     are_most = len(codes) > max(1, min(len(drawings(page)), MAX_OPTIONS) / 2)
     return are_most and max(codes) - min(codes) < len(codes) + (len(codes) > 2)
+
+
+def _are_stray_numbers(labels: Sequence[Line]) -> bool:
+    """Axes and tables have digits too, but not once each in order along the rows or down the columns."""
+    if not all(label.text.isdigit() for label in labels):
+        return False
+    ways = rows(labels, lambda each: each.box), rows(labels, _transposed)
+    return not any(all(a.text < b.text for a, b in pairwise(chain.from_iterable(way))) for way in ways)
+
+
+def _transposed(label: Line) -> Box:
+    left, top, right, bottom = label.box
+    return top, left, bottom, right

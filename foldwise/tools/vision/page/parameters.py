@@ -70,6 +70,8 @@ class FigureParameters:
 @dataclass(frozen=True)
 class FrameParameters:
     paperless: float = 0.9  # of a card; with more ink it is a photograph, and no ground for figures
+    bleeding: float = 0.6  # the same, if as much of its margin is ink too
+    least_photograph: int = 300  # pixels across; a smaller card that is so full may be one coloured solid
     deepest: int = 4  # frames within frames
     full: float = 0.8  # of its hull; an open frame fills less
     round: float = 0.93  # of its enclosing circle; a solid's view fills less

@@ -15,7 +15,7 @@ from foldwise.tools.geometry.catalogue import KINDS
 from foldwise.tools.vision import store
 from foldwise.tools.vision.fitting.detections import Detection, misfit_of
 from foldwise.tools.vision.fitting.effort.ledger import current_ledger
-from foldwise.tools.vision.fitting.effort.outlines import is_misshapen, may_be_chance, repeats
+from foldwise.tools.vision.fitting.effort.outlines import is_misshapen, is_poorly_read, repeats
 from foldwise.tools.vision.fitting.effort.signs import likely_solids
 from foldwise.tools.vision.fitting.freeform.readings import FreeFigure
 from foldwise.tools.vision.fitting.nets import read_net
@@ -155,7 +155,13 @@ class Effort:
 
     def is_chance(self, detection: Detection) -> bool:
         """Whether its reading as a net is no more than a crowd of drawings would throw up."""
-        return may_be_chance(detection) and len(drawings(self._page)) > EFFORT.crowd and not self.is_promising
+        if not is_poorly_read(detection):
+            return False
+        # Among plump polygons with lines across them, or the pieces into which a later search breaks a heat map.
+        plump = len(drawings(self._page)) if detection.blob.solidity > PARTS.compact else 0
+        pieces = self._page.figures(SEARCHES[detection.search]) if detection.search else []
+        peers = sum(blob.area > PARTS.peer * detection.blob.area for blob in pieces)
+        return max(plump, peers) > EFFORT.crowd and not self.is_promising
 
     def are_chance_cubes(self, misfits: dict[Detection, float], others: list[Detection]) -> bool:
         """Among many other large drawings a few pass for cubes, with these misfits. Such outlines are lopsided."""
@@ -222,6 +228,8 @@ class Effort:
     def _may_be_sheet(self, detection: Detection) -> bool:
         if detection.is_block or self.is_scenery(detection) or self._is_word(detection):
             return False
+        if detection.search and detection.blob.solidity < EFFORT.wiry and not self.is_promising:
+            return False
         is_old = any(repeats(detection, each.detection) and each.is_hopeless for each in self._folded)
         if is_old and not (self.has_scene or self._has_options):
             return False
@@ -244,8 +252,11 @@ class Effort:
     def _wasted(self, detection: Detection) -> float:
         if self.is_scenery(detection):
             return EFFORT.scenery
-        work = self._in_vain(detection)
-        return work + self._is_backdrop(detection.blob) if work else 0
+        work, is_backdrop = self._in_vain(detection), self._is_backdrop(detection.blob)
+        # Some sheet of squares fits any board or table.
+        if is_backdrop and detection.is_block and detection.is_searched and all(net.flaw for net in detection.nets):
+            work = work or 1
+        return work + is_backdrop if work else 0
 
     def _in_vain(self, detection: Detection) -> float:
         """The work of searching it for a net, if that was or would be in vain: 1 if every kind of net is fitted."""

@@ -15,7 +15,9 @@ def likely_solids(page: Page, detect: Callable[[store.Picture, Blob, int], Detec
     solids = [detect(picture, blob, 0) for blob in _solids_by_layout(page)]
     if not solids or median_low(each.corner_count for each in solids) > EFFORT.view_corners:
         return []
-    return solids if 2 * sum(each.is_polygon and not each.is_flat for each in solids) > len(solids) else []
+    # Options are solids, or else single faces. An even mixture is two unrelated things.
+    are_boxes = [each.is_box for each in solids if each.is_polygon and not each.is_flat]
+    return solids if 2 * max(are_boxes.count(True), are_boxes.count(False)) > len(solids) else []
 
 
 def _solids_by_layout(page: Page) -> list[Blob]:
