@@ -28,8 +28,10 @@ def read(case: Case, ask: SolidAsk) -> Scene | Reason | None:
     if (page := sole_page(case)) is None:
         return None
     # "Which solid does this net make?" is folding's question, if there is anything on the page to choose from.
-    may_choose = not ask.parts and not offered(case.question, case.choices).texts
-    if may_choose and not stands_alone(page):
+    texts = offered(case.question, case.choices).texts
+    may_choose = not ask.parts and not texts
+    # "None of these" by itself follows pictures, even if they are too small to be noticed.
+    if set(texts) == {ask.goal.none_label} or (may_choose and not stands_alone(page)):
         return None
     if net := sole_net(page):
         if may_choose and net.beside:

@@ -3,23 +3,32 @@
 from functools import cache
 
 from foldwise.agents.faces.outlines.squares import as_net
+from foldwise.agents.geometry.filters import is_sure
+from foldwise.agents.pages import page_in
 from foldwise.agents.stacks.scenes import lay_out, most
 from foldwise.schema.candidate import ACCEPT, REJECT, Finding
 from foldwise.schema.case import Case
 from foldwise.schema.goal import Goal
 from foldwise.schema.page import Box
 from foldwise.schema.reason import Reason
-from foldwise.schema.scene import Figure, Scene
+from foldwise.schema.scene import Figure, Reading, Scene
 from foldwise.tools.geometry.polyominoes import is_joined
 from foldwise.tools.vision import store
+from foldwise.tools.vision.fitting.parts import read_page
 from foldwise.tools.vision.fitting.squared import read_squared
 from foldwise.tools.vision.page.reading import page_of
 
 _FACES = 5
 _MOST_SQUARES = 9
+_LEANING = {"confirmed": 0.25, "refuted": 0.75}
+"""Where a rough figure's cost lies between the two thresholds."""
 
 
-def read(case: Case, goal: Goal) -> Scene | None:
+def read(case: Case, goal: Goal) -> Scene | Reason | None:
+    return _by_lines(case, goal) or _by_outlines(case, goal)
+
+
+def _by_lines(case: Case, goal: Goal) -> Scene | None:
     with_net = cache(_with_net)
 
     def size(figure: Figure) -> int:
@@ -36,6 +45,25 @@ def read(case: Case, goal: Goal) -> Scene | None:
         return None
     scene.options = {label: with_net(figure.picture, figure.box) for label, figure in scene.options.items()}
     return scene
+
+
+def _by_outlines(case: Case, goal: Goal) -> Scene | Reason | None:
+    """Folding's reader is slower, and finds sheets on ruled paper, in photographs and among print."""
+    if not case.pictures.image or goal.doubt:
+        return None
+    found = read_page(page_in(case, case.pictures.image), goal)
+    if not isinstance(found, Scene):
+        return found
+    options = {label: _as_squares(figure) for label, figure in found.options.items()}
+    sizes = [len(net.patches) for figure in options.values() for net in figure.readings]
+    if found.task != "valid_net" or _FACES not in sizes:
+        return None
+    return Scene(task="open_nets", options=options, doubt=found.doubt)
+
+
+def _as_squares(figure: Figure) -> Figure:
+    squares = [net for net in figure.readings[:1] if net.solid == "cube" and net.patches and not net.sheet]
+    return figure.model_copy(update={"readings": squares})
 
 
 def _with_net(picture: str, box: Box) -> Figure:
@@ -56,7 +84,17 @@ def judge(scene: Scene) -> list[Finding]:
 def _finding(label: str, figure: Figure) -> Finding:
     if not figure.readings:
         return Finding(option=label, status="open", cost=(ACCEPT + REJECT) / 2, evidence=Reason("figure_unread"))
-    faces = [patch.face for patch in figure.readings[0].patches]
+    finding = _folded(label, net := figure.readings[0])
+    if is_sure(net) and net.misfit <= ACCEPT:
+        return finding
+    share = _LEANING[finding.status]
+    return Finding(
+        option=label, status="open", cost=ACCEPT + share * (REJECT - ACCEPT), evidence=Reason("figure_rough")
+    )
+
+
+def _folded(label: str, net: Reading) -> Finding:
+    faces = [patch.face for patch in net.patches]
     twice = next(([faces.index(face) + 1, k + 1] for k, face in enumerate(faces) if face in faces[:k]), [])
     if len(faces) != _FACES:
         evidence, twice = Reason("outline_not_five", count=len(faces)), []
