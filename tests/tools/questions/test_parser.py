@@ -108,3 +108,8 @@ def test_text_past_the_limit_is_refused():
         parse_question("a" * (MAX_TEXT_CHARACTERS + 1), None)
     with pytest.raises(PuzzleError, match="choice B"):
         parse_question("Which?", {"B": "a" * (MAX_TEXT_CHARACTERS + 1)})
+
+
+def test_whether_someone_is_right_is_guessed_as_yes_or_no():
+    goal = parse_question("Lena says that this shape is the net of a cube. Is she right?")
+    assert goal.yes_no and goal.polarity == "can" and goal.doubt
