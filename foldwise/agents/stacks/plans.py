@@ -1,6 +1,8 @@
 """Answers from a plan with the height of each pile."""
 
+from collections.abc import Collection
 from math import prod
+from statistics import median_low
 
 import numpy as np
 
@@ -25,6 +27,8 @@ from foldwise.tools.vision.matching.inscriptions import Inscription, read_face, 
 _TALLEST = 20
 _MOST_UNREAD = 2
 """Squares with no number. OCR may yet find one in a few, but more are a pattern."""
+_POOR, _TALLER, _WIDE = 0.5, 1.15, 0.8
+"""A reading's cost; times the usual digit's height; and of its own height."""
 _DIGITS = [str(number) for number in range(10)]
 
 
@@ -34,27 +38,38 @@ def flat_option(figure: Figure) -> Squares | None:
     return flat if flat and flat.misfit < 1 and flat.ruled and not flat.marked else None
 
 
-def heights_in(figure: Figure, flat: Squares) -> list[dict[Square, int]]:
-    """Every way to read its numbers, the best first. A square with none is bare floor."""
-    cells, pixels = sorted(flat.marked), store.get(figure.picture).pixels
-    corners = [np.array(flat.places[cell])[[0, 1, 0, 3, 2, 3, 2, 1]].reshape(4, 2) @ (1, 1j) for cell in cells]
-    faces: list[Inscription] = []
-    for each in corners:
-        faces.append(read_face(pixels, each))
-        if sum(not any(guess.name.isdecimal() for guess in face.guesses) for face in faces) > _MOST_UNREAD:
-            return []
-    naming = read_together(faces, offered=_DIGITS, distinct=False)
+def _numbers_in(figure: Figure, flat: Squares) -> dict[Square, Inscription]:
+    """Nothing if too many are no numbers. A square with none is bare floor."""
+    pixels, faces = store.get(figure.picture).pixels, dict[Square, Inscription]()
+    for cell in sorted(flat.marked):
+        faces[cell] = read_face(pixels, np.array(flat.places[cell])[[0, 1, 0, 3, 2, 3, 2, 1]].reshape(4, 2) @ (1, 1j))
+        if sum(not any(guess.name.isdecimal() for guess in face.guesses) for face in faces.values()) > _MOST_UNREAD:
+            return {}
+    return faces
+
+
+def _heights(faces: dict[Square, Inscription]) -> list[dict[Square, int]]:
+    """Every way to read them, the best first."""
+    naming = read_together(list(faces.values()), offered=_DIGITS, distinct=False)
     numbers = [
         [int(guess.name) for guess in reading]
         for reading in naming.readings
         if all(guess.name.isdecimal() and int(guess.name) <= _TALLEST and not guess.turn for guess in reading)
     ]
-    return [dict(zip(cells, each, strict=True)) for each in numbers if any(each)]
+    return [dict(zip(faces, each, strict=True)) for each in numbers if any(each)]
+
+
+def _is_one_spoiled(faces: Collection[Inscription]) -> bool:
+    """Under a pointer or a pencil, a digit reads poorly, and is taller than the others or too wide."""
+    printed = [(face.best.cost, *face.depth.shape) for face in faces if face.depth is not None]
+    usual = median_low(height for _, height, _ in printed)
+    return any(cost > _POOR and (height > _TALLER * usual or width > _WIDE * height) for cost, height, width in printed)
 
 
 def from_plan(case: Case, scene: Scene, asked: Asked, work: Work) -> None:
     flat = scene.reference and squares_of(scene.reference)
-    readings = heights_in(scene.reference, flat) if scene.reference and flat else []
+    faces = _numbers_in(scene.reference, flat) if scene.reference and flat else {}
+    readings = _heights(faces) if faces else []
     if not readings or not flat or not scene.reference:
         raise UnansweredError(Reason("heights_unread"))
     if asked.cubes is not None:
@@ -64,7 +79,8 @@ def from_plan(case: Case, scene: Scene, asked: Asked, work: Work) -> None:
     # A blank square is bare floor on a ruled board. In a plan's own outline it has a pile that was not read.
     size = [max(axis) + 1 for axis in zip(*flat.cells, strict=True)]
     has_blanks = flat.marked != flat.cells and len(flat.cells) < size[0] * size[1]
-    if flat.misfit >= 1 or not flat.ruled or has_blanks or len(flat.cells) == 1:  # Any ring passes for one square.
+    is_lone = len(flat.cells) == 1  # Any ring passes for one square.
+    if flat.misfit >= 1 or not flat.ruled or has_blanks or is_lone or _is_one_spoiled(faces.values()):
         work.doubts.append(Reason("heights_unread"))
     if asked.grid and sorted(asked.grid) != sorted(size):
         work.doubts.append(Reason("conditions_clash"))
