@@ -2,7 +2,8 @@
 
 python benchmarks/no_puzzle.py [--seed N] [--question TEXT] [FILE ...]
 
-Each picture is asked a question of every kind, and none. Its slowest is printed.
+Each picture is asked a question of every kind, and none. Its slowest is printed. Every time, a page's too, is the
+least of three rounds, since a shared machine's speed drifts by more than half.
 """
 
 import argparse
@@ -10,7 +11,7 @@ import gc
 import statistics
 import time
 from collections.abc import Callable
-from itertools import cycle, islice, product
+from itertools import product
 from pathlib import Path
 from typing import Any
 
@@ -41,7 +42,8 @@ QUESTIONS = {
     "plans": "The figures show the front view and top view of a stack of cubes. Which option could be its left view?",
     "pieces": "Which option shows the same solid after a rotation?",
 }
-LIMIT = 10
+LIMIT, ROUNDS = 10, 3
+NEVER = float("inf"), ""
 BLACK = (0, 0, 0)
 Rng = np.random.Generator
 
@@ -267,13 +269,13 @@ def main() -> int:
     pictures: dict[str, Any] = {file.name: file for file in options.files}
     pictures = pictures or {each.__name__: painted(each, options.seed) for each in PAINTERS}
     cubes = Settings(solids=("cube",), layout="page", style="exam")
-    pages = cycle(make_item(cubes, options.seed, index=k).sample for k in range(15))
-    usual, runs = [], {}
-    for name, picture in pictures.items():
-        # In turn with the pictures, since a machine's speed drifts.
-        usual += [timed(page)[0] for page in islice(pages, max(3, 15 // len(pictures)))]
-        runs[name] = {kind: timed({"image": picture, "question": text}) for kind, text in questions.items()}
-    unit = statistics.median(usual)
+    pages = [make_item(cubes, options.seed, index=k).sample for k in range(15)]
+    usual, runs = [NEVER] * len(pages), {name: dict.fromkeys(questions, NEVER) for name in pictures}
+    for _ in range(ROUNDS):
+        usual = [min(best, timed(page)) for best, page in zip(usual, pages, strict=True)]
+        for (name, picture), (kind, text) in product(pictures.items(), questions.items()):
+            runs[name][kind] = min(runs[name][kind], timed({"image": picture, "question": text}))
+    unit = statistics.median(seconds for seconds, _ in usual)
     print(f"a page of cubes: {1e3 * unit:.0f} ms")
     for name, run in runs.items():
         kind, (seconds, status) = max(run.items(), key=lambda item: item[1])

@@ -30,6 +30,8 @@ _PIECE = (0.3, 0.9)
 """Of a cube's edge. What is left of a cube is wider and higher, and a caption is lower."""
 _STREAK = 0.25
 """Likewise, the widest."""
+_FULL = 0.85
+"""Of the picture. Around a larger figure there is nothing more to read."""
 _CORNERS = np.array(list(np.ndindex(2, 2, 2)))
 
 
@@ -131,7 +133,8 @@ def _framings(case: Case, figure: Figure, options: list[Figure], needs_front: bo
             if apart < _NEAR * size and _ARROW[0] < max(mark[2:] - mark[:2]) / size < _ARROW[1] and is_clear:
                 wider = tuple(grown.tolist())
         found[:0] = [Figure(picture=figure.picture, box=wider)] * (wider != figure.box)
-    return found if options else [*found, page.whole]
+    fills_page = prod(np.subtract(figure.box[2:], figure.box[:2])) > _FULL * prod(page.box[2:])
+    return found if options or fills_page else [*found, page.whole]
 
 
 def study_of(case: Case) -> Study | None:

@@ -24,6 +24,7 @@ class PageParameters:
     least_square: float = 0.16  # of the usual large drawing, for a single square
     word: float = 0.22  # of the usual large drawing; a caption is lower
     longest: float = 4.5  # times its width; a line of words is longer
+    longest_row: float = 8.5  # the same for a row of squares; the boxes of a form are more
     wiry: tuple[float, float] = (0.26, 0.55)  # of its length squared, and of its hull; a drawing fills more of either
     arrow: float = 0.6  # of a stack's size; its arrow is shorter
     characters: int = 12  # further marks in such a line
@@ -31,6 +32,7 @@ class PageParameters:
     framed: float = 0.93  # of its box, that a frame fills
     rim: int = 5  # pixels inside a frame's edge that are left out with it
     most: int = 24  # drawings on the page of one puzzle
+    usual_drawings: int = 12  # the same, unless its labels show at a glance
     nearer: float = 0.9  # times the gaps between options, that the gaps within one stay under
     lost: float = 0.7  # of the usual drawing's shorter side; other ink so large, in a row of them, may be one
     tries: int = 6  # ways to part a page whose labels are read
@@ -71,7 +73,9 @@ def _drawings(page: Page, pixels: np.ndarray) -> list[Figure]:
     blobs = sorted((inner for blob in blobs for inner in _unframed(pixels, blob)), key=lambda blob: -blob.area)
     figures = {blob: figure_at(page, blob.box, PAGE.margin) for blob in blobs}
     thin = [blob for blob in blobs if max(blob.size) >= PAGE.longest * min(blob.size)] + _arrows(blobs)
-    blobs = [blob for blob in blobs if blob not in thin or squares_of(figures[blob])]
+    rows_of_squares = (blob for blob in thin if max(blob.size) < PAGE.longest_row * min(blob.size))
+    dropped = set(thin) - {blob for blob in rows_of_squares if squares_of(figures[blob])}
+    blobs = [blob for blob in blobs if blob not in dropped]
     if not blobs:
         return []
     # The given figure may dwarf a row of options.

@@ -14,6 +14,7 @@ from foldwise.schema.puzzle import MAX_OPTIONS
 from foldwise.schema.reason import Reason
 from foldwise.schema.scene import Figure, Scene
 from foldwise.tools.geometry.boxes import around, gap, holds, middle, place_on, rows, shorter_side
+from foldwise.tools.vision.page.glance import has_labels
 from foldwise.tools.vision.page.labels import bare_end, lettered
 
 _FIRST_LABELS = "Aa1PU"
@@ -70,7 +71,7 @@ def _on_page(
     suits: Callable[[Scene], bool],
 ) -> Scene | None:
     found = drawings_on(page)
-    if len(found) > PAGE.most:
+    if len(found) > PAGE.most or (len(found) > PAGE.usual_drawings and not has_labels(page)):
         return None
     if len(found) <= 1 and 1 in givens and not options:
         return _scene(task, found or [page.whole], {})

@@ -92,7 +92,8 @@ class Detection:
         """Its readings as a net, best first. The first may have a flaw."""
         if self.is_ragged or self._outlines_a_box:
             return []
-        found = [] if self.is_box else read_net(self.tracing, CONVEX_KINDS if self.convex else ("cube",))
+        is_tile = self.is_box or (self.is_block and self.convex and self.corner_count >= DETECTIONS.rounded)
+        found = [] if is_tile else read_net(self.tracing, CONVEX_KINDS if self.convex else ("cube",))
         may_be_box = misfit_of(found) > DETECTIONS.maybe_box and not self.convex
         may_be_squares = misfit_of(found) > DETECTIONS.clear and (
             not self.convex or self._rectangle_fill > DETECTIONS.squares_fill

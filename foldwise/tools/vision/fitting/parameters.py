@@ -45,6 +45,7 @@ class DetectionParameters:
     view_solidity: float = 0.6  # share of its hull: a figure that fills less shows no convex solid
     box_fill: tuple[float, float] = (0.95, 0.995)  # share of its box that a frame or a card fills; and nothing else
     block_fill: float = 0.92  # the same, of the box that is turned to fit it; eight squares of nine fill less
+    rounded: int = 8  # corners of a rectangle that is a key or a button, and no net of a tetrahedron
     squares_fill: float = 0.75  # of that turned box: a convex figure that fills less is made of no squares
     lopsided: float = 0.035  # of an outline's size, that a half turn moves it: the flattest pyramid's net has 0.06
     # Of its hull, or times that, which a quadrilateral around it adds: a pyramid's bent strip adds only twice that.

@@ -118,6 +118,7 @@ class EffortParameters:
     large: float = 0.004  # of the page; the letters of a heading are smaller
     mended: float = 1.5  # times the area of any figure that was seen in its place; then a mended outline is a new one
     flooded: float = 0.5  # of the page; where more passes for ink, shade or grain has drowned any pale or broken line
+    throng: tuple[int, int] = (40, 75)  # drawings, or any figures; among more, no net in broken lines is sought
     most_mended: int = 3  # of those, largest first, that are held against the known nets; bounds the work
     plumper: float = 0.08  # of its hull, that a solid fills beyond its nets
     view_corners: int = 16  # of the usual solid of a puzzle; an outline with more is a patch of something else

@@ -182,6 +182,8 @@ def sole_view(page: Page) -> Sole | None:
     may_be_cropped = not detection.is_block and detection.is_polygon and detection.corner_count <= SOLE.most_corners
     if detection.is_box or not (detection.is_on_paper or may_be_cropped) or detection.is_ragged:
         return None
+    if detection.is_block and detection.corner_count > SOLE.most_corners:
+        return None
     # A rectangle with no lines across it is a card or a sheet of paper.
     if not 2 * detection.is_block <= _rooms(detection) <= SOLE.most_rooms:
         return None

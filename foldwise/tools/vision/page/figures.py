@@ -98,7 +98,8 @@ def _in_ink(pixels: np.ndarray, ink: Ink, search: Search, depth: int) -> list[Bl
     boxed.sort(key=lambda item: -item[1][2] * item[1][3])
     blobs: list[Blob] = []
     squared: list[Box] = []
-    for contour, (x, y, width, height) in boxed[: FIGURES.most]:
+    most_blots = FIGURES.most if search.ruled or search == Search() else FIGURES.most_again
+    for contour, (x, y, width, height) in boxed[:most_blots]:
         centre = complex(x + width / 2, y + height / 2)
         # A smaller blot on a figure is a pattern, seen through a gap in its outline.
         if any(width * height < blob.area and covers(blob, centre) for blob in blobs):

@@ -78,13 +78,18 @@ class Effort:
 
     def _mends_a_net(self, search: Search) -> bool:
         """Of a net in pale or broken lines, the earlier searches saw only the pieces and the symbols."""
-        if cv2.mean(self._page.ink(search).mask)[0] > 255 * EFFORT.flooded:
+        if cv2.mean(self._page.ink(search).mask)[0] > 255 * EFFORT.flooded or self._is_thronged:
             return False
         picture, blobs = store.get(self._page.picture), sorted(self._page.figures(search), key=lambda blob: -blob.area)
         new = [blob for blob in blobs if self._is_large_and_notched(blob) and self._is_new(blob)]
         found = (self._detect(picture, blob, SEARCHES.index(search)) for blob in new[: EFFORT.most_mended])
         neat = (each for each in found if not self._is_backdrop(each.blob) and each.is_polygon)
         return any(misfit_of(read_net(each.tracing, list(KINDS))) < PARTS.sure_view for each in neat)
+
+    @property
+    def _is_thronged(self) -> bool:
+        large, every = EFFORT.throng
+        return len(drawings(self._page)) > large or len(self._page.figures(Search())) > every
 
     def _is_new(self, blob: Blob) -> bool:
         known = [*self._page.figures(Search()), *(each.blob for each in self._pool)]

@@ -31,6 +31,7 @@ class SeedParameters:
     third: float = 0.08  # of the ink; a figure with less that runs a third way is flat
     guess_drawn: float = 0.77  # of its edges, that a cube must have whose depth is guessed; true ones have 0.84
     guess_faces: float = 0.07  # of the ink's hull, that its like faces must fill; in a stack they fill 0.12 or more
+    board: tuple[int, float, float] = (25, 0.06, 0.15)  # faces; with under this share askew by so many radians, a grid
     tries: int = 3  # first cubes of different shape that are grown
 
 

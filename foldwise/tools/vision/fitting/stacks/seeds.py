@@ -24,7 +24,7 @@ class Seed:
 def seeds(lines: Linework, may_guess: bool = True) -> list[Seed]:
     """Of different shapes, likeliest first."""
     faces = _parallelograms(lines)
-    if not len(faces):
+    if not len(faces) or _is_a_board(faces):
         return []
     nearest, axes = _corners(faces)
     if is_guessed := may_guess and not len(axes):
@@ -78,6 +78,17 @@ def _parallelograms(lines: Linework) -> np.ndarray:
         if (abs(sides[:2] + sides[2:]) < SEEDS.parallel * abs(sides[:2]) + 2).all():
             found.append(corners)
     return np.array(found).reshape(-1, 4)
+
+
+def _is_a_board(faces: np.ndarray) -> bool:
+    """So many fronts of cubes would have tops and sides, whose edges run a third way."""
+    many, slanted, askew = SEEDS.board
+    if len(faces) < many:
+        return False
+    # Four times the angle is the same for all sides of a grid of rectangles.
+    ways = np.exp(4j * np.angle(faces[:, 1:3] - faces[:, :2]))
+    is_askew = abs(np.angle(ways * ways.sum().conjugate())) > 4 * askew
+    return bool(is_askew.any(axis=1).mean() < slanted)
 
 
 def _corners(faces: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
