@@ -5,6 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from foldwise.schema.goal import Goal
+from foldwise.schema.page import Search
 from foldwise.schema.reason import code_of
 from foldwise.schema.scene import Figure, Reading
 from foldwise.tools.geometry.boxes import widened
@@ -15,6 +16,8 @@ from foldwise.tools.vision.fitting.nets import CONVEX_KINDS
 from foldwise.tools.vision.fitting.parameters import DETECTIONS
 from foldwise.tools.vision.fitting.part_parameters import PARTS
 from foldwise.tools.vision.fitting.squares import read_squares
+from foldwise.tools.vision.page.figures import covers
+from foldwise.tools.vision.page.reading import page_of
 
 
 @dataclass(frozen=True)
@@ -27,6 +30,7 @@ class GroundParameters:
     line: float = 0.62  # support along a drawn line; solid ink has less
     faint: float = 0.45  # the same along a pale ruling
     stub: tuple[float, float] = (0.08, 0.2)  # beyond a block, where a grid's lines would run on
+    lost_face: tuple[float, float] = (0.7, 1.7)  # faces' worth of area; a watermark's letters add less, or far more
     most_extra: int = 1  # lines that patterns make right across a block; a finer grid has more, both ways
 
 
@@ -42,6 +46,8 @@ def checked_for_grounds(options: dict[str, Figure], sheets: dict[str, Detection]
         return figure.model_copy(update={"readings": readings})
 
     nets = {label: figure.readings[0] for label, figure in options.items() if figure.readings}
+    if any(not net.patches for net in nets.values()):  # A strange outline is too weak to check the others.
+        options = options | {k: rough(options[k]) for k, net in nets.items() if _may_lack_a_face(sheets[k], net)}
     # Where the question says how many fit, that checks a few sheets among the others. One of two is not checked:
     # any net with a table beside it would do.
     is_counted = goal.count and not (goal.none_label or goal.figure_choices or goal.about)
@@ -53,6 +59,15 @@ def checked_for_grounds(options: dict[str, Figure], sheets: dict[str, Detection]
         # Four or five squares in a block may be the framed options to the net beside them.
         unproved += [k for k, net in nets.items() if sheets[k].is_block and code_of(net.flaw) == "wrong_square_count"]
     return options | {k: rough(options[k]) for k in unproved}
+
+
+def _may_lack_a_face(sheet: Detection, net: Reading) -> bool:
+    """A search that drops a watermark or shade may drop a hairline too. The first then saw about a face more."""
+    if net.flaw or not sheet.search:
+        return False
+    whole = (blob for blob in page_of(sheet.picture).figures(Search()) if covers(blob, sheet.blob.outline.mean()))
+    least, most = GROUNDS.lost_face
+    return any(least < (blob.area / sheet.blob.area - 1) * len(net.patches) < most for blob in whole)
 
 
 def _is_unproved(sheet: Detection, net: Reading, is_alone: bool) -> bool:

@@ -252,3 +252,18 @@ def test_that_none_of_a_few_labelled_squares_can_go_is_no_proof(labelled, status
 def test_three_single_squares_prove_no_cube():
     icons = drawn_on(Image.new("RGB", (7 * SIDE, 3 * SIDE), "white"), [(0, 0), (2, 0), (4, 0)], fill="gold")
     assert ask(icons, "The three views of a stack of cubes are shown. How many cubes are there?") == ("1", "uncertain")
+
+
+def test_a_sheet_that_loses_a_pale_face_with_the_watermark_is_no_proved_net():
+    page, up = Image.new("RGB", (1100, 330), "white"), 100 * np.exp(-1j * np.pi / 3)
+    pen = ImageDraw.Draw(page)
+    for x in (95, 830, 900):
+        pen.ellipse((x, 216, x + 45, 268), "silver")
+    pen.polygon([(600, 230), (700, 230), (650, 143)], "silver")  # The fifth triangle of the second figure.
+    for at, count in ((30 + 230j, 5), (400 + 230j, 4), (780 + 230j, 4)):
+        for k in range(count):
+            corners = at + 100 * (k // 2) + np.array([100, 100 + up, up] if k % 2 else [0, 100, up])
+            pen.line([(z.real, z.imag) for z in corners] * 2, "black", 2)
+    pen.line([(955, 143), (1005, 143)], "silver", 12)
+    result = graph.invoke({"image": page, "question": "Which figure is a net of a tetrahedron?"})
+    assert result["status"] == "uncertain" and "Option B fits" not in result["rationale"]
