@@ -24,7 +24,7 @@ class PageParameters:
     least_square: float = 0.16  # of the usual large drawing, for a single square
     word: float = 0.22  # of the usual large drawing; a caption is lower
     longest: float = 4.5  # times its width; a line of words is longer
-    longest_row: float = 8.5  # the same for a row of squares; the boxes of a form are more
+    longest_row: float = 12.5  # the same for a row of squares; the boxes of a form are more
     wiry: tuple[float, float] = (0.26, 0.55)  # of its length squared, and of its hull; a drawing fills more of either
     arrow: float = 0.6  # of a stack's size; its arrow is shorter
     characters: int = 12  # further marks in such a line

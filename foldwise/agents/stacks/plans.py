@@ -61,9 +61,17 @@ def _heights(faces: dict[Square, Inscription]) -> list[dict[Square, int]]:
 
 def _is_one_spoiled(faces: Collection[Inscription]) -> bool:
     """Under a pointer or a pencil, a digit reads poorly, and is taller than the others or too wide."""
-    printed = [(face.best.cost, *face.depth.shape) for face in faces if face.depth is not None]
+    printed = [(face, *face.depth.shape) for face in faces if face.depth is not None]
     usual = median_low(height for _, height, _ in printed)
-    return any(cost > _POOR and (height > _TALLER * usual or width > _WIDE * height) for cost, height, width in printed)
+    return any(
+        height > _TALLER * usual or width > _WIDE * height * _digits_in(face)
+        for face, height, width in printed
+        if face.best.cost > _POOR
+    )
+
+
+def _digits_in(face: Inscription) -> int:
+    return next((len(guess.name) for guess in face.guesses if guess.name.isdecimal()), 1)
 
 
 def from_plan(case: Case, scene: Scene, asked: Asked, work: Work) -> None:

@@ -2,6 +2,8 @@
 
 from functools import cache
 
+import numpy as np
+
 from foldwise.agents.faces.outlines.squares import as_net
 from foldwise.agents.geometry.filters import is_sure
 from foldwise.agents.pages import page_in
@@ -10,22 +12,33 @@ from foldwise.schema.candidate import ACCEPT, REJECT, Finding
 from foldwise.schema.case import Case
 from foldwise.schema.goal import Goal
 from foldwise.schema.page import Box
-from foldwise.schema.reason import Reason
+from foldwise.schema.reason import Reason, together
 from foldwise.schema.scene import Figure, Reading, Scene
+from foldwise.tools.geometry.boxes import shorter_side
 from foldwise.tools.geometry.polyominoes import is_joined
 from foldwise.tools.vision import store
+from foldwise.tools.vision.fitting.grounds import is_oblong
 from foldwise.tools.vision.fitting.parts import read_page
 from foldwise.tools.vision.fitting.squared import read_squared
 from foldwise.tools.vision.page.reading import page_of
 
 _FACES = 5
 _MOST_SQUARES = 9
+_STUB = 0.08
+"""Of a figure's shorter side."""
 _LEANING = {"confirmed": 0.25, "refuted": 0.75}
 """Where a rough figure's cost lies between the two thresholds."""
 
 
 def read(case: Case, goal: Goal) -> Scene | Reason | None:
-    return _by_lines(case, goal) or _by_outlines(case, goal)
+    if (scene := _by_lines(case, goal)) is None:
+        return _by_outlines(case, goal)
+    if len(scene.options) > 1 or not case.pictures.image or judge(scene)[0].status != "confirmed":
+        return scene
+    # No count checks a lone figure, and only the other reader looks for a sixth square that is pale, broken or cut.
+    again = _by_outlines(case, goal)
+    is_borne_out = isinstance(again, Scene) and not again.doubt and [e.status for e in judge(again)] == ["confirmed"]
+    return scene if is_borne_out else scene.model_copy(update={"doubt": together(scene.doubt, Reason("figure_rough"))})
 
 
 def _by_lines(case: Case, goal: Goal) -> Scene | None:
@@ -51,14 +64,21 @@ def _by_outlines(case: Case, goal: Goal) -> Scene | Reason | None:
     """Folding's reader is slower, and finds sheets on ruled paper, in photographs and among print."""
     if not case.pictures.image or goal.doubt:
         return None
-    found = read_page(page_in(case, case.pictures.image), goal)
+    found = read_page(page := page_in(case, case.pictures.image), goal)
     if not isinstance(found, Scene):
         return found
     options = {label: _as_squares(figure) for label, figure in found.options.items()}
     sizes = [len(net.patches) for figure in options.values() for net in figure.readings]
     if found.task != "valid_net" or _FACES not in sizes:
         return None
-    return Scene(task="open_nets", options=options, doubt=found.doubt)
+    is_cut = any(_is_near_an_edge(figure, page.box) for figure in options.values())
+    return Scene(task="open_nets", options=options, doubt=found.doubt or (Reason("cut_off") if is_cut else None))
+
+
+def _is_near_an_edge(figure: Figure, picture: Box) -> bool:
+    """The stubs of a square that was cut off may be too short to show. A tight crop is near on most sides."""
+    near = abs(np.subtract(figure.box, picture)) < _STUB * shorter_side(figure.box)
+    return 0 < np.count_nonzero(near) < 3
 
 
 def _as_squares(figure: Figure) -> Figure:
@@ -85,7 +105,7 @@ def _finding(label: str, figure: Figure) -> Finding:
     if not figure.readings:
         return Finding(option=label, status="open", cost=(ACCEPT + REJECT) / 2, evidence=Reason("figure_unread"))
     finding = _folded(label, net := figure.readings[0])
-    if is_sure(net) and net.misfit <= ACCEPT:
+    if is_sure(net) and net.misfit <= ACCEPT and not (finding.status == "confirmed" and is_oblong(net)):
         return finding
     share = _LEANING[finding.status]
     return Finding(

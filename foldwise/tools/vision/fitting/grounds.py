@@ -8,6 +8,7 @@ from foldwise.schema.goal import Goal
 from foldwise.schema.page import Search
 from foldwise.schema.reason import code_of
 from foldwise.schema.scene import Figure, Reading
+from foldwise.tools.geometry import polygons
 from foldwise.tools.geometry.boxes import widened
 from foldwise.tools.vision.fitting.detections import Detection
 from foldwise.tools.vision.fitting.faint_squares import has_another_square
@@ -30,6 +31,7 @@ class GroundParameters:
     line: float = 0.62  # support along a drawn line; solid ink has less
     faint: float = 0.45  # the same along a pale ruling
     stub: tuple[float, float] = (0.08, 0.2)  # beyond a block, where a grid's lines would run on
+    oblong: float = 0.09  # log of a cell's width over its height, from which it is no square
     lost_face: tuple[float, float] = (0.7, 1.7)  # faces' worth of area; a watermark's letters add less, or far more
     most_extra: int = 1  # lines that patterns make right across a block; a finer grid has more, both ways
 
@@ -72,6 +74,8 @@ def _may_lack_a_face(sheet: Detection, net: Reading) -> bool:
 
 def _is_unproved(sheet: Detection, net: Reading, is_alone: bool) -> bool:
     is_squares = net.solid == "cube" and bool(net.patches) and not net.sheet
+    if is_squares and not net.flaw and is_oblong(net):
+        return True
     if sheet.blob.unruled and not sheet.search:
         return has_another_square(sheet, net) if is_squares else bool(net.flaw) and net.misfit > DETECTIONS.clear
     # Some cells of a grid, with the figure or without it, are plump, read roughly, or found only by a later search.
@@ -80,6 +84,14 @@ def _is_unproved(sheet: Detection, net: Reading, is_alone: bool) -> bool:
     if net.flaw and (sheet.is_block or (is_alone and may_be_piece)) and not is_plainly(sheet, net):
         return True
     return is_alone and is_squares and has_another_square(sheet, net)
+
+
+def is_oblong(net: Reading) -> bool:
+    """Its cells may be squares in a stretched picture, or rectangles that would not meet."""
+    faces = np.array([polygons.to_complex(patch.corners) for patch in net.patches])
+    sides = polygons.following(faces) - faces
+    is_level = ((sides / sides[0, 0]) ** 2).real > 0
+    return bool(abs(np.log(abs(sides[is_level]).mean() / abs(sides[~is_level]).mean())) > GROUNDS.oblong)
 
 
 def is_plainly(sheet: Detection, net: Reading) -> bool:

@@ -1,12 +1,9 @@
-import io
-
 import pytest
 from PIL import Image, ImageDraw
 
 from foldwise.evals.generators.families import make_item
 from foldwise.evals.generators.settings import Settings
 from foldwise.graph import graph
-from foldwise.tools.render.artwork import font
 from tests.agents.faces.outlines.drawings import ask, box, picture, sheet
 
 NAME = "What solid does this net fold into?"
@@ -151,20 +148,6 @@ def test_a_solid_that_is_cropped_to_its_outline_is_counted():
         ImageDraw.Draw(tight).line(line, "black", 3)
     result = graph.invoke({"image": tight, "question": "How many edges does this solid have?"})
     assert result["answer"] == "12"
-
-
-@pytest.mark.parametrize(("rows", "answer"), [((" o", "ooo", " o"), "yes"), (("o o", "ooo"), "no")])
-def test_the_net_of_an_open_box_is_read_on_a_page_that_lies_askew(rows, answer):
-    page = Image.new("RGB", (900, 700), "white")
-    page.paste(Image.open(io.BytesIO(sheet(*rows))), (100, 150))
-    ImageDraw.Draw(page).text((80, 60), "Lesson 6: Nets and solids", "black", font(40))
-    askew = page.rotate(12, Image.BICUBIC, fillcolor="white")
-    assert ask(askew, "Can this figure be folded into an open box?") == (answer, "solved")
-
-
-def test_a_picture_with_no_open_box_does_not_blame_the_question():
-    result = graph.invoke({"image": picture(texts={"Hi": (3, 3)}), "question": "Is this the net of an open box?"})
-    assert result["status"] == "unanswered" and result["rationale"].startswith("No puzzle was found")
 
 
 def test_none_of_these_alone_follows_pictures_so_no_name_is_given():

@@ -105,9 +105,9 @@ def test_a_home_screen_is_not_read_for_the_labels_of_its_icons(calls):
     assert scenes.lay_out(case, "", givens=(0, 1, 2, 3, 4)) is None and not read
 
 
-@pytest.mark.parametrize(("count", "expected"), [(6, 1), (12, 0)])
+@pytest.mark.parametrize(("count", "expected"), [(10, 1), (14, 0)])
 def test_the_letter_boxes_of_a_form_are_no_view_of_a_stack(count, expected):
-    form = Image.new("RGB", (600, 160), "white")
+    form = Image.new("RGB", (680, 160), "white")
     for x in range(40, 40 + 40 * count, 40):
         ImageDraw.Draw(form).rectangle((x, 60, x + 40, 100), None, "black", 1)
     assert len(drawings_on(page_of(store.add(form)))) == expected
