@@ -61,7 +61,7 @@ def _heights(faces: dict[Square, Inscription]) -> list[dict[Square, int]]:
 
 def _is_one_spoiled(faces: Collection[Inscription]) -> bool:
     """Under a pointer or a pencil, a digit reads poorly, and is taller than the others or too wide."""
-    printed = [(face, *face.depth.shape) for face in faces if face.depth is not None]
+    printed = [(face, len(face.depth), face.depth.shape[1]) for face in faces if face.depth is not None]
     usual = median_low(height for _, height, _ in printed)
     return any(
         height > _TALLER * usual or width > _WIDE * height * _digits_in(face)

@@ -78,7 +78,7 @@ def _by_outlines(case: Case, goal: Goal) -> Scene | Reason | None:
 def _is_near_an_edge(figure: Figure, picture: Box) -> bool:
     """The stubs of a square that was cut off may be too short to show. A tight crop is near on most sides."""
     near = abs(np.subtract(figure.box, picture)) < _STUB * shorter_side(figure.box)
-    return 0 < np.count_nonzero(near) < 3
+    return 0 < int(near.sum()) < 3
 
 
 def _as_squares(figure: Figure) -> Figure:
