@@ -17,7 +17,7 @@ from foldwise.schema.scene import Figure, Reading, Scene
 from foldwise.tools.geometry.boxes import shorter_side
 from foldwise.tools.geometry.polyominoes import is_joined
 from foldwise.tools.vision import store
-from foldwise.tools.vision.fitting.grounds import is_oblong
+from foldwise.tools.vision.fitting.grounds import is_oblong, is_of_squares
 from foldwise.tools.vision.fitting.parts import read_page
 from foldwise.tools.vision.fitting.squared import read_squared
 from foldwise.tools.vision.page.reading import page_of
@@ -82,8 +82,7 @@ def _is_near_an_edge(figure: Figure, picture: Box) -> bool:
 
 
 def _as_squares(figure: Figure) -> Figure:
-    squares = [net for net in figure.readings[:1] if net.solid == "cube" and net.patches and not net.sheet]
-    return figure.model_copy(update={"readings": squares})
+    return figure.model_copy(update={"readings": list(filter(is_of_squares, figure.readings[:1]))})
 
 
 def _with_net(picture: str, box: Box) -> Figure:

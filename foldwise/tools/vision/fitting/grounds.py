@@ -73,7 +73,7 @@ def _may_lack_a_face(sheet: Detection, net: Reading) -> bool:
 
 
 def _is_unproved(sheet: Detection, net: Reading, is_alone: bool) -> bool:
-    is_squares = net.solid == "cube" and bool(net.patches) and not net.sheet
+    is_squares = is_of_squares(net)
     if is_squares and not net.flaw and is_oblong(net):
         return True
     if sheet.blob.unruled and not sheet.search:
@@ -84,6 +84,11 @@ def _is_unproved(sheet: Detection, net: Reading, is_alone: bool) -> bool:
     if net.flaw and (sheet.is_block or (is_alone and may_be_piece)) and not is_plainly(sheet, net):
         return True
     return is_alone and is_squares and has_another_square(sheet, net)
+
+
+def is_of_squares(net: Reading) -> bool:
+    """Whether it was read as whole squares, be they a net or not."""
+    return net.solid == "cube" and bool(net.patches) and not net.sheet
 
 
 def is_oblong(net: Reading) -> bool:
