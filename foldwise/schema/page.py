@@ -151,6 +151,8 @@ class Page:
     ink: Callable[[Search], Ink]
     figures: Callable[[Search], list[Blob]]
     """In reading order. Large letters are among them; lines, frames and specks are not."""
+    work: Callable[[Search], float]
+    """Of finding those. It is counted, and 1 takes as long as fitting every kind of net to a figure."""
     leftovers: Callable[[list[Box]], "np.ndarray"]
     """The boxes (n, 4) of the clear ink that is no part of the figures in these boxes."""
     lettering: Callable[[list[Figure], list[Figure]], Lettering]

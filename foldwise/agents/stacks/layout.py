@@ -2,6 +2,8 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from heapq import nlargest
+from math import prod
 
 import cv2
 import numpy as np
@@ -25,6 +27,7 @@ class PageParameters:
     word: float = 0.22  # of the usual large drawing; a caption is lower
     longest: float = 4.5  # times its width; a line of words is longer
     longest_row: float = 12.5  # the same for a row of squares; the boxes of a form are more
+    fields: tuple[float, int] = (6.5, 3)  # times their height, and how many rows so long a puzzle has at most
     wiry: tuple[float, float] = (0.26, 0.55)  # of its length squared, and of its hull; a drawing fills more of either
     arrow: float = 0.6  # of a stack's size; its arrow is shorter
     characters: int = 12  # further marks in such a line
@@ -73,8 +76,7 @@ def _drawings(page: Page, pixels: np.ndarray) -> list[Figure]:
     blobs = sorted((inner for blob in blobs for inner in _unframed(pixels, blob)), key=lambda blob: -blob.area)
     figures = {blob: figure_at(page, blob.box, PAGE.margin) for blob in blobs}
     thin = [blob for blob in blobs if max(blob.size) >= PAGE.longest * min(blob.size)] + _arrows(blobs)
-    rows_of_squares = (blob for blob in thin if max(blob.size) < PAGE.longest_row * min(blob.size))
-    dropped = set(thin) - {blob for blob in rows_of_squares if squares_of(figures[blob])}
+    dropped = set(thin) - {blob for blob in _likely_rows(thin) if squares_of(figures[blob])}
     blobs = [blob for blob in blobs if blob not in dropped]
     if not blobs:
         return []
@@ -91,6 +93,15 @@ def _drawings(page: Page, pixels: np.ndarray) -> list[Figure]:
         least = PAGE.small_cell * min(units, default=PAGE.smallest * large)
         kept += [figure for figure, unit in ruled if unit > least]
     return _without_print(page, kept)
+
+
+def _likely_rows(thin: list[Blob]) -> list[Blob]:
+    """The few that may be rows of squares. Many long ones are the fields of a form."""
+    bars = [blob for blob in thin if max(blob.size) < PAGE.longest_row * min(blob.size)]
+    fullest = nlargest(PAGE.usual_options, bars, key=lambda blob: blob.area / prod(blob.size))
+    (length, most), full = PAGE.fields, [blob for blob in fullest if blob.area > PAGE.framed * prod(blob.size)]
+    fields = [blob for blob in full if blob.size[0] > length * blob.size[1]]
+    return [blob for blob in fullest if len(fields) <= most or blob not in fields]
 
 
 def arrows_on(page: Page) -> list[Box]:

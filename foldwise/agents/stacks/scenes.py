@@ -71,7 +71,7 @@ def _on_page(
     suits: Callable[[Scene], bool],
 ) -> Scene | None:
     found = drawings_on(page)
-    if len(found) > PAGE.most or (len(found) > PAGE.usual_drawings and not has_labels(page)):
+    if len(found) > PAGE.most or (len(found) > PAGE.usual_drawings and not has_labels(page)) or _is_gallery(found):
         return None
     if len(found) <= 1 and 1 in givens and not options:
         return _scene(task, found or [page.whole], {})
@@ -106,6 +106,14 @@ def _on_page(
     if listed not in (None, len(offered)):
         doubt = Reason("miscounted", listed=listed, count=len(offered))
     return _scene(task, given, lettered(offered), doubt)
+
+
+def _is_gallery(found: list[Figure]) -> bool:
+    """Thumbnails are all the same rectangle, with no squares ruled on it."""
+    last = squares_of(found[-1]) if len(found) > 3 else None
+    return bool(
+        last and all(flat and not flat.ruled and flat.cells == last.cells for flat in map(squares_of, found[::-1]))
+    )
 
 
 def _is_of_its_own_kind(page: Page, given: Figure, options: list[Figure]) -> bool:
@@ -160,8 +168,13 @@ def _ways(page: Page, found: list[Figure], givens: Collection[int]) -> Iterator[
             seen.append(given)
             rest = rows((figure.box for figure in found if figure not in given), tuple)
             for boxes in _groupings(rest):
-                if 2 <= len(boxes) <= MAX_OPTIONS:
+                if 2 <= len(boxes) <= MAX_OPTIONS and not _are_nested(boxes):
                     yield given, [figure_at(page, box) for box in boxes]
+
+
+def _are_nested(boxes: list[Box]) -> bool:
+    """Each within the next, as the checks of a cloth or the lines of a map are."""
+    return len(boxes) > 2 and all(around(pair) in pair for pair in combinations(boxes, 2))
 
 
 def _groupings(lines: list[list[Box]]) -> Iterator[list[Box]]:

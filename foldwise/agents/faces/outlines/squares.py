@@ -28,6 +28,8 @@ from foldwise.tools.vision.matching.inscriptions import Guess, Inscription, read
 from foldwise.tools.vision.matching.inscriptions.parameters import PRINT
 
 _Marks = dict[Cell, Inscription]
+_MOST_SQUARES = 17
+"""Five in a row, and every place around them."""
 
 
 def read(case: Case, ask: SquareAsk) -> Scene | Reason | None:
@@ -145,6 +147,8 @@ def _sheet(page: Page) -> tuple[Squared | None, _Marks]:
     picture = store.get(page.picture)
     if Squared not in picture.memo:
         grid = read_squared(page)
+        if grid and all(len(cells or grid.drawn) > _MOST_SQUARES for cells in (grid.shaded, grid.outlined)):
+            grid = None  # A table, whose print is slow to read.
         picture.memo[Squared] = grid, _marks(picture.pixels, grid) if grid else {}
     return picture.memo[Squared]
 

@@ -140,6 +140,13 @@ class Detection:
     def corner_count(self) -> int:
         return len(self._corners)
 
+    @property
+    def upright_share(self) -> float:
+        """How much of its outline runs across or down."""
+        sides = polygons.following(self._corners) - self._corners
+        is_upright = np.minimum(abs(sides.real), abs(sides.imag)) < DETECTIONS.upright * abs(sides)
+        return float(abs(sides) @ is_upright / abs(sides).sum())
+
     @cached_property
     def is_polygon(self) -> bool:
         """Whether the outline is a few straight sides, as that of a neatly drawn sheet is."""

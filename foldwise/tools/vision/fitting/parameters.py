@@ -52,6 +52,7 @@ class DetectionParameters:
     six_sided: tuple[float, float] = (0.05, 4)
     evident: float = 0.68  # misfit below which a figure is a sheet though nothing else says so: photographs have more
     evident_net: float = 1.0  # the same, for the notched outline of a net that folds, which seldom comes by chance
+    upright: float = 0.1  # sine of the angle within which a side runs across or down
     corner_depth: float = 3.5  # px: a shallower bend in an outline is a wobble
     most_corners: int = 26  # corners: an outline with more is no neatly drawn sheet
     ragged_corners: int = 36  # corners: nets of many faces, or with glue tabs, have up to about 25

@@ -85,6 +85,7 @@ def _read(pools: Iterator[list[Detection]], page: Page, goal: Goal, effort: Effo
                 if free and is_conclusive(free):
                     return free
             effort.has_scene = (result is not _NO_NET and not _is_chance(result)) or free is not None
+            effort.lacks_a_part = isinstance(result, Reason) and free is None
     return better(result, free)
 
 

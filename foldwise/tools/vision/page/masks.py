@@ -9,6 +9,7 @@ import numpy as np
 
 from foldwise.tools.geometry import polygons
 from foldwise.tools.vision.page.parameters import FIGURES, FRAMES
+from foldwise.tools.vision.page.tally import count_traced
 
 _LONGEST_ROW = 2**15 - 1
 """That `cv2.remap` takes."""
@@ -22,7 +23,9 @@ def square(radius: int) -> np.ndarray:
 def outlines(
     mask: np.ndarray, mode: int = cv2.RETR_EXTERNAL, points: int = cv2.CHAIN_APPROX_SIMPLE
 ) -> Sequence[np.ndarray]:
-    return cv2.findContours(mask, mode, points)[0]
+    found = cv2.findContours(mask, mode, points)[0]
+    count_traced(mask.size, len(found))
+    return found
 
 
 def outer_outlines(mask: np.ndarray, points: int = cv2.CHAIN_APPROX_SIMPLE) -> list[np.ndarray]:

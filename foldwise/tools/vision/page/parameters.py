@@ -47,6 +47,7 @@ class FigureParameters:
     smallest: int = 22  # pixels across; nothing smaller holds patterns that could be compared
     least_area: float = 338.8  # square pixels; letters cover less
     most: int = 80  # blots looked at; bounds the work on photographs and noise
+    work: tuple[float, float, float] = (0.011, 0.17e-6, 0.15e-3)  # fits of all nets, for a mask, pixel and outline
     most_again: int = 30  # the same in a later search, of which only the largest figures are wanted
     enclosed: float = 0.2  # of its box; a line drawing encloses more, and part of a frame less
     dented: float = 0.95  # of its hull; an outline that fills less is not convex
@@ -110,6 +111,7 @@ class RingParameters:
     corners: int = 6  # of the silhouette of a box
     bulge: float = 1.05  # area of the closest polygon with so many, over the outline's; a circle gives 1.1
     pen: tuple[float, float] = (5, 0.045)  # pixels, or ring sizes; the boldest stroke
+    most_holes: int = 500  # patches of paper within it; a hatched solid has fewer
     along: float = 0.35  # of a hole's outline on the ring; a face has only a corner there
     body: tuple[float, float] = (0.4, 0.92)  # of the ring's area that a figure which touches it fills
 

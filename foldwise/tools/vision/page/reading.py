@@ -15,6 +15,7 @@ from foldwise.tools.vision.page.figures import find_figures, reduced
 from foldwise.tools.vision.page.ink import find_ink
 from foldwise.tools.vision.page.lettering import read_lettering
 from foldwise.tools.vision.page.parameters import FIGURES, INK
+from foldwise.tools.vision.page.tally import Tally, tallied
 from foldwise.tools.vision.store import Picture
 
 _INKS_KEPT = 3
@@ -38,9 +39,18 @@ def new_page(pixels: np.ndarray, digest: str = "") -> Page:
         return masked(Search(search.against, search.faintest, search.lighter))
 
     @cache
+    def found_by(search: Search) -> tuple[list[Blob], Tally]:
+        (small, shrink), own = searched(search.against), ink(search)
+        with tallied() as tally:
+            tally.pixels += own.mask.size  # For its ink, whichever search found that first.
+            return find_figures(small, search, own, shrink), tally
+
     def figures(search: Search) -> list[Blob]:
-        small, shrink = searched(search.against)
-        return find_figures(small, search, ink(search), shrink)
+        return found_by(search)[0]
+
+    def work(search: Search) -> float:
+        tally = found_by(search)[1]
+        return float(np.dot(FIGURES.work, (tally.masks, tally.pixels, tally.outlines)))
 
     @cache
     def blots(faintest: int) -> tuple[np.ndarray, np.ndarray]:
@@ -75,4 +85,4 @@ def new_page(pixels: np.ndarray, digest: str = "") -> Page:
             read[boxes] = read_lettering(pixels, options, others) if len(options) > 1 else Lettering()
         return read[boxes]
 
-    return Page(digest, (0, 0, pixels.shape[1], pixels.shape[0]), ink, figures, leftovers, lettering)
+    return Page(digest, (0, 0, pixels.shape[1], pixels.shape[0]), ink, figures, work, leftovers, lettering)

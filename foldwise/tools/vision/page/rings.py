@@ -15,7 +15,7 @@ def without_ring(filled: np.ndarray, ink: np.ndarray, hull: np.ndarray) -> np.nd
     is_notched = cv2.countNonZero(filled) < RINGS.full * area
     if is_notched or cv2.contourArea(cv2.approxPolyN(hull, RINGS.corners)) < RINGS.bulge * area:
         return None
-    if len(holes := masks.outlines(filled & ~ink, points=cv2.CHAIN_APPROX_NONE)) < 2:
+    if not 2 <= len(holes := masks.outlines(filled & ~ink, points=cv2.CHAIN_APPROX_NONE)) <= RINGS.most_holes:
         return None
     depth = cv2.distanceTransform(np.pad(filled, 1), cv2.DIST_L2, 3)[1:-1, 1:-1]
     pen = max(RINGS.pen[0], RINGS.pen[1] * area**0.5)

@@ -14,7 +14,7 @@ from foldwise.tools.geometry.boxes import gap
 from foldwise.tools.geometry.catalogue import KINDS
 from foldwise.tools.vision import store
 from foldwise.tools.vision.fitting.detections import Detection, misfit_of
-from foldwise.tools.vision.fitting.effort.ledger import current_ledger
+from foldwise.tools.vision.fitting.effort.ledger import current_ledger, fitting_work
 from foldwise.tools.vision.fitting.effort.outlines import is_misshapen, is_poorly_read, repeats
 from foldwise.tools.vision.fitting.effort.signs import likely_solids
 from foldwise.tools.vision.fitting.freeform.readings import FreeFigure
@@ -39,9 +39,12 @@ class Effort:
         self._pool: list[Detection] = []
         self._passed: set[Detection] = set()
         ledger = current_ledger()
-        self._detect, self.free, self._folded = ledger.detect, ledger.free, ledger.folded[page.picture]
+        self._detect, self.free, self._account = ledger.detect, ledger.free, ledger.accounts[page.picture]
+        self._folded = self._account.folded
         self.has_scene = False
         """Whether a reader has already made a puzzle of the page, however doubtful."""
+        self.lacks_a_part = False
+        """Whether that puzzle cannot be answered, as when its net does not fold or its views were not read."""
 
     @classmethod
     def for_folding(cls, page: Page, goal: Goal) -> Self | None:
@@ -52,17 +55,34 @@ class Effort:
     def searches(self, most: int) -> Iterator[tuple[list[Detection], list[Detection]]]:
         """As `detections_of`. Once too many figures have proved to be no net, only one that mends a net."""
         self._pool = []
-        for pool, found in detections_of(self._page, most, self._is_worth, self._detect):
+        for pool, found in detections_of(self._page, most, self._makes, self._detect):
             self._pool = pool
+            self._account.found |= dict.fromkeys(pool)
             yield pool, found
 
+    def _makes(self, search: Search) -> bool:
+        if is_worth := self._is_worth(search):
+            self._account.searches[search] = self._page.work(search)
+        return is_worth
+
+    @property
+    def is_spent(self) -> bool:
+        """Whether all families together have used up what a page with no labels is allowed before it is read."""
+        unpromising, promising = EFFORT.allowance
+        spent = (self._account.in_vain + self._account.next_search) / max(1, self._area / EFFORT.usual_page)
+        if spent < unpromising or (self.has_scene and not self.lacks_a_part):
+            return False
+        return (spent >= promising or self._unanswerable or not self.is_promising) and not has_labels(self._page)
+
     def _is_worth(self, search: Search) -> bool:
-        if not self._pool or self.has_scene:
+        if not self._pool or (self.has_scene and not self.is_spent):
             return True
         if self._is_all_grain or (self._unanswerable and not self.is_promising):
             return False
         if search not in BOLD and self._is_textured and not self.is_promising:
             return False
+        if self.is_spent:
+            return self._sees_through(search)
         wasted = sum(map(self._wasted, self._pool))
         outlined = sum(len(self._page.figures(SEARCHES[k])) for k in {each.search for each in self._pool})
         is_cluttered = wasted + EFFORT.clutter * outlined >= EFFORT.patience.brief and not self.is_promising
@@ -80,6 +100,7 @@ class Effort:
         """Of a net in pale or broken lines, the earlier searches saw only the pieces and the symbols."""
         if cv2.mean(self._page.ink(search).mask)[0] > 255 * EFFORT.flooded or self._is_thronged:
             return False
+        self._account.searches[search] = self._page.work(search)
         picture, blobs = store.get(self._page.picture), sorted(self._page.figures(search), key=lambda blob: -blob.area)
         new = [blob for blob in blobs if self._is_large_and_notched(blob) and self._is_new(blob)]
         found = (self._detect(picture, blob, SEARCHES.index(search)) for blob in new[: EFFORT.most_mended])
@@ -116,6 +137,9 @@ class Effort:
                 earlier = (each for each in self._pool if each.search < search and each.convex == convex)
                 limit = EFFORT.following if sum(map(self._in_vain, earlier)) > 1 else EFFORT.leading
                 if not self._allows(wasted[kind], limit):
+                    continue
+                # What another family has spent leaves each one its likeliest figure.
+                if (search or wasted[kind]) and not detection.is_searched and self.is_spent:
                     continue
             if has_net or not self.passes_over(detection):
                 yield detection
@@ -244,7 +268,8 @@ class Effort:
     def _may_fold(self) -> bool:
         failed = [figure for figure in self._folded if not figure.has_closed]
         backdrops = sum(self._is_backdrop(figure.detection.blob) for figure in failed)
-        return self._allows(sum(figure.work for figure in failed) + EFFORT.backdrop_cells * backdrops, EFFORT.folding)
+        cells = sum(figure.work for figure in failed) + EFFORT.backdrop_cells * backdrops
+        return self._allows(cells, EFFORT.folding) and not self.is_spent
 
     def _allows(self, spent: float, limit: Limit) -> bool:
         """Whether to go on after so much in vain. Only past the brief limit are the labels looked for."""
@@ -264,13 +289,13 @@ class Effort:
         return work + is_backdrop if work else 0
 
     def _in_vain(self, detection: Detection) -> float:
-        """The work of searching it for a net, if that was or would be in vain: 1 if every kind of net is fitted."""
+        """The work of searching it for a net, if that was or would be in vain."""
         if not detection.is_searched:
             if detection not in self._passed:
                 return 0
         elif (misfit_of(detection.nets) < PARTS.sure_view or detection.is_evident) and not self.is_chance(detection):
             return 0
-        return EFFORT.convex if detection.convex else EFFORT.ragged if detection.is_ragged else 1
+        return fitting_work(detection)
 
     def is_scenery(self, detection: Detection) -> bool:
         """Whether it is a large patch of a photograph, or a table or a panel that leaves no room for options."""
