@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from heapq import nlargest
+from itertools import islice
 from math import prod
 
 import cv2
@@ -36,6 +37,7 @@ class PageParameters:
     rim: int = 5  # pixels inside a frame's edge that are left out with it
     most: int = 24  # drawings on the page of one puzzle
     usual_drawings: int = 12  # the same, unless its labels show at a glance
+    few: int = 5  # drawings; of more, most are plain boxes only if its labels show at a glance
     nearer: float = 0.9  # times the gaps between options, that the gaps within one stay under
     lost: float = 0.7  # of the usual drawing's shorter side; other ink so large, in a row of them, may be one
     tries: int = 6  # ways to part a page whose labels are read
@@ -88,7 +90,11 @@ def _drawings(page: Page, pixels: np.ndarray) -> list[Figure]:
     if len(kept) > PAGE.most and len(crowd := _without_print(page, kept)) > PAGE.most:
         return crowd  # It is no puzzle, however many of the small ones are squares.
     small = (figures[blob] for blob in blobs if PAGE.least_square * large <= max(blob.size) < PAGE.smallest * large)
-    if ruled := [(figure, flat.unit) for figure in small if (flat := squares_of(figure)) and flat.ruled]:
+    if ruled := [
+        (figure, flat.unit)
+        for figure in islice(small, PAGE.usual_drawings)
+        if (flat := squares_of(figure)) and flat.ruled
+    ]:
         units = [flat.unit for figure in kept if (flat := squares_of(figure))]
         least = PAGE.small_cell * min(units, default=PAGE.smallest * large)
         kept += [figure for figure, unit in ruled if unit > least]

@@ -71,7 +71,7 @@ def _on_page(
     suits: Callable[[Scene], bool],
 ) -> Scene | None:
     found = drawings_on(page)
-    if len(found) > PAGE.most or (len(found) > PAGE.usual_drawings and not has_labels(page)) or _is_gallery(found):
+    if len(found) > PAGE.most or (_is_unusual(found) and not has_labels(page)):
         return None
     if len(found) <= 1 and 1 in givens and not options:
         return _scene(task, found or [page.whole], {})
@@ -108,12 +108,13 @@ def _on_page(
     return _scene(task, given, lettered(offered), doubt)
 
 
-def _is_gallery(found: list[Figure]) -> bool:
-    """Thumbnails are all the same rectangle, with no squares ruled on it."""
-    last = squares_of(found[-1]) if len(found) > 3 else None
-    return bool(
-        last and all(flat and not flat.ruled and flat.cells == last.cells for flat in map(squares_of, found[::-1]))
-    )
+def _is_unusual(found: list[Figure]) -> bool:
+    return len(found) > PAGE.usual_drawings or (len(found) > PAGE.few and most(found, _is_plain_box))
+
+
+def _is_plain_box(figure: Figure) -> bool:
+    """As a thumbnail, a card or a field is. Few views of a stack are one square, or have none ruled."""
+    return bool((flat := squares_of(figure)) and (len(flat.cells) == 1 or not flat.ruled))
 
 
 def _is_of_its_own_kind(page: Page, given: Figure, options: list[Figure]) -> bool:

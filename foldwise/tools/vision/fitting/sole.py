@@ -184,7 +184,7 @@ def sole_view(page: Page) -> Sole | None:
         return None
     if detection.is_block and detection.corner_count > SOLE.most_corners:
         return None
-    # A frame with bumps or a step, as a circuit or a window is. A thin slab is as upright, but has no dent.
+    # A frame with bumps, or a patch of a photograph. A thin slab is as upright, but has no dent.
     if detection.blob.solidity < SOLE.undented and detection.upright_share > SOLE.upright:
         return None
     # A rectangle with no lines across it is a card or a sheet of paper.

@@ -131,15 +131,21 @@ def test_many_long_rows_of_boxes_are_a_form(rows, expected):
 
 
 @pytest.mark.parametrize(("ruled", "expected"), [(False, True), (True, False)])
-def test_like_rectangles_are_a_gallery_unless_they_are_ruled(ruled, expected):
+def test_many_rectangles_are_a_gallery_unless_they_are_ruled(ruled, expected):
     def row(pen):
-        for x in range(20, 800, 200):
+        for x in range(20, 1200, 200):
             pen.rectangle((x, 40, x + 160, 120), "silver", "black", 2)
             pen.line((x + 80, 40, x + 80, 120), "black" if ruled else None, 2 * ruled)
 
-    assert scenes._is_gallery(drawings_on(page_of(store.add(drawn((820, 160), row))))) == expected
+    assert scenes._is_unusual(drawings_on(page_of(store.add(drawn((1220, 160), row))))) == expected
 
 
 def test_drawings_within_each_other_are_no_options():
     assert scenes._are_nested([(0, 0, side, side) for side in (50, 100, 150)])
     assert not scenes._are_nested([(0, 0, 150, 150), (0, 0, 50, 50), (100, 0, 150, 50)])
+
+
+def test_letters_among_a_throng_of_figures_are_no_labels(monkeypatch):
+    allow(monkeypatch, 0, 0)
+    monkeypatch.setattr(limits, "EFFORT", replace(limits.EFFORT, throng=(3, 75)))
+    assert Effort(page_of(store.add(labelled_triangles("ABCD")))).is_spent

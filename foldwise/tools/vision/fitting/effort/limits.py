@@ -72,7 +72,9 @@ class Effort:
         spent = (self._account.in_vain + self._account.next_search) / max(1, self._area / EFFORT.usual_page)
         if spent < unpromising or (self.has_scene and not self.lacks_a_part):
             return False
-        return (spent >= promising or self._unanswerable or not self.is_promising) and not has_labels(self._page)
+        if spent < promising and not self._unanswerable and self.is_promising:
+            return False
+        return self._is_thronged or not has_labels(self._page)
 
     def _is_worth(self, search: Search) -> bool:
         if not self._pool or (self.has_scene and not self.is_spent):
