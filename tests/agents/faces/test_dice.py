@@ -202,6 +202,15 @@ def test_a_blot_on_the_key_does_not_prove_that_none_fits(question, index):
     assert graph.invoke(sample | {"choices": {"E": "None of these"}})["status"] == "uncertain"
 
 
+@pytest.mark.parametrize("end", [(256, 100), (268, 100), (268, 108)])
+def test_a_stroke_beside_a_digit_makes_no_other_number(end):
+    image = Image.open(io.BytesIO(page(["513", "526"])))
+    assert solve(image, "Which number is opposite 3?")[:2] == ("6", "solved")
+    ImageDraw.Draw(image).line([(242, 100), end], "black", 2)
+    answer, status, _ = solve(image, "Which number is opposite 3?")
+    assert answer == "6" or status != "solved"
+
+
 def test_a_half_covered_digit_is_not_read_for_certain():
     image = Image.open(io.BytesIO(page(["532", "514"])))
     ImageDraw.Draw(image).circle((246, 24), 10, "saddlebrown")

@@ -2,6 +2,7 @@
 
 from collections import Counter
 from dataclasses import dataclass, replace
+from statistics import median_low
 
 from foldwise.agents.faces.dice.asking import Asked
 from foldwise.agents.faces.dice.parameters import NAMES
@@ -115,10 +116,22 @@ def _tell_apart(guesses: list[Guess], faces: list[Inscription]) -> bool:
     letters = {guess.name for guess, _ in read if guess.sort == "letter" and guess.name.lower() not in _ONE_SHAPE}
     has_twins = len(letters) > len(set(map(str.lower, letters)))
     is_distinct = not has_twins and len(looks) == len({look[0] for look in looks})
-    return is_legible and is_distinct and not _is_blotted([face for _, face in read])
+    return is_legible and is_distinct and not _is_blotted([face for _, face in read]) and not _is_struck(read)
 
 
 def _is_blotted(faces: list[Inscription]) -> bool:
     """Whether one face has another ink than all the rest, which runs off it. What is left of a 5 may read as 3."""
     inks = Counter(face.ink for face in faces)
     return len(inks) == 2 and any(face.is_cut and inks[face.ink] == 1 for face in faces)
+
+
+def _is_struck(read: list[tuple[Guess, Inscription]]) -> bool:
+    """Whether a pen may have made one name: the only minus sign, or a poor character that is larger than the rest."""
+    if len(signed := [guess for guess, _ in read if guess.name.startswith("-")]) == 1 and signed[0].cost >= 0:
+        return True  # One that the question or a choice uses costs less.
+    sizes = [(guess, max(face.depth.shape)) for guess, face in read if face.depth is not None]
+    printed = [
+        (guess.cost, size) for guess, size in sizes if guess.sort in ("number", "letter") and len(guess.name) == 1
+    ]
+    usual, (poor, larger) = median_low([size for _, size in printed] or [0]), NAMES.struck
+    return any(cost > poor and size > larger * usual for cost, size in printed)

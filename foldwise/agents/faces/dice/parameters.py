@@ -27,6 +27,7 @@ class Names:
     )  # tried on print that was slanted by eye
     narrowest: float = 0.8  # width over height to which such print is widened
     evened: float = 1.0  # cost of a name that is read only then
+    struck: tuple[float, float] = (1.0, 1.25)  # cost, and times the usual size: beyond both, a stroke joins the print
     blotted: int = 2  # faces that one blot reaches; with more that are no names, the die bears patterns
     loose_views: int = 2  # with under two names read; more leave thousands of dice, and a guess among them is idle
     dot: float = 0.36  # of a question mark's height: its dot is lower
