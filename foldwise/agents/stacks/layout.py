@@ -1,6 +1,6 @@
 """The stacks and flat figures on a page, apart from its print, frames and arrows."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from heapq import nlargest
 from itertools import islice
@@ -24,6 +24,7 @@ class PageParameters:
     smallest: float = 0.42  # of the usual large drawing; a character of a caption is smaller
     dwarfed: float = 0.04  # of the given figure's area; options are larger, and characters smaller
     small_cell: float = 0.55  # of the usual cell; a square that is smaller is a character or a tick box
+    badges: int = 3  # at least; fewer may be options that someone has ticked
     least_square: float = 0.16  # of the usual large drawing, for a single square
     word: float = 0.22  # of the usual large drawing; a caption is lower
     longest: float = 4.5  # times its width; a line of words is longer
@@ -90,15 +91,18 @@ def _drawings(page: Page, pixels: np.ndarray) -> list[Figure]:
     if len(kept) > PAGE.most and len(crowd := _without_print(page, kept)) > PAGE.most:
         return crowd  # It is no puzzle, however many of the small ones are squares.
     small = (figures[blob] for blob in blobs if PAGE.least_square * large <= max(blob.size) < PAGE.smallest * large)
-    if ruled := [
-        (figure, flat.unit)
-        for figure in islice(small, PAGE.usual_drawings)
-        if (flat := squares_of(figure)) and flat.ruled
-    ]:
+    if ruled := _ruled(islice(small, PAGE.usual_drawings)):
         units = [flat.unit for figure in kept if (flat := squares_of(figure))]
         least = PAGE.small_cell * min(units, default=PAGE.smallest * large)
         kept += [figure for figure, unit in ruled if unit > least]
     return _without_print(page, kept)
+
+
+def _ruled(small: Iterable[Figure]) -> list[tuple[Figure, float]]:
+    """Each with the side of its squares. Several single ones with print in them are the badges of the labels."""
+    flats = [(figure, flat) for figure in small if (flat := squares_of(figure)) and flat.ruled]
+    badges = [figure for figure, flat in flats if flat.marked and len(flat.cells) == 1]
+    return [(figure, flat.unit) for figure, flat in flats if len(badges) < PAGE.badges or figure not in badges]
 
 
 def _likely_rows(thin: list[Blob]) -> list[Blob]:

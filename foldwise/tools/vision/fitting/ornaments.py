@@ -11,6 +11,7 @@ from foldwise.tools.geometry.boxes import gap, holds, middle
 from foldwise.tools.vision.fitting.detections import Detection, misfit_of
 from foldwise.tools.vision.fitting.part_parameters import PARTS
 from foldwise.tools.vision.fitting.styles import Style
+from foldwise.tools.vision.page.figures import is_round
 from foldwise.tools.vision.page.glance import lettering_at_a_glance
 from foldwise.tools.vision.page.labels import labels_beside
 
@@ -190,3 +191,14 @@ def without(ornaments: list[Detection], pool: list[Detection]) -> list[Detection
 def _is_part(figure: Detection, ornament: Detection) -> bool:
     is_on_it = holds(ornament.blob.box, middle(figure.blob.box))
     return is_on_it and max(figure.blob.size) < PARTS.like_ink[1] * max(ornament.blob.size)
+
+
+def without_badges(pool: list[Detection], page: Page) -> list[Detection]:
+    """The discs that the options' letters are printed on may be as large as a small solid."""
+    discs = [each for each in pool if each.convex and is_round(each.blob.points)]
+    if len(discs) < PARTS.fewest_options:
+        return pool
+    letters, largest = lettering_at_a_glance(page).labels, max(each.blob.area for each in pool)
+    small = (each for each in discs if each.blob.area < PARTS.peer * largest)
+    badges = [each for each in small if any(holds(each.blob.box, middle(letter.box)) for letter in letters)]
+    return [each for each in pool if each not in badges] if len(badges) >= PARTS.fewest_options else pool

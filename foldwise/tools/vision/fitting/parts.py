@@ -24,7 +24,7 @@ from foldwise.tools.vision.fitting.detections import READABLE, Detection, misfit
 from foldwise.tools.vision.fitting.effort import Effort
 from foldwise.tools.vision.fitting.freeform.rivalry import better, is_conclusive, is_known, merit_of
 from foldwise.tools.vision.fitting.freeform.scenes import arrange_freely, read_separate_freely
-from foldwise.tools.vision.fitting.ornaments import is_sure, ornaments_in, without
+from foldwise.tools.vision.fitting.ornaments import is_sure, ornaments_in, without, without_badges
 from foldwise.tools.vision.fitting.part_parameters import PARTS
 from foldwise.tools.vision.fitting.scenes import net_scene, read_separate, sheets_scene, solids_among
 from foldwise.tools.vision.fitting.searching import best_of, labelled
@@ -123,6 +123,7 @@ def _arrange(pool: list[Detection], page: Page, goal: Goal, effort: Effort) -> S
     """Give the figures their parts."""
     if not (sheets := effort.sheets_in(pool)):
         return _NO_NET
+    pool = without_badges(pool, page)
     solids = solids_among(sheets, goal)
 
     def as_net(detection: Detection) -> float:

@@ -107,18 +107,22 @@ def test_no_solid_is_fitted_to_a_card_that_lies_askew(calls):
     assert sole.sole_view(page_of(store.add(card))) is None and not fitted
 
 
+def four_squares(image, corner, side):
+    for start in corner + side * np.array(list(np.ndindex(2, 2))):
+        ImageDraw.Draw(image).rectangle([*start, *start + side], None, "black", 2)
+
+
 def test_a_crowd_is_not_read_for_labels_in_every_way_that_it_parts(calls):
     form, read = Image.new("RGB", (150, 1140), "white"), calls(scenes, "_is_labelled")
     for top in range(40, 1100, 90):
-        ImageDraw.Draw(form).rectangle((40, top, 100, top + 60), None, "black", 2)
+        four_squares(form, np.array((40, top)), 30)
     assert ask(form, QUESTIONS["plans"])["status"] == "unanswered" and len(read) == 1
 
 
 def test_a_page_that_shows_no_run_of_labels_is_parted_only_twice(calls):
     form, read = Image.new("RGB", (900, 700), "white"), calls(scenes, "_is_labelled")
     for column, row in np.ndindex(3, 2):
-        corner = np.array((100 + 260 * column, 120 + 300 * row))
-        ImageDraw.Draw(form).rectangle([*corner, *corner + 100], None, "black", 2)
+        four_squares(form, np.array((100 + 260 * column, 120 + 300 * row)), 50)
     ask(form, QUESTIONS["plans"])
     assert len(read) == 2
 
