@@ -32,7 +32,8 @@ _LEANING = {"confirmed": 0.25, "refuted": 0.75}
 
 def read(case: Case, goal: Goal) -> Scene | Reason | None:
     if (scene := _by_lines(case, goal)) is None:
-        return _by_outlines(case, goal)
+        found = _by_outlines(case, goal)
+        return found if isinstance(found, Scene) else _miscounted(case, goal) or found
     if len(scene.options) > 1 or not case.pictures.image or judge(scene)[0].status != "confirmed":
         return scene
     # No count checks a lone figure, and only the other reader looks for a sixth square that is pale, broken or cut.
@@ -58,6 +59,15 @@ def _by_lines(case: Case, goal: Goal) -> Scene | None:
         return None
     scene.options = {label: with_net(figure.picture, figure.box) for label, figure in scene.options.items()}
     return scene
+
+
+def _miscounted(case: Case, goal: Goal) -> Scene | None:
+    """A lone figure of another number of squares. One may have been missed, and some books call any net open."""
+    lone = lay_out(case, "open_nets", options=False) if goal.yes_no else None
+    figure = lone and lone.reference and _with_net(lone.reference.picture, lone.reference.box)
+    if not figure or not figure.readings or abs(len(figure.readings[0].patches) - _FACES) != 1:
+        return None
+    return Scene(task="open_nets", options={"A": figure}, doubt=Reason("outline_lone_count"))
 
 
 def _by_outlines(case: Case, goal: Goal) -> Scene | Reason | None:

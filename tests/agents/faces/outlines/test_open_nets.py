@@ -52,3 +52,8 @@ def test_a_sixth_square_that_is_cut_off_is_not_left_out(is_ruled, shown):
 def test_a_picture_with_no_net_does_not_blame_the_question():
     result = graph.invoke({"image": picture(texts={"Hi": (3, 3)}), "question": OPEN})
     assert result["status"] == "unanswered" and result["rationale"].startswith("No puzzle was found")
+
+
+@pytest.mark.parametrize("cells", [PLUS[:4], [*PLUS, (3, 1)]])
+def test_a_lone_figure_of_four_or_six_squares_is_guessed_to_be_none(cells):
+    assert ask(page(cells, is_ruled=False), OPEN) == ("no", "uncertain")
