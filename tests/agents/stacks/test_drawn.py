@@ -60,6 +60,7 @@ def test_a_count_names_its_conventions():
     [
         ("There are no gaps, and nothing is hidden behind it.", "solved"),
         ("No blocks are hidden at the back.", "solved"),
+        ("They are stacked with no gaps underneath.", "solved"),
         ("One cube is hidden behind it.", "uncertain"),
         ("Nothing is hidden behind it but one cube.", "uncertain"),
     ],

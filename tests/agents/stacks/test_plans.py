@@ -176,6 +176,7 @@ def test_other_questions_are_not_taken_for_a_count(question, has_heights):
 def test_a_plan_gives_views_and_a_count():
     assert outcome(ask(NUMBERS + "Which is the view from the right?", PLAN, SIDES, page=True)) == ("D", "solved")
     assert outcome(ask(NUMBERS + "How many cubes are there?", PLAN)) == ("9", "solved")
+    assert outcome(ask("This is a number plan. How many cubes are there?", PLAN)) == ("9", "solved")
 
 
 @pytest.mark.parametrize("shift", [-6, -3, 3])

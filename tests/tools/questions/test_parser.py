@@ -39,6 +39,7 @@ def test_a_caller_may_change_its_goal():
         ("Which cube can be made? Select all that apply.", None),
         ("Which of these are nets of a cube?", None),
         ("Which cube(s) can be made?", None),
+        ("Write the letters of all the cubes that can be made.", None),
         ("Which of the two cubes can be made?", 1),
         ("Which of these four can be made from the net?", 1),
         ("Which 3D shape can be made from the 2D net?", 1),
