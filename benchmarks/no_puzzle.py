@@ -2,8 +2,8 @@
 
 python benchmarks/no_puzzle.py [--seed N] [--question TEXT] [FILE ...]
 
-Each picture is asked a question of every kind, and none. Its slowest is printed. Every time, a page's too, is the
-least of three rounds, since a shared machine's speed drifts by more than half.
+Each picture is asked a question of every kind, and none. Its slowest is printed. A shared machine's speed drifts by
+more than half, so each run lies between two of the median page. A ratio near the limit is the middle of three.
 """
 
 import argparse
@@ -42,8 +42,7 @@ QUESTIONS = {
     "plans": "The figures show the front view and top view of a stack of cubes. Which option could be its left view?",
     "pieces": "Which option shows the same solid after a rotation?",
 }
-LIMIT, ROUNDS = 10, 3
-NEVER = float("inf"), ""
+LIMIT, NEAR = 10, 8
 BLACK = (0, 0, 0)
 Rng = np.random.Generator
 
@@ -255,6 +254,15 @@ def timed(sample: dict[str, Any]) -> tuple[float, str]:
     return time.perf_counter() - start, status
 
 
+def against(page: dict[str, Any], sample: dict[str, Any]) -> tuple[float, str]:
+    def once() -> tuple[float, str]:
+        before, (seconds, status), after = timed(page)[0], timed(sample), timed(page)[0]
+        return 2 * seconds / (before + after), status
+
+    first = once()
+    return first if first[0] < NEAR else sorted((first, once(), once()))[1]
+
+
 def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
     parser.add_argument("files", nargs="*", type=Path, help="pictures of your own, in place of the painted ones")
@@ -270,17 +278,14 @@ def main() -> int:
     pictures = pictures or {each.__name__: painted(each, options.seed) for each in PAINTERS}
     cubes = Settings(solids=("cube",), layout="page", style="exam")
     pages = [make_item(cubes, options.seed, index=k).sample for k in range(15)]
-    usual, runs = [NEVER] * len(pages), {name: dict.fromkeys(questions, NEVER) for name in pictures}
-    for _ in range(ROUNDS):
-        usual = [min(best, timed(page)) for best, page in zip(usual, pages, strict=True)]
-        for (name, picture), (kind, text) in product(pictures.items(), questions.items()):
-            runs[name][kind] = min(runs[name][kind], timed({"image": picture, "question": text}))
-    unit = statistics.median(seconds for seconds, _ in usual)
-    print(f"a page of cubes: {1e3 * unit:.0f} ms")
-    for name, run in runs.items():
-        kind, (seconds, status) = max(run.items(), key=lambda item: item[1])
-        print(f"{name:24}{1e3 * seconds:7.0f} ms {seconds / unit:6.1f} times  {kind:12} {status}")
-    ratios = [seconds / unit for run in runs.values() for seconds, _ in run.values()]
+    usual = np.min([[timed(page)[0] for page in pages] for _ in range(5)], axis=0)
+    page, ratios = pages[usual.argsort()[len(pages) // 2]], []
+    print(f"a page of cubes: {1e3 * np.median(usual):.0f} ms")
+    for name, picture in pictures.items():
+        run = {kind: against(page, {"image": picture, "question": text}) for kind, text in questions.items()}
+        kind, (ratio, status) = max(run.items(), key=lambda item: item[1])
+        print(f"{name:32}{ratio:6.1f} times  {kind:12} {status}")
+        ratios += [ratio for ratio, _ in run.values()]
     over = sum(ratio > LIMIT for ratio in ratios)
     print(f"median {statistics.median(ratios):.1f}, worst {max(ratios):.1f}; {over} of {len(ratios)} over {LIMIT}")
     return int(over > 0)
