@@ -1,6 +1,7 @@
 """All families share one allowance of work on a page that has no labels. Work is counted; nothing is timed."""
 
 from dataclasses import replace
+from types import SimpleNamespace
 
 import cv2
 import numpy as np
@@ -21,6 +22,7 @@ from foldwise.tools.vision.fitting.effort.ledger import current_ledger, shared_e
 from foldwise.tools.vision.fitting.part_parameters import EFFORT
 from foldwise.tools.vision.fitting.searching import SEARCHES
 from foldwise.tools.vision.fitting.sole import sole_view
+from foldwise.tools.vision.fitting.stacks import growth
 from foldwise.tools.vision.page.reading import new_page, page_of
 from tests.agents.marked_pages import LabelledPage
 from tests.tools.vision.fitting.test_chance import labelled_triangles
@@ -149,3 +151,9 @@ def test_letters_among_a_throng_of_figures_are_no_labels(monkeypatch):
     allow(monkeypatch, 0, 0)
     monkeypatch.setattr(limits, "EFFORT", replace(limits.EFFORT, throng=(3, 75)))
     assert Effort(page_of(store.add(labelled_triangles("ABCD")))).is_spent
+
+
+@pytest.mark.parametrize(("loose", "rounds", "expected"), [(97, 7, True), (97, 6, False), (95, 7, False)])
+def test_a_stack_that_explains_next_to_nothing_is_given_up_after_a_few_rounds(loose, rounds, expected):
+    fit = SimpleNamespace(cubes=range(4), loose=range(loose), leaves_much=True, ink=SimpleNamespace(points=range(100)))
+    assert growth._creeps(fit, rounds, False) == expected

@@ -98,6 +98,8 @@ def _creeps(fit: Fit, rounds: int, is_guessed: bool) -> bool:
     (fewest, most), count, ink = FIT.endless, len(fit.cubes), len(fit.ink.points)
     if count >= fewest and count * ink > most * (ink - len(fit.loose)):
         return True
+    if rounds >= FIT.idle[0] and len(fit.loose) > FIT.idle[1] * ink:
+        return True
     if rounds < (FIT.guess_rounds if is_guessed else FIT.creep_rounds) or not fit.leaves_much:
         return False
     _, second, longest = sorted(abs(fit.camera.axes))

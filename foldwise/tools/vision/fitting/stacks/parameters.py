@@ -49,6 +49,7 @@ class FitParameters:
     creep_rounds: int = 22  # after which a rough fit, or one of oblong boxes, that still leaves much is given up
     guess_rounds: int = 12  # the same for any fit from a cube whose depth was guessed
     creep_loose: float = 0.4  # of the ink; that much
+    idle: tuple[int, float] = (7, 0.96)  # rounds, after which any fit that leaves so much of the ink is given up
     endless: tuple[int, int] = (16, 120)  # with the first count of cubes, it ends if all the ink would take the second
     mesh_loose: float = 0.7  # of the ink; any fit that leaves so much is then given up
     oblong: float = 0.6  # second longest axis over the longest; a cube has 0.7 or more
