@@ -11,7 +11,7 @@ import numpy as np
 
 from foldwise.schema.page import Blob, Box, Page, Search
 from foldwise.schema.scene import Figure
-from foldwise.tools.geometry.boxes import around, gap, rows, widened
+from foldwise.tools.geometry.boxes import around, gap, longer_side, rows, shorter_side, widened
 from foldwise.tools.vision import store
 from foldwise.tools.vision.fitting.squares import Squares, read_squares
 from foldwise.tools.vision.page import masks
@@ -29,7 +29,7 @@ class PageParameters:
     word: float = 0.22  # of the usual large drawing; a caption is lower
     longest: float = 4.5  # times its width; a line of words is longer
     longest_row: float = 12.5  # the same for a row of squares; the boxes of a form are more
-    fields: tuple[float, int] = (6.5, 3)  # times their height, and how many rows so long a puzzle has at most
+    fields: tuple[float, int] = (6.5, 3)  # times their height, and how many; more rows so long, alone, are a form
     wiry: tuple[float, float] = (0.26, 0.55)  # of its length squared, and of its hull; a drawing fills more of either
     arrow: float = 0.6  # of a stack's size; its arrow is shorter
     characters: int = 12  # further marks in such a line
@@ -88,6 +88,8 @@ def _drawings(page: Page, pixels: np.ndarray) -> list[Figure]:
     large = np.median([max(blob.size) for blob in blobs if blob.area > PAGE.smallest**2 * first.area])
     kept = [figures[blob] for blob in blobs if max(blob.size) >= PAGE.smallest * large]
     kept = [each for each in kept if each.box[3] - each.box[1] > PAGE.word * large or squares_of(each)]
+    if _is_form(kept):
+        return []
     if len(kept) > PAGE.most and len(crowd := _without_print(page, kept)) > PAGE.most:
         return crowd  # It is no puzzle, however many of the small ones are squares.
     small = (figures[blob] for blob in blobs if PAGE.least_square * large <= max(blob.size) < PAGE.smallest * large)
@@ -106,12 +108,15 @@ def _ruled(small: Iterable[Figure]) -> list[tuple[Figure, float]]:
 
 
 def _likely_rows(thin: list[Blob]) -> list[Blob]:
-    """The few that may be rows of squares. Many long ones are the fields of a form."""
-    bars = [blob for blob in thin if max(blob.size) < PAGE.longest_row * min(blob.size)]
-    fullest = nlargest(PAGE.usual_options, bars, key=lambda blob: blob.area / prod(blob.size))
-    (length, most), full = PAGE.fields, [blob for blob in fullest if blob.area > PAGE.framed * prod(blob.size)]
-    fields = [blob for blob in full if blob.size[0] > length * blob.size[1]]
-    return [blob for blob in fullest if len(fields) <= most or blob not in fields]
+    """The few that may be rows of squares."""
+    bars = (blob for blob in thin if max(blob.size) < PAGE.longest_row * min(blob.size))
+    return nlargest(PAGE.usual_drawings, bars, key=lambda blob: blob.area / prod(blob.size))
+
+
+def _is_form(large: list[Figure]) -> bool:
+    """Whether there are many long rows of boxes, and nothing else."""
+    length, most = PAGE.fields
+    return len(large) > most and all(longer_side(each.box) > length * shorter_side(each.box) for each in large)
 
 
 def arrows_on(page: Page) -> list[Box]:

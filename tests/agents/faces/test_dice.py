@@ -211,6 +211,11 @@ def test_a_stroke_beside_a_digit_makes_no_other_number(end):
     assert answer == "6" or status != "solved"
 
 
+def test_a_negative_number_that_a_choice_bears_out_is_no_stroke():
+    image = page([("5", "-1", "3"), "526"])
+    assert solve(image, "Which number is opposite 3? A. -1 B. 6 C. 2 D. 5")[:2] == ("B", "solved")
+
+
 def test_a_half_covered_digit_is_not_read_for_certain():
     image = Image.open(io.BytesIO(page(["532", "514"])))
     ImageDraw.Draw(image).circle((246, 24), 10, "saddlebrown")

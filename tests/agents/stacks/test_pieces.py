@@ -27,7 +27,7 @@ RED = (230, 70, 60)
         ("Tom stuck 5 cubes together. Which picture shows his solid from another angle?", "same", "can"),
         ("Which figure is NOT a rotation of the given figure?", "same", "cannot"),
         ("which one is the same shape just rotated", "same", "can"),
-        ("Which is the same piece as the first one, only turned?", "same", "can"),
+        ("Which is the same piece as the model, only turned?", "same", "can"),
         ("Which solid is a rotation of the model (no mirror images)?", "same", "can"),
         ("哪一项和题干的立体图形是同一个？", "same", "can"),
         ("Which of these solids is different from the others?", "odd", "cannot"),
@@ -176,3 +176,15 @@ def test_a_piece_that_touches_its_frame_is_missed_in_doubt():
     item = make_item(Settings("blocks", questions=("two_pieces",), style="stress"), 79, index=1258)
     result = graph.invoke(item.sample)
     assert result["answer"] == item.answer or result["status"] == "uncertain"
+
+
+@pytest.mark.parametrize(
+    "question",
+    [
+        "Which solids use the same piece as the model?",
+        "Which solid is the same as the first one below, turned?",
+        "Which has no mirror images, turned?",
+    ],
+)
+def test_like_words_that_ask_something_else_are_a_doubt(question):
+    assert read(question, {}).goal.doubt

@@ -66,6 +66,8 @@ def read_names(figures: list[Figure], asked: Asked) -> Named:
                 views[k][patch.face] = asked.name(name)
         readings += [views] * (views not in readings)
     is_clear = sum(map(len, readings[0])) == len(places) and _tell_apart(whole[0], faces)
+    # A lone minus sign that nothing in the question bears out may be a stroke of a pen.
+    is_clear &= sum(guess.name[:1] == "-" for guess in whole[0]) != 1 or any(name[:1] == "-" for name in said)
     return Named(readings, tuple(whole[0]), is_clear, naming.needs_ocr)
 
 
@@ -126,9 +128,7 @@ def _is_blotted(faces: list[Inscription]) -> bool:
 
 
 def _is_struck(read: list[tuple[Guess, Inscription]]) -> bool:
-    """Whether a pen may have made one name: the only minus sign, or a poor character that is larger than the rest."""
-    if len(signed := [guess for guess, _ in read if guess.name.startswith("-")]) == 1 and signed[0].cost >= 0:
-        return True  # One that the question or a choice uses costs less.
+    """Whether one character reads poorly and is larger than the rest. With a stroke joined on, a 6 may read as 4."""
     sizes = [(guess, max(face.depth.shape)) for guess, face in read if face.depth is not None]
     printed = [
         (guess.cost, size) for guess, size in sizes if guess.sort in ("number", "letter") and len(guess.name) == 1

@@ -63,9 +63,11 @@ def _by_lines(case: Case, goal: Goal) -> Scene | None:
 
 def _miscounted(case: Case, goal: Goal) -> Scene | None:
     """A lone figure of another number of squares. One may have been missed, and some books call any net open."""
-    lone = lay_out(case, "open_nets", options=False) if goal.yes_no else None
+    lone = lay_out(case, "open_nets", options=False) if goal.yes_no and not goal.doubt else None
     figure = lone and lone.reference and _with_net(lone.reference.picture, lone.reference.box)
     if not figure or not figure.readings or abs(len(figure.readings[0].patches) - _FACES) != 1:
+        return None
+    if goal.solid == "cube" and len({patch.face for patch in figure.readings[0].patches}) > _FACES:
         return None
     return Scene(task="open_nets", options={"A": figure}, doubt=Reason("outline_lone_count"))
 

@@ -28,7 +28,7 @@ from foldwise.tools.vision.matching.inscriptions import Guess, Inscription, read
 from foldwise.tools.vision.matching.inscriptions.parameters import PRINT
 
 _Marks = dict[Cell, Inscription]
-_MOST_SQUARES = 17
+_MOST_PLACES = 17
 """Five in a row, and every place around them."""
 
 
@@ -147,10 +147,15 @@ def _sheet(page: Page) -> tuple[Squared | None, _Marks]:
     picture = store.get(page.picture)
     if Squared not in picture.memo:
         grid = read_squared(page)
-        if grid and all(len(cells or grid.drawn) > _MOST_SQUARES for cells in (grid.shaded, grid.outlined)):
-            grid = None  # A table, whose print is slow to read.
+        grid = None if grid and _is_table(grid) else grid
         picture.memo[Squared] = grid, _marks(picture.pixels, grid) if grid else {}
     return picture.memo[Squared]
+
+
+def _is_table(grid: Squared) -> bool:
+    """Too many cells for a figure, with no few that are shaded, outlined or blank. Their print is slow to read."""
+    is_large = all(len(cells or grid.drawn) > _MOST_PLACES for cells in (grid.shaded, grid.outlined))
+    return is_large and len(grid.drawn - grid.printed) not in (4, 5)
 
 
 def _marks(pixels: np.ndarray, grid: Squared) -> _Marks:

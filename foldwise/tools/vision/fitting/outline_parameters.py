@@ -18,7 +18,7 @@ class SoleParameters:
     most_rooms: int = 30  # that a view's lines enclose, hidden edges included: a figure with more is not fitted
     most_corners: int = 8  # of the outline of a solid that is viewed: a hexagonal prism has as many
     undented: float = 0.985  # of its hull, that a solid with no dent fills
-    upright: float = 0.6  # of a dented outline: if more runs across or down, it is no solid's
+    upright: tuple[float, float] = (0.6, 0.93)  # of a dented solid's outline, at most, with no faces outlined and with
     least_room: float = 0.001  # of the figure: a smaller one is the inside of a letter
     stray_ink: float = 0.04  # share of a view's lines that its edges may leave unexplained
     near_edge: float = 0.022  # of a view's size, beside the pen: ink so near an edge is that edge

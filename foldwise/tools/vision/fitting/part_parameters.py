@@ -96,7 +96,7 @@ class EffortParameters:
     leading: Limit = Limit(3, 5, 5)  # figures of one search, largest first, that are no net; convex ones apart
     following: Limit = Limit(1, 2, 5)  # the same, once earlier searches have failed on several: mostly they recur
     patience: Limit = Limit(6, 9, 15)  # the same, of all searches; then no further search is made
-    allowance: tuple[float, float] = (11, 16)  # the same, of all work on a page with no labels; more if it is promising
+    allowance: tuple[float, float] = (11, 16)  # all work, in such figures, on a page with no labels; if promising
     usual_page: float = 2e6  # pixels; a larger one is allowed more, in proportion
     cell: float = 0.025  # of such a figure: what a cell that is traced in folding counts for
     ragged: float = 0.4  # of such a figure: what one counts for that is too lumpy to be fitted

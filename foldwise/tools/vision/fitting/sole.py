@@ -184,11 +184,12 @@ def sole_view(page: Page) -> Sole | None:
         return None
     if detection.is_block and detection.corner_count > SOLE.most_corners:
         return None
-    # A frame with bumps, or a patch of a photograph. A thin slab is as upright, but has no dent.
-    if detection.blob.solidity < SOLE.undented and detection.upright_share > SOLE.upright:
+    # A frame with bumps, or a patch of a photograph. Dots at its corners dent a solid too, but it has faces and slants.
+    rooms = _rooms(detection)
+    if detection.blob.solidity < SOLE.undented and detection.upright_share > SOLE.upright[bool(rooms)]:
         return None
     # A rectangle with no lines across it is a card or a sheet of paper.
-    if not 2 * detection.is_block <= _rooms(detection) <= SOLE.most_rooms:
+    if not 2 * detection.is_block <= rooms <= SOLE.most_rooms:
         return None
     for kind in _VIEWED:
         seen = detection.views(Reading(solid=kind, shape=list(KINDS[kind].typical), patches=[]))

@@ -47,7 +47,7 @@ class FigureParameters:
     smallest: int = 22  # pixels across; nothing smaller holds patterns that could be compared
     least_area: float = 338.8  # square pixels; letters cover less
     most: int = 80  # blots looked at; bounds the work on photographs and noise
-    work: tuple[float, float, float] = (0.011, 0.17e-6, 0.15e-3)  # fits of all nets, for a mask, pixel and outline
+    work: tuple[float, float, float] = (0.011, 0.17e-6, 0.15e-3)  # `Page.work` for each mask, pixel and outline traced
     most_again: int = 30  # the same in a later search, of which only the largest figures are wanted
     enclosed: float = 0.2  # of its box; a line drawing encloses more, and part of a frame less
     dented: float = 0.95  # of its hull; an outline that fills less is not convex

@@ -113,6 +113,22 @@ def test_a_thin_slab_is_still_seen_as_a_solid():
     assert sole_view(page_of(store.add(drawn((530, 410), slab)))).figure.readings[0].solid == "cuboid"
 
 
+@pytest.mark.parametrize("radius", [3, 5])
+def test_dots_at_its_corners_make_no_frame_of_a_cuboid(radius):
+    front, depth = np.array([(60, 140), (300, 140), (300, 300), (60, 300)]), (70, -70)
+
+    def cuboid(pen):
+        pen.polygon(front.ravel().tolist(), None, "black", 2)
+        pen.line((front[:3] + depth).ravel().tolist(), "black", 2)
+        for corner in front[:3]:
+            pen.line([*corner, *corner + depth], "black", 2)
+        for corner in (*front, *front[:3] + depth):
+            pen.circle(corner.tolist(), radius, "black")
+
+    result = graph.invoke({"image": drawn((440, 360), cuboid), "question": "How many edges does this solid have?"})
+    assert result["answer"] == "12"
+
+
 def test_the_print_of_a_table_is_not_read_for_the_labels_of_squares(calls):
     table = np.full((560, 660, 3), 255, np.uint8)
     for x, y in np.ndindex(6, 5):
@@ -130,6 +146,8 @@ def test_many_long_rows_of_boxes_are_a_form(rows, expected):
             pen.rectangle((40 + 40 * x, 30 + 80 * y, 80 + 40 * x, 70 + 80 * y), None, "black", 1)
 
     assert len(drawings_on(page_of(store.add(drawn((480, 440), form))))) == expected
+    beside = drawn((760, 440), lambda pen: (form(pen), pen.rectangle((480, 60, 720, 300), "grey", "black")))
+    assert len(drawings_on(page_of(store.add(beside)))) == rows + 1
 
 
 @pytest.mark.parametrize(("ruled", "expected"), [(False, True), (True, False)])
