@@ -38,6 +38,7 @@ class Effort:
         self._page, self._of_one_net, self._unanswerable = page, of_one_net, unanswerable
         self._pool: list[Detection] = []
         self._passed: set[Detection] = set()
+        self._has_mended = False
         ledger = current_ledger()
         self._detect, self.free, self._account = ledger.detect, ledger.free, ledger.accounts[page.picture]
         self._folded = self._account.folded
@@ -69,12 +70,15 @@ class Effort:
     def is_spent(self) -> bool:
         """Whether all families together have used up what a page with no labels is allowed before it is read."""
         unpromising, promising = EFFORT.allowance
-        spent = (self._account.in_vain + self._account.next_search) / max(1, self._area / EFFORT.usual_page)
-        if spent < unpromising or (self.has_scene and not self.lacks_a_part):
+        if self._has_mended or (self.has_scene and not self.lacks_a_part) or self._spent < unpromising:
             return False
-        if spent < promising and not self._unanswerable and self.is_promising:
+        if self._spent < promising and not self._unanswerable and self.is_promising:
             return False
         return self._is_thronged or not has_labels(self._page)
+
+    @property
+    def _spent(self) -> float:
+        return (self._account.in_vain + self._account.next_search) / max(1, self._area / EFFORT.usual_page)
 
     def _is_worth(self, search: Search) -> bool:
         if not self._pool or (self.has_scene and not self.is_spent):
@@ -84,7 +88,9 @@ class Effort:
         if search not in BOLD and self._is_textured and not self.is_promising:
             return False
         if self.is_spent:
-            return self._sees_through(search)
+            # The pieces of a net in broken lines or tiles may have used it up.
+            self._has_mended = search in MENDING and self._spent < EFFORT.allowance[1] and self._mends_a_net(search)
+            return self._has_mended or self._sees_through(search)
         wasted = sum(map(self._wasted, self._pool))
         outlined = sum(len(self._page.figures(SEARCHES[k])) for k in {each.search for each in self._pool})
         is_cluttered = wasted + EFFORT.clutter * outlined >= EFFORT.patience.brief and not self.is_promising
