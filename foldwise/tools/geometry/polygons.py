@@ -212,3 +212,10 @@ def overlap(polygon: np.ndarray, other: np.ndarray) -> float:
     own, cover = (filled((each - corner) * scale, size) for each in (polygon, other))
     inner = cv2.erode(cover.view(np.uint8), np.ones((3, 3), np.uint8)) > 0
     return float((own & inner).sum() / (own.sum() + 1e-9))
+
+
+def upright_lengths(corners: np.ndarray, slant: float) -> tuple[float, float]:
+    """Of the sides that run across or down, to within this sine, and of them all."""
+    sides = following(corners) - corners
+    is_upright = np.minimum(abs(sides.real), abs(sides.imag)) < slant * abs(sides)
+    return float(abs(sides) @ is_upright), float(abs(sides).sum())

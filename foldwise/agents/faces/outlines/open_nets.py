@@ -1,5 +1,6 @@
 """Which of several figures folds into a box with no lid."""
 
+from collections.abc import Callable
 from functools import cache
 
 import numpy as np
@@ -28,12 +29,14 @@ _STUB = 0.08
 """Of a figure's shorter side."""
 _LEANING = {"confirmed": 0.25, "refuted": 0.75}
 """Where a rough figure's cost lies between the two thresholds."""
+_WithNet = Callable[[str, Box], Figure]
 
 
 def read(case: Case, goal: Goal) -> Scene | Reason | None:
-    if (scene := _by_lines(case, goal)) is None:
+    with_net = cache(_with_net)
+    if (scene := _by_lines(case, goal, with_net)) is None:
         found = _by_outlines(case, goal)
-        return found if isinstance(found, Scene) else _miscounted(case, goal) or found
+        return found if isinstance(found, Scene) else _miscounted(case, goal, with_net) or found
     if len(scene.options) > 1 or not case.pictures.image or judge(scene)[0].status != "confirmed":
         return scene
     # No count checks a lone figure, and only the other reader looks for a sixth square that is pale, broken or cut.
@@ -42,9 +45,7 @@ def read(case: Case, goal: Goal) -> Scene | Reason | None:
     return scene if is_borne_out else scene.model_copy(update={"doubt": together(scene.doubt, Reason("figure_rough"))})
 
 
-def _by_lines(case: Case, goal: Goal) -> Scene | None:
-    with_net = cache(_with_net)
-
+def _by_lines(case: Case, goal: Goal, with_net: _WithNet) -> Scene | None:
     def size(figure: Figure) -> int:
         return sum(len(net.patches) for net in with_net(figure.picture, figure.box).readings)
 
@@ -61,10 +62,10 @@ def _by_lines(case: Case, goal: Goal) -> Scene | None:
     return scene
 
 
-def _miscounted(case: Case, goal: Goal) -> Scene | None:
+def _miscounted(case: Case, goal: Goal, with_net: _WithNet) -> Scene | None:
     """A lone figure of another number of squares. One may have been missed, and some books call any net open."""
     lone = lay_out(case, "open_nets", options=False) if goal.yes_no and not goal.doubt else None
-    figure = lone and lone.reference and _with_net(lone.reference.picture, lone.reference.box)
+    figure = lone and lone.reference and with_net(lone.reference.picture, lone.reference.box)
     if not figure or not figure.readings or abs(len(figure.readings[0].patches) - _FACES) != 1:
         return None
     if goal.solid == "cube" and len({patch.face for patch in figure.readings[0].patches}) > _FACES:

@@ -143,9 +143,8 @@ class Detection:
     @property
     def upright_share(self) -> float:
         """How much of its outline runs across or down."""
-        sides = polygons.following(self._corners) - self._corners
-        is_upright = np.minimum(abs(sides.real), abs(sides.imag)) < DETECTIONS.upright * abs(sides)
-        return float(abs(sides) @ is_upright / abs(sides).sum())
+        upright, whole = polygons.upright_lengths(self._corners, DETECTIONS.upright)
+        return upright / whole if whole else 0
 
     @cached_property
     def is_polygon(self) -> bool:

@@ -168,9 +168,8 @@ def _is_upright(edges: np.ndarray) -> bool:
     largest = int(sizes.prod(axis=1).argmax())
     depth = max(SQUARES.jagged[0], SQUARES.jagged[1] * sizes[largest].max())
     corners = polygons.to_complex(cv2.approxPolyDP(outlines[largest], depth, True))
-    sides = polygons.following(corners) - corners
-    is_along = np.minimum(abs(sides.real), abs(sides.imag)) < SQUARES.slant * abs(sides)
-    return bool(abs(sides) @ is_along >= SQUARES.upright * abs(sides).sum())
+    upright, whole = polygons.upright_lengths(corners, SQUARES.slant)
+    return upright >= SQUARES.upright * whole
 
 
 def _straightening(lines: np.ndarray) -> np.ndarray | None:

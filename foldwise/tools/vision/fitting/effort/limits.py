@@ -70,9 +70,9 @@ class Effort:
     def is_spent(self) -> bool:
         """Whether all families together have used up what a page with no labels is allowed before it is read."""
         unpromising, promising = EFFORT.allowance
-        if self._has_mended or (self.has_scene and not self.lacks_a_part) or self._spent < unpromising:
+        if self._has_mended or (self.has_scene and not self.lacks_a_part) or (spent := self._spent) < unpromising:
             return False
-        if self._spent < promising and not self._unanswerable and self.is_promising:
+        if spent < promising and not self._unanswerable and self.is_promising:
             return False
         return self._is_thronged or not has_labels(self._page)
 
